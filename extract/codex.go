@@ -1,0 +1,305 @@
+package extract
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/goccy/go-json"
+
+	"github.com/git-knowledge/git-knowledge/internal/shell"
+)
+
+// codexRecord is a line of a rollout. The first rollouts had no envelope: the
+// line was the payload.
+type codexRecord struct {
+	Type      string        `json:"type"`
+	Timestamp string        `json:"timestamp"`
+	Ordinal   *int          `json:"ordinal"`
+	Payload   *codexPayload `json:"payload"`
+	Metadata  struct {
+		Compaction bool `json:"compaction_output"`
+	} `json:"metadata"`
+}
+
+// codexPayload has the fields we read from every type of payload and item.
+type codexPayload struct {
+	Type   string `json:"type"`
+	ID     string `json:"id"`
+	TurnID string `json:"turn_id"`
+	Cwd    string `json:"cwd"`
+	Model  string `json:"model"`
+
+	ForkedFrom   string `json:"forked_from_id"`
+	Parent       string `json:"parent_thread_id"`
+	HistoryStart int    `json:"subagent_history_start_ordinal"`
+	Git          *struct {
+		Branch string `json:"branch"`
+		URL    string `json:"repository_url"`
+	} `json:"git"`
+	Source json.RawMessage `json:"source"`
+
+	Role    string     `json:"role"`
+	Message textBlocks `json:"message"`
+	Content textBlocks `json:"content"`
+
+	CallID    string          `json:"call_id"`
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"`
+	Input     textBlocks      `json:"input"`
+	Action    json.RawMessage `json:"action"`
+	Output    textBlocks      `json:"output"`
+
+	Item     *codexPayload   `json:"item"`
+	Command  json.RawMessage `json:"command"`
+	Combined string          `json:"aggregated_output"`
+	ExitCode *int            `json:"exit_code"`
+	Status   string          `json:"status"`
+	Changes  map[string]struct {
+		Diff string `json:"unified_diff"`
+	} `json:"changes"`
+}
+
+func decodeCodex(data []byte) (r codexRecord, err error) {
+	if err := decode(data, &r); err != nil || r.Payload != nil {
+		return r, err
+	}
+	r.Payload = new(codexPayload)
+	err = decode(data, r.Payload)
+	if r.Type == "" && r.Timestamp != "" && r.Payload.ID != "" && strings.Contains(string(data), `"instructions"`) {
+		r.Type = "session_meta"
+	} else {
+		r.Type = "response_item"
+	}
+	return r, err
+}
+
+// parent returns the session that delegated this one, if it is a subagent's.
+func (p *codexPayload) parent() string {
+	var source struct {
+		Subagent struct {
+			Spawn struct {
+				Parent string `json:"parent_thread_id"`
+			} `json:"thread_spawn"`
+		} `json:"subagent"`
+	}
+	_ = decode(p.Source, &source) // it is a string in a person's session
+	return cmp.Or(p.Parent, source.Subagent.Spawn.Parent)
+}
+
+func identifyCodex(record []byte, log *Log) bool {
+	r, err := decodeCodex(record)
+	if err != nil || r.Type != "session_meta" || r.Payload.ID == "" {
+		return false
+	}
+	p := r.Payload
+	log.Dir = p.Cwd
+	log.Links = slices.DeleteFunc([]string{p.ID, p.ForkedFrom, p.parent()}, func(id string) bool { return id == "" })
+	if p.Git != nil {
+		log.Remote = p.Git.URL
+	}
+	return true
+}
+
+// codexReader merges the two streams of a rollout. Calls come from the model's
+// stream ("response_item"), the only one that every version writes in full;
+// the event stream, where it has them, supplies exit codes and true prompts.
+type codexReader struct {
+	*Session
+	historyStart int
+	line         int
+	now          Event // the time, place and turn of the current record
+
+	calls     map[string][]codexStep // by call id, until the output comes
+	cells     map[string][]codexStep // scripts still running, by cell id
+	processes map[int]int            // commands still running: events by process id
+	settled   map[int]bool           // events whose result came from the event stream
+	told      map[Kind]bool          // kinds of message found in the event stream
+}
+
+func newCodexReader(s *Session) reader {
+	return &codexReader{Session: s, calls: map[string][]codexStep{}, cells: map[string][]codexStep{},
+		processes: map[int]int{}, settled: map[int]bool{}, told: map[Kind]bool{}}
+}
+
+func (c *codexReader) record(data []byte) error {
+	r, err := decodeCodex(data)
+	if err != nil {
+		return err
+	}
+	c.line++
+	p := r.Payload
+	if r.Timestamp != "" {
+		c.now.Time = parseTime(r.Timestamp)
+	}
+	if r.Type == "session_meta" && c.ID == "" {
+		c.header(p)
+	}
+	if r.Ordinal != nil && *r.Ordinal < c.historyStart {
+		return nil
+	}
+	c.now.At = cmp.Or(p.CallID, "record-"+strconv.Itoa(c.line))
+	if p.TurnID != "" && (r.Type == "turn_context" || p.Type == "task_started") {
+		c.now.key = strings.Clone(p.TurnID)
+	}
+	switch {
+	case r.Type == "turn_context":
+		setOnce(&c.Model, p.Model)
+		c.now.Dir = strings.Clone(cmp.Or(p.Cwd, c.now.Dir))
+	case r.Type == "event_msg" && p.Type == "item_completed" && p.Item != nil:
+		c.now.At = cmp.Or(p.Item.ID, c.now.At)
+		c.event(p.Item)
+	case r.Type == "event_msg":
+		c.event(p)
+	case r.Type == "response_item" && !r.Metadata.Compaction:
+		c.response(p)
+	}
+	return nil
+}
+
+func (c *codexReader) header(p *codexPayload) {
+	parent := p.parent()
+	c.delegate, c.historyStart, c.opened = parent != "", p.HistoryStart, c.now.Time
+	setOnce(&c.ID, p.ID)
+	setOnce(&c.Root, cmp.Or(parent, p.ForkedFrom))
+	setOnce(&c.Dir, p.Cwd)
+	c.now.Dir = c.Dir
+	if p.Git != nil {
+		setOnce(&c.Branch, p.Git.Branch)
+		setOnce(&c.Remote, p.Git.URL)
+	}
+}
+
+// emit adds an event of the current turn. A fork repeats whole turns, so the
+// turn's id is the key of each.
+func (c *codexReader) emit(kind Kind, fill func(*Event)) int {
+	e := c.now
+	e.Kind, e.key = kind, ""
+	fill(&e)
+	i := c.add(e)
+	c.Events[i].key = c.now.key
+	return i
+}
+
+func (c *codexReader) event(p *codexPayload) {
+	switch p.Type {
+	case "user_message", "UserMessage":
+		c.say(Prompt, slices.Concat(p.Message, p.Content), false)
+	case "agent_message", "AgentMessage":
+		c.say(Reply, slices.Concat(p.Message, p.Content), false)
+	case "turn_aborted":
+		c.emit(Interrupt, func(*Event) {})
+	case "exec_command_end", "CommandExecution":
+		c.commandEnded(p)
+	case "patch_apply_end", "FileChange":
+		for _, path := range slices.Sorted(maps.Keys(p.Changes)) {
+			c.fileChanged(path, p.Changes[path].Diff, p.Status)
+		}
+	}
+}
+
+// say adds a message. One from the model's stream is provisional: it stays
+// only if the event stream has none of its kind.
+func (c *codexReader) say(kind Kind, blocks []string, provisional bool) {
+	c.told[kind] = c.told[kind] || !provisional
+	if kind == Prompt {
+		blocks = c.typed(blocks)
+	}
+	if said := strings.TrimSpace(strings.Join(blocks, "\n")); said != "" {
+		c.emit(kind, func(e *Event) { e.Text, e.provisional, e.Relayed = said, provisional, kind == Prompt && c.delegate })
+	}
+}
+
+// typed returns the blocks of a user message that a person wrote.
+func (c *codexReader) typed(blocks []string) (typed []string) {
+	for _, block := range blocks {
+		block = strings.TrimSpace(block)
+		if strings.HasPrefix(block, "<environment_context>") {
+			setOnce(&c.Dir, between(block, "cwd"))
+			setOnce(&c.now.Dir, c.Dir)
+		}
+		if _, request, ok := strings.Cut(block, "## My request for Codex:"); ok {
+			block = request
+		}
+		if !hasAnyPrefix(block, "# AGENTS.md instructions", "<environment_context>", "<user_instructions>", "<turn_aborted>",
+			"<heartbeat>", "<recommended_plugins>", "<image", "</image>", "<skill>", "<subagent_notification>",
+			"<user_shell_command>", "<user_action>", "<hook_prompt", "<codex_internal_context") {
+			typed = append(typed, block)
+		}
+	}
+	return typed
+}
+
+// awaiting finds the latest call that the event stream has yet to settle.
+func (c *codexReader) awaiting(matches func(*Event) bool) (int, bool) {
+	const lookBack = 200
+	for i := len(c.Events) - 1; i >= max(0, len(c.Events)-lookBack); i-- {
+		if e := &c.Events[i]; !c.settled[i] && e.Status == Unknown && matches(e) {
+			return i, true
+		}
+	}
+	return 0, false
+}
+
+func (c *codexReader) commandEnded(p *codexPayload) {
+	command := codexCommand(p.Command)
+	i, ok := c.awaiting(func(e *Event) bool { return e.Kind == Shell && e.At == c.now.At })
+	if !ok {
+		i, ok = c.awaiting(func(e *Event) bool { return e.Kind == Shell && e.Command == command })
+	}
+	if !ok {
+		if slices.ContainsFunc(c.Events[max(0, len(c.Events)-50):], func(e Event) bool { return e.At == c.now.At }) {
+			return // the model's stream gave the result first
+		}
+		i = c.emit(Shell, func(e *Event) { e.Tool, e.Command = "exec_command", command })
+	}
+	e := &c.Events[i]
+	c.settled[i], e.Output, e.Dir = true, "", strings.Clone(cmp.Or(filePath(p.Cwd), e.Dir))
+	switch {
+	case p.Status == "declined":
+		e.Status = Refused
+	case p.ExitCode != nil:
+		e.exited(*p.ExitCode)
+	}
+	c.output(i, p.Combined)
+}
+
+func (c *codexReader) fileChanged(path, diff, status string) {
+	i, ok := c.awaiting(func(e *Event) bool { return e.Kind == Edit && joinPath(e.Dir, e.Path) == joinPath(e.Dir, path) })
+	if !ok {
+		i = c.emit(Edit, func(e *Event) {
+			e.Tool, e.Path = "apply_patch", path
+			e.Old, e.New = diffSides(diff)
+		})
+	}
+	c.settled[i], c.Events[i].Status = true, cmp.Or(map[string]Status{"failed": Failed, "declined": Refused}[status], OK)
+}
+
+// codexCommand reads a command given as a line or as an argument vector.
+func codexCommand(raw json.RawMessage) string {
+	var line string
+	var argv []string
+	if decode(raw, &line) != nil && decode(raw, &argv) == nil {
+		return shell.Join(argv)
+	}
+	return line
+}
+
+// filePath turns a file:// URL into a path.
+func filePath(location string) string {
+	u, err := url.Parse(location)
+	if err != nil || u.Scheme != "file" {
+		return location
+	}
+	if len(u.Path) > 2 && u.Path[2] == ':' {
+		return u.Path[1:]
+	}
+	return u.Path
+}
+
+func (c *codexReader) finish() {
+	c.Events = slices.DeleteFunc(c.Events, func(e Event) bool { return e.provisional && c.told[e.Kind] })
+}

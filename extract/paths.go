@@ -1,0 +1,89 @@
+package extract
+
+import (
+	"path"
+	"regexp"
+	"strings"
+)
+
+// Recorded paths may come from any system, so they are handled as text with
+// forward slashes and never with path/filepath.
+
+func hasDrive(p string) bool { return len(p) > 1 && p[1] == ':' }
+
+func slashed(p string) string {
+	if p == "" {
+		return ""
+	}
+	if hasDrive(p) {
+		p = strings.ToUpper(p[:1]) + p[1:]
+	}
+	return path.Clean(strings.ReplaceAll(p, `\`, "/"))
+}
+
+func joinPath(dir, p string) string {
+	if p = slashed(p); path.IsAbs(p) || hasDrive(p) || strings.HasPrefix(p, "~") {
+		return p
+	}
+	return path.Join(slashed(dir), p)
+}
+
+func within(dir, p string) bool {
+	return strings.HasPrefix(p, dir) && (len(p) == len(dir) || p[len(dir)] == '/')
+}
+
+// nestedWorktree is where people and agents keep worktrees inside a checkout.
+var nestedWorktree = regexp.MustCompile(`^(?:\.worktrees|\.\w+/worktrees)/[^/\s]+(?:/|$)`)
+
+// Path returns the recorded path p, taken from the recorded directory dir,
+// relative to the repository and with forward slashes; the root is ".". It
+// reports false for a path outside the repository.
+func (s *Session) Path(dir, p string) (string, bool) {
+	if dir == "" {
+		dir = s.Dir
+	}
+	p = joinPath(dir, p)
+	if s.root == "" {
+		return path.Clean(p), !path.IsAbs(p) && !hasDrive(p) && !strings.HasPrefix(p, "..")
+	}
+	if !within(s.root, p) {
+		return p, false
+	}
+	p = strings.TrimPrefix(p[len(s.root):], "/")
+	return path.Clean(p[len(nestedWorktree.FindString(p)):]), true
+}
+
+// Relative returns text with paths inside the repository made relative to it.
+func (s *Session) Relative(text string) string {
+	if len(s.root) < 2 {
+		return text
+	}
+	text = relative(text, s.root, '/')
+	if hasDrive(s.root) {
+		text = relative(text, strings.ReplaceAll(s.root, "/", `\`), '\\')
+	}
+	return text
+}
+
+func relative(text, root string, separator byte) string {
+	if !strings.Contains(text, root) {
+		return text
+	}
+	inName := func(c byte) bool { return c == '-' || c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' }
+	var out strings.Builder
+	for {
+		before, after, found := strings.Cut(text, root)
+		if out.WriteString(before); !found {
+			return out.String()
+		}
+		switch text = after; {
+		case before != "" && inName(before[len(before)-1]),
+			after != "" && inName(after[0]), len(after) > 1 && after[0] == '.' && inName(after[1]):
+			out.WriteString(root) // part of some other path
+		case len(after) > 1 && after[0] == separator && after[1] > ' ':
+			text = after[1+len(nestedWorktree.FindString(after[1:])):]
+		default:
+			out.WriteByte('.')
+		}
+	}
+}

@@ -1,0 +1,138 @@
+package extract
+
+import (
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-git/go-git/v5/plumbing/transport"
+
+	"github.com/git-knowledge/git-knowledge/internal/git"
+)
+
+// Project relates logs to one repository. It is safe for concurrent use.
+type Project struct {
+	repo      *git.Repo
+	worktrees func() []git.Worktree
+	tracked   func() map[string]bool
+}
+
+// OpenProject returns the project of the repository that holds dir.
+func OpenProject(ctx context.Context, dir string) (*Project, error) {
+	repo, err := git.Open(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	// Both lists only refine a guess, so a failure leaves them empty.
+	return &Project{
+		repo: repo,
+		worktrees: sync.OnceValue(func() []git.Worktree {
+			trees, _ := repo.Worktrees(ctx)
+			return trees
+		}),
+		tracked: sync.OnceValue(func() map[string]bool {
+			files, _ := repo.Files(ctx)
+			set := make(map[string]bool, len(files))
+			for _, file := range files {
+				set[file] = true
+			}
+			return set
+		}),
+	}, nil
+}
+
+// Owns reports whether a log was recorded in one of the repository's worktrees
+// on this machine, and not in a repository nested inside one.
+func (p *Project) Owns(log Log) bool {
+	if _, ok := p.localRoot(log.Dir); ok {
+		return true
+	}
+	// Agents make worktrees of their own and remove them. Then only the URL tells.
+	_, err := os.Stat(log.Dir)
+	return os.IsNotExist(err) && log.Remote != "" &&
+		slices.ContainsFunc(p.repo.RemoteURLs(), func(url string) bool { return remoteKey(url) == remoteKey(log.Remote) })
+}
+
+// localRoot returns the root of our worktree that holds dir, spelled as dir spells it.
+func (p *Project) localRoot(dir string) (string, bool) {
+	if !filepath.IsAbs(dir) {
+		return "", false
+	}
+	real, err := filepath.EvalSymlinks(dir)
+	if err != nil {
+		real = filepath.Clean(dir)
+	}
+	top, common, found := git.Enclosing(real)
+	ours := found && sameFile(common, p.repo.CommonDir)
+	// A worktree deleted from disk, or one with no .git, is known only to git.
+	if err != nil || p.repo.Top != "" && within(slashed(p.repo.Top), slashed(real)) {
+		for _, tree := range append(p.worktrees(), git.Worktree{Path: p.repo.Top}) {
+			if len(tree.Path) > len(top) && within(slashed(tree.Path), slashed(real)) {
+				top, ours = tree.Path, true
+			}
+		}
+	}
+	if !ours {
+		return "", false
+	}
+	if root, ok := strings.CutSuffix(filepath.Clean(dir), real[len(top):]); ok {
+		return root, true
+	}
+	return top, true
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// remoteKey is the same for the SSH and HTTPS URLs of one repository.
+func remoteKey(url string) string {
+	end, err := transport.NewEndpoint(url)
+	if err != nil {
+		return url
+	}
+	return strings.ToLower(end.Host + "/" + strings.TrimSuffix(strings.Trim(end.Path, "/"), ".git"))
+}
+
+// Locate works out where the repository's root was when s was recorded, which
+// [Session.Path] and [Session.Relative] depend on; until then they take it to
+// be s.Dir. For a log from another machine it is the folder, at or above s.Dir,
+// from which most of the files that s touched are tracked files. If none is,
+// it is the folder with the repository's name.
+func (p *Project) Locate(s *Session) {
+	if root, ok := p.localRoot(s.Dir); ok {
+		s.root = slashed(root)
+		return
+	}
+	touched := map[string]bool{}
+	for i := range s.Events {
+		if e := &s.Events[i]; e.Path != "" {
+			touched[joinPath(e.Dir, e.Path)] = true
+		}
+	}
+	names := []string{filepath.Base(p.repo.Top)}
+	for _, url := range append(p.repo.RemoteURLs(), s.Remote) {
+		names = append(names, path.Base(remoteKey(url)))
+	}
+	best := 0
+	for dir := slashed(s.Dir); path.Dir(dir) != dir && path.Dir(dir) != "."; dir = path.Dir(dir) {
+		score := 0
+		for file := range touched {
+			if within(dir, file) && file != dir && p.tracked()[file[len(dir)+1:]] {
+				score += 2
+			}
+		}
+		if slices.Contains(names, path.Base(dir)) {
+			score++
+		}
+		if score > best {
+			best, s.root = score, dir
+		}
+	}
+}

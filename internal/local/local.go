@@ -1,0 +1,114 @@
+// Package local manages <git common dir>/knowledge, which holds locks, caches,
+// the index and the log. Nothing there is needed to recover knowledge.
+package local
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/git-knowledge/git-knowledge/internal/git"
+	"github.com/git-knowledge/git-knowledge/internal/hint"
+)
+
+// Dir is the folder of a repository's local state. It is made on first write.
+type Dir string
+
+// Of returns the folder that all of repo's worktrees share.
+func Of(repo *git.Repo) Dir { return Dir(filepath.Join(repo.CommonDir, "knowledge")) }
+
+// Path returns the path of a file in the folder.
+func (d Dir) Path(name string) string { return filepath.Join(string(d), name) }
+
+// Make creates the folder if it is missing.
+func (d Dir) Make() error { return d.explain(os.MkdirAll(string(d), 0o777)) }
+
+func (d Dir) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	return hint.With(err, "check that %s is writable and its disk has room; an agent's sandbox may allow reading only",
+		filepath.Dir(string(d)))
+}
+
+// ErrBusy means that another process holds a lock.
+var ErrBusy = errors.New("another git-knowledge is running")
+
+// TryLock takes the named lock or returns [ErrBusy]. The system releases a
+// lock when its process dies, so none is ever stale.
+func (d Dir) TryLock(name string) (unlock func(), err error) {
+	if err := d.Make(); err != nil {
+		return nil, err
+	}
+	lock := flock.New(d.Path(name+".lock"), flock.SetPermissions(0o666), flock.SetFlag(os.O_CREATE|os.O_RDWR))
+	switch held, err := lock.TryLock(); {
+	case err != nil:
+		return nil, d.explain(fmt.Errorf("take the %s lock: %w", name, err))
+	case !held:
+		return nil, ErrBusy
+	}
+	return func() { _ = lock.Close() }, nil
+}
+
+// Lock waits for the named lock.
+func (d Dir) Lock(ctx context.Context, name string) (unlock func(), err error) {
+	for {
+		if unlock, err := d.TryLock(name); !errors.Is(err, ErrBusy) {
+			return unlock, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(15 * time.Millisecond):
+		}
+	}
+}
+
+// Write replaces a file in one step, so that a reader sees the old or the new.
+func (d Dir) Write(name string, data []byte) error {
+	if err := d.Make(); err != nil {
+		return err
+	}
+	// The name is fixed, so that killed writers leave at most one such file.
+	// A second writer at the same moment can tear it; Load's checksum shows that.
+	temp := d.Path(name + ".new")
+	if err := os.WriteFile(temp, data, 0o666); err != nil {
+		_ = os.Remove(temp)
+		return d.explain(err)
+	}
+	return d.explain(os.Rename(temp, d.Path(name)))
+}
+
+// Save stores value in a checksummed file. Change version whenever the
+// meaning of value changes.
+func (d Dir) Save(name string, version uint32, value any) error {
+	buf := bytes.NewBuffer(make([]byte, crc32.Size))
+	if err := gob.NewEncoder(buf).Encode(value); err != nil {
+		return fmt.Errorf("encode %s: %w", name, err)
+	}
+	data := buf.Bytes()
+	binary.BigEndian.PutUint32(data, crc32.Update(version, crc32.IEEETable, data[crc32.Size:]))
+	return d.Write(name, data)
+}
+
+// Load reads what Save stored. It returns the zero value and false if the
+// file is missing, damaged or of another version.
+func Load[T any](d Dir, name string, version uint32) (T, bool) {
+	var value, zero T
+	data, err := os.ReadFile(d.Path(name))
+	if err != nil || len(data) < crc32.Size ||
+		binary.BigEndian.Uint32(data) != crc32.Update(version, crc32.IEEETable, data[crc32.Size:]) ||
+		gob.NewDecoder(bytes.NewReader(data[crc32.Size:])).Decode(&value) != nil {
+		return zero, false
+	}
+	return value, true
+}

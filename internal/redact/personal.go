@@ -1,0 +1,55 @@
+package redact
+
+import (
+	"os"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// lazy compiles a pattern on first use, which keeps start-up fast.
+func lazy(expr string) pattern {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
+
+var (
+	email = lazy(`[\pL\d][\pL\d._%+-]*@(?:[\pL\d-]+\.)+\pL{2,}\b`)
+	// A home directory starts a path: src/home/page.tsx is not one.
+	home = lazy(`(^|file://|[^\w./~\\)\]}-])(?:` +
+		`(?:/mnt/[a-z]|/[a-zA-Z]|/?[A-Za-z]:|/var)?/(?:Users|home)/(?:[\pL\d_.@-]+(?: \p{Lu}\pL+)?(/)|[\pL\d_][\pL\d_.@-]*)` +
+		`|[A-Za-z]:\\+Users\\+(?:[\pL\d_.@ -]+(\\)|[\pL\d_.@-]+)` +
+		`|/root\b)`)
+	// Agents name folders after a path with its separators turned into dashes.
+	dashedHome = lazy(`(^|[/\\\s"'])(?:[A-Za-z]-)?-(?:Users|home)-[\pL\d_.]+`)
+	notMailbox = lazy(`^git@|@\dx\.|\.(?:png|jpe?g|svg|webp|service|socket|timer|patch|tgz|js|ts|json)$`)
+)
+
+// ownHome matches this user's home directory, which may be anywhere.
+var ownHome = sync.OnceValues(func() (string, *regexp.Regexp) {
+	dir, err := os.UserHomeDir()
+	dir = strings.TrimRight(dir, `/\`)
+	if err != nil || strings.Count(dir, "/")+strings.Count(dir, `\`) < 2 {
+		return "", nil
+	}
+	return dir, regexp.MustCompile(regexp.QuoteMeta(dir) + `($|[^\w.-])`)
+})
+
+// personal removes e-mail addresses and home directories.
+func personal(s string) string {
+	if dir, own := ownHome(); own != nil && strings.Contains(s, dir) {
+		s = own.ReplaceAllString(s, "~$1")
+	}
+	if strings.Contains(s, "Users") || strings.Contains(s, "home") || strings.Contains(s, "/root") {
+		s = home().ReplaceAllString(s, "$1~$2$3")
+		s = dashedHome().ReplaceAllString(s, "$1~")
+	}
+	if strings.Contains(s, "@") {
+		s = email().ReplaceAllStringFunc(s, func(address string) string {
+			if notMailbox().MatchString(address) {
+				return address
+			}
+			return "[EMAIL]"
+		})
+	}
+	return s
+}

@@ -1,0 +1,129 @@
+package redact
+
+import (
+	"math"
+	"strings"
+	"sync"
+
+	ahocorasick "github.com/BobuSumisu/aho-corasick"
+)
+
+// A rule finds one kind of secret: its pattern's first non-empty group, or
+// else the whole match.
+type rule struct {
+	pattern  pattern
+	keywords []string // in lower case; the pattern runs only on text that holds one
+	group    int      // the group that is the secret, if not the first non-empty one
+	entropy  float64  // the least entropy of a secret, in bits a byte
+	// harmless, if set, clears a match.
+	harmless func(secret, match string) bool
+}
+
+type scanner struct {
+	keywords *ahocorasick.Trie
+	rules    [][]*rule // by keyword number
+}
+
+var loadScanner = sync.OnceValue(func() *scanner {
+	var s scanner
+	numbers := map[string]int{}
+	builder := ahocorasick.NewTrieBuilder()
+	for _, r := range append(contextRules(), gitleaksRules()...) {
+		for _, word := range r.keywords {
+			if _, ok := numbers[word]; !ok {
+				numbers[word], s.rules = len(s.rules), append(s.rules, nil)
+				builder.AddString(word)
+			}
+			s.rules[numbers[word]] = append(s.rules[numbers[word]], r)
+		}
+	}
+	s.keywords = builder.Build()
+	return &s
+})
+
+// reach is how far a secret may lie before and after its keyword. Patterns run
+// on these windows alone, as they are slow and keywords such as "key" are common.
+const reachBefore, reachAfter = 200, 400
+
+func findSecrets(s string) []span {
+	scan := loadScanner()
+	windows := map[*rule][]span{}
+	scan.keywords.Walk(lowerASCII(s), func(end, length, keyword int64) bool {
+		window := widen(s, int(end-length+1)-reachBefore, int(end)+reachAfter)
+		for _, r := range scan.rules[keyword] {
+			if list := windows[r]; len(list) > 0 && window.start <= list[len(list)-1].end {
+				list[len(list)-1].end = window.end
+			} else {
+				windows[r] = append(list, window)
+			}
+		}
+		return true
+	})
+	var found []span
+	for r, list := range windows {
+		for _, window := range list {
+			found = r.find(s, window, found)
+		}
+	}
+	return found
+}
+
+// widen grows a range of s to white space, so that it cuts no token.
+func widen(s string, start, end int) span {
+	start, end = max(start, 0), min(end, len(s))
+	if i := strings.IndexAny(s[end:], " \n"); i >= 0 {
+		end += i
+	} else {
+		end = len(s)
+	}
+	return span{strings.LastIndexAny(s[:start], " \n") + 1, end}
+}
+
+func (r *rule) find(s string, window span, found []span) []span {
+	s = s[window.start:window.end]
+	for _, at := range r.pattern().FindAllStringSubmatchIndex(s, -1) {
+		group := r.group
+		for i := 1; group == 0 && i < len(at)/2; i++ {
+			if at[2*i+1] > at[2*i] {
+				group = i
+			}
+		}
+		start, end := at[2*group], at[2*group+1]
+		if start < 0 {
+			continue
+		}
+		secret := s[start:end]
+		if strings.Contains(Mark, strings.Trim(secret, `"'`)) || entropy(secret) < r.entropy ||
+			r.harmless != nil && r.harmless(secret, s[at[0]:at[1]]) {
+			continue
+		}
+		found = append(found, span{window.start + start, window.start + end})
+	}
+	return found
+}
+
+func lowerASCII(s string) []byte {
+	lower := []byte(s)
+	for i, c := range lower {
+		if 'A' <= c && c <= 'Z' {
+			lower[i] = c + 'a' - 'A'
+		}
+	}
+	return lower
+}
+
+// entropy returns the Shannon entropy of s in bits a byte.
+func entropy(s string) float64 {
+	var counts [256]int
+	for i := range len(s) {
+		counts[s[i]]++
+	}
+	var bits float64
+	for _, n := range counts {
+		if n > 0 {
+			p := float64(n) / float64(len(s))
+			bits -= p * math.Log2(p)
+		}
+	}
+	return bits
+}

@@ -1,0 +1,239 @@
+// Package shell takes a command line apart. [Parse] yields its simple commands;
+// a [Command] knows which tool it runs and what for. Nothing is ever executed.
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Command is one simple command of a command line.
+type Command struct {
+	Env  []string // leading assignments, as written
+	Args []string // the words, without quoting
+	Raw  []string // the same words, as written
+
+	Dir    string // where earlier cd commands led, relative or absolute; "" for nowhere
+	Filter bool   // it reads the output of another command
+	// Decides is set if the line can succeed only when this command does: no
+	// pipe, "||", ";" or "&" hides its exit status.
+	Decides bool
+	Dynamic bool // a word depends on a variable or on another command
+}
+
+// maxLine bounds the work spent on a line; longer ones are embedded files.
+const maxLine = 64 << 10
+
+// Parse returns the simple commands of line in order, without cd, or nil if
+// line is not valid in a Bourne-like shell.
+func Parse(line string) []Command {
+	w := walker{}
+	w.line(line, true)
+	return w.commands
+}
+
+type walker struct {
+	source   string
+	dir      string
+	exported []string
+	commands []Command
+}
+
+func (w *walker) line(source string, decides bool) {
+	if len(source) > maxLine {
+		return
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(source), "")
+	if err != nil {
+		return
+	}
+	outer := w.source
+	w.source = source
+	w.list(file.Stmts, decides, false)
+	w.source = outer
+}
+
+func (w *walker) list(stmts []*syntax.Stmt, decides, filter bool) {
+	for i, stmt := range stmts {
+		w.stmt(stmt, decides && i == len(stmts)-1, filter)
+	}
+}
+
+func (w *walker) stmt(stmt *syntax.Stmt, decides, filter bool) {
+	if stmt == nil {
+		return
+	}
+	decides = decides && !stmt.Background && !stmt.Negated
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.CallExpr:
+		w.call(cmd, decides, filter)
+	case *syntax.BinaryCmd:
+		piped := cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll
+		w.stmt(cmd.X, decides && cmd.Op == syntax.AndStmt, filter)
+		w.stmt(cmd.Y, decides && cmd.Op != syntax.OrStmt, filter || piped)
+	case *syntax.Subshell:
+		dir, exported := w.dir, w.exported
+		w.list(cmd.Stmts, decides, filter)
+		w.dir, w.exported = dir, exported
+	case *syntax.Block:
+		w.list(cmd.Stmts, decides, filter)
+	case *syntax.TimeClause:
+		w.stmt(cmd.Stmt, decides, filter)
+	case *syntax.ForClause:
+		w.list(cmd.Do, false, filter)
+	case *syntax.WhileClause:
+		w.list(slices.Concat(cmd.Cond, cmd.Do), false, filter)
+	case *syntax.IfClause:
+		for ; cmd != nil; cmd = cmd.Else {
+			w.list(slices.Concat(cmd.Cond, cmd.Then), false, filter)
+		}
+	case *syntax.DeclClause:
+		for _, assign := range cmd.Args {
+			if cmd.Variant.Value == "export" && assign.Value != nil {
+				w.exported = append(slices.Clip(w.exported), w.text(assign))
+			}
+		}
+	}
+}
+
+func (w *walker) call(call *syntax.CallExpr, decides, filter bool) {
+	cmd := Command{Env: slices.Clone(w.exported), Dir: w.dir, Decides: decides, Filter: filter}
+	for _, assign := range call.Assigns {
+		cmd.Env = append(cmd.Env, w.text(assign))
+	}
+	for _, word := range call.Args {
+		cmd.Args = append(cmd.Args, w.unquote(word.Parts, false, &cmd.Dynamic))
+		cmd.Raw = append(cmd.Raw, w.text(word))
+	}
+	switch cmd = cmd.withoutModifiers(); {
+	case len(cmd.Args) == 0:
+	case cmd.Args[0] == "cd" || cmd.Args[0] == "pushd":
+		w.changeDir(cmd)
+	case len(cmd.Args) == 3 && isShell(cmd.Args[0]) && (cmd.Args[1] == "-c" || cmd.Args[1] == "-lc"):
+		dir := w.dir
+		w.line(cmd.Args[2], decides)
+		w.dir = dir
+	default:
+		w.commands = append(w.commands, cmd)
+	}
+}
+
+// Elsewhere is the Dir of a command after a cd that cannot be followed.
+const Elsewhere = "/?"
+
+func (w *walker) changeDir(cd Command) {
+	switch target := cd.Args[len(cd.Args)-1]; {
+	case strings.Contains(target, "--show-toplevel"):
+		w.dir = ""
+	case cd.Dynamic || len(cd.Args) == 1 || target == "-" || strings.HasPrefix(target, "~"):
+		w.dir = Elsewhere
+	case path.IsAbs(target) || len(target) > 1 && target[1] == ':':
+		w.dir = target
+	default:
+		w.dir = path.Join(w.dir, target)
+	}
+}
+
+func (w *walker) text(node syntax.Node) string {
+	start, end := int(node.Pos().Offset()), int(node.End().Offset())
+	if start > end || end > len(w.source) {
+		return ""
+	}
+	return w.source[start:end]
+}
+
+func (w *walker) unquote(parts []syntax.WordPart, quoted bool, dynamic *bool) string {
+	var word strings.Builder
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			word.WriteString(unescape(part.Value, quoted))
+		case *syntax.SglQuoted:
+			word.WriteString(part.Value)
+		case *syntax.DblQuoted:
+			word.WriteString(w.unquote(part.Parts, true, dynamic))
+		default:
+			*dynamic = true
+			word.WriteString(w.text(part))
+		}
+	}
+	return word.String()
+}
+
+func unescape(s string, quoted bool) string {
+	if !strings.Contains(s, `\`) {
+		return s
+	}
+	special := "$`\"\\"
+	if !quoted {
+		special += " ?*[]()'&;|<>!#"
+	}
+	var out strings.Builder
+	for i := 0; i < len(s); i++ {
+		if s[i] == '\\' && i+1 < len(s) && strings.IndexByte(special, s[i+1]) >= 0 {
+			i++
+		}
+		out.WriteByte(s[i])
+	}
+	return out.String()
+}
+
+func isShell(program string) bool {
+	return slices.Contains([]string{"sh", "bash", "zsh", "dash"}, path.Base(program))
+}
+
+// withoutModifiers drops leading words that change how a command is
+// supervised but not what it does, and moves env's assignments to Env.
+func (c Command) withoutModifiers() Command {
+	for len(c.Args) > 1 {
+		skip := 1
+		switch c.Args[0] {
+		case "env":
+			for ; skip < len(c.Args) && strings.Index(c.Args[skip], "=") > 0; skip++ {
+				c.Env = append(c.Env, c.Raw[skip])
+			}
+		case "timeout", "gtimeout":
+			skip = 2
+		case "nohup", "nice", "exec", "command", "/usr/bin/time":
+		default:
+			return c
+		}
+		if skip >= len(c.Args) || strings.HasPrefix(c.Args[skip], "-") || strings.HasPrefix(c.Args[1], "-") {
+			return c
+		}
+		c.Args, c.Raw = c.Args[skip:], c.Raw[skip:]
+	}
+	return c
+}
+
+// String returns the command as it was written, without redirections.
+func (c Command) String() string {
+	return strings.Join(slices.Concat(c.Env, c.Raw), " ")
+}
+
+// Join returns the command line that an argument vector stands for.
+func Join(argv []string) string {
+	if n := len(argv); n >= 3 && slices.Contains([]string{"-c", "-lc", "-Command", "/c"}, argv[n-2]) {
+		if name := strings.ToLower(argv[0]); isShell(name) || strings.Contains(name, "powershell") ||
+			strings.Contains(name, "pwsh") || strings.HasSuffix(name, "cmd.exe") {
+			return argv[n-1]
+		}
+	}
+	words := make([]string, len(argv))
+	for i, word := range argv {
+		words[i] = Quote(word)
+	}
+	return strings.Join(words, " ")
+}
+
+// Quote returns word in a form that any POSIX shell reads as that one word.
+func Quote(word string) string {
+	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%"
+	if word != "" && strings.Trim(word, safe) == "" {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

@@ -1,0 +1,115 @@
+// Package text shortens and cleans strings that come from transcripts.
+package text
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Clip returns s cut to at most limit characters, the last being "…" if it was cut.
+func Clip(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	count, cut := 0, 0
+	for i := range s {
+		if count == limit-1 {
+			cut = i
+		}
+		if count++; count > limit {
+			return strings.TrimRight(s[:cut], " \n") + "…"
+		}
+	}
+	return s
+}
+
+// OneLine replaces each run of white space in s with one space.
+func OneLine(s string) string {
+	return strings.Join(strings.Fields(s), " ")
+}
+
+var escapes = regexp.MustCompile(`\x1b(?:\[[0-9;:?<=>]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][A-Z0-9])`)
+
+// Plain returns s as valid UTF-8 without terminal escapes, control characters
+// or invisible changes of direction. Newlines and tabs stay.
+func Plain(s string) string {
+	if isPlainASCII(s) {
+		return s
+	}
+	if strings.IndexByte(s, '\x1b') >= 0 {
+		s = escapes.ReplaceAllString(s, "")
+	}
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n' || r == '\t' || ' ' <= r && r < 0x7f:
+			return r
+		case r == '\r' || r == '\u2028' || r == '\u2029':
+			return '\n'
+		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r), r == '\ufeff', r == '\u200b':
+			return -1
+		}
+		return r
+	}, strings.ReplaceAll(s, "\r\n", "\n"))
+}
+
+func isPlainASCII(s string) bool {
+	for i := range len(s) {
+		if c := s[i]; c >= 0x7f || c < ' ' && c != '\n' && c != '\t' {
+			return false
+		}
+	}
+	return true
+}
+
+// Code returns s on one line as a Markdown code span that s cannot close.
+func Code(s string) string {
+	s = OneLine(s)
+	fence := "`"
+	for strings.Contains(s, fence) {
+		fence += "`"
+	}
+	if len(fence) > 1 {
+		s = " " + s + " "
+	}
+	return fence + s + fence
+}
+
+// Count returns "1 noun" or "n nouns".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Ends returns the start and end of s, about limit bytes in all, cut at line
+// ends where there are any and otherwise between words, so that no token is
+// left in part. The result shares no memory with s.
+func Ends(s string, limit int) string {
+	if len(s) <= limit {
+		return strings.Clone(s)
+	}
+	head, tail := s[:limit/2], s[len(s)-limit/2:]
+	cut := strings.LastIndexByte(head, '\n')
+	if cut < 0 {
+		cut = max(0, strings.LastIndexByte(head, ' '))
+	}
+	_, tail, _ = strings.Cut(tail, "\n")
+	return head[:cut] + "\n…\n" + tail
+}
+
+// Sentence returns s with a capital first letter and closing punctuation.
+func Sentence(s string) string {
+	first, size := utf8.DecodeRuneInString(s)
+	if size == 0 {
+		return ""
+	}
+	s = string(unicode.ToUpper(first)) + s[size:]
+	if !strings.ContainsAny(s[len(s)-1:], ".!?") {
+		s += "."
+	}
+	return s
+}
