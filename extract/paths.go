@@ -69,7 +69,9 @@ func relative(text, root string, separator byte) string {
 	if !strings.Contains(text, root) {
 		return text
 	}
-	inName := func(c byte) bool { return c == '-' || c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' }
+	inName := func(c byte) bool {
+		return c == '-' || c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+	}
 	var out strings.Builder
 	for {
 		before, after, found := strings.Cut(text, root)

@@ -94,7 +94,7 @@ func sameFile(a, b string) bool {
 // remoteKey is the same for the SSH and HTTPS URLs of one repository.
 func remoteKey(url string) string {
 	end, err := transport.NewEndpoint(url)
-	if err != nil {
+	if err != nil || url == "" {
 		return url
 	}
 	return strings.ToLower(end.Host + "/" + strings.TrimSuffix(strings.Trim(end.Path, "/"), ".git"))

@@ -3,11 +3,16 @@
 //
 // [Discover] and [Walk] list log files, [Identify] tells what a file is,
 // [Families] groups the logs that share history, and [Read] turns a family into
-// sessions. A [Project] says which logs belong to a repository. Nothing here is
-// redacted: a Session holds what the log holds.
+// sessions. A [Project] says which logs belong to a repository. A Session holds
+// what the log holds, secrets included; [Session.Record] and [Session.Describe]
+// are redacted.
 package extract
 
-import "time"
+import (
+	"time"
+
+	"github.com/git-knowledge/git-knowledge/internal/redact"
+)
 
 // Session is one conversation with an agent, its subagents' work included.
 type Session struct {
@@ -26,6 +31,7 @@ type Session struct {
 	root     string // the repository's root where the session was recorded; see [Project.Locate]
 	delegate bool   // the log is a subagent's
 	opened   time.Time
+	secrets  *redact.Redactor
 	kept     int // bytes of text held in Events
 }
 

@@ -68,6 +68,21 @@ func (r *Redactor) Known(s string) string {
 	return s
 }
 
+// Start returns as much of the start of s as must be redacted to show its first
+// limit characters safely. It ends at white space, well past the limit.
+func Start(s string, limit int) string {
+	const margin = 200
+	count := 0
+	for i, r := range s {
+		if r > ' ' {
+			count++
+		} else if count > limit+margin {
+			return s[:i]
+		}
+	}
+	return s
+}
+
 type span struct{ start, end int }
 
 func cutOut(s string, spans []span) string {

@@ -1,0 +1,157 @@
+package format
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// Kind says what sort of claim a finding makes.
+type Kind string
+
+// The kinds of finding.
+const (
+	Fact        Kind = "fact"
+	Convention  Kind = "convention"
+	AntiPattern Kind = "anti-pattern"
+	Pitfall     Kind = "pitfall"
+	Pattern     Kind = "pattern"
+	ToolQuirk   Kind = "tool-quirk"
+	Question    Kind = "question"
+)
+
+// Kinds returns every kind, in the order a newcomer should read them.
+func Kinds() []Kind {
+	return []Kind{Fact, Convention, AntiPattern, Pitfall, Pattern, ToolQuirk, Question}
+}
+
+// ParseKind reads a kind as people write it, such as "Anti_Pattern".
+func ParseKind(name string) (Kind, error) {
+	squeeze := strings.NewReplacer("-", "", "_", "", " ", "").Replace
+	for _, kind := range Kinds() {
+		if strings.EqualFold(squeeze(name), squeeze(string(kind))) {
+			return kind, nil
+		}
+	}
+	return "", fmt.Errorf("kind %q is not one of %v", name, Kinds())
+}
+
+// Scope says where a finding holds.
+type Scope string
+
+// The scopes.
+const (
+	Project Scope = "project"
+	Global  Scope = "global" // it holds outside this repository too
+)
+
+// ParseScope reads a scope in any case.
+func ParseScope(name string) (Scope, error) {
+	scope := Scope(strings.ToLower(strings.TrimSpace(name)))
+	if scope != Project && scope != Global {
+		return "", fmt.Errorf("scope %q is neither project nor global", name)
+	}
+	return scope, nil
+}
+
+// MaxContent is the most characters in a finding's content.
+const MaxContent = 500
+
+// Finding is one claim, readable alone.
+type Finding struct {
+	ID         ID         `yaml:"id" json:"id"`
+	Key        string     `yaml:"key,omitempty" json:"key,omitempty"` // a rule's name for the claim
+	Kind       Kind       `yaml:"kind" json:"kind"`
+	Scope      Scope      `yaml:"scope" json:"scope"`
+	Content    string     `yaml:"content" json:"content"`
+	Trigger    string     `yaml:"trigger,omitempty" json:"trigger,omitempty"` // the error it answers
+	Fix        string     `yaml:"fix,omitempty" json:"fix,omitempty"`         // what worked
+	Dir        string     `yaml:"dir,omitempty" json:"dir,omitempty"`         // where its commands run, if not at the root
+	Tags       []string   `yaml:"tags,flow" json:"tags"`
+	Paths      []string   `yaml:"paths,flow" json:"paths"` // the files it is about
+	Confidence float64    `yaml:"confidence" json:"confidence"`
+	Miner      string     `yaml:"miner" json:"miner"`
+	Date       Date       `yaml:"date,omitempty" json:"date,omitempty"` // of its evidence, or of its writing
+	Supersedes []ID       `yaml:"supersedes,omitempty,flow" json:"supersedes,omitempty"`
+	Evidence   []Evidence `yaml:"evidence,omitempty" json:"evidence"`
+}
+
+// Date is a day in UTC, as yyyy-mm-dd.
+type Date string
+
+// Evidence points into a transcript.
+type Evidence struct {
+	Session string `yaml:"session" json:"session"` // agent/id
+	At      string `yaml:"at,omitempty" json:"at"` // the id of a message or tool call
+	Quote   string `yaml:"quote,omitempty" json:"quote"`
+}
+
+// ClaimID returns the id that the finding's key, or else its content, hashes to.
+func (f *Finding) ClaimID() ID {
+	if f.Key != "" {
+		return KeyID(f.Key)
+	}
+	return ContentID(f.Content)
+}
+
+// Marker returns the content of the finding's marker: a sketch, unless it has a key.
+func (f *Finding) Marker() Sketch {
+	if f.Key != "" {
+		return ""
+	}
+	return NewSketch(f.Content)
+}
+
+// Validate reports the first way in which f breaks the format.
+func (f *Finding) Validate() error {
+	length := utf8.RuneCountInString(f.Content)
+	switch {
+	case len(words(f.Content)) == 0:
+		return errors.New("content is empty")
+	case length > MaxContent:
+		return fmt.Errorf("content has %d characters; the limit is %d", length, MaxContent)
+	case !f.ID.Valid():
+		return fmt.Errorf("id %q is not %d hex digits", f.ID, idLength)
+	case !slices.Contains(Kinds(), f.Kind):
+		return fmt.Errorf("kind %q is not one of %v", f.Kind, Kinds())
+	case f.Scope != Project && f.Scope != Global:
+		return fmt.Errorf("scope %q is neither project nor global", f.Scope)
+	case !(f.Confidence >= 0 && f.Confidence <= 1):
+		return fmt.Errorf("confidence %v is not between 0 and 1", f.Confidence)
+	}
+	return nil
+}
+
+// Encode returns the path and bytes of a new file for f.
+func (f *Finding) Encode() (path string, data []byte, err error) {
+	if err := f.Validate(); err != nil {
+		return "", nil, err
+	}
+	if data, err = encode(f, nil, MaxFindingSize); err != nil {
+		return "", nil, err
+	}
+	return fmt.Sprintf("%s/%s/%s-%s.%s.yaml", FindingsDir, f.Kind, slug(f.Content), f.ID, variant(data)), data, nil
+}
+
+// DecodeFinding reads the file at path. It forgives what people do when they
+// write one: only content is required, and a missing id or kind comes from the
+// path, or else from the claim.
+func DecodeFinding(path string, data []byte) (*Finding, error) {
+	f := &Finding{Confidence: 0.9, Miner: "person", Scope: Project, ID: PathID(path), Kind: pathKind(path)}
+	if err := decode(data, MaxFindingSize, f); err != nil {
+		return nil, err
+	}
+	var kindErr, scopeErr error
+	f.Kind, kindErr = ParseKind(string(f.Kind))
+	f.Scope, scopeErr = ParseScope(string(f.Scope))
+	if err := errors.Join(kindErr, scopeErr); err != nil {
+		return nil, err
+	}
+	f.Content = strings.TrimSpace(f.Content)
+	if f.ID = ID(strings.ToLower(string(f.ID))); f.ID == "" {
+		f.ID = f.ClaimID()
+	}
+	return f, f.Validate()
+}

@@ -1,0 +1,61 @@
+// Package format defines what is stored on the knowledge ref: findings, session
+// records, their ids and their paths. It knows nothing of git. The format is
+// described in docs/format.md.
+package format
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Version is the format that this build writes, and the newest that it reads.
+const Version = 1
+
+// ID identifies a claim, a slice or a session: 16 lower-case hex digits.
+type ID string
+
+const idLength = 16
+
+// Valid reports whether id is well formed.
+func (id ID) Valid() bool { return len(id) == idLength && isHex(string(id)) }
+
+func isHex(s string) bool { return strings.Trim(s, "0123456789abcdef") == "" }
+
+func hash(fields ...string) ID {
+	sum := sha256.Sum256([]byte(strings.Join(fields, "\x00")))
+	return ID(hex.EncodeToString(sum[:idLength/2]))
+}
+
+// KeyID returns the id of the claim that a rule names by key.
+func KeyID(key string) ID { return hash("key", key) }
+
+// ContentID returns the id of a claim that has no key.
+func ContentID(content string) ID { return hash("content", strings.Join(words(content), " ")) }
+
+// SliceID returns the id of a slice.
+func SliceID(kind SliceType, scope Scope, content string) ID {
+	return hash("slice", string(kind), string(scope), content)
+}
+
+// SessionID returns the id under which a session, named agent/id, is marked as seen.
+func SessionID(name string) ID { return hash("session", sessionStem(name)) }
+
+// words splits a statement into its normalised words. Flags keep their case,
+// as -c and -C differ.
+func words(content string) []string {
+	var list []string
+	for word := range strings.FieldsSeq(norm.NFKC.String(content)) {
+		word = strings.ReplaceAll(word, "’", "'")
+		word = strings.TrimRight(strings.TrimLeft(word, "`\"'(“‘"), "`\"')”.,;:!?。")
+		if !strings.HasPrefix(word, "-") {
+			word = strings.ToLower(word)
+		}
+		if word != "" {
+			list = append(list, word)
+		}
+	}
+	return list
+}

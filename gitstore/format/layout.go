@@ -1,0 +1,88 @@
+package format
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"path"
+	"strings"
+)
+
+// Paths on the ref.
+const (
+	VersionFile = ".knowledge/format"
+	FindingsDir = ".knowledge/findings"
+	SessionsDir = ".knowledge/sessions"
+	SeenDir     = ".knowledge/seen"
+)
+
+// The largest files that are read or written, in bytes.
+const (
+	MaxFindingSize = 32 << 10
+	MaxSessionSize = 512 << 10
+)
+
+// MarkerPath returns the path of the file which says that id was once written.
+func MarkerPath(id ID) string { return SeenDir + "/" + string(id[:2]) + "/" + string(id) }
+
+const variantLength = 8
+
+func variant(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:variantLength/2])
+}
+
+// splitName splits a file name of the form <stem>.<variant>.yaml.
+func splitName(file string) (stem, variant string) {
+	stem = strings.TrimSuffix(path.Base(file), path.Ext(file))
+	if dot := len(stem) - variantLength - 1; dot > 0 && stem[dot] == '.' && isHex(stem[dot+1:]) {
+		return stem[:dot], stem[dot+1:]
+	}
+	return stem, ""
+}
+
+// Edited reports whether a person wrote or changed the file: its bytes are not
+// those that its name was made from.
+func Edited(file string, data []byte) bool {
+	_, named := splitName(file)
+	return named != variant(data)
+}
+
+// PathID returns the id that the path of a finding, session record or marker
+// stands for, or "" if it names none.
+func PathID(file string) ID {
+	stem, _ := splitName(file)
+	if strings.HasPrefix(file, SessionsDir+"/") {
+		return hash("session", stem)
+	}
+	if id := ID(stem[strings.LastIndexByte(stem, '-')+1:]); id.Valid() {
+		return id
+	}
+	return ""
+}
+
+func pathKind(file string) Kind {
+	if kind, err := ParseKind(path.Base(path.Dir(file))); err == nil {
+		return kind
+	}
+	return Fact
+}
+
+func sessionStem(name string) string { return strings.Replace(name, "/", "-", 1) }
+
+// slug returns the first words of content in a form that suits any file system.
+func slug(content string) string {
+	const limit = 40
+	var name string
+	for _, word := range strings.FieldsFunc(strings.ToLower(content), func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < '0' || r > '9')
+	}) {
+		if len(name)+len(word) > limit {
+			break
+		}
+		name += "-" + word
+	}
+	if name == "" {
+		return "finding"
+	}
+	return name[1:]
+}

@@ -1,0 +1,139 @@
+package gitstore
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/hint"
+)
+
+// Has reports whether a finding or a session record with this id is present.
+func (c *Catalog) Has(id format.ID) bool { return len(c.findings[id])+len(c.sessions[id]) > 0 }
+
+// Rejected reports whether id was once written and is now absent.
+func (c *Catalog) Rejected(id format.ID) bool {
+	_, marked := c.markers[id]
+	return (marked || c.cache.Deleted[id]) && !c.Has(id)
+}
+
+// Superseded reports whether a present finding replaces the one with this id.
+func (c *Catalog) Superseded(id format.ID) bool { return c.replaced[id] }
+
+func readable(files []file) bool { return len(files) > 0 && files[0].Error == "" }
+
+// Findings returns the ids of the readable findings, sorted.
+func (c *Catalog) Findings() []format.ID {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.findings)), func(id format.ID) bool { return !readable(c.findings[id]) })
+}
+
+// Key returns the key of a present finding, or "" if it has none.
+func (c *Catalog) Key(id format.ID) string {
+	if !readable(c.findings[id]) {
+		return ""
+	}
+	return c.findings[id][0].Key
+}
+
+// Finding reads a finding. The error wraps [ErrNotFound] if it is absent or unreadable.
+func (c *Catalog) Finding(id format.ID) (*format.Finding, error) {
+	files := c.findings[id]
+	if !readable(files) {
+		return nil, fmt.Errorf("%w: %s", ErrNotFound, id)
+	}
+	data, err := c.read(files[0])
+	if err != nil {
+		return nil, err
+	}
+	return format.DecodeFinding(files[0].path, data)
+}
+
+// Sessions returns the session records without their task, tools and slices,
+// oldest first. They must not be changed.
+func (c *Catalog) Sessions() []*format.Session {
+	var list []*format.Session
+	for _, files := range c.sessions {
+		if readable(files) {
+			list = append(list, files[0].Session)
+		}
+	}
+	slices.SortFunc(list, func(a, b *format.Session) int {
+		if order := a.Started.Compare(b.Started); order != 0 {
+			return order
+		}
+		return strings.Compare(a.Name, b.Name)
+	})
+	return list
+}
+
+// Session reads a whole session record. It returns nil if that is absent or unreadable.
+func (c *Catalog) Session(name string) (*format.Session, error) {
+	files := c.sessions[format.SessionID(name)]
+	if !readable(files) {
+		return nil, nil
+	}
+	data, err := c.read(files[0])
+	if err != nil {
+		return nil, err
+	}
+	return format.DecodeSession(data)
+}
+
+// Resolve returns the id of the finding that starts with prefix. The error
+// wraps [ErrNotFound] if none does, and lists the candidates if several do.
+func (c *Catalog) Resolve(prefix string) (format.ID, error) {
+	starts := func(id format.ID) bool { return prefix != "" && strings.HasPrefix(string(id), strings.ToLower(prefix)) }
+	var found []format.ID
+	for id := range c.findings {
+		if starts(id) {
+			found = append(found, id)
+		}
+	}
+	switch slices.Sort(found); {
+	case len(found) == 1:
+		return found[0], nil
+	case len(found) > 1:
+		return "", hint.With(fmt.Errorf("%q starts %d ids, such as %s", prefix, len(found), found[:min(len(found), 4)]),
+			"give more digits")
+	}
+	for id := range c.markers {
+		if len(prefix) >= 4 && starts(id) && c.Rejected(id) {
+			return "", hint.With(fmt.Errorf("%w: %s was forgotten", ErrNotFound, id),
+				"`git knowledge add --restore TEXT` brings a statement back; see docs/format.md for a mined finding")
+		}
+	}
+	return "", hint.With(fmt.Errorf("%w: %q", ErrNotFound, prefix), "`git knowledge list` shows the ids")
+}
+
+// Wordings returns the sketch of every claim known by its wording: the first
+// wording of each claim without a key, present or rejected, and the current
+// wording of each finding that a person wrote or edited.
+func (c *Catalog) Wordings() (map[format.ID][]format.Sketch, error) {
+	wordings := map[format.ID][]format.Sketch{}
+	sketches := map[string]format.Sketch{} // most markers are one blob, the empty one
+	for id, blob := range c.markers {
+		name := c.store.objects.name(blob)
+		if _, ok := sketches[name]; !ok {
+			obj, err := c.store.objects.read(name, format.MaxFindingSize)
+			if err != nil {
+				return nil, fmt.Errorf("read %s: %w", format.MarkerPath(id), err)
+			}
+			sketches[name] = format.Sketch(obj.data)
+		}
+		if sketches[name] != "" {
+			wordings[id] = append(wordings[id], sketches[name])
+		}
+	}
+	for id, files := range c.findings {
+		if readable(files) && files[0].Edited {
+			finding, err := c.Finding(id)
+			if err != nil {
+				return nil, err
+			}
+			wordings[id] = append(wordings[id], format.NewSketch(finding.Content))
+		}
+	}
+	return wordings, nil
+}

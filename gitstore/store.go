@@ -1,0 +1,181 @@
+// Package gitstore keeps findings and session records on a git ref.
+//
+// [Open] returns a [Store]. [Store.Catalog] says what the ref holds, and
+// [Store.Update] changes it in one atomic commit. The user's work tree, index
+// and HEAD are never touched.
+package gitstore
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/object"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/git"
+	"github.com/git-knowledge/git-knowledge/internal/hint"
+)
+
+// Errors that callers may test for.
+var (
+	ErrForeignRef  = errors.New("it was not made by git-knowledge")
+	ErrNewerFormat = errors.New("the stored format is too new")
+	ErrCheckedOut  = errors.New("it is checked out")
+	ErrNotFound    = errors.New("no such finding")
+)
+
+// Store is the knowledge of one repository. It is not safe for concurrent use;
+// separate Stores and processes may work at the same time.
+type Store struct {
+	repo    *git.Repo
+	ref     string
+	objects *objects
+	catalog *Catalog // the last one read
+}
+
+// Open returns the store of the repository that holds dir. The ref need not exist.
+func Open(ctx context.Context, dir string) (*Store, error) {
+	repo, err := git.Open(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	ref := cmp.Or(repo.Config("knowledge.ref"), "knowledge")
+	if !strings.HasPrefix(ref, "refs/") {
+		ref = "refs/heads/" + ref
+	}
+	if err := plumbing.ReferenceName(ref).Validate(); err != nil {
+		return nil, hint.With(fmt.Errorf("knowledge.ref %q is not a valid ref name", ref),
+			"set another, such as `git config knowledge.ref refs/knowledge/main`")
+	}
+	return &Store{repo: repo, ref: ref, objects: &objects{repo: repo, ctx: ctx}}, nil
+}
+
+// Close stops the git process that the store reads through. A later use starts another.
+func (s *Store) Close() { s.objects.close() }
+
+// Ref returns the full name of the ref.
+func (s *Store) Ref() string { return s.ref }
+
+// Repo serves the other packages of this module. Its type is internal, and no
+// part of the public API.
+func (s *Store) Repo() *git.Repo { return s.repo }
+
+// Tip returns the commit that the ref points at, or "" if there is no ref yet.
+// The error wraps [ErrForeignRef] or [ErrNewerFormat] if the ref is not for us.
+func (s *Store) Tip() (string, error) {
+	tip, err := s.resolve(s.ref)
+	if err != nil || tip == "" {
+		return "", err
+	}
+	return tip, s.checkFormat(tip)
+}
+
+// resolve returns the commit of a ref, or "" if it does not exist.
+func (s *Store) resolve(ref string) (string, error) {
+	obj, err := s.objects.read(ref, 0)
+	if errors.Is(err, plumbing.ErrObjectNotFound) {
+		return "", nil
+	}
+	return obj.id, err
+}
+
+func (s *Store) checkFormat(tip string) error {
+	const maxVersionFile = 64
+	file, err := s.objects.read(tip+":"+format.VersionFile, maxVersionFile)
+	if errors.Is(err, plumbing.ErrObjectNotFound) {
+		if tree, err := s.tree(tip); err == nil {
+			if _, err := tree.FindEntry(format.VersionFile); err == nil {
+				return s.incomplete(format.VersionFile)
+			}
+		}
+		return s.foreign()
+	}
+	if err != nil {
+		return err
+	}
+	version, err := strconv.Atoi(strings.Trim(string(file.data), "\ufeff \r\n"))
+	switch {
+	case err != nil || version < 1:
+		return s.foreign()
+	case version > format.Version:
+		return hint.With(fmt.Errorf("%w: %s holds format %d; this build reads up to %d", ErrNewerFormat, s.ref, version, format.Version),
+			"upgrade git-knowledge")
+	}
+	return nil
+}
+
+func (s *Store) foreign() error {
+	return hint.With(fmt.Errorf("%s exists, but %w", s.ref, ErrForeignRef),
+		"choose another ref: git config knowledge.ref refs/heads/agent-knowledge")
+}
+
+func (s *Store) incomplete(path string) error {
+	return hint.With(fmt.Errorf("%s of %s is missing from this clone", path, s.ref),
+		"in a partial clone, run `git fetch --refetch --no-filter origin %s`; otherwise run `git fsck`", s.ref)
+}
+
+// tree returns the tree of a commit; that of "" is empty.
+func (s *Store) tree(commit string) (*object.Tree, error) {
+	if commit == "" {
+		return &object.Tree{}, nil
+	}
+	obj, err := s.objects.read(commit+"^{tree}", 0)
+	if err != nil {
+		return nil, fmt.Errorf("read commit %s: %w", commit, err)
+	}
+	return object.GetTree(s.objects, s.objects.shorten(obj.id))
+}
+
+// Changed returns the ids of the findings and sessions whose files differ
+// between an earlier commit and the catalog's.
+func (c *Catalog) Changed(since string) (findings []format.ID, sessions []*format.Session, err error) {
+	before, err := c.store.tree(since)
+	if err != nil {
+		return nil, nil, err
+	}
+	after, err := c.store.tree(c.Tip)
+	if err != nil {
+		return nil, nil, err
+	}
+	changes, err := object.DiffTree(before, after)
+	if err != nil {
+		return nil, nil, fmt.Errorf("compare %s with %s: %w", since, c.Tip, err)
+	}
+	for _, change := range changes {
+		for _, side := range []object.ChangeEntry{change.From, change.To} {
+			if !isRecord(side.Name) {
+				continue
+			}
+			file, err := c.describe(side.Name, side.TreeEntry)
+			switch {
+			case err != nil:
+				return nil, nil, err
+			case file.Session != nil:
+				sessions = append(sessions, file.Session)
+			case file.ID != "" && isFinding(side.Name):
+				findings = append(append(findings, file.ID), file.Supersedes...)
+			}
+		}
+	}
+	return findings, sessions, nil
+}
+
+// Shared returns a test of whether a finding is on the remote, as of the last
+// fetch or push. The remote is knowledge.remote, or else origin.
+func (s *Store) Shared() (func(format.ID) bool, error) {
+	branch := strings.TrimPrefix(strings.TrimPrefix(s.ref, "refs/heads/"), "refs/")
+	tip, err := s.resolve("refs/remotes/" + cmp.Or(s.repo.Config("knowledge.remote"), "origin") + "/" + branch)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := s.tree(tip)
+	return func(id format.ID) bool {
+		_, err := tree.FindEntry(format.MarkerPath(id))
+		return err == nil
+	}, err
+}

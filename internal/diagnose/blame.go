@@ -1,0 +1,158 @@
+package diagnose
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/internal/shell"
+)
+
+// Result is how a command, or a whole command line, ended.
+type Result uint8
+
+// The results.
+const (
+	Unclear Result = iota
+	Passed
+	Failed
+)
+
+// Run is one command of a command line, with how it ended.
+type Run struct {
+	shell.Command
+	Tool    shell.Tool
+	Purpose shell.Purpose
+	Result  Result
+	Errors  []Error // of a Failed run; the first is the likeliest cause
+	Verdict Verdict // of a Failed run
+}
+
+// Works reports whether the command does something, other than look at files
+// or filter another command's output.
+func (r *Run) Works() bool { return !r.Tool.Inspects() }
+
+const maxErrors = 40
+
+// Blame splits a command line into its commands and works out which of them
+// passed and which failed, from the line's exit status and its output.
+func Blame(line, output string, exit Result) []Run {
+	var runs []Run
+	for _, cmd := range shell.Parse(line) {
+		tool := cmd.Tool()
+		runs = append(runs, Run{Command: cmd, Tool: tool, Purpose: cmd.Purpose(tool)})
+	}
+	// A status of zero clears only the commands that decide it.
+	var suspects []*Run
+	for i := range runs {
+		if exit == Passed && runs[i].Decides {
+			runs[i].Result = Passed
+		} else {
+			suspects = append(suspects, &runs[i])
+		}
+	}
+	if len(suspects) == 0 {
+		return runs
+	}
+	culprit := blameByName(suspects, line, output)
+	var verdict Verdict
+	if slices.ContainsFunc(suspects, (*Run).Works) {
+		verdict = Judge(output)
+	}
+	failed := exit == Failed || verdict.Failed()
+	if culprit == nil {
+		var errs []Error
+		// Behind a pipe, a brief output that is an error is a failure.
+		brief := !verdict.Passed && strings.Count(output, "\n") < 12 && slices.ContainsFunc(suspects, (*Run).Works)
+		if failed || brief {
+			errs = Errors(output, maxErrors)
+		}
+		failed = failed || len(errs) > 0 && matchAny(errorLine, errs[0].Line) != nil
+		if failed {
+			culprit = blameByKind(suspects, verdict, len(errs) > 0)
+		}
+		if culprit != nil {
+			culprit.Result, culprit.Errors, culprit.Verdict = Failed, errs, verdict
+		}
+	}
+	for _, run := range suspects {
+		switch {
+		case run == culprit:
+			return runs
+		case culprit != nil && run.Decides, culprit == nil && !failed && (exit == Passed || verdict.Passed):
+			run.Result = Passed
+		}
+	}
+	return runs
+}
+
+// blameByName fails each command that an error names a word of, and returns the first.
+func blameByName(suspects []*Run, line, output string) (first *Run) {
+	for _, e := range InvocationErrors(output) {
+		var named *Run
+		for _, run := range suspects {
+			if word, ok := run.names(e, line); ok && (named == nil || strings.HasPrefix(e.Line, run.Tool.Name+":")) {
+				named, e.Subject = run, word
+			}
+		}
+		if named != nil {
+			named.Result, named.Errors = Failed, append(named.Errors, e)
+		}
+	}
+	if i := slices.IndexFunc(suspects, func(r *Run) bool { return r.Result == Failed }); i >= 0 {
+		return suspects[i]
+	}
+	return nil
+}
+
+// names reports whether the error is about a word of the command, and which.
+func (r *Run) names(e Error, line string) (string, bool) {
+	switch e.Class {
+	case MissingTool:
+		return e.Subject, path.Base(r.Args[0]) == e.Subject || r.Tool.Name == e.Subject
+	case ReadOnlyName:
+		return e.Subject, strings.Contains(line, e.Subject+"=")
+	}
+	for _, arg := range r.Args {
+		flag, _, _ := strings.Cut(arg, "=")
+		switch {
+		case e.Class == BadFlag && strings.HasPrefix(arg, "-") && strings.TrimLeft(flag, "-") == strings.TrimLeft(e.Subject, "-"):
+			return flag, true
+		case e.Class != BadFlag && arg == e.Subject,
+			e.Class == BadValue && slices.Contains(strings.Split(strings.TrimPrefix(arg, flag+"="), ","), e.Subject):
+			return e.Subject, true
+		}
+	}
+	return "", false
+}
+
+// blameByKind picks the command that a failure of this kind can have come from,
+// or nil if there is no telling.
+func blameByKind(suspects []*Run, v Verdict, explained bool) *Run {
+	only := func(keep func(*Run) bool) *Run {
+		var kept *Run
+		for _, run := range suspects {
+			if keep(run) && kept != nil {
+				return nil
+			} else if keep(run) {
+				kept = run
+			}
+		}
+		return kept
+	}
+	tests := []func(*Run) bool{
+		func(r *Run) bool { return v.Task != "" && r.Tool.Task == v.Task },
+		func(r *Run) bool { return v.Tests && r.Purpose == shell.Test },
+		func(r *Run) bool { return v.Code && !v.Tests && r.Purpose == shell.Lint },
+		func(r *Run) bool { return (v.Code || v.Tests) && r.Purpose.Checks() },
+		func(r *Run) bool { return (v.Code || v.Tests) && r.Tool.Head() == "git commit" }, // its hooks run checks
+		func(r *Run) bool { return (explained || v.Failed()) && r.Works() && !r.Tool.Routine() },
+		func(r *Run) bool { return !r.Filter },
+	}
+	for _, test := range tests {
+		if run := only(test); run != nil {
+			return run
+		}
+	}
+	return nil
+}

@@ -1,0 +1,156 @@
+package diagnose
+
+import "strings"
+
+// Class is a sort of error.
+type Class uint8
+
+// The classes. Those before Other are faults in how a command was invoked, and
+// name their Subject; no edit to the code causes or cures them.
+const (
+	MissingTool   Class = iota + 1 // Subject is the program
+	BadFlag                        // Subject is the flag
+	BadValue                       // Subject is a field that the tool does not know
+	BadSubcommand                  // Subject is the subcommand or task
+	ExtraArgument                  // Subject is the argument
+	BadGlob                        // Subject is the pattern
+	ReadOnlyName                   // Subject is the shell variable
+	MissingPath                    // Subject is the path
+	Other
+)
+
+// Error is an error message found in some output.
+type Error struct {
+	Class   Class
+	Subject string
+	Line    string
+}
+
+const (
+	quote = "[\"'`‘’]?"
+	name  = quote + "([^\\s\"'`‘’,]+?)" + quote
+	flag  = quote + `(--?\w[\w.-]*)`
+	// Shells name themselves, or the script or function, before a message.
+	shellSays = `^(?:[\w()/.-]+:(?: line)? ?(?:\d+: ?)?)`
+)
+
+var invocationErrors = []struct {
+	class  Class
+	shapes []shape
+}{
+	{MissingTool, []shape{
+		when("command not found: ", `command not found: (\S+)$`),
+		when("not found", shellSays+`?([\w.+-]+): (?:command )?not found$`),
+		when("is not recognized", name+` is not recognized as`),
+		when(`" not found`, `Command "([\w.-]+)" not found`),
+		when("Failed to spawn", "Failed to spawn: "+name+"$"),
+		when("executable file not found", `"([\w.-]+)": executable file not found`),
+		when(": No module named", `python[\d.]*(?:\.exe)?: No module named ([\w.]+)`),
+		when("No such file", `^(?:env|make(?:\[\d+\])?): `+quote+`([\w.+-]+)`+quote+`: No such file`),
+	}},
+	{BadFlag, []shape{
+		when("nknown ", `[Uu]nknown (?:flag|option|switch|argument|arguments|primary or operator):? `+flag),
+		when("unknown ", "unknown (?:option|switch) `([\\w-]+)'|unknown shorthand flag: '(\\w)'"),
+		when("nrecogni", `[Uu]nrecogni[sz]ed (?:arguments?|option|flag|command.line option):? `+flag),
+		when("rgument", `(?:[Uu]nexpected|Found) argument `+flag),
+		when(" option", `(?:[Nn]o such|[Ii]nvalid|[Bb]ad) option:? `+flag+`|(?:illegal|invalid) option -- `+quote+`(\w)`),
+		when("not defined", `flag provided but not defined: `+flag),
+	}},
+	{BadValue, []shape{when("nknown ", `^(?:\w+: )?[Uu]nknown (?:JSON )?(?:field|linters?|format|reporter):? `+name+`$`)}},
+	{BadSubcommand, []shape{
+		when("command", `(?:[Uu]nrecogni[sz]ed|[Uu]nknown|[Nn]o such) (?:sub)?command:? `+name+`(?:\.?$| for )`),
+		when("is not a ", name+` is not a \w+ command`),
+		when("cript", `(?:Missing script:|Script not found) `+name+`$`),
+		when("No rule to make target", `No rule to make target `+name+`\. `),
+		when("ask ", `[Tt]ask `+name+` (?:not found|does not exist)|no task `+name+` found`),
+		when("recipe", `does not contain recipe `+name+`\.?$`),
+	}},
+	{ExtraArgument, []shape{when("nexpected argument", `[Uu]nexpected argument '(.+)' found`)}},
+	{BadGlob, []shape{when("no matches found: ", shellSays+`no matches found: (.+)`)}},
+	{ReadOnlyName, []shape{when("read-only variable: ", shellSays+`read-only variable: (\w+)$`)}},
+	{MissingPath, []shape{
+		when("no such file or directory: ", shellSays+`(?:cd:\d+: )?no such file or directory: (\S+)$`),
+		when("cannot open ", `cannot open (\S+): No such file`),
+		when("o such file or directory", `(?:^|\s)`+name+`(?: for reading)?: (?:open: |\[Errno 2\] )?[Nn]o such file or directory`),
+		when("file or directory not found: ", `file or directory not found: (\S+)`),
+	}},
+}
+
+var (
+	errorLine = []shape{
+		when("rror", `^(?:[\w.-]+:? )?(?:[Ee]rror|fatal error)(?:\[\w+\])?:? \S|^[\w.]*[a-z]Error(?: \[\w+\])?: \S|^level=error msg=`),
+		when("ERR", `^(?:\w+ )?\[?ERROR\]?:? \S|^ERR_[A-Z_]+ `),
+		when("Exception", `^[\w.$]+Exception: \S`),
+		when("atal", `^(?:[\w.-]+: )?[Ff]atal: \S`),
+		when("FATAL", `^FATAL:? \S`),
+		when("panic: ", `^panic: `),
+		when("× ", `^× \S`),
+	}
+	// complaint is looser, for output that has no line announcing itself as an error.
+	complaint = lazy(`(?i)\b(?:cannot|can't|could not|couldn't|unable to|must|requires?|required|needed|missing|not (?:set|found|installed|running|permitted|supported|allowed)|denied|refused|excludes?|invalid|no such|unknown|out of date|outdated)\b`)
+	// Lines that point into source code, or repeat it, are about the edit in hand.
+	aboutCode = lazy(`^\S+\.\w+[:(]\d+|error\[E\d+\]|error TS\d+|^(?:Syntax|Name|Type|Reference|Attribute|Key|Index|Indentation|Assertion|Value)Error|^(?:>? ?\d+ *[|│]|[-+] |at |File "|raise |[Uu]sage:|hint:|help:|warning|\$ |> )|[;{]$|expect\(`)
+)
+
+// Errors returns the error messages in output, in order, at most limit of them.
+// If no line announces itself as an error, lines that read like complaints
+// stand in. Complaints about the code itself, and task runners' footers, are left out.
+func Errors(output string, limit int) []Error {
+	var found, complaints []Error
+	for line := range lines(output) {
+		if len(found) == limit {
+			break
+		}
+		if e, ok := invocationError(line); ok {
+			found = append(found, e)
+			continue
+		}
+		announced := matchAny(errorLine, line) != nil
+		if !announced && (len(found) > 0 || len(complaints) == limit || len(output) > 4000 || !complaint().MatchString(line)) ||
+			aboutCode().MatchString(line) || matchAny(footers, line) != nil || len(strings.Fields(line)) < 3 {
+			continue
+		}
+		if announced {
+			found = append(found, Error{Class: Other, Line: line})
+		} else {
+			complaints = append(complaints, Error{Class: Other, Line: line})
+		}
+	}
+	if len(found) == 0 {
+		return complaints
+	}
+	return found
+}
+
+// InvocationErrors returns only the errors that name their subject. It is much
+// faster than [Errors].
+func InvocationErrors(output string) []Error {
+	var found []Error
+	for line := range lines(output) {
+		if e, ok := invocationError(line); ok {
+			found = append(found, e)
+		}
+	}
+	return found
+}
+
+func invocationError(line string) (Error, bool) {
+	// Every shape has a colon, a quote, or a word that is rare in other output.
+	if !strings.Contains(line, ": ") && !strings.Contains(line, "nknown") && !strings.Contains(line, " not ") {
+		return Error{}, false
+	}
+	for _, kind := range invocationErrors {
+		if groups := matchAny(kind.shapes, line); groups != nil {
+			return Error{kind.class, strings.Join(groups[1:], ""), line}, true
+		}
+	}
+	return Error{}, false
+}
+
+var passing = lazy(`(?i)timed? ?out|HTTP 5\d\d|\b50[234]\b|rate limit|temporar|try again later|in progress|interrupted|ECONNRESET|index\.lock|` +
+	`conflict|could not apply|failed to push|already exists|already used by|would be overwritten|unstaged changes|nothing to commit|pathspec|` +
+	`import cycle|cannot import name|did not match any|no tests? (?:found|ran|files)`)
+
+// Passing reports whether an error tells of a state that soon passes: a busy
+// server, a merge in progress, an edit half made.
+func Passing(line string) bool { return passing().MatchString(line) }

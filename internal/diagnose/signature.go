@@ -1,0 +1,43 @@
+package diagnose
+
+import (
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+var (
+	shellPrefix = lazy(`^(?:\(eval\)|(?:/[\w/]*)?(?:z|ba|da)?sh):(?: line)? ?(?:\d+: ?)?`)
+	location    = lazy(`^(?:at )?\S+\.\w+(?::\d+)+:? +`)
+	volatile    = []struct {
+		shape
+		with string
+	}{
+		{when("://", `\w+://[^\s'")]+`), "<url>"},
+		{when("/", `(^|[\s'"(=`+"`"+`])(?:[A-Za-z]:)?[\w.~@+*?=-]*(?:/[\w.~@+*?=&-]+)+/?(?::\d+)*`), "$1<path>"},
+		{when(".", `(^|[\s'"(=`+"`"+`])[\w-]+\.[a-z]{1,4}(?::\d+)+`), "$1<path>"},
+		{when("", `\b[0-9a-f]{7,}(?:-[0-9a-f]{4,})*\b`), "<id>"},
+		{when("", `(^|[^\w-])v?\d+(?:[.:]\d+)*(?:ms|s)?\b`), "$1<n>"},
+	}
+)
+
+// Signature returns an error message without what differs from one occurrence
+// to the next: the shell's prefix, locations, paths, ids and numbers. The
+// subject, if given, is kept as it is.
+func Signature(line, subject string) string {
+	line = text.OneLine(line)
+	line = line[len(shellPrefix().FindString(line)):]
+	line = line[len(location().FindString(line)):]
+	parts := []string{line}
+	if subject != "" {
+		parts = strings.Split(line, subject)
+	}
+	for i := range parts {
+		for _, v := range volatile {
+			if strings.Contains(parts[i], v.word) {
+				parts[i] = v.pattern().ReplaceAllString(parts[i], v.with)
+			}
+		}
+	}
+	return strings.Join(parts, subject)
+}

@@ -1,0 +1,130 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Purpose is what a command is run for. The empty Purpose is unknown.
+type Purpose string
+
+// The purposes.
+const (
+	Test      Purpose = "test"
+	Lint      Purpose = "lint"
+	LintFix   Purpose = "lint-fix"
+	Format    Purpose = "format"
+	Typecheck Purpose = "typecheck"
+	Build     Purpose = "build"
+	Generate  Purpose = "generate"
+	Check     Purpose = "check"
+	Bench     Purpose = "benchmark"
+	Release   Purpose = "release"
+	Migrate   Purpose = "migrate"
+)
+
+// Checks reports whether success of such a command says that the code is sound.
+func (p Purpose) Checks() bool {
+	return p == Test || p == Lint || p == Typecheck || p == Build || p == Check
+}
+
+func purposeTable(lists map[Purpose]string) map[string]Purpose {
+	table := map[string]Purpose{}
+	for purpose, list := range lists {
+		for name := range strings.FieldsSeq(list) {
+			table[name] = purpose
+		}
+	}
+	return table
+}
+
+var (
+	// toolPurposes is keyed by program, or by program/subcommand.
+	toolPurposes = purposeTable(map[Purpose]string{
+		Test: `pytest unittest jest vitest mocha ava rspec phpunit pest ctest gotestsum ginkgo bats cypress karma busted prove
+			cargo/nextest tox nox`,
+		Lint: `eslint oxlint stylelint flake8 pylint rubocop standardrb shellcheck hadolint actionlint yamllint markdownlint
+			staticcheck revive swiftlint ktlint detekt phpcs phpstan psalm clang-tidy luacheck bandit tflint ruff/check biome/check
+			biome/ci golangci-lint/run cargo/clippy go/vet pre-commit/run mix/credo dart/analyze flutter/analyze`,
+		Format:    `gofmt gofumpt goimports prettier black isort rustfmt shfmt clang-format yapf autopep8 stylua dprint php-cs-fixer pint swiftformat scalafmt`,
+		Typecheck: `tsc vue-tsc tsgo svelte-check mypy pyright basedpyright ty pyrefly cargo/check srb mix/dialyzer`,
+		Build:     `ninja cmake xcodebuild webpack esbuild rollup tsup msbuild`,
+		Generate:  `protoc mockgen mockery wire`,
+		Release:   `bump-my-version bumpversion bump2version changeset goreleaser`,
+		Migrate:   `alembic/upgrade`,
+	})
+	// wordPurposes is keyed by the words in the name of a task or subcommand.
+	wordPurposes = purposeTable(map[Purpose]string{
+		Test:      "test tests spec specs unit e2e integration coverage cover smoke pytest",
+		Lint:      "lint linter clippy vet eslint rubocop",
+		Format:    "fmt format prettier spotless",
+		Typecheck: "typecheck types typing tsc mypy",
+		Build:     "build compile bundle assemble package",
+		Generate:  "generate gen codegen render regen proto",
+		Check:     "check checks verify validate ci precommit qa",
+		Bench:     "bench benchmark benchmarks",
+		Release:   "release bump",
+		Migrate:   "migrate migration migrations makemigrations",
+	})
+	precedence = []Purpose{Generate, Test, Typecheck, Format, Lint, Bench, Migrate, Build, Release, Check}
+)
+
+// NameWords splits the name of a task, such as "test:e2e" or "spotlessApply".
+func NameWords(name string) []string {
+	var spaced strings.Builder
+	for i, r := range name {
+		if i > 0 && 'A' <= r && r <= 'Z' && 'a' <= name[i-1] && name[i-1] <= 'z' {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(r)
+	}
+	return strings.FieldsFunc(strings.ToLower(spaced.String()), func(r rune) bool { return strings.ContainsRune(" :-_./", r) })
+}
+
+// Purpose returns what the command is for, judged by the names in it.
+func (c Command) Purpose(t Tool) Purpose {
+	if slices.ContainsFunc(t.Rest, func(i int) bool { return slices.Contains([]string{"--help", "-h", "--version", "--list"}, c.Args[i]) }) ||
+		t.Inspects() || t.Routine() || t.Name == "git" || t.Name == "gh" || t.Name == "glab" {
+		return ""
+	}
+	names := NameWords(strings.Join(t.Sub, " "))
+	if t.IsScript() {
+		names = NameWords(path.Base(t.Task))
+		if path.Base(t.Task) == "manage.py" && len(t.Rest) > 0 {
+			names = NameWords(c.Args[t.Rest[0]])
+		}
+	}
+	purpose := toolPurposes[t.Name]
+	if len(t.Sub) > 0 && toolPurposes[t.Name+"/"+t.Sub[0]] != "" {
+		purpose = toolPurposes[t.Name+"/"+t.Sub[0]]
+	}
+	if purpose == "" {
+		purpose = namedPurpose(names)
+	}
+	fixes := slices.Contains(names, "fix") || slices.Contains(c.Args, "--fix") || slices.Contains(c.Args, "--write")
+	switch {
+	case fixes && (purpose == Lint || purpose == Check || purpose == "" && t.Task != "" && !t.IsScript()):
+		return LintFix
+	case purpose == Check && slices.Contains(names, "type"):
+		return Typecheck
+	case purpose == "" && len(t.Sub) == 0 && (t.Name == "make" || t.Name == "gmake"):
+		return Build
+	}
+	return purpose
+}
+
+func namedPurpose(names []string) Purpose {
+	// A leading verb decides: "lint:tests" lints, "build:test" builds.
+	if i := slices.IndexFunc(names, func(name string) bool { return name != "run" }); i >= 0 {
+		if first := wordPurposes[names[i]]; first != "" && first != Check {
+			return first
+		}
+	}
+	for _, purpose := range precedence {
+		if slices.ContainsFunc(names, func(name string) bool { return wordPurposes[name] == purpose }) {
+			return purpose
+		}
+	}
+	return ""
+}

@@ -1,0 +1,187 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Tool is what a command runs, seen through whatever launches it. In
+// `uv run pytest -q` the launcher is "uv run" and the name is "pytest".
+type Tool struct {
+	Launcher []string
+	Name     string   // the program, without its directory
+	Sub      []string // its subcommands, or the words that select a task
+	Task     string   // the task or script of the project that it runs, if any
+	Rest     []int    // the positions in Args of the other arguments
+	At       int      // the position in Args of the program
+}
+
+// Head returns the program and its subcommands: "cargo test", "npm run lint".
+func (t Tool) Head() string { return strings.Join(append([]string{t.Name}, t.Sub...), " ") }
+
+// Set is a set of words.
+type Set map[string]bool
+
+// Words returns the set of the words in list.
+func Words(list string) Set {
+	set := Set{}
+	for word := range strings.FieldsSeq(list) {
+		set[word] = true
+	}
+	return set
+}
+
+var (
+	// launchers run the command that follows them in some environment.
+	launchers = Words(`npx bunx pnpx uvx sudo xvfb-run dotenv uv/run poetry/run pipenv/run pdm/run rye/run pipx/run conda/run
+		pnpm/exec pnpm/dlx npm/exec yarn/exec yarn/dlx bun/x bundle/exec mise/x mise/exec asdf/exec direnv/exec go/tool
+		nix/develop composer/exec rustup/run`)
+	// taskRunners take the name of a task as their first operand, or after "run".
+	taskRunners = Words(`make gmake just task rake mage gradle gradlew mvn mvnw sbt tox nox invoke poe turbo nx moon earthly
+		npm pnpm yarn bun deno mise pixi hatch composer`)
+	// packageManagers have commands of their own; any other word is a task.
+	packageManagers = Words("npm pnpm yarn bun deno mise pixi hatch composer")
+	managerCommands = Words(`install i ci add remove rm uninstall update up upgrade outdated audit ls list why view info show
+		init create link unlink pack publish version config cache store prune dedupe exec dlx x use trust tasks task-ls which
+		where env settings doctor help pm bin root require dump-autoload search login whoami rebuild approve-builds ls-remote
+		registry plugins tool activate eval repl set latest lock`)
+	// subcommands says how many words select what a program does.
+	subcommands = map[string]int{
+		"git": 1, "go": 1, "cargo": 1, "gh": 2, "glab": 2, "docker": 1, "kubectl": 1, "helm": 1, "terraform": 1, "uv": 1, "pip": 1,
+		"pip3": 1, "poetry": 1, "ruff": 1, "biome": 1, "golangci-lint": 1, "dotnet": 1, "swift": 1, "mix": 1, "bundle": 1,
+		"brew": 1, "apt-get": 1, "aws": 2, "gcloud": 2, "az": 2, "flutter": 1, "dart": 1, "bazel": 1, "zig": 1, "stack": 1,
+		"cabal": 1, "rails": 1, "playwright": 1, "prisma": 1, "pre-commit": 1, "buf": 1, "rustup": 1, "next": 1, "vite": 1,
+		"alembic": 1, "sqlc": 1, "dune": 1, "lein": 1, "meson": 1, "podman": 1, "jj": 1, "docker-compose": 1,
+	}
+	// valueFlags take the next word, when they come before a subcommand.
+	valueFlags = Words(`-C -c -f -F -p -R -j --dir --cwd --prefix --filter --workspace --directory --project --with --python
+		--extra --group --file --git-dir --repo --package --manifest-path --from -pl`)
+	interpreters = Words("sh bash zsh python python3 node ruby perl php tsx ts-node pwsh")
+)
+
+// Tool returns what the command runs.
+func (c Command) Tool() Tool {
+	t := Tool{At: c.skipLaunchers()}
+	t.Launcher, t.Name = c.Args[:t.At], strings.TrimSuffix(path.Base(c.Args[t.At]), ".exe")
+	depth := subcommands[t.Name]
+	if taskRunners[t.Name] || interpreters[t.Name] {
+		depth = 1
+	}
+	for i := t.At + 1; i < len(c.Args); i++ {
+		word := c.Args[i]
+		switch {
+		case len(t.Sub) >= depth || word == "--" || interpreters[t.Name] && (word == "-c" || word == "-e" || word == "-"):
+			depth, t.Rest = 0, append(t.Rest, i)
+		case valueFlags[word] && i+1 < len(c.Args):
+			t.Rest, i = append(t.Rest, i, i+1), i+1
+		case strings.HasPrefix(word, "-") || strings.HasPrefix(word, "+") || strings.Contains(word, "="):
+			t.Rest = append(t.Rest, i)
+		case !isName(word) && !interpreters[t.Name] && !taskRunners[t.Name]:
+			depth, t.Rest = 0, append(t.Rest, i)
+		default:
+			t.Sub = append(t.Sub, word)
+			if len(t.Sub) == 1 && (taskRunners[t.Name] && (word == "run" || word == "run-script" || word == "task" && t.Name == "deno") ||
+				word == "compose" || word == "mod" || word == "nextest" || word == "stash" || word == "pip") {
+				depth = 2
+			}
+		}
+	}
+	t.Task = t.task(c.Args[t.At])
+	return t
+}
+
+func (t Tool) task(program string) string {
+	switch {
+	case interpreters[t.Name] && len(t.Sub) == 1:
+		return t.Sub[0]
+	case taskRunners[t.Name] && len(t.Sub) == 2:
+		return t.Sub[1]
+	case taskRunners[t.Name] && len(t.Sub) == 1:
+		own := managerCommands[t.Sub[0]] || t.Sub[0] == "run" || t.Name == "deno" ||
+			t.Name == "mise" && t.Sub[0] == "task" || t.Name == "bun" && (t.Sub[0] == "test" || t.Sub[0] == "build")
+		if !packageManagers[t.Name] || !own {
+			return t.Sub[0]
+		}
+	case !taskRunners[t.Name] && strings.Contains(program, "/") && !path.IsAbs(program) && !knownTool(t.Name):
+		return program
+	}
+	return ""
+}
+
+// IsScript reports whether Task is the path of a file and not a task's name.
+func (t Tool) IsScript() bool { return t.Task != "" && !taskRunners[t.Name] }
+
+func (c Command) skipLaunchers() int {
+	at := 0
+	for at+1 < len(c.Args) {
+		name, next := path.Base(c.Args[at]), at+1
+		switch {
+		case launchers[name+"/"+c.Args[next]]:
+			next++
+		case launchers[name], strings.HasPrefix(name, "python") && c.Args[next] == "-m":
+		case !knownTool(name) && !inspectors[name] && !routine[name] && isName(c.Args[at]) && wrappable(c.Args[next]):
+			// An unknown program in front of a well-known one is a wrapper.
+		default:
+			return at
+		}
+		if dashes := slices.Index(c.Args[next:], "--"); dashes >= 0 && (name == "mise" || name == "dotenv") {
+			next += dashes
+		}
+		for ; next < len(c.Args) && strings.HasPrefix(c.Args[next], "-"); next++ {
+			if valueFlags[c.Args[next]] {
+				next++
+			}
+		}
+		if next >= len(c.Args) {
+			return at
+		}
+		at = next
+	}
+	return at
+}
+
+func knownTool(name string) bool {
+	return taskRunners[name] || interpreters[name] || subcommands[name] > 0 || toolPurposes[name] != ""
+}
+
+func wrappable(name string) bool {
+	return packageManagers[name] || slices.Contains([]string{"git", "gh", "go", "cargo", "make", "pytest", "docker", "ls", "grep"}, name)
+}
+
+// isName reports whether word could be a subcommand, and so is not a value.
+func isName(word string) bool {
+	const letters = "abcdefghijklmnopqrstuvwxyz"
+	return word != "" && len(word) <= 24 && strings.Contains(letters, word[:1]) && strings.Trim(word, letters+"-:_23") == ""
+}
+
+var (
+	// inspectors look at files and change nothing.
+	inspectors = Words(`ls cat head tail wc grep egrep rg ag find fd sed awk nl sort uniq cut tr jq yq diff cmp tree stat file du df
+		od xxd hexdump less more bat column comm paste tac rev basename dirname realpath readlink which type command whereis
+		echo printf pwd date sleep true false test [ env printenv ps pgrep lsof whoami uname id set exit read tee xargs
+		shasum sha256sum md5sum strings base64 seq wait trap return local unset : man`)
+	// routine commands change things, but in ways that teach nothing.
+	routine       = Words("mkdir touch cp mv rm rmdir ln chmod kill pkill mktemp open tar unzip gzip curl wget ssh perl source .")
+	gitInspectors = Words(`status diff log show branch blame grep ls-files ls-tree rev-parse rev-list remote cat-file describe
+		merge-base shortlog reflog tag ls-remote check-ignore for-each-ref show-ref`)
+)
+
+// Inspects reports whether the command only looks at things.
+func (t Tool) Inspects() bool {
+	last := ""
+	if len(t.Sub) > 0 {
+		last = t.Sub[len(t.Sub)-1]
+	}
+	switch t.Name {
+	case "git":
+		return gitInspectors[last] || last == "list"
+	case "gh", "glab":
+		return slices.Contains([]string{"view", "list", "diff", "checks", "status", "watch", "api"}, last) || slices.Contains(t.Sub, "api") ||
+			slices.Contains(t.Sub, "search")
+	}
+	return inspectors[t.Name] || t.Task == "" && slices.Contains([]string{"ls", "list", "doc", "version", "info", "tree", "help", "env", "show", "why", "view"}, last)
+}
+
+// Routine reports whether the command is everyday handling of files or processes.
+func (t Tool) Routine() bool { return routine[t.Name] }

@@ -1,0 +1,66 @@
+package rules
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+const pairGroup = "pair"
+
+// coChanges learns the files that are edited together. A session that edits
+// many files pairs only those of one request, as a sweep pairs everything.
+func coChanges(o *observer) {
+	const mostFiles, mostPairs = 12, 150
+	groups := [][]string{o.Edited(o.Events)}
+	if len(groups[0]) > mostFiles {
+		groups = nil
+		for _, turn := range o.Turns() {
+			groups = append(groups, o.Edited(turn.Events))
+		}
+	}
+	start := len(o.found)
+	for _, files := range groups {
+		files = slices.DeleteFunc(files, changesWithEverything)
+		for i := 0; len(files) <= mostFiles && i < len(files); i++ {
+			for _, other := range files[i+1:] {
+				if len(o.found) < start+mostPairs {
+					o.reportPair(files[i], other)
+				}
+			}
+		}
+	}
+}
+
+func (o *observer) reportPair(a, b string) {
+	edit := o.steps[slices.IndexFunc(o.steps, func(s *step) bool { return s.edits() && s.where == b })]
+	c := Candidate{Need: 3, Limit: 12, Finding: format.Finding{
+		Key: pairGroup + ":" + a + ":" + b, Kind: format.Pattern, Confidence: repeated, Paths: []string{a, b}, Tags: []string{"co-change"},
+		Content: fmt.Sprintf("%s and %s usually change together.", text.Code(a), text.Code(b)),
+	}}
+	// That a file changes with the test beside it is news to nobody, unless it nearly always does.
+	if isTestOf(a, b) || isTestOf(b, a) {
+		c.Need, c.Share = 4, 0.1
+	}
+	o.report(c, edit.Event, edit.Path)
+}
+
+// changeTogether judges a pair by the sessions that edited both and each.
+func changeTogether(both, first, second int) bool {
+	return 10*both >= 6*min(first, second) && 10*both >= 3*max(first, second)
+}
+
+func changesWithEverything(file string) bool {
+	name := strings.ToUpper(strings.TrimSuffix(path.Base(file), path.Ext(file)))
+	return slices.Contains([]string{"CHANGELOG", "CHANGES", "README", "AGENTS", "CLAUDE", "TODO"}, name) ||
+		strings.HasSuffix(file, ".lock") || strings.HasSuffix(file, "-lock.json") || path.Base(file) == "go.sum"
+}
+
+func isTestOf(test, source string) bool {
+	stem := func(p string) string { return strings.SplitN(path.Base(p), ".", 2)[0] }
+	return strings.Contains(strings.ToLower(path.Base(test)), "test") && strings.Contains(stem(test), stem(source))
+}

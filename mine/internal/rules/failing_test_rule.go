@@ -1,0 +1,64 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// failingTests learns the tests that fail whatever was changed: the session
+// did not work on the test, and no edit of its own made it pass.
+func failingTests(o *observer) {
+	const mostAtOnce = 5 // when more fail, something broke them all
+	for _, s := range o.steps {
+		if !s.failed() || !s.inside || s.run.Purpose != shell.Test {
+			continue
+		}
+		tests := diagnose.FailedTests(s.Output)
+		for _, test := range tests {
+			if len(tests) > mostAtOnce || o.workedOn(test) || o.mended(s, test) {
+				continue
+			}
+			c := Candidate{Need: 3, Limit: 10, Finding: format.Finding{
+				Key: "test:" + test.Name, Kind: format.Pitfall, Confidence: repeated, Tags: []string{"test", "flaky"},
+				Trigger: diagnose.Signature(o.clean(test.Line), test.Name),
+				Content: fmt.Sprintf("The test %s fails in sessions that did not touch it, so it is flaky or already broken", text.Code(text.Clip(test.Name, 160))),
+			}}
+			if test.Message != "" {
+				c.Trigger, c.Rank = diagnose.Signature(o.clean(test.Message), ""), 1
+				c.Content += ": " + text.Code(text.Clip(test.Message, 120))
+			}
+			c.Content += "."
+			o.report(c, s.Event, test.Line)
+		}
+	}
+}
+
+// workedOn reports whether an edit mentions the test.
+func (o *observer) workedOn(test diagnose.FailedTest) bool {
+	const telling = 30 // the end of a name is the part that stands in the source
+	name := test.Name[strings.LastIndexAny(test.Name, ":>›")+1:]
+	name = strings.TrimSpace(name[max(0, len(name)-telling):])
+	return slices.ContainsFunc(o.steps, func(s *step) bool { return s.edits() && strings.Contains(s.Old+s.New, name) })
+}
+
+// mended reports whether the test next passed only after an edit.
+func (o *observer) mended(failed *step, test diagnose.FailedTest) bool {
+	edited := false
+	for _, next := range o.steps[failed.n+1:] {
+		edited = edited || next.edits()
+		if next.run == nil || next.run.Result == diagnose.Unclear || identity(next.run) != identity(failed.run) {
+			continue
+		}
+		again := slices.ContainsFunc(diagnose.FailedTests(next.Output), func(t diagnose.FailedTest) bool { return t.Name == test.Name })
+		if !again {
+			return edited
+		}
+	}
+	return false
+}

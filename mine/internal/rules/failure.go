@@ -1,0 +1,116 @@
+package rules
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+)
+
+// A failure is a command that failed for a reason other than the state of the
+// code, and what the agent did about it.
+type failure struct {
+	*step
+	diagnose.Error
+	signature string
+	cure      *cure // a changed command that worked
+	explained bool  // some rule has accounted for it
+}
+
+func (o *observer) findFailures() []*failure {
+	var failures []*failure
+	for _, s := range o.steps {
+		if !s.failed() || len(s.run.Errors) == 0 {
+			continue
+		}
+		e, ok := o.cause(s)
+		if !ok {
+			continue
+		}
+		f := &failure{step: s, Error: e}
+		// An error that names its subject is general only if the subject is.
+		keep := e.Subject
+		if e.Class == diagnose.ExtraArgument || e.Class == diagnose.BadGlob {
+			keep, e.Line = "…", strings.ReplaceAll(e.Line, e.Subject, "…")
+		}
+		f.signature = diagnose.Signature(o.clean(e.Line), o.Relative(keep))
+		f.cure = o.findCure(f)
+		failures = append(failures, f)
+	}
+	return failures
+}
+
+// cause picks the error that explains a failed step, if one does.
+func (o *observer) cause(s *step) (diagnose.Error, bool) {
+	first := s.run.Errors[0]
+	if first.Class != diagnose.Other && strings.Contains(s.Command, first.Subject) {
+		return first, true
+	}
+	if s.run.Verdict.Code || s.run.Verdict.Tests && s.run.Verdict.Passed {
+		return first, false
+	}
+	for _, e := range s.run.Errors {
+		if diagnose.Passing(e.Line) {
+			return e, false
+		}
+		if !o.harmless(s, e.Line) {
+			return diagnose.Error{Class: diagnose.Other, Line: e.Line}, true
+		}
+	}
+	return first, false
+}
+
+// harmless reports whether a run of the same command printed the line and still passed.
+func (o *observer) harmless(s *step, line string) bool {
+	return slices.ContainsFunc(o.steps, func(other *step) bool {
+		return other.passed() && other.Event != s.Event && other.run.Tool.Name == s.run.Tool.Name && strings.Contains(other.Output, line)
+	})
+}
+
+var quoted = regexp.MustCompile("'[^']*'|\"[^\"]*\"|`[^`]*`")
+
+// key names the failure, whether or not it was cured.
+func (f *failure) key() string {
+	tool := f.run.Tool
+	head := tool.Name
+	if !tool.IsScript() {
+		head = strings.Replace(tool.Head(), " run ", " ", 1)
+	}
+	switch f.Class {
+	case diagnose.MissingTool:
+		return "tool:" + f.Subject
+	case diagnose.BadFlag:
+		return "flag:" + head + ":" + f.Subject
+	case diagnose.BadValue:
+		return "value:" + head + ":" + f.Subject
+	case diagnose.BadSubcommand:
+		return "subcommand:" + path.Base(f.rejecter()) + ":" + f.Subject
+	case diagnose.ExtraArgument:
+		return "arguments:" + head
+	case diagnose.BadGlob:
+		return "shell:unmatched-glob"
+	case diagnose.ReadOnlyName:
+		return "shell:read-only:" + f.Subject
+	case diagnose.MissingPath:
+		return "missing:" + path.Clean(f.Subject)
+	}
+	return "error:" + tool.Name + ":" + quoted.ReplaceAllString(f.signature, "…")
+}
+
+// rejecter returns the program that refused a subcommand: a wrapper, if the
+// subcommand is the very tool it was to run.
+func (f *failure) rejecter() string {
+	if f.run.Tool.Name == f.Subject {
+		return f.run.Args[0]
+	}
+	return f.run.Args[f.run.Tool.At]
+}
+
+// probes reports whether the command only looked for a file, so that its
+// failure is a wrong guess at a path and no more.
+func (f *failure) probes() bool {
+	return f.Class == diagnose.MissingPath && f.run.Args[0] != f.Subject &&
+		(f.run.Tool.Inspects() || f.run.Tool.Routine() || f.run.Tool.Name == "git")
+}

@@ -1,0 +1,134 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sergi/go-diff/diffmatchpatch"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// unfinished rules fire on an edit that is half made, or on layout that a
+// formatter mends. They say nothing about how to write code here.
+var unfinished = shell.Words(`typecheck compile unused F821 F401 F811 E999 no-undef no-unused-vars @typescript-eslint/no-unused-vars
+	noUnusedImports noUnusedVariables noUnusedFunctionParameters noUndeclaredVariables gofmt gofumpt goimports gci prettier/prettier
+	name-defined attr-defined arg-type assignment return-value call-arg syntax import-not-found misc union-attr index operator`)
+
+// banned matches the name that a rule forbids; each ban is a claim of its own.
+var banned = regexp.MustCompile("^(?:use of (?:a disallowed \\w+ )?|import )[`']([^`']+)[`']")
+
+// linterRules learns the rules that keep firing, with an edit that satisfied each.
+func linterRules(o *observer) {
+	var previous *step
+	for _, s := range o.steps {
+		if !lints(s) || previous != nil && previous.Event == s.Event {
+			continue
+		}
+		previous = s
+		diagnostics := diagnose.Diagnostics(s.Output)
+		best := map[string]int{} // how well each rule has been described from this output
+		for _, d := range diagnostics {
+			if unfinished[d.Rule] || unfinished[d.Linter] || best[d.Rule] > 1 {
+				continue
+			}
+			// A warning that fails nothing and that nobody mends is not a convention.
+			edit := o.satisfyingEdit(s, d)
+			if edit == "" && (best[d.Rule] > 0 || d.Warning && !strings.Contains(s.Output, "rror") && s.passed()) {
+				continue
+			}
+			c := describeLint(d, diagnose.Signature(o.clean(d.Message), ""), edit)
+			best[d.Rule] = 1 + c.Rank
+			o.report(c, s.Event, d.Line)
+		}
+	}
+}
+
+func lints(s *step) bool {
+	if s.run == nil || !s.inside || s.run.Filter || slices.Contains(s.run.Args, "--no-config") || strings.Contains(s.Command, "/tmp/") {
+		return false
+	}
+	switch s.run.Purpose {
+	case shell.Lint, shell.LintFix, shell.Check:
+		return true
+	}
+	return s.failed() && (s.run.Tool.Head() == "git commit" || s.run.Tool.Task != "" && s.run.Verdict.Code)
+}
+
+func describeLint(d diagnose.Diagnostic, message, edit string) Candidate {
+	c := Candidate{Need: 2, Share: 0.02, Finding: format.Finding{
+		Key: "lint:" + d.Rule, Kind: format.Convention, Confidence: repeated, Trigger: message, Fix: edit, Tags: []string{"lint", d.Rule},
+	}}
+	name := text.Code(d.Rule)
+	if d.Linter != "" {
+		name, c.Tags = name+" of "+d.Linter, append(c.Tags, d.Linter)
+	}
+	if !strings.Contains(message, d.Rule) {
+		c.Trigger += " (" + d.Rule + ")"
+	}
+	if g := banned.FindStringSubmatch(d.Message); g != nil {
+		c.Key, c.Kind, c.Share = c.Key+":"+g[1], format.AntiPattern, 0
+	}
+	c.Content = fmt.Sprintf("Lint rule %s keeps firing here: %s", name, text.Clip(strings.TrimPrefix(message, d.Rule+": "), 220))
+	if !strings.HasSuffix(c.Content, ".") {
+		c.Content += "."
+	}
+	if edit != "" {
+		c.Rank = 1
+	}
+	return c
+}
+
+// satisfyingEdit returns, as a small diff, an edit that changed the offending
+// line and after which the linter no longer reported the rule in that file.
+func (o *observer) satisfyingEdit(s *step, d diagnose.Diagnostic) (diff string) {
+	const within = 25
+	edits := 0
+	for _, next := range o.after(s, within) {
+		if next.edits() && d.File != "" && strings.HasSuffix("/"+next.where, "/"+strings.TrimLeft(o.Relative(d.File), "./")) {
+			edits++
+			if d.Source == "" || strings.Contains(next.Old, d.Source) {
+				diff = cmp.Or(diff, smallDiff(o.clean(next.Old), o.clean(next.New), d.Source))
+			}
+		}
+		if edits > 0 && lints(next) && next.run.Result != diagnose.Unclear {
+			again := slices.ContainsFunc(diagnose.Diagnostics(next.Output), func(later diagnose.Diagnostic) bool {
+				return later.Rule == d.Rule && later.File == d.File || later.Rule == "typecheck"
+			})
+			// Without the offending line to go by, only a lone edit can be the one.
+			if again || d.Source == "" && edits > 1 {
+				return ""
+			}
+			return diff
+		}
+	}
+	return ""
+}
+
+// smallDiff returns the changed lines with - and + before them, or "" if there
+// are too many to take in at a glance or the offending line is not among them.
+func smallDiff(before, after, offending string) string {
+	const maxLines, maxBytes = 5, 240
+	differ := diffmatchpatch.New()
+	a, b, table := differ.DiffLinesToChars(strings.TrimSuffix(before, "\n")+"\n", strings.TrimSuffix(after, "\n")+"\n")
+	var changed []string
+	for _, piece := range differ.DiffCharsToLines(differ.DiffMain(a, b, false), table) {
+		sign := map[diffmatchpatch.Operation]string{diffmatchpatch.DiffDelete: "- ", diffmatchpatch.DiffInsert: "+ "}[piece.Type]
+		for line := range strings.Lines(piece.Text) {
+			if line = strings.TrimSpace(line); sign != "" && line != "" {
+				changed = append(changed, sign+line)
+			}
+		}
+	}
+	diff := strings.Join(changed, "\n")
+	if len(changed) > maxLines || len(diff) > maxBytes || !strings.Contains(diff, offending) || !strings.Contains("\n"+diff, "\n+ ") {
+		return ""
+	}
+	return diff
+}

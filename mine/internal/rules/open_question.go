@@ -1,0 +1,30 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// openQuestions keeps the failures that recur and for which no rule found a
+// cure. The question gives way to a cure when one is seen.
+func openQuestions(o *observer) {
+	for _, f := range o.failures {
+		// git's errors are about the state of one checkout.
+		if f.explained || f.probes() || !f.inside || f.run.Tool.Name == "git" || f.run.Tool.Inspects() && f.Class != diagnose.Other {
+			continue
+		}
+		c := Candidate{Need: 3, Unless: o.id(f.key()), Finding: format.Finding{
+			Key: openKey(f), Kind: format.Question, Confidence: implied, Trigger: f.signature, Tags: []string{f.run.Tool.Name},
+			Content: fmt.Sprintf("%s keeps failing with %s, and no session shows a command that cures it. What prevents it?",
+				text.Code(brief(f.run)), text.Code(text.Clip(f.signature, 200))),
+		}}
+		if f.Class == diagnose.MissingPath && f.run.Args[0] == f.Subject {
+			c.Kind = format.Pitfall
+			c.Content = fmt.Sprintf("%s is often missing when agents run it; it has to be built or installed first.", text.Code(f.Subject))
+		}
+		o.report(c, f.Event, f.Line)
+	}
+}

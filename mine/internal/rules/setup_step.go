@@ -1,0 +1,113 @@
+package rules
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// setupSteps learns the command that a failed one was waiting for: the same
+// command fails, one other command runs, no file is edited, and then it works.
+func setupSteps(o *observer) {
+	for _, s := range o.steps {
+		if !s.failed() || !s.inside || !s.run.Works() || s.run.Tool.Routine() {
+			continue
+		}
+		setup := o.setupFor(s)
+		if setup == nil {
+			continue
+		}
+		target := removedFolder(o, setup)
+		e, ok := o.errorAbout(s, target)
+		if !ok {
+			continue
+		}
+		f := &failure{step: s, Error: e}
+		c := Candidate{Need: 2, Finding: format.Finding{
+			Key: "setup:" + identity(s.run) + ":" + identity(setup.run), Kind: format.Pitfall, Confidence: verified,
+			Trigger: diagnose.Signature(o.clean(e.Line), target), Fix: example(setup.run), Dir: setup.where, Tags: []string{s.run.Tool.Name},
+		}}
+		if i := slices.IndexFunc(o.failures, func(known *failure) bool { return known.step == s }); i >= 0 {
+			f = o.failures[i]
+			f.explained, c.Trigger, c.Supersedes = true, f.signature, []format.ID{o.id(openKey(f))}
+			// Filed under the error, it answers every session that met that error.
+			c.Key, c.Need = f.key(), 1
+		}
+		c.Content = fmt.Sprintf("When %s fails with %s, run %s and try again.", text.Code(brief(s.run)), text.Code(text.Clip(c.Trigger, 140)), text.Code(c.Fix))
+		if target != "" {
+			c.Key, c.Need, c.Fix = "setup:remove:"+target, 2, ""
+			c.Content = fmt.Sprintf("Leftovers in %s make %s fail with %s; delete them and try again.",
+				text.Code(target+"/"), text.Code(brief(s.run)), text.Code(text.Clip(c.Trigger, 140)))
+		}
+		o.report(c, s.Event, e.Line)
+	}
+}
+
+// prepares reports whether a command can be what another was missing.
+func prepares(s *step) bool {
+	tool := s.run.Tool
+	switch {
+	case tool.Name == "git":
+		return tool.Head() == "git submodule" || tool.Head() == "git lfs"
+	case tool.Routine():
+		return slices.Contains([]string{"rm", "cp", "mkdir", "chmod", "source", ".", "ln"}, tool.Name)
+	}
+	checks := s.run.Purpose.Checks() && s.run.Purpose != shell.Build
+	return s.run.Works() && !s.run.Filter && !checks && interpreter(s.run) == "" && tool.Name != "gh"
+}
+
+// setupFor returns the only command that ran between a failure and its next success.
+func (o *observer) setupFor(failed *step) (setup *step) {
+	for _, next := range o.after(failed, cureWithin) {
+		switch {
+		case next.edits():
+			return nil
+		case next.run == nil:
+		case identity(next.run) == identity(failed.run) && next.where == failed.where:
+			same := slices.Equal(next.run.Env, failed.run.Env) && (slices.Equal(next.run.Args, failed.run.Args) || failed.run.Tool.Name == "git")
+			if next.passed() && same {
+				return setup
+			}
+			if next.passed() || setup != nil {
+				return nil
+			}
+		case next.run.Tool.Head() == "git stash" || next.run.Tool.Head() == "git checkout" || slices.Contains(next.run.Args, "-i"):
+			return nil // the code changed after all
+		case prepares(next) && !next.failed():
+			if setup != nil && identity(setup.run) != identity(next.run) || !next.inside || next.run.Dynamic {
+				return nil
+			}
+			setup = next
+		}
+	}
+	return nil
+}
+
+// removedFolder returns the folder whose contents an rm removed, or "".
+func removedFolder(o *observer, s *step) string {
+	if s.run.Tool.Name != "rm" {
+		return ""
+	}
+	last, _ := o.Path(s.Dir, s.run.Args[len(s.run.Args)-1])
+	if dir := path.Dir(last); strings.Count(last, "/") >= 2 || strings.HasSuffix(last, "*") {
+		return dir
+	}
+	return last
+}
+
+// errorAbout picks the error that a set-up step cured: the one that mentions
+// what was removed, if anything was.
+func (o *observer) errorAbout(s *step, removed string) (diagnose.Error, bool) {
+	for _, e := range s.run.Errors {
+		if strings.Contains(e.Line, removed) && !diagnose.Passing(e.Line) && !o.harmless(s, e.Line) {
+			return e, true
+		}
+	}
+	return diagnose.Error{}, false
+}

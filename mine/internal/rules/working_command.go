@@ -1,0 +1,158 @@
+package rules
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// workingCommands learns how to build, test, lint, format and generate here,
+// from commands that succeed in session after session. A session in which one
+// never succeeds speaks against it.
+func workingCommands(o *observer) {
+	var keys []string
+	uses := map[string][]*step{}
+	for _, s := range o.steps {
+		if key := commandKey(s); key != "" {
+			if uses[key] == nil {
+				keys = append(keys, key)
+			}
+			uses[key] = append(uses[key], s)
+		}
+	}
+	for _, key := range keys {
+		if best := usualRun(uses[key]); best != nil {
+			o.report(describeCommand(key, best), best.Event, quoteOf(best))
+		} else if i := slices.IndexFunc(uses[key], (*step).failed); i >= 0 {
+			o.report(Candidate{Finding: format.Finding{Key: key}, Failed: true}, uses[key][i].Event, "")
+		}
+	}
+}
+
+// commandKey returns "" for a command that is not part of working on the project.
+func commandKey(s *step) string {
+	if s.run == nil || !s.inside || s.run.Filter || s.run.Dynamic {
+		return ""
+	}
+	tool := s.run.Tool
+	outside := func(word string) bool { return strings.HasPrefix(word, "/tmp/") || strings.HasPrefix(word, "../") }
+	if s.run.Purpose == "" && (tool.Task == "" || tool.IsScript()) || slices.ContainsFunc(s.run.Args, outside) ||
+		strings.HasPrefix(tool.Task, "/") || slices.Contains(s.run.Args, "--help") {
+		return ""
+	}
+	return "command:" + s.where + ":" + identity(s.run)
+}
+
+// usualRun returns a successful run in the form that the session used most.
+func usualRun(uses []*step) (best *step) {
+	counts, most := map[string]int{}, 0
+	for _, s := range uses {
+		if !s.passed() {
+			continue
+		}
+		form := generalForm(s.run)
+		if counts[form]++; counts[form] > most || counts[form] == most && expansion(best) == "" {
+			best, most = s, counts[form]
+		}
+	}
+	return best
+}
+
+func describeCommand(key string, s *step) Candidate {
+	run := s.run
+	c := Candidate{Need: 2, Finding: format.Finding{Key: key, Kind: format.Fact, Confidence: verified, Dir: s.where,
+		Tags: []string{cmp.Or(string(run.Purpose), "task"), run.Tool.Name}}}
+	// A project's own task is worth knowing sooner than one of many ways to call a tool.
+	switch {
+	case run.Purpose == "":
+		c.Need, c.Share = 3, 0.03
+	case run.Tool.Task == "" || run.Tool.IsScript():
+		c.Share = 0.06
+	}
+	if run.Tool.IsScript() && s.where == "." {
+		c.Paths = []string{strings.TrimPrefix(run.Tool.Task, "./")}
+	}
+	c.Content = purposePhrase(run) + " " + text.Code(generalForm(run))
+	if s.where != "." {
+		c.Content += " in " + text.Code(s.where+"/")
+	} else {
+		c.Content += " from the repository root"
+	}
+	if expands := expansion(s); expands != "" {
+		c.Content += "; it runs " + text.Code(expands)
+	}
+	c.Content += "."
+	return c
+}
+
+func purposePhrase(run *diagnose.Run) string {
+	names := shell.NameWords(run.Tool.Task)
+	has := func(word string) bool { return slices.Contains(names, word) }
+	switch run.Purpose {
+	case shell.Test:
+		switch {
+		case has("e2e"):
+			return "Run end-to-end tests with"
+		case has("integration"):
+			return "Run the integration tests with"
+		case has("unit"):
+			return "Run the unit tests with"
+		case has("ci"):
+			return "Run the tests as CI does with"
+		case has("coverage") || has("cover"):
+			return "Measure test coverage with"
+		case strings.Contains(generalForm(run), "<"):
+			return "Run selected tests with"
+		}
+		return "Run the tests with"
+	case shell.Format:
+		if slices.Contains(run.Args, "--check") || has("check") || slices.Contains(run.Args, "-l") && !slices.Contains(run.Args, "-w") {
+			return "Check formatting with"
+		}
+		return "Format the code with"
+	case shell.Typecheck:
+		return "Check that the code compiles and its types are right with"
+	}
+	return cmp.Or(map[shell.Purpose]string{
+		shell.Lint: "Lint with", shell.LintFix: "Fix lint problems automatically with", shell.Build: "Build with",
+		shell.Generate: "Update generated files with", shell.Check: "Run the checks with", shell.Bench: "Run the benchmarks with",
+		shell.Release: "Bump the version or release with", shell.Migrate: "Handle database migrations with",
+	}[run.Purpose], "A task in regular use is")
+}
+
+// echoed matches the line in which a task runner repeats the command behind a task.
+var echoed = regexp.MustCompile(`^(?:\[([\w:.-]+)\] \$|task: \[([\w:.-]+)\]|\$|>) (\S.*)`)
+
+// expansion returns the command behind a task, if the runner echoed just one.
+func expansion(s *step) string {
+	if s == nil || s.run.Tool.Task == "" || s.run.Tool.IsScript() || len(s.run.Tool.Rest) > 0 {
+		return ""
+	}
+	task := s.run.Tool.Task
+	alone := strings.HasPrefix(strings.TrimSpace(s.Output), "$") && !strings.ContainsAny(s.Command, ";\n") && !strings.Contains(s.Command, "&&")
+	var found []string
+	previous := ""
+	for line := range strings.Lines(s.Output) {
+		if !strings.ContainsAny(line[:1], "[$>t") {
+			continue
+		}
+		if g := echoed.FindStringSubmatch(line); g != nil {
+			announced := strings.HasPrefix(previous, "> ") && slices.Contains(strings.Fields(previous), task) && strings.Contains(previous, "@")
+			if g[1]+g[2] == task || announced || alone && line[0] == '$' && previous == "" {
+				found = append(found, strings.TrimSpace(g[3]))
+			}
+			previous = line
+		}
+	}
+	const longest = 70
+	if len(found) != 1 || len(found[0]) > longest || strings.ContainsAny(found[0], "…#") || strings.HasPrefix(found[0], "/") || strings.HasPrefix(found[0], "~") {
+		return ""
+	}
+	return found[0]
+}
