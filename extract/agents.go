@@ -95,7 +95,7 @@ func readLog(log Log) (*Session, error) {
 		if a.name != log.Agent {
 			continue
 		}
-		s := &Session{Agent: a.name}
+		s := &Session{Agent: a.name, file: log.Path}
 		r := a.newReader(s)
 		var err error
 		if s.Damaged, err = scan(log.Path, r.record); err != nil {

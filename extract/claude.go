@@ -173,6 +173,9 @@ func (c *claudeReader) message(r *claudeRecord) {
 	c.prompt(e, strings.Join(texts, "\n"))
 }
 
+// planPrefix opens a session that carries out a plan approved in another.
+const planPrefix = "Implement the following plan:"
+
 // prompt adds what the person typed, if there is any of that in raw.
 func (c *claudeReader) prompt(e Event, raw string) {
 	typed := strings.TrimSpace(withoutTags(raw, "system-reminder", "ide_opened_file", "ide_selection",
@@ -188,7 +191,7 @@ func (c *claudeReader) prompt(e Event, raw string) {
 	case hasAnyPrefix(typed, "<command-name>", "<command-message>"):
 		typed = strings.TrimSpace(between(typed, "command-name") + " " + between(typed, "command-args"))
 		e.provisional = true // /clear and /model ask nothing of the agent
-	case strings.HasPrefix(typed, "Implement the following plan:"):
+	case strings.HasPrefix(typed, planPrefix):
 		typed, _, _ = strings.Cut(typed, "\nIf you need specific details from before exiting plan mode")
 		e.Relayed = true
 	}

@@ -27,12 +27,12 @@ type Home struct {
 }
 
 // Homes returns each agent's home: the one its environment variable names,
-// else the one that configured returns for the agent, else the usual one.
-func Homes(configured func(agent string) string) []Home {
+// else the one in git config knowledge.<agent>.home, else the usual one.
+func (p *Project) Homes() []Home {
 	user, _ := os.UserHomeDir() // without one, only overrides apply
 	var homes []Home
 	for _, a := range agents {
-		dir := cmp.Or(os.Getenv(a.homeEnv), configured(a.name))
+		dir := cmp.Or(os.Getenv(a.homeEnv), p.repo.Config("knowledge."+a.name+".home"))
 		if dir == "" && user != "" {
 			dir = filepath.Join(user, a.home)
 		}
@@ -43,18 +43,18 @@ func Homes(configured func(agent string) string) []Home {
 	return homes
 }
 
-// Discover lists the logs in an agent's home, of every repository, with an
+// discover lists the logs in an agent's home, of every repository, with an
 // error for each folder that exists but cannot be read.
-func Discover(home Home) (files []File, errs []error) {
+func discover(home Home) (files []File, errs []error) {
 	for _, folder := range home.logs {
 		walk(filepath.Join(home.Dir, folder), func(name string) bool { return strings.HasSuffix(name, ".jsonl") }, &files, &errs)
 	}
 	return files, errs
 }
 
-// Walk lists the file at path, or the files below it that may be logs. A
+// walkPath lists the file at path, or the files below it that may be logs. A
 // Claude Code log brings the logs of its subagents with it.
-func Walk(path string) (files []File, errs []error) {
+func walkPath(path string) (files []File, errs []error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, []error{err}

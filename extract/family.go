@@ -145,6 +145,9 @@ func (s *Session) adopt(sub *Session) {
 		e.Thread = cmp.Or(e.Thread, sub.ID)
 		merged = append(merged, e)
 	}
+	if s.Damaged == 0 && sub.Damaged > 0 {
+		s.file = sub.file
+	}
 	s.Events, s.Damaged = append(merged, own...), s.Damaged+sub.Damaged
 }
 

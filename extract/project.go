@@ -14,9 +14,10 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/git"
 )
 
-// Project relates logs to one repository. It is safe for concurrent use.
+// Project relates logs to one repository. It is safe for concurrent use. The
+// zero Project stands for no repository: it owns no log but can read any.
 type Project struct {
-	repo      *git.Repo
+	repo      git.Repo
 	worktrees func() []git.Worktree
 	tracked   func() map[string]bool
 }
@@ -29,7 +30,7 @@ func OpenProject(ctx context.Context, dir string) (*Project, error) {
 	}
 	// Both lists only refine a guess, so a failure leaves them empty.
 	return &Project{
-		repo: repo,
+		repo: *repo,
 		worktrees: sync.OnceValue(func() []git.Worktree {
 			trees, _ := repo.Worktrees(ctx)
 			return trees
@@ -59,7 +60,7 @@ func (p *Project) Owns(log Log) bool {
 
 // localRoot returns the root of our worktree that holds dir, spelled as dir spells it.
 func (p *Project) localRoot(dir string) (string, bool) {
-	if !filepath.IsAbs(dir) {
+	if !filepath.IsAbs(dir) || p.repo.GitDir == "" {
 		return "", false
 	}
 	real, err := filepath.EvalSymlinks(dir)
@@ -124,7 +125,7 @@ func (p *Project) Locate(s *Session) {
 	for dir := slashed(s.Dir); path.Dir(dir) != dir && path.Dir(dir) != "."; dir = path.Dir(dir) {
 		score := 0
 		for file := range touched {
-			if within(dir, file) && file != dir && p.tracked()[file[len(dir)+1:]] {
+			if within(dir, file) && file != dir && p.tracked != nil && p.tracked()[file[len(dir)+1:]] {
 				score += 2
 			}
 		}

@@ -3,7 +3,6 @@ package extract
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
@@ -47,7 +46,7 @@ func (s *Session) Record() *format.Session {
 	size := 0
 	for n := 0; n < len(turns) && size < slicesSize; n++ {
 		turn := &turns[n]
-		prompt := clean(strings.TrimPrefix(turn.Prompt, "Implement the following plan:"), maxPrompt)
+		prompt := clean(turn.Request(), maxPrompt)
 		r.Task = cmp.Or(r.Task, text.Clip(prompt, maxTask))
 		for _, slice := range []format.Slice{
 			{Type: format.Prompt, Content: prompt},

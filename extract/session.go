@@ -1,17 +1,18 @@
 // Package extract finds coding agents' logs and reads each format into one
 // [Session].
 //
-// [Discover] and [Walk] list log files, [Identify] tells what a file is,
+// A [Project] finds a repository's logs, [Identify] tells what a file is,
 // [Families] groups the logs that share history, and [Read] turns a family into
-// sessions. A [Project] says which logs belong to a repository. A Session holds
-// what the log holds, secrets included; [Session.Record] and [Session.Describe]
-// are redacted.
+// sessions. A Session holds what the log holds, secrets included;
+// [Session.Record] and [Session.Describe] are redacted.
 package extract
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/internal/redact"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // Session is one conversation with an agent, its subagents' work included.
@@ -30,6 +31,7 @@ type Session struct {
 
 	root     string // the repository's root where the session was recorded; see [Project.Locate]
 	delegate bool   // the log is a subagent's
+	file     string
 	opened   time.Time
 	secrets  *redact.Redactor
 	kept     int // bytes of text held in Events
@@ -37,6 +39,14 @@ type Session struct {
 
 // Name returns the name by which findings cite the session: agent/id.
 func (s *Session) Name() string { return s.Agent + "/" + s.ID }
+
+// Warning returns an error that counts the damaged lines, or nil if there were none.
+func (s *Session) Warning() error {
+	if s.Damaged == 0 {
+		return nil
+	}
+	return fmt.Errorf("%s: skipped %s", s.file, text.Count(s.Damaged, "damaged line"))
+}
 
 // Kind says what an [Event] is.
 type Kind uint8

@@ -56,6 +56,9 @@ func assents(prompt string) bool {
 	return !slices.ContainsFunc(words, func(word string) bool { return !assent[word] })
 }
 
+// Request returns the prompt without the words that a harness puts before a plan.
+func (t *Turn) Request() string { return strings.TrimPrefix(t.Prompt, planPrefix) }
+
 // ToolPattern returns the turn's calls in order, space-joined, with a shell
 // call named by its commands: "rg read edit go-test". A call or a run of calls
 // that is repeated at once appears once.

@@ -30,6 +30,7 @@ type Catalog struct {
 	sessions map[format.ID][]file
 	markers  map[format.ID]plumbing.Hash
 	replaced map[format.ID]bool
+	sketches map[plumbing.Hash]format.Sketch // the markers read so far
 }
 
 // Problem is a file on the ref that cannot be read.
@@ -49,6 +50,7 @@ type summary struct {
 	ID         format.ID
 	Key        string
 	Edited     bool
+	Wording    format.Sketch
 	Supersedes []format.ID
 	Session    *format.Session // without its texts
 	Error      string
@@ -80,7 +82,7 @@ func (s *Store) Catalog(ctx context.Context) (*Catalog, error) {
 		return s.catalog, nil
 	}
 	c := &Catalog{Tip: tip, store: s, findings: map[format.ID][]file{}, sessions: map[format.ID][]file{},
-		markers: map[format.ID]plumbing.Hash{}, replaced: map[format.ID]bool{}}
+		markers: map[format.ID]plumbing.Hash{}, replaced: map[format.ID]bool{}, sketches: map[plumbing.Hash]format.Sketch{}}
 	if s.catalog != nil {
 		c.cache = s.catalog.cache
 	} else {
@@ -175,7 +177,8 @@ func (f *file) parse(data []byte) error {
 	if isFinding(f.path) {
 		finding, err := format.DecodeFinding(f.path, data)
 		if err == nil {
-			f.summary = summary{ID: finding.ID, Key: finding.Key, Edited: format.Edited(f.path, data), Supersedes: finding.Supersedes}
+			f.summary = summary{ID: finding.ID, Key: finding.Key, Edited: format.Edited(f.path, data),
+				Wording: format.NewSketch(finding.Content), Supersedes: finding.Supersedes}
 		}
 		return err
 	}

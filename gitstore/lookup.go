@@ -1,6 +1,7 @@
 package gitstore
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -59,12 +60,7 @@ func (c *Catalog) Sessions() []*format.Session {
 			list = append(list, files[0].Session)
 		}
 	}
-	slices.SortFunc(list, func(a, b *format.Session) int {
-		if order := a.Started.Compare(b.Started); order != 0 {
-			return order
-		}
-		return strings.Compare(a.Name, b.Name)
-	})
+	slices.SortFunc(list, format.CompareSessions)
 	return list
 }
 
@@ -107,33 +103,35 @@ func (c *Catalog) Resolve(prefix string) (format.ID, error) {
 	return "", hint.With(fmt.Errorf("%w: %q", ErrNotFound, prefix), "`git knowledge list` shows the ids")
 }
 
-// Wordings returns the sketch of every claim known by its wording: the first
-// wording of each claim without a key, present or rejected, and the current
-// wording of each finding that a person wrote or edited.
-func (c *Catalog) Wordings() (map[format.ID][]format.Sketch, error) {
-	wordings := map[format.ID][]format.Sketch{}
-	sketches := map[string]format.Sketch{} // most markers are one blob, the empty one
-	for id, blob := range c.markers {
-		name := c.store.objects.name(blob)
-		if _, ok := sketches[name]; !ok {
-			obj, err := c.store.objects.read(name, format.MaxFindingSize)
-			if err != nil {
-				return nil, fmt.Errorf("read %s: %w", format.MarkerPath(id), err)
-			}
-			sketches[name] = format.Sketch(obj.data)
-		}
-		if sketches[name] != "" {
-			wordings[id] = append(wordings[id], sketches[name])
-		}
+// Identify returns the id under which a statement is known: that of a finding
+// which says or once said much the same, or else of a rejected one that did, or
+// else the statement's own.
+func (c *Catalog) Identify(content string) (format.ID, error) {
+	own, sketch := format.ContentID(content), format.NewSketch(content)
+	if c.Has(own) {
+		return own, nil
 	}
+	var alike []format.ID
 	for id, files := range c.findings {
-		if readable(files) && files[0].Edited {
-			finding, err := c.Finding(id)
-			if err != nil {
-				return nil, err
-			}
-			wordings[id] = append(wordings[id], format.NewSketch(finding.Content))
+		if sketch.Resembles(files[0].Wording) {
+			alike = append(alike, id)
 		}
 	}
-	return wordings, nil
+	for id, blob := range c.markers {
+		if _, ok := c.sketches[blob]; !ok { // most markers are one blob, the empty one
+			data, err := c.read(file{path: format.MarkerPath(id), blob: blob})
+			if err != nil && !errors.Is(err, errTooLarge) {
+				return "", err
+			}
+			c.sketches[blob] = format.Sketch(data)
+		}
+		if sketch.Resembles(c.sketches[blob]) {
+			alike = append(alike, id)
+		}
+	}
+	slices.Sort(alike)
+	if i := slices.IndexFunc(alike, c.Has); i >= 0 {
+		return alike[i], nil
+	}
+	return append(alike, own)[0], nil
 }

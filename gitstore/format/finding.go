@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 )
 
@@ -80,6 +81,9 @@ type Finding struct {
 
 // Date is a day in UTC, as yyyy-mm-dd.
 type Date string
+
+// DateOf returns the day of t.
+func DateOf(t time.Time) Date { return Date(t.UTC().Format(time.DateOnly)) }
 
 // Evidence points into a transcript.
 type Evidence struct {

@@ -64,6 +64,11 @@ type Observation struct {
 // Source returns the name under which the session counts as a source.
 func (s *Session) Source() string { return cmp.Or(s.Root, s.Name) }
 
+// CompareSessions orders records by their start.
+func CompareSessions(a, b *Session) int {
+	return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.Name, b.Name))
+}
+
 var sessionName = regexp.MustCompile(`^[a-z0-9-]+/[\w-]+$`)
 
 func (s *Session) validate() error {

@@ -70,6 +70,14 @@ func Observe(s *extract.Session, prompts bool) []Candidate {
 	return o.found
 }
 
+// Observations returns what a session's record says of its candidates.
+func Observations(candidates []Candidate) (list []format.Observation) {
+	for _, c := range candidates {
+		list = append(list, format.Observation{ID: c.ID, At: c.Evidence[0].At, Failed: c.Failed})
+	}
+	return list
+}
+
 // Limits on a finding's fields, in characters.
 const (
 	maxQuote   = 200
@@ -131,7 +139,7 @@ func (o *observer) finish(c *Candidate, e *extract.Event, quote string) {
 		c.Scope = format.Project
 	}
 	if c.Miner = "rule/" + o.rule; !e.Time.IsZero() {
-		c.Date = format.Date(e.Time.Format("2006-01-02"))
+		c.Date = format.DateOf(e.Time)
 	}
 }
 

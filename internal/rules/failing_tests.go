@@ -27,11 +27,11 @@ func failingTests(o *observer) {
 			c := Candidate{Need: 3, Limit: 10, Finding: format.Finding{
 				Key: "test:" + test.Name, Kind: format.Pitfall, Confidence: repeated, Tags: []string{"test", "flaky"},
 				Trigger: diagnose.Signature(o.clean(test.Line), test.Name),
-				Content: fmt.Sprintf("The test %s fails in sessions that did not touch it, so it is flaky or already broken", text.Code(text.Clip(test.Name, 160))),
+				Content: fmt.Sprintf("The test %s fails in sessions that did not touch it, so it is flaky or already broken", text.Code(text.Clip(o.clean(test.Name), 160))),
 			}}
 			if test.Message != "" {
 				c.Trigger, c.Rank = diagnose.Signature(o.clean(test.Message), ""), 1
-				c.Content += ": " + text.Code(text.Clip(test.Message, 120))
+				c.Content += ": " + text.Code(text.Clip(o.clean(test.Message), 120))
 			}
 			c.Content += "."
 			o.report(c, s.Event, test.Line)

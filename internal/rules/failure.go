@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 )
 
@@ -17,6 +19,24 @@ type failure struct {
 	signature string
 	cure      *cure // a changed command that worked
 	explained bool  // some rule has accounted for it
+}
+
+// Failure is an error that a command met, with the claims that would answer it.
+type Failure struct {
+	At, Line string
+	Claims   []format.ID
+}
+
+// Failures returns the session's failed commands, but for those that failed on
+// the state of the code or only looked for a file.
+func Failures(s *extract.Session) (list []Failure) {
+	o := &observer{Session: s, steps: stepsOf(s)}
+	for _, f := range o.findFailures() {
+		if !f.probes() {
+			list = append(list, Failure{f.At, f.Line, []format.ID{o.id(f.key()), o.id(openKey(f))}})
+		}
+	}
+	return list
 }
 
 func (o *observer) findFailures() []*failure {

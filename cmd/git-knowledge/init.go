@@ -1,0 +1,56 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/hooks"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/mine"
+)
+
+type initCmd struct {
+	Mine *bool `negatable:"" help:"Mine the existing sessions now, or not, without being asked."`
+}
+
+func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+	binary, err := os.Executable()
+	if err != nil {
+		return fmt.Errorf("find this program's path: %w", err)
+	}
+	var result struct {
+		Method hooks.Method `json:"method"`
+		Logs   []mine.Logs  `json:"logs"`
+		Mined  *mine.Report `json:"mined,omitempty"`
+	}
+	if result.Method, err = hooks.Install(ctx, store, binary); err != nil {
+		return err
+	}
+	if result.Logs, err = mine.Survey(ctx, store); err != nil {
+		return err
+	}
+	pending := 0
+	for _, logs := range result.Logs {
+		pending += logs.Pending
+	}
+	if !out.json {
+		out.line("Hooks installed %s. Each commit now mines this repository's sessions.", map[hooks.Method]string{
+			hooks.Files: "in .git/hooks", hooks.Config: "in git config, beside your own", hooks.Forward: "in .git/knowledge-hooks, which also runs your own",
+		}[result.Method])
+	}
+	found := "Found " + text.Count(pending, "session log") + " not yet mined."
+	if c.Mine != nil && *c.Mine || c.Mine == nil && pending > 0 && out.interactive && !out.json && out.confirm(found+" Mine now?") {
+		if result.Mined, err = mineAndIndex(ctx, store, nil, out); err != nil {
+			return err
+		}
+	}
+	return out.result(result, func() {
+		if result.Mined != nil {
+			printReport(out, result.Mined)
+		} else if pending > 0 {
+			out.line("%s Run `git knowledge mine`, or leave it to your next commit.", found)
+		}
+	})
+}

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/index"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+type listCmd struct {
+	filterFlags
+}
+
+var headings = map[format.Kind]string{
+	format.Fact: "Facts", format.Convention: "Conventions", format.AntiPattern: "Anti-patterns", format.Pitfall: "Pitfalls",
+	format.Pattern: "Patterns", format.ToolQuirk: "Tool quirks", format.Question: "Open questions",
+}
+
+const emptyStore = "Nothing is stored yet. Run `git knowledge mine` to learn from past sessions, or `git knowledge add TEXT`."
+
+func (c *listCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+	ix, filter, err := openIndex(ctx, store, &c.filterFlags, out)
+	if err != nil {
+		return err
+	}
+	defer ix.Close()
+	findings, err := ix.List(ctx, filter)
+	if err != nil {
+		return err
+	}
+	return out.result(findings, func() {
+		current := ""
+		for _, f := range findings {
+			heading := headings[f.Kind]
+			if f.Stale {
+				heading = "Stale in this checkout"
+			}
+			if heading != current {
+				out.line("%s%s", strings.Repeat("\n", min(len(current), 1)), out.paint(bold, heading))
+				current = heading
+			}
+			out.line("  %s  %s", out.paint(yellow, string(f.ID[:shortID])), out.wrap(safe(f.Content)+remarks(out, f), shortID+4))
+		}
+		switch {
+		case len(findings) > 0:
+		case ix.Empty():
+			out.note(emptyStore)
+		case c.any():
+			out.note("No finding passes these filters. Try `git knowledge list` without them.")
+		default:
+			out.note("No findings yet: most need to be seen in two sessions. `git knowledge search` also finds past work.")
+		}
+	})
+}
+
+const shortID = 8
+
+func openIndex(ctx context.Context, store *gitstore.Store, flags *filterFlags, out *printer) (*index.Index, index.Filter, error) {
+	filter, err := flags.filter(store)
+	if err != nil {
+		return nil, filter, err
+	}
+	ix, err := index.Open(ctx, store)
+	if err != nil {
+		return nil, filter, err
+	}
+	for _, problem := range ix.Problems() {
+		out.warn(fmt.Sprintf("%s: %s; mend or delete it on %s", problem.Path, problem.Error, store.Ref()))
+	}
+	return ix, filter, nil
+}
+
+// remarks returns what follows a finding's content in a list.
+func remarks(out *printer, f *index.Finding) (s string) {
+	if len(f.Sources) > 0 {
+		s = " " + out.paint(faint, "("+text.Count(len(f.Sources), "session")+")")
+	}
+	for _, p := range f.Paths {
+		if now, ok := f.Renamed[p]; ok {
+			s += " " + out.paint(faint, safe("["+p+" is now "+now+"]"))
+		}
+	}
+	if f.Stale {
+		s += " " + out.paint(red, "[stale: "+safe(f.StaleReason)+"]")
+	}
+	return s
+}

@@ -1,0 +1,127 @@
+// Command git-knowledge mines coding agents' transcripts for what is worth
+// knowing about a repository, keeps it on a git ref, and searches it.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+type cli struct {
+	JSON bool `help:"Print JSON."`
+
+	Init      initCmd      `cmd:"" group:"Set up" help:"Install the git hooks that mine at each commit."`
+	Uninstall uninstallCmd `cmd:"" group:"Set up" help:"Remove the hooks. The findings stay."`
+	Status    statusCmd    `cmd:"" group:"Set up" help:"Show the hooks, the logs in view and the last run."`
+	Version   versionCmd   `cmd:"" group:"Set up" help:"Print the version."`
+
+	Mine    mineCmd    `cmd:"" group:"Learn" help:"Mine this repository's sessions, or the given logs."`
+	Extract extractCmd `cmd:"" group:"Learn" help:"Describe sessions. Nothing is stored."`
+	Add     addCmd     `cmd:"" group:"Learn" help:"Store a finding in your own words."`
+
+	Search searchCmd `cmd:"" group:"Use" help:"Search findings and past work."`
+	List   listCmd   `cmd:"" group:"Use" help:"List the findings."`
+	Show   showCmd   `cmd:"" group:"Use" help:"Show a finding with its evidence."`
+
+	Forget  forgetCmd  `cmd:"" group:"Upkeep" help:"Reject findings, so that they are never mined again."`
+	Verify  verifyCmd  `cmd:"" group:"Upkeep" help:"Measure search by replaying sessions. Nothing is stored."`
+	Reindex reindexCmd `cmd:"" group:"Upkeep" help:"Rebuild the search index."`
+	Hook    hookCmd    `cmd:"" group:"Upkeep" help:"Do the background work for a git hook."`
+}
+
+func main() {
+	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// Exit codes.
+const (
+	exitOK = iota
+	exitError
+	exitUsage
+)
+
+// errFault means that a check found fault and has already said so.
+var errFault = errors.New("a check found fault")
+
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	var root cli
+	out := newPrinter(stdin, stdout, stderr)
+	helped := false
+	parser := kong.Must(&root, kong.Name("git knowledge"), kong.Writers(stdout, stderr), kong.Exit(func(int) { helped = true }),
+		kong.Description("Remember what coding agents learn about this repository."), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	parsed, err := parser.Parse(normalizeArgs(args))
+	switch {
+	case helped || err != nil && args[0] == "hook": // a hook must never stand in git's or an agent's way
+		return exitOK
+	case err != nil:
+		out.fail(hint.With(err, "%s", usageHint(args[0], err)))
+		return exitUsage
+	}
+	out.json = root.JSON
+	var store *gitstore.Store
+	parsed.BindTo(ctx, (*context.Context)(nil))
+	var openErr error
+	err = errors.Join(parsed.BindSingletonProvider(func() (*gitstore.Store, error) {
+		store, openErr = gitstore.Open(ctx, ".")
+		return store, openErr
+	}), parsed.Run(out))
+	if openErr != nil {
+		err = openErr // without kong's account of its bindings
+	}
+	if store != nil {
+		store.Close()
+	}
+	if err = errors.Join(err, out.flush()); err == nil {
+		return exitOK
+	}
+	if !errors.Is(err, errFault) {
+		out.fail(err)
+	}
+	return exitError
+}
+
+// normalizeArgs turns no command, or "help", into a request for help, and keeps
+// pasted text that starts with a dash from being read as a flag.
+func normalizeArgs(args []string) []string {
+	switch {
+	case len(args) == 0:
+		return []string{"--help"}
+	case args[0] == "help":
+		return append(slices.Clone(args[1:]), "--help")
+	case args[0] == "--version":
+		return append([]string{"version"}, args[1:]...)
+	}
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if name, _, _ := strings.Cut(arg, "="); strings.HasPrefix(name, "-") && strings.ContainsAny(name, " \n") {
+			args[i] = " " + arg
+		}
+	}
+	return args
+}
+
+func usageHint(command string, err error) string {
+	if (command == "search" || command == "add") && strings.Contains(err.Error(), "unknown flag") {
+		return fmt.Sprintf("put -- before text that starts with a dash; `git knowledge %s -h` lists the flags", command)
+	}
+	return "`git knowledge -h` lists the commands, and `git knowledge COMMAND -h` their flags"
+}
+
+// fail prints an error and the next step.
+func (p *printer) fail(err error) {
+	p.note("git-knowledge: error: %s", text.Plain(err.Error()))
+	if next := hint.Of(err); next != "" {
+		p.note("git-knowledge: hint: %s", text.Plain(next))
+	}
+}

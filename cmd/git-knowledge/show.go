@@ -1,0 +1,52 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/index"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+type showCmd struct {
+	ID string `arg:"" help:"A finding's id, or a unique prefix of one."`
+}
+
+func (c *showCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+	f, err := index.Show(ctx, store, c.ID)
+	if err != nil {
+		return err
+	}
+	return out.result(f, func() {
+		const indent = 12
+		field := func(label, content string) {
+			for line := range strings.Lines(content) {
+				out.line("%s%s", out.paint(faint, fmt.Sprintf("%-*s", indent, label)), out.wrap(safe(line), indent))
+				label = ""
+			}
+		}
+		out.line("%s  %s, %s\n\n%s\n", out.paint(yellow, string(f.ID)), f.Kind, f.Scope, out.wrap(safe(f.Content), 0))
+		field("trigger", f.Trigger)
+		field("fix", f.Fix)
+		field("directory", f.Dir)
+		for _, p := range f.Paths {
+			field("path", strings.TrimSuffix(p+", now "+f.Renamed[p], ", now "))
+		}
+		field("tags", strings.Join(f.Tags, ", "))
+		field("stale", f.StaleReason)
+		field("confidence", fmt.Sprintf("%.2f", f.Confidence))
+		if len(f.Sources) > 0 {
+			field("seen in", text.Count(len(f.Sources), "session"))
+		}
+		field("from", strings.TrimSuffix(f.Miner+", "+string(f.Date), ", "))
+		field("shared", map[bool]string{true: "yes", false: "no"}[f.Shared])
+		if len(f.Evidence) > 0 {
+			out.line("\n%s", out.paint(bold, "Evidence"))
+		}
+		for _, e := range f.Evidence {
+			out.line("  %s\n    %s", out.paint(faint, safe(e.Session+" at "+e.At)), out.wrap(safe(e.Quote), 4))
+		}
+	})
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/hooks"
+	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/mine"
+)
+
+type statusCmd struct{}
+
+type status struct {
+	Ref      string             `json:"ref"`
+	Commit   string             `json:"commit"`
+	Findings int                `json:"findings"`
+	Sessions int                `json:"sessions"`
+	Error    string             `json:"error,omitempty"` // why the ref cannot be read
+	Hint     string             `json:"hint,omitempty"`
+	Problems []gitstore.Problem `json:"problems,omitempty"`
+	Hooks    []hooks.Hook       `json:"hooks"`
+	Logs     []mine.Logs        `json:"logs"`
+	LastRun  *mine.LastRun      `json:"last_run"`
+}
+
+func (*statusCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) (err error) {
+	s := status{Ref: store.Ref(), LastRun: mine.Last(store)}
+	if catalog, err := store.Catalog(ctx); err != nil {
+		s.Error, s.Hint = err.Error(), hint.Of(err)
+	} else {
+		s.Commit, s.Findings, s.Sessions, s.Problems = catalog.Tip, len(catalog.Findings()), len(catalog.Sessions()), catalog.Problems
+	}
+	if s.Hooks, err = hooks.Status(ctx, store); err != nil {
+		return err
+	}
+	if s.Logs, err = mine.Survey(ctx, store); err != nil {
+		return err
+	}
+	return out.result(s, func() { s.print(out) })
+}
+
+func (s *status) print(out *printer) {
+	row := func(label, content string) {
+		out.line("%s%s", out.paint(bold, (label + strings.Repeat(" ", 10))[:10]), content)
+	}
+	switch {
+	case s.Error != "":
+		row("Ref", out.paint(red, safe(s.Error)))
+		row("", safe(s.Hint))
+	case s.Commit == "":
+		row("Ref", s.Ref+": nothing stored yet")
+	default:
+		row("Ref", s.Ref+": "+text.Count(s.Findings, "finding")+", "+text.Count(s.Sessions, "session"))
+	}
+	for _, problem := range s.Problems {
+		row("", out.paint(yellow, safe("unreadable: "+problem.Path+": "+problem.Error)))
+	}
+	row("Hooks", s.describeHooks(out))
+	label := "Logs"
+	for _, logs := range s.Logs {
+		row(label, safe(describeLogs(logs)))
+		label = ""
+	}
+	last := s.LastRun
+	if last == nil {
+		row("Last run", "never; run `git knowledge mine`")
+		return
+	}
+	if when := last.Time.Local().Format(time.DateTime); last.Error != "" {
+		row("Last run", when+" "+out.paint(red, "failed: "+safe(last.Error)))
+		row("", safe(last.Hint))
+	} else {
+		row("Last run", when)
+	}
+	for _, warning := range last.Warnings {
+		row("", out.paint(yellow, "warning: "+safe(warning)))
+	}
+	if last.Notice != "" {
+		out.line("\n%s", text.Plain(last.Notice))
+	}
+}
+
+func (s *status) describeHooks(out *printer) string {
+	events := map[hooks.State][]string{}
+	for _, hook := range s.Hooks {
+		events[hook.State] = append(events[hook.State], hook.Event)
+	}
+	switch {
+	case len(events[hooks.Overwritten]) > 0:
+		return out.paint(red, strings.Join(events[hooks.Overwritten], ", ")+" overwritten or bypassed") + "; run `git knowledge init` again"
+	case len(events[hooks.Missing]) > 0:
+		return "not installed; run `git knowledge init`"
+	}
+	return "installed: " + strings.Join(events[hooks.Installed], ", ")
+}
+
+func describeLogs(logs mine.Logs) string {
+	if logs.Total == 0 {
+		return logs.Agent + ": none in " + logs.Home
+	}
+	return fmt.Sprintf("%s: %d of %s in %s are this repository's; %d to mine", logs.Agent, logs.Ours, text.Count(logs.Total, "log"), logs.Home, logs.Pending)
+}

@@ -1,0 +1,136 @@
+package hooks
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/internal/git"
+)
+
+const (
+	blockStart  = "# >>> git-knowledge: `git knowledge uninstall` removes this block\n"
+	blockEnd    = "# <<< git-knowledge\n"
+	createdNote = "# It also removes this file, unless you add to it.\n"
+	shebang     = "#!/bin/sh\n"
+)
+
+var shellScript = regexp.MustCompile(`^#! *(?:\S*/env +)?(?:\S*/)?(?:ba|da|z|k)?sh(?: [^\r\n]*)?\n`)
+
+func hooksDir(repo *git.Repo) string { return filepath.Join(repo.CommonDir, "hooks") }
+
+// cutBlock returns a script without our block, and the block.
+func cutBlock(script string) (rest, block string) {
+	before, after, started := strings.Cut(script, blockStart)
+	block, after, ended := strings.Cut(after, blockEnd)
+	if !started || !ended {
+		return script, ""
+	}
+	return before + after, block
+}
+
+func executable(info fs.FileInfo) bool { return info.Mode()&0o100 != 0 || runtime.GOOS == "windows" }
+
+// inspectFiles reports whether no other hook uses our events, and whether all
+// that do are shell scripts that can take a block.
+func inspectFiles(repo *git.Repo) (free, editable bool) {
+	if info, err := os.Lstat(hooksDir(repo)); err == nil && !info.IsDir() {
+		return false, false
+	}
+	free = true
+	for _, event := range events {
+		path := filepath.Join(hooksDir(repo), event)
+		info, err := os.Lstat(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		script, readErr := os.ReadFile(path)
+		rest, block := cutBlock(string(script))
+		ours := rest == shebang && strings.Contains(block, createdNote)
+		if err != nil || readErr != nil || !info.Mode().IsRegular() || !shellScript.Match(script) || !executable(info) && !ours {
+			return false, false
+		}
+		free = free && ours
+	}
+	return free, true
+}
+
+// installFiles puts the block first in each script, where no exit can skip it.
+func installFiles(_ context.Context, repo *git.Repo, binary string) error {
+	if err := os.MkdirAll(hooksDir(repo), 0o777); err != nil {
+		return err
+	}
+	for _, event := range events {
+		path := filepath.Join(hooksDir(repo), event)
+		script, err := os.ReadFile(path)
+		rest, old := cutBlock(string(script))
+		block := launch(binary, event) + "\n"
+		if err != nil || strings.Contains(old, createdNote) {
+			block = createdNote + block
+		}
+		if err != nil {
+			rest = shebang
+		}
+		first := len(shellScript.FindString(rest))
+		if err := writeScript(path, rest[:first]+blockStart+block+blockEnd+rest[first:]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// removeFiles also looks where lefthook and pre-commit move a hook that is in their way.
+func removeFiles(repo *git.Repo) error {
+	var errs []error
+	for _, event := range events {
+		for _, suffix := range []string{"", ".old", ".legacy"} {
+			path := filepath.Join(hooksDir(repo), event+suffix)
+			script, _ := os.ReadFile(path) // one that cannot be read has no block
+			switch rest, block := cutBlock(string(script)); {
+			case block == "":
+			case rest == shebang && strings.Contains(block, createdNote):
+				errs = append(errs, os.Remove(path))
+			default:
+				errs = append(errs, writeScript(path, rest))
+			}
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// writeScript replaces a script in one step and keeps its mode, unless it is as wanted.
+func writeScript(path, script string) error {
+	mode := fs.FileMode(0o755)
+	if info, err := os.Stat(path); err == nil && executable(info) {
+		if old, err := os.ReadFile(path); err == nil && string(old) == script {
+			return nil
+		}
+		mode = info.Mode().Perm()
+	}
+	temp := path + ".git-knowledge"
+	err := os.WriteFile(temp, []byte(script), mode)
+	if err == nil {
+		err = errors.Join(os.Chmod(temp, mode), os.Rename(temp, path))
+	}
+	if err != nil {
+		_ = os.Remove(temp)
+	}
+	return err
+}
+
+// runsBlock reports whether the hook at path will start us.
+func runsBlock(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil || !executable(info) {
+		return false
+	}
+	script, _ := os.ReadFile(path)
+	_, block := cutBlock(string(script))
+	// pre-commit runs the hook that it replaced.
+	return block != "" || strings.Contains(string(script), "hook-impl") && runsBlock(path+".legacy")
+}

@@ -1,0 +1,167 @@
+package index
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
+	"github.com/blugelabs/bluge/analysis"
+
+	"github.com/git-knowledge/git-knowledge/internal/shell"
+)
+
+// A word is a unit of text as a programmer sees it. An identifier, a path or a
+// flag is found both whole and by its parts.
+type word struct {
+	whole []string // the word, and a path's file name; none for a plain word
+	parts []string // stemmed, without stop words
+}
+
+func (w word) terms() []string { return slices.Concat(w.whole, w.parts) }
+
+// stopWords carry nothing. "no" and "not" are not among them.
+var stopWords = shell.Words(`a an the and or but if then so of to in on at by for from with into as is are was were be been being am do
+	does did doing have has had it its this that these those i me my we us our you your he she they them their how what which where
+	when who why can could should would will shall may might please s t there here up just also any some about whether`)
+
+// longestTerm leaves out hashes and encoded data.
+const longestTerm = 120
+
+func isCJK(r rune) bool {
+	return r >= 0x1100 && (unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul) || r == 'ー')
+}
+
+func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
+
+func analyze(text string) []word {
+	var words []word
+	text = strings.NewReplacer("n't", " not", "n’t", " not").Replace(text)
+	for chunk := range strings.FieldsFuncSeq(text, func(r rune) bool { return !inWord(r) && !strings.ContainsRune("_-./:@", r) }) {
+		for chunk != "" {
+			cjk := isCJK([]rune(chunk[:min(len(chunk), 4)])[0])
+			end := strings.IndexFunc(chunk, func(r rune) bool { return isCJK(r) != cjk })
+			if end < 0 {
+				end = len(chunk)
+			}
+			if cjk {
+				words = appendBigrams(words, []rune(chunk[:end]))
+			} else if w := newWord(chunk[:end]); len(w.whole)+len(w.parts) > 0 {
+				words = append(words, w)
+			}
+			chunk = chunk[end:]
+		}
+	}
+	return words
+}
+
+// appendBigrams stands in for words in scripts that are written without spaces.
+func appendBigrams(words []word, run []rune) []word {
+	for i := 0; i == 0 || i+1 < len(run); i++ {
+		pair := run[i:min(i+2, len(run))]
+		w := word{whole: []string{string(pair)}}
+		for _, r := range pair {
+			w.parts = append(w.parts, string(r))
+		}
+		words = append(words, w)
+	}
+	return words
+}
+
+func newWord(chunk string) (w word) {
+	chunk = strings.TrimRight(strings.TrimLeft(chunk, "./:@_"), "./:-_")
+	if chunk == "" || len(chunk) > longestTerm {
+		return w
+	}
+	pieces := split(chunk)
+	for _, piece := range pieces {
+		if piece = strings.ToLower(piece); !stopWords[piece] {
+			w.parts = append(w.parts, stem(piece))
+		}
+	}
+	if len(pieces) > 1 || chunk[0] == '-' {
+		whole := strings.ToLower(chunk)
+		w.whole = []string{whole}
+		if name, _, _ := strings.Cut(whole[strings.LastIndexByte(whole, '/')+1:], ":"); name != whole && strings.Contains(name, ".") {
+			w.whole = append(w.whole, name)
+		}
+	}
+	return w
+}
+
+// split cuts at punctuation and at changes of case: parseHTTPConfig, foo_bar, os.ReadFile.
+func split(chunk string) (pieces []string) {
+	for piece := range strings.FieldsFuncSeq(chunk, func(r rune) bool { return !inWord(r) }) {
+		start := 0
+		for i := 1; i < len(piece); i++ {
+			upper := func(i int) bool { return 'A' <= piece[i] && piece[i] <= 'Z' }
+			lower := func(i int) bool { return i < len(piece) && 'a' <= piece[i] && piece[i] <= 'z' }
+			if upper(i) && (lower(i-1) || upper(i-1) && lower(i+1) && lower(i+2)) {
+				pieces, start = append(pieces, piece[start:i]), i
+			}
+		}
+		pieces = append(pieces, piece[start:])
+	}
+	return pieces
+}
+
+// agentNouns are tools named for what they do, which the stemmer leaves apart.
+var agentNouns = map[string]string{"linter": "lint", "linters": "lint", "formatter": "format", "checker": "check", "runner": "run", "ran": "run", "built": "build"}
+
+func stem(term string) string {
+	if verb, ok := agentNouns[term]; ok {
+		return verb
+	}
+	if len(term) <= 3 {
+		return term
+	}
+	env := snowballstem.NewEnv(term)
+	english.Stem(env)
+	return env.Current()
+}
+
+// analyzer is bluge's view of analyze.
+type analyzer struct{}
+
+func (analyzer) Analyze(input []byte) (stream analysis.TokenStream) {
+	for _, w := range analyze(string(input)) {
+		for _, term := range w.terms() {
+			stream = append(stream, &analysis.Token{Term: []byte(term), PositionIncr: 1})
+		}
+	}
+	return stream
+}
+
+// Highlight returns text with mark applied to each word that the query would match.
+func Highlight(text, query string, mark func(string) string) string {
+	wanted := termSet(query)
+	var out strings.Builder
+	for text != "" {
+		start := strings.IndexFunc(text, inWord)
+		if start < 0 {
+			break
+		}
+		end := len(text)
+		if n := strings.IndexFunc(text[start:], func(r rune) bool { return !inWord(r) }); n >= 0 {
+			end = start + n
+		}
+		piece := text[start:end]
+		if slices.ContainsFunc(analyze(piece), func(w word) bool { return slices.ContainsFunc(w.terms(), func(t string) bool { return wanted[t] }) }) {
+			piece = mark(piece)
+		}
+		out.WriteString(text[:start] + piece)
+		text = text[end:]
+	}
+	return out.String() + text
+}
+
+func termSet(text string) map[string]bool {
+	set := map[string]bool{}
+	for _, w := range analyze(text) {
+		for _, term := range w.terms() {
+			set[term] = true
+		}
+	}
+	return set
+}

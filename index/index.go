@@ -1,0 +1,224 @@
+// Package index keeps a local bluge index of a store, and searches it.
+//
+// [Open] brings the index up to date and returns it. The index is disposable:
+// one that is missing, outdated or damaged is rebuilt, in memory if .git cannot
+// be written.
+package index
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"maps"
+	"os"
+	"path/filepath"
+
+	"github.com/blugelabs/bluge"
+
+	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/internal/local"
+)
+
+// Index is a view of a store at one commit. It holds no lock.
+type Index struct {
+	store    *gitstore.Store // nil for an index of given findings
+	reader   *bluge.Reader
+	manifest manifest
+}
+
+// manifest says what the files of the index hold. It is written last, so a
+// change that was cut short, or made by anything else, shows as a mismatch.
+type manifest struct {
+	Folder   string
+	Tip      string
+	Files    map[string]stamp
+	Problems []gitstore.Problem
+}
+
+type stamp struct{ Size, Modified int64 }
+
+// Raise manifestVersion when the analyzer or the documents change.
+const manifestFile, manifestVersion = "index.manifest", 1
+
+// maxFiles is when to rebuild, as each short-lived bluge writer leaves dead files.
+const maxFiles = 60
+
+// Open returns the index of the store's current commit.
+func Open(ctx context.Context, store *gitstore.Store) (*Index, error) {
+	return open(ctx, store, false)
+}
+
+// Rebuild is like [Open], but starts from nothing and fails if it cannot write.
+func Rebuild(ctx context.Context, store *gitstore.Store) (*Index, error) {
+	return open(ctx, store, true)
+}
+
+func open(ctx context.Context, store *gitstore.Store, rebuild bool) (*Index, error) {
+	tip, err := store.Tip()
+	if err != nil {
+		return nil, err
+	}
+	ix, dir := &Index{store: store}, local.Of(store.Repo())
+	if tip == "" || !rebuild && ix.load(dir) && ix.manifest.Tip == tip && ix.openReader(dir) == nil {
+		return ix, nil
+	}
+	unlock, writeErr := dir.Lock(ctx, "index")
+	if writeErr == nil {
+		defer unlock()
+	}
+	catalog, err := store.Catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if writeErr == nil {
+		writeErr = ix.refresh(dir, catalog, rebuild)
+	}
+	if writeErr == nil || rebuild || ctx.Err() != nil {
+		return ix, writeErr
+	}
+	ix.manifest = manifest{Tip: catalog.Tip, Problems: catalog.Problems}
+	return ix, ix.inMemory(catalog)
+}
+
+// load reads the manifest and reports whether the files match it.
+func (ix *Index) load(dir local.Dir) (ok bool) {
+	if ix.manifest, ok = local.Load[manifest](dir, manifestFile, manifestVersion); !ok {
+		return false
+	}
+	files, err := stamps(ix.path(dir))
+	return err == nil && maps.Equal(files, ix.manifest.Files)
+}
+
+func (ix *Index) path(dir local.Dir) string {
+	return filepath.Join(dir.Path("index"), ix.manifest.Folder)
+}
+
+func stamps(folder string) (map[string]stamp, error) {
+	entries, err := os.ReadDir(folder)
+	files := map[string]stamp{}
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			files[entry.Name()] = stamp{info.Size(), info.ModTime().UnixNano()}
+		}
+	}
+	return files, err
+}
+
+func configure(config bluge.Config) bluge.Config {
+	config.DefaultSimilarity, config.Logger = newBM25(), log.New(io.Discard, "", 0)
+	return config
+}
+
+func (ix *Index) openReader(dir local.Dir) error {
+	return guarded(func() (err error) {
+		ix.reader, err = bluge.OpenReader(configure(bluge.DefaultConfig(ix.path(dir))))
+		return err
+	})
+}
+
+// refresh updates the files by diff if it can, and else builds them afresh.
+func (ix *Index) refresh(dir local.Dir, catalog *gitstore.Catalog, rebuild bool) error {
+	if !rebuild && ix.load(dir) && len(ix.manifest.Files) < maxFiles {
+		since := ix.manifest.Tip
+		if since == catalog.Tip && ix.openReader(dir) == nil {
+			return nil // another process did it while we waited
+		}
+		if since != catalog.Tip && ix.write(dir, catalog, func(w *bluge.Writer) error { return update(w, catalog, since) }) == nil {
+			return nil
+		}
+	}
+	// Readers keep the old files that they have open.
+	_ = os.RemoveAll(dir.Path("index"))
+	if err := os.MkdirAll(dir.Path("index"), 0o777); err != nil {
+		return err
+	}
+	folder, err := os.MkdirTemp(dir.Path("index"), "")
+	if err != nil {
+		return err
+	}
+	ix.manifest.Folder = filepath.Base(folder)
+	return ix.write(dir, catalog, func(w *bluge.Writer) error { return fill(w, catalog) })
+}
+
+func (ix *Index) write(dir local.Dir, catalog *gitstore.Catalog, change func(*bluge.Writer) error) error {
+	err := guarded(func() error {
+		writer, err := bluge.OpenWriter(configure(bluge.DefaultConfig(ix.path(dir))))
+		if err != nil {
+			return err
+		}
+		return errors.Join(change(writer), writer.Close())
+	})
+	if err == nil {
+		ix.manifest.Tip, ix.manifest.Problems = catalog.Tip, catalog.Problems
+		ix.manifest.Files, err = stamps(ix.path(dir))
+	}
+	if err == nil {
+		err = dir.Save(manifestFile, manifestVersion, ix.manifest)
+	}
+	if err != nil {
+		return fmt.Errorf("write the index: %w", err)
+	}
+	return ix.openReader(dir)
+}
+
+func (ix *Index) inMemory(from source) error {
+	writer, err := bluge.OpenWriter(configure(bluge.InMemoryOnlyConfig()))
+	if err != nil {
+		return err
+	}
+	if err = fill(writer, from); err == nil {
+		ix.reader, err = writer.Reader()
+	}
+	return errors.Join(err, writer.Close())
+}
+
+// guarded turns a panic, which bluge raises on damaged files, into an error.
+func guarded(use func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the index is damaged: %v", cause)
+		}
+	}()
+	return use()
+}
+
+// read runs use, and once more on a rebuilt index if it fails.
+func (ix *Index) read(ctx context.Context, use func() error) error {
+	if ix.reader == nil {
+		return nil
+	}
+	err := guarded(use)
+	if err == nil || ix.store == nil || ctx.Err() != nil {
+		return err
+	}
+	ix.Close()
+	fresh, err := Rebuild(ctx, ix.store)
+	if err != nil {
+		catalog, err := ix.store.Catalog(ctx)
+		if err != nil {
+			return err
+		}
+		fresh = &Index{store: ix.store}
+		if err := fresh.inMemory(catalog); err != nil {
+			return err
+		}
+	}
+	*ix = *fresh
+	return guarded(use)
+}
+
+// Problems lists the files on the ref that could not be read, and so are not indexed.
+func (ix *Index) Problems() []gitstore.Problem { return ix.manifest.Problems }
+
+// Empty reports whether the store holds nothing yet.
+func (ix *Index) Empty() bool { return ix.reader == nil }
+
+// Close releases the index's files.
+func (ix *Index) Close() {
+	if ix.reader != nil {
+		_ = guarded(ix.reader.Close)
+		ix.reader = nil
+	}
+}

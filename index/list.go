@@ -1,0 +1,147 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/blugelabs/bluge"
+
+	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/stale"
+	"github.com/git-knowledge/git-knowledge/internal/tally"
+)
+
+// Finding is a stored finding with what is known of it now. Its Confidence is
+// the figure to show, raised by support and lowered by later failures.
+type Finding struct {
+	format.Finding
+	Sources     []string          `json:"sources"` // the sessions that saw it, one of each root
+	Stale       bool              `json:"stale"`
+	StaleReason string            `json:"stale_reason,omitempty"`
+	Renamed     map[string]string `json:"renamed,omitempty"` // the present names of paths that moved
+	Shared      bool              `json:"shared"`            // it is on the remote
+}
+
+func newFinding(stored *format.Finding, seen *tally.Tally) *Finding {
+	f := &Finding{Finding: *stored, Sources: append([]string{}, seen.Sources(stored.ID)...)}
+	f.Confidence = seen.Confidence(stored)
+	// JSON has an empty list where YAML has nothing.
+	f.Tags, f.Paths, f.Evidence = append([]string{}, f.Tags...), append([]string{}, f.Paths...), append([]format.Evidence{}, f.Evidence...)
+	return f
+}
+
+// annotate adds what depends on the checkout and the remote.
+func annotate(ctx context.Context, store *gitstore.Store, findings []*Finding) error {
+	if store == nil || len(findings) == 0 {
+		return nil
+	}
+	shared, err := store.Shared()
+	if err != nil {
+		return err
+	}
+	var stored []*format.Finding
+	for _, f := range findings {
+		stored = append(stored, &f.Finding)
+	}
+	for i, state := range stale.New(ctx, store.Repo()).Check(stored) {
+		f := findings[i]
+		f.Stale, f.StaleReason, f.Renamed, f.Shared = state.Reason != "", state.Reason, state.Renamed, shared(f.ID)
+	}
+	return nil
+}
+
+// Show returns the finding whose id starts with prefix, read from the store itself.
+func Show(ctx context.Context, store *gitstore.Store, prefix string) (*Finding, error) {
+	catalog, err := store.Catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	id, err := catalog.Resolve(prefix)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := catalog.Finding(id)
+	if err != nil {
+		return nil, err
+	}
+	f := newFinding(stored, tally.New(catalog.Sessions()))
+	return f, annotate(ctx, store, []*Finding{f})
+}
+
+// FindingType is the type of a result that is a finding. Other results have
+// the type of their slice.
+const FindingType = "finding"
+
+// Filter narrows a list or a search. A result must meet every field that is
+// set, by matching any one of its values.
+type Filter struct {
+	Kinds        []format.Kind
+	Types        []string // FindingType, or types of slice
+	Tags         []string
+	Paths        []string // files or folders; a slice has the files that its session edited
+	Scope        format.Scope
+	Since, Until format.Date // both included
+}
+
+func keyword(field, value string) bluge.Query {
+	return bluge.NewTermQuery(value).SetField(field).SetBoost(0)
+}
+
+// query returns the filter as a query that adds nothing to a score.
+func (f Filter) query(types []string) *bluge.BooleanQuery {
+	all := bluge.NewBooleanQuery()
+	anyOf := func(field string, values ...string) {
+		either := bluge.NewBooleanQuery()
+		for _, value := range values {
+			either.AddShould(keyword(field, value))
+		}
+		if len(values) > 0 {
+			all.AddMust(either)
+		}
+	}
+	var kinds, tags []string
+	for _, kind := range f.Kinds {
+		kinds = append(kinds, string(kind))
+	}
+	for _, tag := range f.Tags {
+		tags = append(tags, strings.ToLower(tag))
+	}
+	anyOf(typeField, types...)
+	anyOf(kindField, kinds...)
+	anyOf(tagField, tags...)
+	anyOf(pathField, f.Paths...)
+	anyOf(scopeField, strings.Fields(string(f.Scope))...)
+	if f.Since != "" || f.Until != "" {
+		all.AddMust(bluge.NewTermRangeInclusiveQuery(cmp.Or(string(f.Since), "0"), cmp.Or(string(f.Until), "9"), true, true).SetField(dateField).SetBoost(0))
+	}
+	return all
+}
+
+// List returns the findings that pass the filter, whose Types do not apply: by
+// kind, best supported first, and the stale ones last.
+func (ix *Index) List(ctx context.Context, filter Filter) ([]*Finding, error) {
+	findings := []*Finding{}
+	err := ix.read(ctx, func() error {
+		findings = findings[:0]
+		return each(ctx, ix.reader, bluge.NewAllMatches(filter.query([]string{FindingType})), func(_ string, d *document, _ float64) {
+			findings = append(findings, d.Finding)
+		})
+	})
+	if err == nil {
+		err = annotate(ctx, ix.store, findings)
+	}
+	kinds := format.Kinds()
+	rank := func(f *Finding) int {
+		if f.Stale {
+			return len(kinds)
+		}
+		return slices.Index(kinds, f.Kind)
+	}
+	slices.SortFunc(findings, func(a, b *Finding) int {
+		return cmp.Or(rank(a)-rank(b), len(b.Sources)-len(a.Sources), cmp.Compare(b.Confidence, a.Confidence), cmp.Compare(a.ID, b.ID))
+	})
+	return findings, err
+}

@@ -1,0 +1,60 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Labels say whether the top result was relevant, by session and turn.
+type Labels map[[2]string]bool
+
+var judgements = map[string]bool{"yes": true, "y": true, "true": true, "1": true, "no": false, "n": false, "false": false, "0": false}
+
+// ReadLabels reads tab-separated rows that start with a session and a turn and
+// end with yes or no. So a replay's own output, with a column added, will do.
+// A first row of headings, comments and rows left unjudged are passed over.
+func ReadLabels(in io.Reader) (Labels, error) {
+	data, err := io.ReadAll(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+	if err != nil {
+		return nil, err
+	}
+	labels := Labels{}
+	for n, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), "\n") {
+		fields := strings.Split(line, "\t")
+		for i := range fields {
+			fields[i] = strings.Trim(fields[i], `" `)
+		}
+		last := strings.ToLower(fields[len(fields)-1])
+		relevant, judged := judgements[last]
+		switch {
+		case strings.Trim(line, "\t ") == "" || strings.HasPrefix(fields[0], "#") || strings.EqualFold(fields[0], "session"):
+		case len(fields) < 3:
+			return nil, fmt.Errorf("line %d has %d tab-separated fields, not a session, a turn and a label", n+1, len(fields))
+		case judged:
+			labels[[2]string{fields[0], fields[1]}] = relevant
+		case last != "" && len(fields) != Columns:
+			return nil, fmt.Errorf("line %d ends with %q, not yes or no", n+1, last)
+		}
+	}
+	if len(labels) == 0 {
+		return nil, errors.New("no row ends with yes or no")
+	}
+	return labels, nil
+}
+
+// Columns is the number of fields in a row of a replay's table.
+const Columns = 6
+
+func (l Labels) apply(rows []Row) {
+	for i := range rows {
+		rows[i].Relevant = nil
+		if relevant, ok := l[[2]string{rows[i].Session, rows[i].Turn}]; ok {
+			rows[i].Relevant = &relevant
+		}
+	}
+}

@@ -1,0 +1,142 @@
+// Package mine turns a repository's sessions into findings and writes both to
+// its store. [Run] does that once; [Add] and [Forget] take a person's word.
+// Everything is redacted before it is written, caches included.
+package mine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/local"
+	"github.com/git-knowledge/git-knowledge/internal/rules"
+)
+
+// Options configure a run.
+type Options struct {
+	// Paths are logs, or folders of logs, that belong to this repository
+	// wherever they were recorded. Without any, its logs are discovered.
+	Paths []string
+	// Progress, if set, is called as logs are read, by one goroutine at a time.
+	Progress func(done, total int)
+}
+
+// Report says what a run did.
+type Report struct {
+	Sessions   int `json:"sessions"`      // records written: new sessions, and ones that grew
+	New        int `json:"new"`           // findings written
+	Reinforced int `json:"reinforced"`    // known findings that gained a source
+	Suppressed int `json:"suppressed"`    // claims seen again but rejected earlier
+	Skipped    int `json:"skipped"`       // files not mined: unchanged, empty, unknown or unreadable
+	Damaged    int `json:"damaged_lines"` // lines that could not be read
+
+	Notice   string   `json:"notice"`   // what was learned; empty if no commit was made
+	Warnings []string `json:"warnings"` // one for each file with a problem
+}
+
+// Run mines the logs that changed since the last run, in at most one commit.
+// It waits for any other run in the repository to end. A file that cannot be
+// read is a warning, unless Paths were given and none of them could be.
+func Run(ctx context.Context, store *gitstore.Store, opts Options) (*Report, error) {
+	dir := local.Of(store.Repo())
+	unlock, err := dir.Lock(ctx, "mine")
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	r := &run{store: store, dir: dir, opts: opts, report: Report{Warnings: []string{}}}
+	err = r.do(ctx)
+	saveLastRun(dir, &r.report, err)
+	return &r.report, err
+}
+
+type run struct {
+	store  *gitstore.Store
+	dir    local.Dir
+	opts   Options
+	slices bool
+	logs   *logCache
+	mined  []*mined
+	report Report
+}
+
+// mined is what remains of a session once it has been read.
+type mined struct {
+	record     *format.Session
+	candidates []rules.Candidate
+}
+
+func (r *run) do(ctx context.Context) (err error) {
+	if r.slices, err = r.store.Repo().ConfigBool("knowledge.slices", true); err != nil {
+		return err
+	}
+	catalog, err := r.store.Catalog(ctx)
+	if err != nil {
+		return err
+	}
+	project, err := openProject(ctx, r.store)
+	if err != nil {
+		return err
+	}
+	r.logs = loadLogs(r.dir, r.slices)
+	families, usable := r.plan(project, catalog)
+	if len(r.opts.Paths) > 0 && usable == 0 {
+		return hint.With(errors.New("nothing to mine in the given paths"),
+			"name a Claude Code or Codex log (.jsonl), or a folder of them; `git knowledge status` says where they are kept")
+	}
+	if err := r.read(ctx, project, families); err != nil {
+		return err
+	}
+	if err := r.write(ctx); err != nil {
+		return err
+	}
+	// Only now may the logs count as mined.
+	return r.logs.save(r.dir, len(r.opts.Paths) == 0)
+}
+
+func openProject(ctx context.Context, store *gitstore.Store) (*extract.Project, error) {
+	return extract.OpenProject(ctx, cmp.Or(store.Repo().Top, store.Repo().GitDir))
+}
+
+func (r *run) read(ctx context.Context, project *extract.Project, families [][]extract.Log) error {
+	results := make([][]*mined, len(families))
+	roots := r.logs.roots()
+	var mu sync.Mutex
+	done := 0
+	err := project.ReadAll(ctx, families, func(n int, sessions []*extract.Session, errs []error) {
+		open := map[string][]touch{}
+		for _, s := range sessions {
+			m := &mined{s.Record(), rules.Observe(s, r.slices)}
+			if !r.slices {
+				m.record.Task, m.record.Slices = "", nil
+			}
+			// A fork mined without its origin still counts as the same source.
+			for _, link := range families[n][0].Links {
+				if root := roots[link]; root != "" && root != m.record.Name {
+					m.record.Root = root
+				}
+			}
+			results[n], open[s.Name()] = append(results[n], m), touches(s)
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		r.finished(families[n], results[n], open, errs)
+		for _, s := range sessions {
+			if r.report.Damaged += s.Damaged; s.Damaged > 0 {
+				r.report.Warnings = append(r.report.Warnings, s.Warning().Error())
+			}
+		}
+		if done++; r.opts.Progress != nil {
+			r.opts.Progress(done, len(families))
+		}
+	})
+	for _, family := range results {
+		r.mined = append(r.mined, family...)
+	}
+	return err
+}

@@ -1,0 +1,84 @@
+package mine
+
+import (
+	"context"
+	"time"
+
+	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/local"
+	"github.com/git-knowledge/git-knowledge/internal/redact"
+)
+
+// LastRun is the outcome of the latest run in a repository.
+type LastRun struct {
+	Time     time.Time `json:"time"`
+	Error    string    `json:"error,omitempty"`
+	Hint     string    `json:"hint,omitempty"`
+	Warnings []string  `json:"warnings,omitempty"`
+	// Notice is from the latest run that learned anything.
+	Notice string `json:"notice,omitempty"`
+}
+
+const lastRunFile, lastRunVersion = "last-run", 1
+
+// Last returns the outcome of the latest run, or nil if there has been none.
+func Last(store *gitstore.Store) *LastRun {
+	last, _ := local.Load[*LastRun](local.Of(store.Repo()), lastRunFile, lastRunVersion)
+	return last
+}
+
+func saveLastRun(dir local.Dir, report *Report, failure error) {
+	last, _ := local.Load[LastRun](dir, lastRunFile, lastRunVersion)
+	last = LastRun{Time: time.Now().UTC().Truncate(time.Second), Notice: last.Notice}
+	if failure != nil {
+		last.Error, last.Hint = redact.String(failure.Error()), redact.String(hint.Of(failure))
+	} else if report.Notice != "" {
+		last.Notice = report.Notice
+	}
+	const mostWarnings = 10
+	for _, warning := range report.Warnings[:min(len(report.Warnings), mostWarnings)] {
+		last.Warnings = append(last.Warnings, redact.String(warning))
+	}
+	_ = dir.Save(lastRunFile, lastRunVersion, last) // the run's own error matters more
+}
+
+// Logs counts the logs in one agent's home.
+type Logs struct {
+	Agent   string `json:"agent"`
+	Home    string `json:"home"`
+	Total   int    `json:"total"`   // of every repository
+	Ours    int    `json:"ours"`    // of this one
+	Pending int    `json:"pending"` // of ours, those changed since they were last mined
+}
+
+// Survey counts the logs that a run would see. It writes nothing.
+func Survey(ctx context.Context, store *gitstore.Store) ([]Logs, error) {
+	project, err := openProject(ctx, store)
+	if err != nil {
+		return nil, err
+	}
+	slices, err := store.Repo().ConfigBool("knowledge.slices", true)
+	if err != nil {
+		return nil, err
+	}
+	cache := loadLogs(local.Of(store.Repo()), slices)
+	files, _ := project.Files(nil) // a run reports the folders that cannot be read
+	counts := []Logs{}
+	for _, home := range project.Homes() {
+		count := Logs{Agent: home.Agent, Home: home.Dir}
+		for _, file := range files {
+			if entry, err := cache.entry(project, file); err == nil && entry.Agent == home.Agent {
+				count.Total++
+				if entry.Ours {
+					count.Ours++
+				}
+				if entry.Ours && !entry.Mined {
+					count.Pending++
+				}
+			}
+		}
+		counts = append(counts, count)
+	}
+	return counts, nil
+}

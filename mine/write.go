@@ -1,0 +1,197 @@
+package mine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/local"
+	"github.com/git-knowledge/git-knowledge/internal/rules"
+	"github.com/git-knowledge/git-knowledge/internal/tally"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// waitingFile holds the words of claims that are too weak so far. The ref has
+// only their ids, which is enough to count a teammate's sighting with ours.
+const waitingFile = "waiting"
+
+// write commits the sessions that were read and the findings they justify.
+func (r *run) write(ctx context.Context) error {
+	links := r.links(ctx)
+	tip, err := r.store.Tip()
+	if err != nil || len(r.mined)+len(links) == 0 && tip == r.logs.Tip {
+		return err
+	}
+	r.expand(ctx)
+	earlier, _ := local.Load[[]rules.Candidate](r.dir, waitingFile, cacheVersion)
+	var w *writer
+	err = r.store.Update(ctx, func(change *gitstore.Change) error {
+		w = &writer{Change: change, links: maps.Clone(links), records: map[string]*format.Session{}, suppressed: map[format.ID]bool{}}
+		return w.apply(r.mined, slices.Clone(earlier), r.slices)
+	})
+	if err != nil {
+		return err
+	}
+	r.report.Sessions, r.report.New, r.report.Reinforced, r.report.Suppressed = w.written, len(w.findings), w.reinforced, len(w.suppressed)
+	if !w.Empty() {
+		r.report.Notice = w.Message
+	}
+	if tip, err = r.store.Tip(); err != nil {
+		return err
+	}
+	r.logs.Tip, r.logs.changed = tip, true
+	return r.dir.Save(waitingFile, cacheVersion, w.waiting)
+}
+
+// A writer makes one attempt at the commit, and is thrown away if the ref moves.
+type writer struct {
+	*gitstore.Change
+	links   map[string][]string
+	records map[string]*format.Session // as they will be
+
+	written, linked, reinforced int
+	suppressed                  map[format.ID]bool
+	findings                    []*format.Finding
+	waiting                     []rules.Candidate
+}
+
+func (w *writer) apply(sessions []*mined, earlier []rules.Candidate, prompts bool) error {
+	stored := w.Sessions()
+	for _, s := range stored {
+		w.records[s.Name] = s
+	}
+	var sightings []rules.Candidate
+	reread := map[string]bool{}
+	for _, m := range sessions {
+		fresh, err := w.putSession(m)
+		if err != nil {
+			return err
+		}
+		sightings, reread[m.record.Name] = append(sightings, fresh...), fresh != nil
+	}
+	if err := w.putLinks(); err != nil {
+		return err
+	}
+	for _, c := range earlier {
+		if session := c.Evidence[0].Session; !reread[session] && w.records[session] != nil && (prompts || c.Key != "") {
+			sightings = append(sightings, c)
+		}
+	}
+	before := tally.New(stored)
+	after := tally.New(slices.SortedFunc(maps.Values(w.records), format.CompareSessions))
+	for _, id := range w.Findings() {
+		if after.Support(id) > before.Support(id) {
+			w.reinforced++
+		}
+	}
+	w.findings = rules.Weigh(sightings, after, w.Catalog)
+	for _, f := range w.findings {
+		if err := w.AddFinding(f); err != nil {
+			return err
+		}
+	}
+	w.keepWaiting(sightings)
+	w.Message = w.notice()
+	return nil
+}
+
+// putSession writes a session's record and returns its sightings, or nil if the
+// session was rejected or the stored record reaches further.
+func (w *writer) putSession(m *mined) ([]rules.Candidate, error) {
+	record := *m.record
+	old, err := w.Session(record.Name)
+	if err != nil || w.Rejected(format.SessionID(record.Name)) || old != nil && old.Ended.After(record.Ended) {
+		return nil, err
+	}
+	if old != nil {
+		record.Root, record.ModelRead = old.Root, old.ModelRead
+		record.Commits = slices.Concat(record.Commits, old.Commits)
+	}
+	record.Commits = uniteCommits(record.Commits, w.links[record.Name])
+	delete(w.links, record.Name)
+	sightings := append([]rules.Candidate{}, m.candidates...)
+	for i := range sightings {
+		c := &sightings[i]
+		if c.Key == "" {
+			if c.ID, err = w.Identify(c.Content); err != nil {
+				return nil, err
+			}
+		}
+		if w.Rejected(c.ID) && !c.Failed {
+			w.suppressed[c.ID] = true
+		}
+	}
+	record.Observed = rules.Observations(sightings)
+	changed, err := w.PutSession(&record)
+	if changed {
+		w.written++
+	}
+	w.records[record.Name] = &record
+	return sightings, err
+}
+
+// putLinks adds new commits to the records of sessions that were not read.
+func (w *writer) putLinks() error {
+	for name, ids := range w.links {
+		if known := w.records[name]; known == nil || slices.Equal(uniteCommits(known.Commits, ids), known.Commits) {
+			continue
+		}
+		record, err := w.Session(name)
+		if err != nil {
+			return err
+		}
+		record.Commits = uniteCommits(record.Commits, ids)
+		if _, err := w.PutSession(record); err != nil {
+			return err
+		}
+		w.linked++
+	}
+	return nil
+}
+
+// keepWaiting keeps the latest sightings of the claims that are not findings.
+func (w *writer) keepWaiting(sightings []rules.Candidate) {
+	const mostEach, mostInAll = 8, 10000
+	counts := map[format.ID]int{}
+	for _, f := range w.findings {
+		counts[f.ID] = mostEach
+	}
+	slices.SortStableFunc(sightings, func(a, b rules.Candidate) int { return cmp.Or(b.Rank-a.Rank, cmp.Compare(b.Date, a.Date)) })
+	for _, c := range sightings {
+		if c.Content != "" && counts[c.ID] < mostEach && len(w.waiting) < mostInAll && !w.Has(c.ID) && !w.Rejected(c.ID) {
+			counts[c.ID]++
+			w.waiting = append(w.waiting, c)
+		}
+	}
+}
+
+// notice says what was learned. It is also the commit message.
+func (w *writer) notice() string {
+	const mostListed, width = 8, 110
+	var b strings.Builder
+	switch sessions := text.Count(w.written, "session"); {
+	case len(w.findings) > 0 && w.written == 0:
+		fmt.Fprintf(&b, "Learned %s from earlier sessions\n", text.Count(len(w.findings), "finding"))
+	case len(w.findings) > 0:
+		fmt.Fprintf(&b, "Learned %s from %s\n", text.Count(len(w.findings), "finding"), sessions)
+	case w.written > 0:
+		fmt.Fprintf(&b, "Recorded %s, no new findings\n", sessions)
+	default:
+		fmt.Fprintf(&b, "Linked %s to new commits\n", text.Count(w.linked, "session"))
+	}
+	for _, f := range w.findings[:min(len(w.findings), mostListed)] {
+		fmt.Fprintf(&b, "\n  %.8s  %s", f.ID, text.Clip(f.Content, width))
+	}
+	if more := len(w.findings) - mostListed; more > 0 {
+		fmt.Fprintf(&b, "\n  and %d more", more)
+	}
+	if w.reinforced > 0 {
+		fmt.Fprintf(&b, "\n  %s seen again", text.Count(w.reinforced, "known finding"))
+	}
+	return strings.TrimSpace(b.String())
+}
