@@ -83,7 +83,7 @@ func newWord(chunk string) (w word) {
 	if len(pieces) > 1 || chunk[0] == '-' {
 		whole := strings.ToLower(chunk)
 		w.whole = []string{whole}
-		if name, _, _ := strings.Cut(whole[strings.LastIndexByte(whole, '/')+1:], ":"); name != whole && strings.Contains(name, ".") {
+		if name, _, _ := strings.Cut(whole[strings.LastIndexByte(whole, '/')+1:], ":"); name != whole && (strings.Contains(name, ".") || len(split(chunk[strings.LastIndexByte(chunk, '/')+1:])) > 1) {
 			w.whole = append(w.whole, name)
 		}
 	}

@@ -21,21 +21,31 @@ docs documentation document
 repository repo
 root top
 directory folder dir
-missing absent found installed
+missing absent installed
 pr pull
+review reviewer comment thread conversation
 flag option argument
 change edit update modify touch
-single one selected
-duplicate copy pasted
+single one selected only
+skip ignore exclude only
+duplicate copy repeated
 delete remove
 version release bump
-flaky intermittent
-timeout hang
-dependency package
+flaky intermittent unreliable
+timeout hang slow
+dependency package library
 shell bash zsh script
 css style stylesheet
-subprocess exec spawn
-spelling english language
+subprocess exec spawn process
+spelling english language locale
+api endpoint route backend server
+frontend ui client
+database db sql
+auth login authentication
+env environment variable
+import require module
+error exception failure
+permission denied access
 `
 
 var relatedTerms = sync.OnceValue(func() map[string][]string {
@@ -50,4 +60,14 @@ var relatedTerms = sync.OnceValue(func() map[string][]string {
 		}
 	}
 	return related
+})
+
+// vagueTerms say how a question is put, more than what it is about.
+var vagueTerms = sync.OnceValue(func() map[string]bool {
+	terms := map[string]bool{}
+	for word := range strings.FieldsSeq(`run use way right best proper get see find show need want work know else
+		project code codebase everything thing part still quickly usually locally same because new`) {
+		terms[stem(word)] = true
+	}
+	return terms
 })

@@ -32,7 +32,8 @@ const (
 )
 
 // The least score of each zone. Scores run from 0 to 1, whatever the query.
-const hitScore, greyScore = 0.6, 0.25
+// There is far more past work than findings, so more of it matches by chance.
+const hitScore, greyScore, greyWork = 0.6, 0.25, 0.35
 
 // Query is a search. Any text is valid.
 type Query struct {
@@ -63,19 +64,14 @@ type Result struct {
 func (ix *Index) Search(ctx context.Context, query Query) ([]Result, error) {
 	limit := cmp.Or(query.Limit, 10)
 	var findings, work []Result
-	err := ix.read(ctx, func() error {
-		q, err := ix.parse(query)
-		if err != nil || len(q.words) == 0 {
+	q := parse(query)
+	err := ix.read(ctx, func() (err error) {
+		counts := newFrequencies(ix.reader)
+		if findings, err = ix.retrieve(ctx, q.weigh(counts, findingFloor), []string{FindingType}, limit); err != nil {
 			return err
 		}
-		if findings, err = ix.retrieve(ctx, q, []string{FindingType}, limit); err != nil {
-			return err
-		}
-		work, err = ix.retrieve(ctx, q, []string{string(format.Prompt), string(format.Result), string(format.ToolPattern)}, limit)
-		if q.wants != "" && len(work) > 0 {
-			findings = slices.DeleteFunc(findings, func(r Result) bool { return r.Score < hitScore })
-		}
-		return err
+		work, err = ix.retrieve(ctx, q.weigh(counts, 0), []string{string(format.Prompt), string(format.Result), string(format.ToolPattern)}, limit)
+		return cmp.Or(err, counts.err)
 	})
 	if err != nil {
 		return nil, err
@@ -84,7 +80,10 @@ func (ix *Index) Search(ctx context.Context, query Query) ([]Result, error) {
 	if err := ix.demoteStale(ctx, findings); err != nil {
 		return nil, err
 	}
-	work = best(work, limit)
+	work = best(slices.DeleteFunc(work, func(r Result) bool { return r.Score < greyWork }), limit)
+	if q.wants != "" && len(work) > 0 {
+		findings = slices.DeleteFunc(findings, func(r Result) bool { return r.Score < hitScore })
+	}
 	findings = best(findings, limit-min(len(work), limit/2))
 	results := append([]Result{}, slices.Concat(findings, work)...)
 	for i := range results {
@@ -97,15 +96,15 @@ func (ix *Index) Search(ctx context.Context, query Query) ([]Result, error) {
 }
 
 // retrieve scores the documents of some types that BM25 ranks highest.
-func (ix *Index) retrieve(ctx context.Context, q *parsedQuery, types []string, limit int) (results []Result, err error) {
+func (ix *Index) retrieve(ctx context.Context, q *weighedQuery, types []string, limit int) (results []Result, err error) {
 	if len(q.Filter.Types) > 0 {
 		types = slices.DeleteFunc(types, func(t string) bool { return !slices.Contains(q.Filter.Types, t) })
 	}
-	if len(types) == 0 {
+	if len(types) == 0 || !slices.ContainsFunc(q.weighed, q.known) {
 		return nil, nil
 	}
 	const candidates = 40
-	request := bluge.NewTopNSearch(max(candidates, 2*limit), q.Filter.query(types).AddMust(q.terms()))
+	request := bluge.NewTopNSearch(max(candidates, 2*limit), q.Filter.query(types).AddMust(q.candidates()))
 	err = each(ctx, ix.reader, request, func(_ string, d *document, bm25 float64) {
 		r := Result{Score: q.score(d, bm25)}
 		if f := d.Finding; f != nil {

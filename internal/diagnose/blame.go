@@ -34,6 +34,8 @@ func (r *Run) Works() bool { return !r.Tool.Inspects() }
 
 const maxErrors = 40
 
+var failedCd = lazy(`(?im)^[^\n]{0,30}\bcd:[^\n]*(?:no such file|can't cd)`)
+
 // Blame splits a command line into its commands and works out which of them
 // passed and which failed, from the line's exit status and its output.
 func Blame(line, output string, exit Result) []Run {
@@ -41,6 +43,9 @@ func Blame(line, output string, exit Result) []Run {
 	for _, cmd := range shell.Parse(line) {
 		tool := cmd.Tool()
 		runs = append(runs, Run{Command: cmd, Tool: tool, Purpose: cmd.Purpose(tool)})
+	}
+	if strings.Contains(output, "cd:") && failedCd().MatchString(output) {
+		return runs // nothing ran, or not where it was meant to
 	}
 	// A status of zero clears only the commands that decide it.
 	var suspects []*Run

@@ -69,7 +69,7 @@ var invocationErrors = []struct {
 	{BadGlob, []shape{when("no matches found: ", shellSays+`no matches found: (.+)`)}},
 	{ReadOnlyName, []shape{when("read-only variable: ", shellSays+`read-only variable: (\w+)$`)}},
 	{MissingPath, []shape{
-		when("no such file or directory: ", shellSays+`(?:cd:\d+: )?no such file or directory: (\S+)$`),
+		when("no such file or directory: ", shellSays+`no such file or directory: (\S+)$`),
 		when("cannot open ", `cannot open (\S+): No such file`),
 		when("o such file or directory", `(?:^|\s)`+name+`(?: for reading)?: (?:open: |\[Errno 2\] )?[Nn]o such file or directory`),
 		when("file or directory not found: ", `file or directory not found: (\S+)`),
@@ -89,7 +89,7 @@ var (
 	// complaint is looser, for output that has no line announcing itself as an error.
 	complaint = lazy(`(?i)\b(?:cannot|can't|could not|couldn't|unable to|must|requires?|required|needed|missing|not (?:set|found|installed|running|permitted|supported|allowed)|denied|refused|excludes?|invalid|no such|unknown|out of date|outdated)\b`)
 	// Lines that point into source code, or repeat it, are about the edit in hand.
-	aboutCode = lazy(`^\S+\.\w+[:(]\d+|error\[E\d+\]|error TS\d+|^(?:Syntax|Name|Type|Reference|Attribute|Key|Index|Indentation|Assertion|Value)Error|^(?:>? ?\d+ *[|│]|[-+] |at |File "|raise |[Uu]sage:|hint:|help:|warning|\$ |> )|[;{]$|expect\(`)
+	aboutCode = lazy(`^\S+\.\w+[:(]\d+|error\[E\d+\]|error TS\d+|^Error Trace:|^(?:Syntax|Name|Type|Reference|Attribute|Key|Index|Indentation|Assertion|Value)Error|^(?:>? ?\d+ *[|│]|[-+] |at |File "|raise |[Uu]sage:|hint:|help:|warning|\$ |> )|[;{]$|expect\(`)
 )
 
 // Errors returns the error messages in output, in order, at most limit of them.

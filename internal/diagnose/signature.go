@@ -6,6 +6,8 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
+const segment = `[\w.~@+*?=&-]+`
+
 var (
 	shellPrefix = lazy(`^(?:\(eval\)|(?:/[\w/]*)?(?:z|ba|da)?sh):(?: line)? ?(?:\d+: ?)?`)
 	location    = lazy(`^(?:at )?\S+\.\w+(?::\d+)+:? +`)
@@ -14,20 +16,28 @@ var (
 		with string
 	}{
 		{when("://", `\w+://[^\s'")]+`), "<url>"},
-		{when("/", `(^|[\s'"(=`+"`"+`])(?:[A-Za-z]:)?[\w.~@+*?=-]*(?:/[\w.~@+*?=&-]+)+/?(?::\d+)*`), "$1<path>"},
+		// A path is rooted, deep or has an extension: os/exec.Command and and/or are not paths.
+		{when("/", `(^|[\s'"(=`+"`"+`])(?:(?:[A-Za-z]:|[.~]*)(?:/`+segment+`)+|`+segment+`(?:/`+segment+`){2,}|`+segment+`/`+segment+`\.[a-z]+\b)/?(?::\d+)*`), "$1<path>"},
 		{when(".", `(^|[\s'"(=`+"`"+`])[\w-]+\.[a-z]{1,4}(?::\d+)+`), "$1<path>"},
 		{when("", `\b[0-9a-f]{7,}(?:-[0-9a-f]{4,})*\b`), "<id>"},
-		{when("", `(^|[^\w-])v?\d+(?:[.:]\d+)*(?:ms|s)?\b`), "$1<n>"},
+		{when("HTTP ", `HTTP (\d{3})\b`), "HTTP_$1"}, // a status is not just a number
+		{when("", `(^|[^\w-])v?\d+(?:[.:-]\d+)*(?:ms|s)?\b`), "$1<n>"},
+		{when("HTTP_", `HTTP_(\d{3})\b`), "HTTP $1"},
 	}
 )
+
+// Message returns a line of output without the shell's prefix or a location before it.
+func Message(line string) string {
+	line = text.OneLine(line)
+	line = line[len(shellPrefix().FindString(line)):]
+	return line[len(location().FindString(line)):]
+}
 
 // Signature returns an error message without what differs from one occurrence
 // to the next: the shell's prefix, locations, paths, ids and numbers. The
 // subject, if given, is kept as it is.
 func Signature(line, subject string) string {
-	line = text.OneLine(line)
-	line = line[len(shellPrefix().FindString(line)):]
-	line = line[len(location().FindString(line)):]
+	line = Message(line)
 	parts := []string{line}
 	if subject != "" {
 		parts = strings.Split(line, subject)

@@ -69,6 +69,7 @@ var footers = []shape{
 	when("failed", "^error: Recipe `([^`]+)` failed"),
 	when("Failed to run task", `^task: Failed to run task "([^"]+)"`),
 	when("ELIFECYCLE", `ELIFECYCLE()`),
+	when("were emitted", `Some \w+ were emitted while running checks()`),
 	when("npm ", `^npm (?:ERR!|error)()`),
 	when("Command failed", `^error Command failed with exit code()`),
 	when("BUILD FAIL", `BUILD FAIL(?:ED|URE)()`),
@@ -86,6 +87,7 @@ var (
 	codeFailures = []shape{
 		when(" issue", `^[1-9]\d* issues?[:.]`),
 		when("Found ", `^Found [1-9]\d* errors?(?:\.$| in )`),
+		when("were emitted", `Some \w+ were emitted while running checks`),
 		when(" problem", `\d+ problems? \([1-9]\d* errors?`),
 		when("error TS", `error TS\d+`),
 		when(".go:", `^(?:vet: )?\S+\.go:\d+:\d+: `),

@@ -38,7 +38,7 @@ func coChanges(o *observer) {
 
 func (o *observer) reportPair(a, b string) {
 	edit := o.steps[slices.IndexFunc(o.steps, func(s *step) bool { return s.edits() && s.where == b })]
-	c := Candidate{Need: 3, Limit: 12, Finding: format.Finding{
+	c := Candidate{Need: 3, Share: 0.035, Limit: 8, Finding: format.Finding{
 		Key: pairGroup + ":" + a + ":" + b, Kind: format.Pattern, Confidence: repeated, Paths: []string{a, b}, Tags: []string{"co-change"},
 		Content: fmt.Sprintf("%s and %s usually change together.", text.Code(a), text.Code(b)),
 	}}
@@ -49,9 +49,19 @@ func (o *observer) reportPair(a, b string) {
 	o.report(c, edit.Event, edit.Path)
 }
 
-// changeTogether judges a pair by the sessions that edited both and each.
-func changeTogether(both, first, second int) bool {
-	return 10*both >= 6*min(first, second) && 10*both >= 3*max(first, second)
+func (c *Candidate) isPair() bool {
+	return strings.HasPrefix(c.Key, pairGroup+":") && len(c.Paths) == 2
+}
+
+// changeTogether judges a pair by the sessions that edited both files, each,
+// and any. Files that many sessions edit meet often by chance, so unless they
+// never change apart they must meet half as often again as chance would have it.
+func changeTogether(both, first, second, all int) bool {
+	always := both >= max(first, second)
+	if both <= 3 && 2*both < max(first, second) {
+		return false
+	}
+	return always || 10*both >= 6*min(first, second) && 10*both >= 3*max(first, second) && 2*both*all >= 3*first*second
 }
 
 func changesWithEverything(file string) bool {

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
@@ -13,7 +14,7 @@ import (
 // One sighting is enough when the change alone can have made the difference.
 func commandRepairs(o *observer) {
 	for _, f := range o.failures {
-		if f.probes() || !f.inside && f.Class >= diagnose.BadSubcommand && f.Class != diagnose.BadGlob {
+		if f.probes() || slices.Contains(f.run.Tool.Sub, "version") || !f.inside && f.Class >= diagnose.BadSubcommand && f.Class != diagnose.BadGlob {
 			continue
 		}
 		if f.cure == nil {
@@ -34,7 +35,7 @@ func commandRepairs(o *observer) {
 		if problem, ok := o.wrongGuess(f, &c.Finding); ok {
 			c.Content = problem + "; " + remedy(f) + "."
 		} else {
-			c.Content = fmt.Sprintf("%s%s fails with %s; %s.", text.Code(failedForm(f)), place(f), text.Code(text.Clip(f.signature, 140)), remedy(f))
+			c.Content = fmt.Sprintf("%s%s fails with %s; %s.", text.Code(failedForm(f)), place(f), o.said(f.Line), remedy(f))
 		}
 		o.report(c, f.Event, f.Line)
 	}
@@ -88,6 +89,8 @@ func remedy(f *failure) string {
 		return "run it once for each"
 	}
 	switch {
+	case len(c.added) == 0 && f.Class == diagnose.BadFlag:
+		return "leave it out"
 	case len(c.added) == 0:
 		return "leave " + text.Code(c.removed[0]) + " out"
 	case len(c.removed) == 0:

@@ -126,7 +126,9 @@ func relaunched(f *failure, c *cure, before, now string) *cure {
 func reargued(f *failure, c *cure) *cure {
 	operands := func(words []string) int { return len(slices.DeleteFunc(slices.Clone(words), isFlag)) }
 	flags := func(words []string) []string {
-		return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !isFlag(word) || word == "--" || cosmetic[flagName(word)] })
+		return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+			return !isFlag(word) || word == "--" || cosmetic[flagName(word)] && f.run.Works()
+		})
 	}
 	changedOperands := operands(c.removed) + operands(c.added)
 	gone, fresh := flags(c.removed), flags(c.added)
@@ -137,7 +139,8 @@ func reargued(f *failure, c *cure) *cure {
 	case diagnose.BadFlag:
 		stillThere := slices.ContainsFunc(c.run.Args, func(word string) bool { return flagName(word) == f.Subject })
 		// A flag's value may go with it.
-		c.exact = len(gone) <= 1 && len(fresh) <= 1 && operands(c.removed) <= 1 && operands(c.added) <= len(fresh)
+		valued := len(fresh) == 1 && len(c.added) == 2 && c.added[0] == fresh[0] && !strings.Contains(fresh[0], "=")
+		c.exact = len(gone) <= 1 && len(fresh) <= 1 && operands(c.removed) <= 1 && (operands(c.added) == 0 || valued)
 		c.removed, c.added = []string{f.Subject}, fresh
 		return keepIf(c, !stillThere && c.exact)
 	case diagnose.Other:

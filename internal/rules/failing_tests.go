@@ -31,7 +31,7 @@ func failingTests(o *observer) {
 			}}
 			if test.Message != "" {
 				c.Trigger, c.Rank = diagnose.Signature(o.clean(test.Message), ""), 1
-				c.Content += ": " + text.Code(text.Clip(o.clean(test.Message), 120))
+				c.Content += ": " + o.said(test.Message)
 			}
 			c.Content += "."
 			o.report(c, s.Event, test.Line)

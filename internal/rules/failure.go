@@ -9,6 +9,8 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // A failure is a command that failed for a reason other than the state of the
@@ -68,7 +70,7 @@ func (o *observer) cause(s *step) (diagnose.Error, bool) {
 	if first.Class != diagnose.Other && strings.Contains(s.Command, first.Subject) {
 		return first, true
 	}
-	if s.run.Verdict.Code || s.run.Verdict.Tests && s.run.Verdict.Passed {
+	if s.run.Verdict.Code || testsRan(s) {
 		return first, false
 	}
 	for _, e := range s.run.Errors {
@@ -80,6 +82,15 @@ func (o *observer) cause(s *step) (diagnose.Error, bool) {
 		}
 	}
 	return first, false
+}
+
+// testsRan reports whether a test run got under way. From then on its output is
+// that of the tests, which print errors on purpose.
+func testsRan(s *step) bool {
+	const startUp = 60 // lines
+	v := s.run.Verdict
+	return (v.Tests || s.run.Purpose == shell.Test) &&
+		(v.Tests && v.Passed || strings.Count(s.Output, "\n") > startUp || len(diagnose.FailedTests(s.Output)) > 0)
 }
 
 // harmless reports whether a run of the same command printed the line and still passed.
@@ -100,8 +111,14 @@ func (f *failure) key() string {
 	}
 	switch f.Class {
 	case diagnose.MissingTool:
+		if f.launched() {
+			return "tool:" + identity(f.run)
+		}
 		return "tool:" + f.Subject
 	case diagnose.BadFlag:
+		if wrapper := f.wrapper(); wrapper != "" {
+			return "wrapper:" + wrapper + ":" + tool.Name
+		}
 		return "flag:" + head + ":" + f.Subject
 	case diagnose.BadValue:
 		return "value:" + head + ":" + f.Subject
@@ -117,6 +134,28 @@ func (f *failure) key() string {
 		return "missing:" + path.Clean(f.Subject)
 	}
 	return "error:" + tool.Name + ":" + quoted.ReplaceAllString(f.signature, "…")
+}
+
+// launched reports whether the missing tool is one that a launcher was to run.
+func (f *failure) launched() bool {
+	return len(f.run.Tool.Launcher) > 0 && f.run.Tool.Name == f.Subject
+}
+
+var usage = regexp.MustCompile(`(?m)^Usage: ([a-z][\w-]*) [a-z][\w-]* `)
+
+// wrapper returns the program that answered in place of the one that was run,
+// as happens when an agent's hook rewrites commands.
+func (f *failure) wrapper() string {
+	if g := usage.FindStringSubmatch(f.Output); g != nil && g[1] != f.run.Tool.Name && (f.run.Tool.Inspects() || f.run.Tool.Name == "git") {
+		return g[1]
+	}
+	return ""
+}
+
+// said returns an error message for a finding's content.
+func (o *observer) said(line string) string {
+	const longest = 160
+	return text.Code(text.Clip(strings.Trim(diagnose.Message(o.clean(line)), "×: "), longest))
 }
 
 // rejecter returns the program that refused a subcommand: a wrapper, if the

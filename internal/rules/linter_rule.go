@@ -43,8 +43,9 @@ func linterRules(o *observer) {
 			if edit == "" && (best[d.Rule] > 0 || d.Warning && !strings.Contains(s.Output, "rror") && s.passed()) {
 				continue
 			}
-			c := describeLint(d, diagnose.Signature(o.clean(d.Message), ""), edit)
-			best[d.Rule] = 1 + c.Rank
+			d.Message = o.clean(d.Message)
+			c := describeLint(d, edit)
+			best[d.Rule] = 1 + min(len(edit), 1)
 			o.report(c, s.Event, d.Line)
 		}
 	}
@@ -61,25 +62,31 @@ func lints(s *step) bool {
 	return s.failed() && (s.run.Tool.Head() == "git commit" || s.run.Tool.Task != "" && s.run.Verdict.Code)
 }
 
-func describeLint(d diagnose.Diagnostic, message, edit string) Candidate {
-	c := Candidate{Need: 2, Share: 0.02, Finding: format.Finding{
-		Key: "lint:" + d.Rule, Kind: format.Convention, Confidence: repeated, Trigger: message, Fix: edit, Tags: []string{"lint", d.Rule},
+var silences = regexp.MustCompile(`nolint|nosec|noqa|eslint-disable|biome-ignore|#\[allow|type: ignore|rubocop:disable|NOLINT|pylint: disable|shellcheck disable`)
+
+func describeLint(d diagnose.Diagnostic, edit string) Candidate {
+	c := Candidate{Need: 2, Share: 0.015, Finding: format.Finding{
+		Key: "lint:" + d.Rule, Kind: format.Convention, Confidence: repeated, Trigger: diagnose.Signature(d.Message, ""), Fix: edit,
+		Tags: []string{"lint", d.Rule},
 	}}
 	name := text.Code(d.Rule)
 	if d.Linter != "" {
 		name, c.Tags = name+" of "+d.Linter, append(c.Tags, d.Linter)
 	}
-	if !strings.Contains(message, d.Rule) {
+	if !strings.Contains(d.Message, d.Rule) {
 		c.Trigger += " (" + d.Rule + ")"
 	}
 	if g := banned.FindStringSubmatch(d.Message); g != nil {
 		c.Key, c.Kind, c.Share = c.Key+":"+g[1], format.AntiPattern, 0
 	}
-	c.Content = fmt.Sprintf("Lint rule %s keeps firing here: %s", name, text.Clip(strings.TrimPrefix(message, d.Rule+": "), 220))
-	if !strings.HasSuffix(c.Content, ".") {
-		c.Content += "."
-	}
-	if edit != "" {
+	c.Content = fmt.Sprintf("Lint rule %s keeps firing, as in: %s.", name, strings.TrimSuffix(text.Clip(strings.TrimPrefix(d.Message, d.Rule+": "), 200), "."))
+	// An edit that obeys the rule teaches more than one that silences it, and a ban is not to be silenced.
+	switch {
+	case edit != "" && !silences.MatchString(edit):
+		c.Rank = 2
+	case c.Kind == format.AntiPattern:
+		c.Fix = ""
+	case edit != "":
 		c.Rank = 1
 	}
 	return c

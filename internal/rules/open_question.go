@@ -12,14 +12,14 @@ import (
 // cure. The question gives way to a cure when one is seen.
 func openQuestions(o *observer) {
 	for _, f := range o.failures {
-		// git's errors are about the state of one checkout.
-		if f.explained || f.probes() || !f.inside || f.run.Tool.Name == "git" || f.run.Tool.Inspects() && f.Class != diagnose.Other {
+		// The errors of git and of a forge are about the state of one branch.
+		if f.explained || f.probes() || !f.inside || f.run.Tool.Name == "git" || f.run.Tool.Inspects() || f.run.Tool.Name == "gh" {
 			continue
 		}
 		c := Candidate{Need: 3, Unless: o.id(f.key()), Finding: format.Finding{
 			Key: openKey(f), Kind: format.Question, Confidence: implied, Trigger: f.signature, Tags: []string{f.run.Tool.Name},
-			Content: fmt.Sprintf("%s keeps failing with %s, and no session shows a command that cures it. What prevents it?",
-				text.Code(brief(f.run)), text.Code(text.Clip(f.signature, 200))),
+			Content: fmt.Sprintf("%s keeps failing with %s. No session shows a command that cures it; what does?",
+				text.Code(brief(f.run)), o.said(f.Line)),
 		}}
 		if f.Class == diagnose.MissingPath && f.run.Args[0] == f.Subject {
 			c.Kind = format.Pitfall

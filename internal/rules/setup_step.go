@@ -20,30 +20,35 @@ func setupSteps(o *observer) {
 			continue
 		}
 		setup := o.setupFor(s)
-		if setup == nil {
+		if setup == nil || (setup.run.Purpose == shell.LintFix || setup.run.Purpose == shell.Format) && !s.run.Verdict.Code {
 			continue
 		}
 		target := removedFolder(o, setup)
 		e, ok := o.errorAbout(s, target)
-		if !ok {
+		if !ok || target == "" && testsRan(s) {
 			continue
 		}
-		f := &failure{step: s, Error: e}
 		c := Candidate{Need: 2, Finding: format.Finding{
 			Key: "setup:" + identity(s.run) + ":" + identity(setup.run), Kind: format.Pitfall, Confidence: verified,
 			Trigger: diagnose.Signature(o.clean(e.Line), target), Fix: example(setup.run), Dir: setup.where, Tags: []string{s.run.Tool.Name},
 		}}
 		if i := slices.IndexFunc(o.failures, func(known *failure) bool { return known.step == s }); i >= 0 {
-			f = o.failures[i]
+			f := o.failures[i]
+			if e = f.Error; f.explained || e.Class != diagnose.Other && e.Class != diagnose.MissingTool && e.Class != diagnose.MissingPath {
+				continue
+			}
 			f.explained, c.Trigger, c.Supersedes = true, f.signature, []format.ID{o.id(openKey(f))}
 			// Filed under the error, it answers every session that met that error.
 			c.Key, c.Need = f.key(), 1
+			if target != "" && !strings.Contains(e.Line, target) {
+				continue
+			}
 		}
-		c.Content = fmt.Sprintf("When %s fails with %s, run %s and try again.", text.Code(brief(s.run)), text.Code(text.Clip(c.Trigger, 140)), text.Code(c.Fix))
+		c.Content = fmt.Sprintf("When %s fails with %s, run %s and try again.", text.Code(brief(s.run)), o.said(e.Line), text.Code(c.Fix))
 		if target != "" {
 			c.Key, c.Need, c.Fix = "setup:remove:"+target, 2, ""
 			c.Content = fmt.Sprintf("Leftovers in %s make %s fail with %s; delete them and try again.",
-				text.Code(target+"/"), text.Code(brief(s.run)), text.Code(text.Clip(c.Trigger, 140)))
+				text.Code(target+"/"), text.Code(brief(s.run)), o.said(e.Line))
 		}
 		o.report(c, s.Event, e.Line)
 	}

@@ -42,8 +42,8 @@ func stepsOf(s *extract.Session) []*step {
 		exit := map[extract.Status]diagnose.Result{extract.OK: diagnose.Passed, extract.Failed: diagnose.Failed}[e.Status]
 		runs := diagnose.Blame(e.Command, e.Output, exit)
 		for n := range runs {
-			// What we printed ourselves is no evidence.
-			if run := &runs[n]; run.Tool.Name != "git-knowledge" && run.Tool.Head() != "git knowledge" {
+			// What we printed ourselves is no evidence, nor is a program whose name was redacted.
+			if run := &runs[n]; run.Tool.Name != "git-knowledge" && run.Tool.Head() != "git knowledge" && !strings.Contains(run.Args[0], "REDACTED") {
 				add(run, run.Dir)
 			}
 		}
@@ -82,9 +82,18 @@ func identity(run *diagnose.Run) string {
 	}
 	words = append(words, run.Tool.Name)
 	switch {
-	case run.Tool.IsScript() && len(run.Tool.Sub) == 0:
-		words[len(words)-1] = path.Clean(run.Tool.Task)
+	case run.Tool.IsScript() && !run.Tool.Interpreted():
+		words = append(append(words[:len(words)-1], path.Clean(run.Tool.Task)), run.Tool.Sub...)
 	case run.Tool.Task != "":
+		// What comes before a task selects the folder or package that it belongs to.
+		for _, word := range run.Args[run.Tool.At+1:] {
+			if word == run.Tool.Task {
+				break
+			}
+			if !slices.Contains(run.Tool.Sub, word) && (!isFlag(word) || strings.Contains(word, "=")) && strings.Trim(word, "0123456789") != "" {
+				words = append(words, word)
+			}
+		}
 		words = append(words, strings.TrimPrefix(run.Tool.Task, "./"))
 	default:
 		words = append(words, run.Tool.Sub...)
@@ -140,6 +149,12 @@ func example(run *diagnose.Run) string {
 	const longest = 90
 	if whole := run.String(); len(whole) <= longest && !strings.Contains(whole, "\n") {
 		return whole
+	}
+	// Its last arguments are the likeliest to be of that occasion only.
+	for n := len(run.Raw) - 1; run.Tool.Inspects() && n > run.Tool.At+len(run.Tool.Sub)+1; n-- {
+		if start := strings.Join(run.Raw[:n], " "); len(start) <= longest && !isFlag(run.Raw[n-1]) && !strings.Contains(start, "\n") {
+			return start + " …"
+		}
 	}
 	if form := strings.Join(append(slices.Clone(run.Env), generalForm(run)), " "); len(form) <= longest {
 		return form

@@ -36,51 +36,71 @@ func Weigh(sightings []Candidate, seen *tally.Tally, history History) []*format.
 			ready[id] = merge(group, seen.Support(id))
 		}
 	}
-	groups := map[string]int{}
+	kept := newQuota()
 	for _, id := range history.Findings() {
-		groups[keyGroup(history.Key(id))]++
+		kept.take(history.Key(id))
 	}
 	var findings []*format.Finding
 	for _, c := range slices.SortedFunc(maps.Values(ready), func(a, b *Candidate) int {
-		return cmp.Or(seen.Support(b.ID)-seen.Support(a.ID), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(cmp.Compare(b.strength(seen), a.strength(seen)), cmp.Compare(a.ID, b.ID))
 	}) {
 		answered := c.Unless != "" && (ready[c.Unless] != nil || history.Has(c.Unless) || history.Rejected(c.Unless))
-		if answered || c.Limit > 0 && groups[keyGroup(c.Key)] >= c.Limit || c.Validate() != nil {
+		if answered || !kept.allows(c) || c.Validate() != nil {
 			continue
 		}
-		groups[keyGroup(c.Key)]++
+		kept.take(c.Key)
 		c.Supersedes = slices.DeleteFunc(slices.Clone(c.Supersedes), func(id format.ID) bool { return !history.Has(id) })
 		findings = append(findings, &c.Finding)
 	}
 	return findings
 }
 
-func keyGroup(key string) string {
-	group, _, _ := strings.Cut(key, ":")
-	return group
+// quota keeps any one sort of finding from crowding out the rest.
+type quota struct{ groups, paired map[string]int }
+
+func newQuota() quota { return quota{map[string]int{}, map[string]int{}} }
+
+func (q quota) take(key string) {
+	parts := strings.Split(key, ":")
+	if q.groups[parts[0]]++; parts[0] == pairGroup {
+		for _, file := range parts[1:] {
+			q.paired[file]++
+		}
+	}
+}
+
+// allows also spreads pairs over the project: each brings in a new file, and no file is in more than two.
+func (q quota) allows(c *Candidate) bool {
+	group, _, _ := strings.Cut(c.Key, ":")
+	return (c.Limit == 0 || q.groups[group] < c.Limit) && (!c.isPair() || q.paired[c.Paths[0]]+q.paired[c.Paths[1]] <= 1)
 }
 
 func (c *Candidate) ready(seen *tally.Tally) bool {
 	support, among := seen.Support(c.ID), seen.Total()
-	switch {
-	case c.Among != "":
+	if c.Among != "" {
 		among = seen.Support(c.Among)
-	case keyGroup(c.Key) == pairGroup && len(c.Paths) == 2:
-		if !changeTogether(support, seen.Edits(c.Paths[0]), seen.Edits(c.Paths[1])) {
-			return false
-		}
 	}
-	return support >= c.Need && float64(support) >= c.Share*float64(among)
+	return support >= c.Need && float64(support) >= c.Share*float64(among) &&
+		(!c.isPair() || changeTogether(support, seen.Edits(c.Paths[0]), seen.Edits(c.Paths[1]), among))
 }
 
-// merge takes the best wording, and among equals the commonest, then the latest.
+// strength orders candidates. That of a pair is discounted by how often its files change apart.
+func (c *Candidate) strength(seen *tally.Tally) float64 {
+	support := float64(seen.Support(c.ID))
+	if c.isPair() {
+		return support * support / max(support, float64(seen.Edits(c.Paths[0])+seen.Edits(c.Paths[1]))-support)
+	}
+	return support
+}
+
+// merge takes the best wording, and among equals the commonest, then the shortest.
 func merge(group []*Candidate, support int) *Candidate {
 	votes := map[string]int{}
 	for _, c := range group {
 		votes[c.Content]++
 	}
 	slices.SortFunc(group, func(a, b *Candidate) int {
-		return cmp.Or(b.Rank-a.Rank, votes[b.Content]-votes[a.Content], cmp.Compare(b.Date, a.Date),
+		return cmp.Or(b.Rank-a.Rank, votes[b.Content]-votes[a.Content], len(a.Content)+len(a.Fix)-len(b.Content)-len(b.Fix), cmp.Compare(b.Date, a.Date),
 			cmp.Compare(a.Content, b.Content), cmp.Compare(a.Evidence[0].Session, b.Evidence[0].Session))
 	})
 	merged := *group[0]

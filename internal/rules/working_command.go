@@ -37,7 +37,7 @@ func workingCommands(o *observer) {
 
 // commandKey returns "" for a command that is not part of working on the project.
 func commandKey(s *step) string {
-	if s.run == nil || !s.inside || s.run.Filter || s.run.Dynamic {
+	if s.run == nil || !s.inside || s.run.Filter || s.run.Dynamic || s.run.Tool.Wrapped {
 		return ""
 	}
 	tool := s.run.Tool
@@ -49,7 +49,8 @@ func commandKey(s *step) string {
 	return "command:" + s.where + ":" + identity(s.run)
 }
 
-// usualRun returns a successful run in the form that the session used most.
+// usualRun returns a successful run in the form that the session used most,
+// preferring a form that covers the whole project.
 func usualRun(uses []*step) (best *step) {
 	counts, most := map[string]int{}, 0
 	for _, s := range uses {
@@ -57,7 +58,10 @@ func usualRun(uses []*step) (best *step) {
 			continue
 		}
 		form := generalForm(s.run)
-		if counts[form]++; counts[form] > most || counts[form] == most && expansion(best) == "" {
+		if counts[form]++; !strings.Contains(form, "<") {
+			counts[form] += len(uses)
+		}
+		if counts[form] > most {
 			best, most = s, counts[form]
 		}
 	}
@@ -73,7 +77,11 @@ func describeCommand(key string, s *step) Candidate {
 	case run.Purpose == "":
 		c.Need, c.Share = 3, 0.03
 	case run.Tool.Task == "" || run.Tool.IsScript():
-		c.Share = 0.06
+		c.Share = 0.07
+	}
+	// An agent's shell often stays in a folder by accident.
+	if s.where != "." {
+		c.Share = max(c.Share, 0.03)
 	}
 	if run.Tool.IsScript() && s.where == "." {
 		c.Paths = []string{strings.TrimPrefix(run.Tool.Task, "./")}
@@ -82,7 +90,7 @@ func describeCommand(key string, s *step) Candidate {
 	if s.where != "." {
 		c.Content += " in " + text.Code(s.where+"/")
 	} else {
-		c.Content += " from the repository root"
+		c.Content += " at the root"
 	}
 	if expands := expansion(s); expands != "" {
 		c.Content += "; it runs " + text.Code(expands)
@@ -94,36 +102,43 @@ func describeCommand(key string, s *step) Candidate {
 func purposePhrase(run *diagnose.Run) string {
 	names := shell.NameWords(run.Tool.Task)
 	has := func(word string) bool { return slices.Contains(names, word) }
+	which := ""
+	if words := shell.Qualifiers(run.Tool.Task); len(words) > 0 && !run.Tool.IsScript() {
+		which = " (" + strings.Join(words, " ") + ")"
+	}
 	switch run.Purpose {
 	case shell.Test:
-		switch {
-		case has("e2e"):
-			return "Run end-to-end tests with"
-		case has("integration"):
-			return "Run the integration tests with"
-		case has("unit"):
-			return "Run the unit tests with"
-		case has("ci"):
-			return "Run the tests as CI does with"
-		case has("coverage") || has("cover"):
-			return "Measure test coverage with"
-		case strings.Contains(generalForm(run), "<"):
-			return "Run selected tests with"
+		if has("coverage") || has("cover") {
+			return "Measure test coverage" + which + " with"
 		}
-		return "Run the tests with"
+		phrase := "Run the "
+		if strings.Contains(generalForm(run), "<") {
+			phrase = "Run selected "
+		}
+		for _, sort := range []string{"e2e", "integration", "unit", "smoke"} {
+			if has(sort) {
+				phrase += strings.Replace(sort, "e2e", "end-to-end", 1) + " "
+			}
+		}
+		if has("ci") {
+			which += " as CI does"
+		}
+		return phrase + "tests" + which + " with"
 	case shell.Format:
 		if slices.Contains(run.Args, "--check") || has("check") || slices.Contains(run.Args, "-l") && !slices.Contains(run.Args, "-w") {
-			return "Check formatting with"
+			return "Check formatting" + which + " with"
 		}
-		return "Format the code with"
-	case shell.Typecheck:
-		return "Check that the code compiles and its types are right with"
+	case "":
+		return "A task in regular use is"
 	}
-	return cmp.Or(map[shell.Purpose]string{
-		shell.Lint: "Lint with", shell.LintFix: "Fix lint problems automatically with", shell.Build: "Build with",
-		shell.Generate: "Update generated files with", shell.Check: "Run the checks with", shell.Bench: "Run the benchmarks with",
-		shell.Release: "Bump the version or release with", shell.Migrate: "Handle database migrations with",
-	}[run.Purpose], "A task in regular use is")
+	return purposeVerbs[run.Purpose] + which + " with"
+}
+
+var purposeVerbs = map[shell.Purpose]string{
+	shell.Format: "Format the code", shell.Typecheck: "Check for type and compile errors", shell.Lint: "Lint",
+	shell.LintFix: "Fix lint problems automatically", shell.Build: "Build", shell.Generate: "Update generated files",
+	shell.Check: "Run the checks", shell.Bench: "Run the benchmarks", shell.Release: "Bump the version or release",
+	shell.Migrate: "Handle database migrations",
 }
 
 // echoed matches the line in which a task runner repeats the command behind a task.

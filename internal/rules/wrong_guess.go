@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 	"path"
-	"regexp"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
@@ -30,9 +29,6 @@ func wrongGuesses(o *observer) {
 // openKey names a failure for which no cure is known.
 func openKey(f *failure) string { return "open:" + f.key() }
 
-// usage matches a help line that names a program in front of the one that was run.
-var usage = regexp.MustCompile(`(?m)^Usage: ([a-z][\w-]*) ([a-z][\w-]*) `)
-
 // wrongGuess says what an error of invocation shows, and sets the finding's
 // kind, scope and tags to match. It reports false for other errors.
 func (o *observer) wrongGuess(f *failure, finding *format.Finding) (string, bool) {
@@ -41,19 +37,21 @@ func (o *observer) wrongGuess(f *failure, finding *format.Finding) (string, bool
 	problem, scope, machine := "", format.Global, false
 	switch f.Class {
 	case diagnose.MissingTool:
-		problem, machine, finding.Tags = subject+" is not on PATH on at least one machine", true, []string{f.Subject}
-		if len(tool.Launcher) > 0 && tool.Name == f.Subject {
-			problem, scope, machine = fmt.Sprintf("%s fails because %s is not installed there", text.Code(brief(f.run)), subject), format.Project, false
+		problem, machine, finding.Tags = subject+" is missing from PATH on at least one machine", true, []string{f.Subject}
+		if f.launched() {
+			problem, scope = fmt.Sprintf("%s fails because %s is not installed in that environment", text.Code(brief(f.run)), subject), format.Project
 		}
 	case diagnose.BadFlag:
-		problem = fmt.Sprintf("%s has no %s flag", head, subject)
-		if g := usage.FindStringSubmatch(f.Output); g != nil && g[1] != tool.Name && g[2] == tool.Name {
-			problem, machine = fmt.Sprintf("Where %s runs through the %s wrapper, the %s flag is rejected", text.Code(tool.Name), text.Code(g[1]), subject), true
-		} else if tool.Task != "" || len(tool.Launcher) > 0 || f.run.Purpose != "" {
+		switch problem = fmt.Sprintf("%s has no %s flag", head, subject); {
+		case f.wrapper() != "":
+			problem, machine = fmt.Sprintf("Where %s runs through the %s wrapper, flags such as %s are rejected", text.Code(tool.Name), text.Code(f.wrapper()), subject), true
+		case tool.Task != "" || len(tool.Launcher) > 0 || f.run.Purpose != "":
 			problem, scope = fmt.Sprintf("%s does not accept %s here", head, subject), format.Project
+		case len(tool.Sub) == 0: // system tools come in GNU and BSD kinds
+			problem, machine = problem+" on at least one machine", true
 		}
 	case diagnose.BadValue:
-		problem = fmt.Sprintf("%s does not know %s (%s)", head, subject, text.Code(f.signature))
+		problem = fmt.Sprintf("%s cannot be asked for %s: it fails with %s", head, subject, o.said(f.Line))
 	case diagnose.BadSubcommand:
 		if f.cure != nil && f.cure.change == moved {
 			return "", false

@@ -50,7 +50,7 @@ func (o *observer) wrongPath(s *step, guess, quote, trigger string) {
 	} else {
 		o.support(key, s.Event)
 		c.Key, c.Unless, c.Need, c.Share = "open:"+key, o.id(key), 4, 0.1
-		c.Content = fmt.Sprintf("There is no %s in this repository, though agents keep looking for it.", text.Code(guess))
+		c.Content = fmt.Sprintf("There is no file or folder %s in this repository, though agents keep looking for it.", text.Code(guess))
 	}
 	o.report(c, s.Event, quote)
 }

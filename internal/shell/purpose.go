@@ -82,6 +82,14 @@ func NameWords(name string) []string {
 	return strings.FieldsFunc(strings.ToLower(spaced.String()), func(r rune) bool { return strings.ContainsRune(" :-_./", r) })
 }
 
+// Qualifiers returns the words of a task's name that do not tell its purpose:
+// "css" for "css:build".
+func Qualifiers(task string) []string {
+	return slices.DeleteFunc(NameWords(task), func(word string) bool {
+		return wordPurposes[word] != "" || word == "run" || word == "fix" || word == "type"
+	})
+}
+
 // Purpose returns what the command is for, judged by the names in it.
 func (c Command) Purpose(t Tool) Purpose {
 	if slices.ContainsFunc(t.Rest, func(i int) bool { return slices.Contains([]string{"--help", "-h", "--version", "--list"}, c.Args[i]) }) ||
@@ -90,7 +98,10 @@ func (c Command) Purpose(t Tool) Purpose {
 	}
 	names := NameWords(strings.Join(t.Sub, " "))
 	if t.IsScript() {
-		names = NameWords(path.Base(t.Task))
+		if !t.Interpreted() && len(names) > 0 && !strings.Contains(path.Base(t.Task), ".") {
+			return "" // the project's own program, whose subcommands are its features
+		}
+		names = NameWords(strings.Join(append([]string{path.Base(t.Task)}, t.Sub...), " "))
 		if path.Base(t.Task) == "manage.py" && len(t.Rest) > 0 {
 			names = NameWords(c.Args[t.Rest[0]])
 		}

@@ -14,7 +14,10 @@ type Tool struct {
 	Sub      []string // its subcommands, or the words that select a task
 	Task     string   // the task or script of the project that it runs, if any
 	Rest     []int    // the positions in Args of the other arguments
-	At       int      // the position in Args of the program
+	// Wrapped is set if the launcher is a program we do not know, which is
+	// likelier one person's habit than the project's way.
+	Wrapped bool
+	At      int // the position in Args of the program
 }
 
 // Head returns the program and its subcommands: "cargo test", "npm run lint".
@@ -52,20 +55,23 @@ var (
 		"pip3": 1, "poetry": 1, "ruff": 1, "biome": 1, "golangci-lint": 1, "dotnet": 1, "swift": 1, "mix": 1, "bundle": 1,
 		"brew": 1, "apt-get": 1, "aws": 2, "gcloud": 2, "az": 2, "flutter": 1, "dart": 1, "bazel": 1, "zig": 1, "stack": 1,
 		"cabal": 1, "rails": 1, "playwright": 1, "prisma": 1, "pre-commit": 1, "buf": 1, "rustup": 1, "next": 1, "vite": 1,
-		"alembic": 1, "sqlc": 1, "dune": 1, "lein": 1, "meson": 1, "podman": 1, "jj": 1, "docker-compose": 1,
+		"alembic": 1, "sqlc": 1, "dune": 1, "lein": 1, "meson": 1, "podman": 1, "jj": 1, "docker-compose": 1, "bump-my-version": 1, "changeset": 1,
 	}
 	// valueFlags take the next word, when they come before a subcommand.
-	valueFlags = Words(`-C -c -f -F -p -R -j --dir --cwd --prefix --filter --workspace --directory --project --with --python
+	valueFlags = Words(`-C -c -f -F -p -R -j --cd --dir --cwd --prefix --filter --workspace --directory --project --with --python
 		--extra --group --file --git-dir --repo --package --manifest-path --from -pl`)
 	interpreters = Words("sh bash zsh python python3 node ruby perl php tsx ts-node pwsh")
 )
 
 // Tool returns what the command runs.
 func (c Command) Tool() Tool {
-	t := Tool{At: c.skipLaunchers()}
+	var t Tool
+	t.At, t.Wrapped = c.skipLaunchers()
 	t.Launcher, t.Name = c.Args[:t.At], strings.TrimSuffix(path.Base(c.Args[t.At]), ".exe")
 	depth := subcommands[t.Name]
-	if taskRunners[t.Name] || interpreters[t.Name] {
+	// Of a program we do not know, a plain first word is likeliest to be a subcommand.
+	unknown := !knownTool(t.Name) && !inspectors[t.Name] && !routine[t.Name] && t.At+1 < len(c.Args) && isName(c.Args[t.At+1])
+	if taskRunners[t.Name] || interpreters[t.Name] || unknown {
 		depth = 1
 	}
 	for i := t.At + 1; i < len(c.Args); i++ {
@@ -109,21 +115,27 @@ func (t Tool) task(program string) string {
 	return ""
 }
 
+// Interpreted reports whether the program is a shell or the interpreter of a language.
+func (t Tool) Interpreted() bool { return interpreters[t.Name] }
+
 // IsScript reports whether Task is the path of a file and not a task's name.
 func (t Tool) IsScript() bool { return t.Task != "" && !taskRunners[t.Name] }
 
-func (c Command) skipLaunchers() int {
-	at := 0
+func (c Command) skipLaunchers() (at int, wrapped bool) {
 	for at+1 < len(c.Args) {
 		name, next := path.Base(c.Args[at]), at+1
 		switch {
 		case launchers[name+"/"+c.Args[next]]:
 			next++
 		case launchers[name], strings.HasPrefix(name, "python") && c.Args[next] == "-m":
-		case !knownTool(name) && !inspectors[name] && !routine[name] && isName(c.Args[at]) && wrappable(c.Args[next]):
-			// An unknown program in front of a well-known one is a wrapper.
+		case knownTool(name) || inspectors[name] || routine[name] || !isName(c.Args[at]):
+			return at, wrapped
+		case wrappable(c.Args[next]): // an unknown program in front of a well-known one is a wrapper
+			wrapped = true
+		case next+2 < len(c.Args) && isName(c.Args[next]) && wrappable(c.Args[next+1]):
+			next, wrapped = next+1, true
 		default:
-			return at
+			return at, wrapped
 		}
 		if dashes := slices.Index(c.Args[next:], "--"); dashes >= 0 && (name == "mise" || name == "dotenv") {
 			next += dashes
@@ -134,11 +146,11 @@ func (c Command) skipLaunchers() int {
 			}
 		}
 		if next >= len(c.Args) {
-			return at
+			return at, wrapped
 		}
 		at = next
 	}
-	return at
+	return at, wrapped
 }
 
 func knownTool(name string) bool {
@@ -146,7 +158,7 @@ func knownTool(name string) bool {
 }
 
 func wrappable(name string) bool {
-	return packageManagers[name] || slices.Contains([]string{"git", "gh", "go", "cargo", "make", "pytest", "docker", "ls", "grep"}, name)
+	return packageManagers[name] || slices.Contains([]string{"git", "gh", "go", "cargo", "make", "pytest", "docker", "ls", "grep", "cat"}, name)
 }
 
 // isName reports whether word could be a subcommand, and so is not a value.
