@@ -89,6 +89,10 @@ func (q *parsedQuery) weigh(counts *frequencies, floor float64) *weighedQuery {
 	w := &weighedQuery{parsedQuery: q, frequencies: counts, floor: floor}
 	for _, word := range q.words {
 		weighed := weighedWord{word: word, weight: w.wordWeight(word)}
+		// Among findings, a plain word that the project knows tells little more than any other.
+		if floor > 0 && len(word.whole) == 0 && counts.holders(word.parts[0]) > 1 {
+			weighed.weight = min(weighed.weight, floor+1)
+		}
 		for _, part := range word.parts {
 			if q.Retriever != BM25 && len(word.parts) <= 2 {
 				weighed.related = append(weighed.related, relatedTerms()[part]...)

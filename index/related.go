@@ -66,7 +66,7 @@ var relatedTerms = sync.OnceValue(func() map[string][]string {
 var vagueTerms = sync.OnceValue(func() map[string]bool {
 	terms := map[string]bool{}
 	for word := range strings.FieldsSeq(`run use way right best proper get see find show need want work know else
-		project code codebase everything thing part still quickly usually locally same because new`) {
+		project code codebase everything thing part still quickly usually locally same because new after out`) {
 		terms[stem(word)] = true
 	}
 	return terms

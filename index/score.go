@@ -34,14 +34,16 @@ func (q *weighedQuery) score(d *document, bm25 float64) float64 {
 }
 
 // strengths returns the terms of a text, each with how fully the text is about
-// it. A word that is only a piece of a path counts for less.
+// it. A word that is only a piece of a path or an identifier counts for less.
 func strengths(text string) map[string]float64 {
-	const inPath = 0.6
+	const ofFew, ofMany, many = 0.9, 0.55, 4
 	has := map[string]float64{}
 	for _, w := range analyze(text) {
 		strength := 1.0
-		if len(w.whole) > 1 && strings.Contains(w.whole[0], "/") {
-			strength = inPath
+		if len(w.parts) >= many {
+			strength = ofMany
+		} else if len(w.parts) > 1 {
+			strength = ofFew
 		}
 		for _, term := range w.parts {
 			has[term] = max(has[term], strength)
