@@ -82,6 +82,7 @@ var (
 		when("FAIL", `^(?:--- FAIL|FAIL(?:ED|URES!)?(?:\s|$)|test result: FAILED)`),
 		when(" fail", `(?:^|^=+ |, |^Tests?:? +|^Test (?:Files|Suites):? +)[1-9]\d* (?:failed|failing|fail|failures?)(?:$|[,;] | \(| in | \|)`),
 		when(" error", `(?:^|^=+ |, )[1-9]\d* errors? in \d`),
+		when("Tests run:", `Tests run: \d+, Failures: (?:[1-9]|0, Errors: [1-9])`),
 		when("Failed!", `^Failed! +- Failed: +[1-9]`),
 	}
 	codeFailures = []shape{

@@ -71,14 +71,6 @@ type past struct {
 	turns map[string][]activity // by session
 }
 
-// nothing is the history of a ref that does not exist.
-type nothing struct{}
-
-func (nothing) Has(format.ID) bool      { return false }
-func (nothing) Rejected(format.ID) bool { return false }
-func (nothing) Findings() []format.ID   { return nil }
-func (nothing) Key(format.ID) string    { return "" }
-
 func learn(earlier []*extract.Session, next *extract.Session) (p past, err error) {
 	var records []*format.Session
 	var sightings []rules.Candidate
@@ -96,7 +88,7 @@ func learn(earlier []*extract.Session, next *extract.Session) (p past, err error
 		}
 	}
 	p.seen = tally.New(records)
-	p.index, err = index.Of(rules.Weigh(sightings, p.seen, nothing{}), records)
+	p.index, err = index.Of(rules.Weigh(sightings, p.seen, rules.NoHistory{}), records)
 	return p, err
 }
 

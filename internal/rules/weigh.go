@@ -18,6 +18,14 @@ type History interface {
 	Key(format.ID) string
 }
 
+// NoHistory is the history of a ref that does not exist.
+type NoHistory struct{}
+
+func (NoHistory) Has(format.ID) bool      { return false }
+func (NoHistory) Rejected(format.ID) bool { return false }
+func (NoHistory) Findings() []format.ID   { return nil }
+func (NoHistory) Key(format.ID) string    { return "" }
+
 // maxEvidence is how many sessions a finding quotes.
 const maxEvidence = 3
 

@@ -125,7 +125,7 @@ func purposePhrase(run *diagnose.Run) string {
 		}
 		return phrase + "tests" + which + " with"
 	case shell.Format:
-		if slices.Contains(run.Args, "--check") || has("check") || slices.Contains(run.Args, "-l") && !slices.Contains(run.Args, "-w") {
+		if given := func(flag string) bool { return slices.Contains(run.Args, flag) }; has("check") || given("--check") || (given("-l") || given("-d")) && !given("-w") {
 			return "Check formatting" + which + " with"
 		}
 	case "":

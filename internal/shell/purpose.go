@@ -97,7 +97,15 @@ func (c Command) Purpose(t Tool) Purpose {
 		return ""
 	}
 	names := NameWords(strings.Join(t.Sub, " "))
-	if t.IsScript() {
+	switch {
+	case goalRunners[t.Name]:
+		names = NameWords(t.Task)
+		if t.Task == "install" && strings.HasPrefix(t.Name, "mvn") {
+			return Build
+		}
+	case packageManagers[t.Name] && t.Task == "" && len(t.Sub) > 0 && managerCommands[t.Sub[0]]:
+		return ""
+	case t.IsScript():
 		if !t.Interpreted() && len(names) > 0 && !strings.Contains(path.Base(t.Task), ".") {
 			return "" // the project's own program, whose subcommands are its features
 		}

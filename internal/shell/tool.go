@@ -43,6 +43,8 @@ var (
 	// taskRunners take the name of a task as their first operand, or after "run".
 	taskRunners = Words(`make gmake just task rake mage gradle gradlew mvn mvnw sbt tox nox invoke poe turbo nx moon earthly
 		npm pnpm yarn bun deno mise pixi hatch composer`)
+	// goalRunners take any number of tasks.
+	goalRunners = Words("make gmake gradle gradlew mvn mvnw sbt")
 	// packageManagers have commands of their own; any other word is a task.
 	packageManagers = Words("npm pnpm yarn bun deno mise pixi hatch composer")
 	managerCommands = Words(`install i ci add remove rm uninstall update up upgrade outdated audit ls list why view info show
@@ -77,7 +79,9 @@ func (c Command) Tool() Tool {
 	for i := t.At + 1; i < len(c.Args); i++ {
 		word := c.Args[i]
 		switch {
-		case len(t.Sub) >= depth || word == "--" || interpreters[t.Name] && (word == "-c" || word == "-e" || word == "-"):
+		case goalRunners[t.Name] && len(t.Sub) > 0 && c.Args[i-1] == t.Sub[len(t.Sub)-1] && !strings.ContainsAny(word, "=/. ") && !strings.HasPrefix(word, "-"):
+			t.Sub = append(t.Sub, word)
+		case len(t.Sub) >= depth || word == "--" || interpreters[t.Name] && (word == "-c" || word == "-e" || word == "-" || word == "-n" || word == "--check"):
 			depth, t.Rest = 0, append(t.Rest, i)
 		case valueFlags[word] && i+1 < len(c.Args):
 			t.Rest, i = append(t.Rest, i, i+1), i+1
@@ -101,8 +105,8 @@ func (t Tool) task(program string) string {
 	switch {
 	case interpreters[t.Name] && len(t.Sub) == 1:
 		return t.Sub[0]
-	case taskRunners[t.Name] && len(t.Sub) == 2:
-		return t.Sub[1]
+	case taskRunners[t.Name] && len(t.Sub) >= 2:
+		return t.Sub[len(t.Sub)-1]
 	case taskRunners[t.Name] && len(t.Sub) == 1:
 		own := managerCommands[t.Sub[0]] || t.Sub[0] == "run" || t.Name == "deno" ||
 			t.Name == "mise" && t.Sub[0] == "task" || t.Name == "bun" && (t.Sub[0] == "test" || t.Sub[0] == "build")
