@@ -1,0 +1,51 @@
+#!/bin/sh
+# Runs the main job on two sample sessions, in a scratch repository and HOME.
+# usage: run.sh BINARY
+set -eu
+
+if [ -z "${DEMO_SCRATCH-}" ]; then
+	scratch=$(cd "$(mktemp -d)" && pwd -P)
+	trap 'rm -rf "$scratch"' EXIT
+	env -i DEMO_SCRATCH="$scratch" HOME="$scratch/home" PATH="$(cd "$(dirname "$1")" && pwd):$PATH" \
+		TERM="${TERM-dumb}" GIT_CONFIG_NOSYSTEM=1 sh "$0"
+	exit
+fi
+
+samples=$(cd "$(dirname "$0")/sessions" && pwd)
+repo=$DEMO_SCRATCH/shop
+mkdir -p "$repo" "$HOME/.claude/projects/shop" "$HOME/.codex/sessions"
+sed "s|/demo/shop|$repo|g" "$samples/claude-code.jsonl" >"$HOME/.claude/projects/shop/session.jsonl"
+sed "s|/demo/shop|$repo|g" "$samples/codex.jsonl" >"$HOME/.codex/sessions/rollout.jsonl"
+
+cd "$repo"
+git init -q -b main
+git config user.name Demo
+git config user.email demo@example.com
+printf 'lint:\n\tgolangci-lint run\n' >Makefile
+git add Makefile
+
+show() {
+	printf '\n$ %s\n' "$1"
+	eval "$1"
+}
+
+show 'git knowledge init --no-mine'
+show 'git commit -q -m "Add a Makefile"'
+
+# The hook returned at once. Wait for its background run.
+tries=0
+until git rev-parse -q --verify refs/heads/knowledge >/dev/null; do
+	if [ $((tries += 1)) -gt 300 ]; then
+		git knowledge status
+		echo 'demo: the hook stored nothing' >&2
+		exit 1
+	fi
+	sleep 0.1
+done
+git knowledge mine >/dev/null # returns once that run has ended
+
+show 'git knowledge list'
+show 'git knowledge search "how do I run the linter"'
+show 'git knowledge search "package shop/api: build constraints exclude all Go files in /src/shop/api"'
+show 'git knowledge search "what was the fix for the coupon total"'
+show "git knowledge show $(git knowledge list --tag errcheck | awk 'NR == 2 { print $1 }')"
