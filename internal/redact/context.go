@@ -6,30 +6,34 @@ import "strings"
 // stand rather than by their shape, and tokens of nearly the right shape.
 func contextRules() []*rule {
 	const (
-		value = `(?:"([^"\n]{3,})"|'([^'\n]{3,})'|([^\s"'` + "`" + `]{3,}))`
+		// A value is quoted, cut off before its closing quote, or bare.
+		value = `(?:\\?"([^"\n]{2,}[^"\n\\])\\?"|'([^'\n]{3,})'|["']([^\s"'][^"'\n]{2,})$|([^\s"'` + "`" + `]{3,}))`
 		name  = `(?:passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|secret|token|credentials?|(?:api|access|auth|private|secret|account|signing|encryption|master|license)[_-]?key)`
 	)
 	names := []string{"pass", "pwd", "secret", "token", "credential", "key"}
 	return []*rule{
-		{pattern: lazy(`://[^\s/:@]*:([^\s/]+|[^\s@/\d][^\s@]*)@`), keywords: []string{"://"}, harmless: placeholder},
-		{pattern: lazy(`://([\w.~-]{16,})@`), keywords: []string{"://"}},
+		{pattern: lazy(`://[^\s/:@]*:([^\s/]+|[^\s@/\d][^\s@]*)@`), keywords: []string{"://"}, local: true, harmless: placeholder},
+		{pattern: lazy(`://([\w.~-]{16,})@`), keywords: []string{"://"}, local: true},
 		{pattern: lazy(`(?i)[?&](?:sig|signature|x-amz-signature|key|auth|code)=([\w%+/=.-]{12,})`),
 			keywords: []string{"sig=", "signature=", "key=", "auth=", "code="}},
 		{pattern: lazy(`(?i)\b(?:authorization["']?\s*[:=]\s*["']?(?:(?:bearer|basic|token|digest) +)?|bearer +)([\w.~+/=-]{8,})`),
 			keywords: []string{"authorization", "bearer"}, harmless: prose},
 		{pattern: lazy(`(?i)\bcookie: *([\w-]+=[^\n"']+)`), keywords: []string{"cookie:"}, harmless: placeholder},
 		// KEY=value, --password=value
-		{pattern: lazy(`(?i)(?:` + name + `|(?-i:_KEY|\bPwd))(?:_[a-z]+)?=` + value), keywords: names, harmless: setting},
+		{pattern: lazy(`(?i)(?:` + name + `|(?-i:_KEY|\bPwd))(?:_[a-z]+)?=` + value), keywords: names, local: true, operators: "=", harmless: assigned},
 		// key: value, "key": "value", key = value
-		{pattern: lazy(`(?i)` + name + `\\?["']?[ \t]*(?::=|=>|:| =)[ \t]*\\?` + value), keywords: names, harmless: prose},
-		{pattern: lazy(`(?i)passw(?:or)?d["']?[ \t]*[:=][ \t]*["']([^\s"']{4,})["']`), keywords: []string{"passw"}, harmless: placeholder},
-		{pattern: lazy(`(?i)(?:^|\s)--?(?:[a-z]+-)*` + name + ` +` + value), keywords: names, harmless: prose},
+		{pattern: lazy(`(?i)` + name + `\\?["']?[ \t]*(?::=|=>|:| =)[ \t]*` + value), keywords: names, local: true, operators: "=:", harmless: prose},
+		{pattern: lazy(`(?i)passw(?:or)?d["']?[ \t]*[:=][ \t]*["']([^\s"']{4,})["']`), keywords: []string{"passw"}, local: true, operators: "=:", harmless: placeholder},
+		{pattern: lazy(`(?i)<[\w-]*` + name + `>([^<\s]{4,})</`), keywords: names, local: true, operators: ">", harmless: setting},
+		{pattern: lazy(`(?i)\b(?:identified by|(?:with|encrypted) password) +'([^'\n]{3,})'`), keywords: []string{"identified by", " password '"}, harmless: placeholder},
+		{pattern: lazy(`\b(?:_auth|auth")\s*[=:]\s*"?([A-Za-z0-9+/]{16,}={0,2})`), keywords: []string{"_auth", `auth"`}, local: true, operators: "=:"},
+		{pattern: lazy(`(?i)(?:^|\s)--?(?:[a-z]+-)*` + name + ` +` + value), keywords: names, local: true, harmless: argument},
 		{pattern: lazy(`(?i)\b(?:password|passphrase|secret|token|key)(?: for [\w.-]+| to [\w.-]+)?(?: is| was)?:? +` + "[`\"']?([^\\s\"'`]{6,})"),
-			keywords: names, harmless: notRandom},
+			keywords: names, local: true, harmless: notRandom},
 		{pattern: lazy(`\b(?:mysql\w*|mariadb\w*)\b[^\n|;&]* -p` + value), keywords: []string{"mysql", "mariadb"}, harmless: placeholder},
-		{pattern: lazy(`\b(?:(?:sshpass|login|mongo(?:sh|dump)?)\b[^\n|;&]*? -p|redis-cli\b[^\n|;&]*? -a) *` + value),
-			keywords: []string{"sshpass", "login", "mongo", "redis-cli"}, harmless: placeholder},
-		{pattern: lazy(`(?:^|\s)(?:-u|--user)[ =]["']?[^\s:"']+:([^\s"']{3,})`), keywords: []string{"-u ", "--user"}, harmless: setting},
+		{pattern: lazy(`\b(?:(?:sshpass|(?:docker|podman|az|oc|registry) login|mongo(?:sh|dump)?)\b[^\n|;&]*? -p|redis-cli\b[^\n|;&]*? -a) *` + value),
+			keywords: []string{"sshpass", "login", "mongo", "redis-cli"}, harmless: setting},
+		{pattern: lazy(`(?:^|\s)(?:-u|--user)[ =]["']?[^\s:"']+:([^\s"']{3,})`), keywords: []string{"-u ", "--user"}, local: true, harmless: notLogin},
 		{pattern: lazy(`\b((?:sk-(?:ant-|proj-|or-)?|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|npm_|hf_|gsk_|xai-|pypi-|AIza)[\w-]{16,})`),
 			keywords: []string{"sk-", "k_live_", "k_test_", "whsec_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xox", "npm_", "hf_", "gsk_", "xai-", "pypi-", "aiza"},
 			harmless: func(secret, _ string) bool { return !strings.ContainsAny(secret, digits+capitals) }},
@@ -41,9 +45,10 @@ func contextRules() []*rule {
 const digits, capitals = "0123456789", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 var (
-	reference  = lazy(`^(?:\$[({]|\$[A-Za-z_]+\b|%\w+%|%[sv]\b|[<{\[(]|\*{3}|x{3,}|\.{3}|…)`)
-	simple     = lazy(`(?i)^(?:true|false|null|none|nil|yes|off|\d{1,5}(?::\d+)?|[~.]*/[a-z./_-]*)[,;.)]*$`)
+	reference  = lazy(`^(?:-?\$[({]| ?\+ |X{6,}$|[\w-]{0,12}(?:\.{3}|…)$|\$[A-Za-z_]+\b|\$[A-Z][A-Z\d]*_[A-Z\d_]+\b|\\\$|%\w+%|%[sv]\b|[<{\[(]|\*{3}|x{3,}|\.{3}|…)`)
+	simple     = lazy(`(?i)^(?:true|false|null|none|nil|yes|off|\d{1,5}(?::\d+)?|[~.]*/[a-z./_-]*|[~.]*/[\w./-]+\.[a-z]{2,4})[,;.)]*$`)
 	identifier = lazy(`^[-*&!]*[A-Za-z_][A-Za-z_./:-]*(?:[(\[<].*)?[,;.:!?)\]}|*]*$`)
+	expression = lazy(`^[A-Za-z_]+(?:(?:\.[A-Za-z_]+)+[,)]*$|(?:\.[A-Za-z_]+)*[(\[]|(?:_[a-z]+)*[,)]+$)`)
 	fileName   = lazy(`^[\w./-]+\.[a-z]{1,4}(?::\d+)*[,;.:)]*$`)
 )
 
@@ -53,6 +58,36 @@ func placeholder(secret, _ string) bool { return reference().MatchString(secret)
 // setting also clears flags, small numbers and paths: USE_TOKEN=true, MAX_TOKEN=4096.
 func setting(secret, match string) bool {
 	return placeholder(secret, match) || simple().MatchString(secret)
+}
+
+// assigned also clears the code that follows an equals sign: f(token=self.token).
+func assigned(secret, match string) bool {
+	name, _, _ := strings.Cut(match, "=")
+	bare := !strings.ContainsAny(match, `"'`)
+	return setting(secret, match) ||
+		bare && name != strings.ToUpper(name) && (expression().MatchString(secret) || strings.EqualFold(strings.TrimRight(secret, ",)"), name))
+}
+
+// argument judges the word after a flag. After --password it is a password
+// unless it is a plain word, as in "the --password flag".
+func argument(secret, match string) bool {
+	if strings.Contains(match, "-pass") && !strings.HasPrefix(secret, "-") {
+		return setting(secret, match) || plainWord(strings.TrimRight(secret, ".,;:)")) && len(secret) < 12
+	}
+	return prose(secret, match)
+}
+
+// notLogin clears the other uses of -u: docker -u app:app, date -u +%H:%M, git push -u origin a:b.
+func notLogin(secret, match string) bool {
+	return setting(secret, match) || strings.Contains(match, "+%") || strings.HasPrefix(secret, "//") ||
+		strings.Contains(match, secret+":"+secret)
+}
+
+// code clears names, files and commit ids, which the catch-all rule takes for
+// keys when they follow a word such as "auth" and a comma or colon.
+func code(secret, _ string) bool {
+	commit := len(secret) <= 12 && strings.Trim(secret, digits+"abcdef") == ""
+	return commit || fileName().MatchString(secret) || identifier().MatchString(secret) && !scrambled(secret)
 }
 
 // prose also clears words and code: "token: string", "secret = os.Getenv(name)".

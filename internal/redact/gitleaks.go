@@ -37,7 +37,12 @@ func gitleaksRules() []*rule {
 		// Only the catch-all rule keeps its exemptions. A token with a
 		// vendor's prefix goes even if it looks like an example.
 		if def.ID == "generic-api-key" {
-			r.harmless = exempt(def.Allowlists)
+			cleared := exempt(def.Allowlists)
+			r.harmless = func(secret, match string) bool { return code(secret, match) || cleared(secret, match) }
+			r.local, r.operators = true, "=:>|,"
+		}
+		if strings.HasPrefix(def.ID, "curl-") {
+			r.harmless = func(secret, match string) bool { return placeholder(secret[strings.IndexByte(secret, ':')+1:], match) }
 		}
 		rules = append(rules, r)
 	}

@@ -31,22 +31,59 @@ type Redactor struct {
 // are too likely to be ordinary words elsewhere.
 const minRemembered = 6
 
-// Learn remembers the secrets in s.
-func (r *Redactor) Learn(s string) { r.find(text.Plain(s)) }
+// Learn remembers the secrets in s, and those in its <private> elements.
+func (r *Redactor) Learn(s string) {
+	s = text.Plain(s)
+	r.learnPrivate(s)
+	r.find(s)
+}
+
+// LearnSettings remembers only the secrets that s assigns to upper-case names,
+// as .env files and the output of env do. It suits bulky text such as source
+// code, in which [Redactor.Learn] would be slow and take names for secrets.
+func (r *Redactor) LearnSettings(s string) {
+	for {
+		i := strings.IndexByte(s, '=')
+		if i < 0 {
+			return
+		}
+		start := len(strings.TrimRight(s[:i], capitals+digits+"_"))
+		if !secretName(s[start:i]) {
+			s = s[i+1:]
+			continue
+		}
+		setting, rest, _ := strings.Cut(s[start:], "\n")
+		r.find(text.Plain(setting))
+		s = rest
+	}
+}
+
+func secretName(name string) bool {
+	return len(name) > 2 && slices.ContainsFunc([]string{"PASS", "PWD", "SECRET", "TOKEN", "KEY", "_URL", "_URI", "DSN"},
+		func(word string) bool { return strings.Contains(name, word) })
+}
+
+// Clone returns a Redactor that knows what r knows, and learns apart from it.
+func (r *Redactor) Clone() *Redactor { return &Redactor{secrets: maps.Clone(r.secrets)} }
 
 func (r *Redactor) find(s string) []span {
 	spans := findSecrets(s)
 	for _, at := range spans {
-		secret := s[at.start:at.end]
-		if len(secret) < minRemembered || r.secrets[secret] || plainWord(secret) && len(secret) < 12 {
-			continue
-		}
-		if r.secrets == nil {
-			r.secrets = map[string]bool{}
-		}
-		r.secrets[strings.Clone(secret)], r.sorted = true, nil
+		r.remember(s[at.start:at.end])
 	}
 	return spans
+}
+
+func (r *Redactor) remember(secret string) {
+	// A value may have been taken with the punctuation that follows it.
+	secret = strings.TrimRight(secret, `.,;:)]}\`)
+	if len(secret) < minRemembered || r.secrets[secret] || plainWord(secret) && len(secret) < 12 || strings.Contains(secret, "REDACTED") {
+		return
+	}
+	if r.secrets == nil {
+		r.secrets = map[string]bool{}
+	}
+	r.secrets[strings.Clone(secret)], r.sorted = true, nil
 }
 
 // String is like the function [String], and also removes remembered secrets.
@@ -100,38 +137,6 @@ func cutOut(s string, spans []span) string {
 		done = max(done, at.end)
 	}
 	return out.String() + s[done:]
-}
-
-var (
-	privateSpan = lazy(`(?is)<private>.*?(?:</private>|\z)`)
-	keyBlock    = lazy(`(?s)-----BEGIN[ A-Z0-9]*PRIVATE KEY(?: BLOCK)?-----.*?(?:-----END[ A-Z0-9]*-----|\z)`)
-)
-
-// Private removes the secrets that span lines: <private>…</private> and PEM
-// private keys, each to the end of s if it is never closed. It is cheap enough
-// to run on a whole transcript before lines are taken out of it.
-func Private(s string) string {
-	if hasPrivateTag(s) {
-		s = privateSpan().ReplaceAllLiteralString(s, Mark)
-	}
-	if strings.Contains(s, "PRIVATE KEY") {
-		s = keyBlock().ReplaceAllLiteralString(s, Mark)
-	}
-	return s
-}
-
-func hasPrivateTag(s string) bool {
-	const tag = "<private>"
-	for {
-		i := strings.IndexByte(s, '<')
-		if i < 0 || len(s)-i < len(tag) {
-			return false
-		}
-		if strings.EqualFold(s[i:i+len(tag)], tag) {
-			return true
-		}
-		s = s[i+1:]
-	}
 }
 
 type pattern = func() *regexp.Regexp

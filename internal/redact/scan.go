@@ -15,6 +15,10 @@ type rule struct {
 	keywords []string // in lower case; the pattern runs only on text that holds one
 	group    int      // the group that is the secret, if not the first non-empty one
 	entropy  float64  // the least entropy of a secret, in bits a byte
+	// local says that the pattern starts in its keyword's word and that the
+	// secret comes next. If operators is set, one of them must stand between.
+	local     bool
+	operators string
 	// harmless, if set, clears a match.
 	harmless func(secret, match string) bool
 }
@@ -41,16 +45,42 @@ var loadScanner = sync.OnceValue(func() *scanner {
 	return &s
 })
 
-// reach is how far a secret may lie before and after its keyword. Patterns run
-// on these windows alone, as they are slow and keywords such as "key" are common.
-const reachBefore, reachAfter = 200, 400
+// How far a secret may lie from its keyword. Patterns run on these windows
+// alone, as they are slow and keywords such as "key" are common.
+const (
+	reachBefore, reachAfter = 200, 400
+	reachOperator           = 32
+	reachLocal              = 48
+)
+
+// window returns the part of s to search, given a keyword from start to end.
+func (r *rule) window(s string, start, end int) (span, bool) {
+	if !r.local {
+		return span{start - reachBefore, end + reachAfter}, true
+	}
+	if r.operators != "" && !strings.ContainsAny(s[end:min(len(s), end+reachOperator)], r.operators) {
+		return span{}, false
+	}
+	if strings.ContainsAny(s[end:min(len(s), end+reachLocal)], `"'`) {
+		return span{start, end + reachAfter}, true // a quoted value may hold spaces
+	}
+	return span{start, end + reachLocal}, true
+}
 
 func findSecrets(s string) []span {
 	scan := loadScanner()
 	windows := map[*rule][]span{}
-	scan.keywords.Walk(lowerASCII(s), func(end, length, keyword int64) bool {
-		window := widen(s, int(end-length+1)-reachBefore, int(end)+reachAfter)
+	scan.keywords.Walk(lowerASCII(s), func(last, length, keyword int64) bool {
 		for _, r := range scan.rules[keyword] {
+			window, ok := r.window(s, int(last-length+1), int(last+1))
+			if !ok {
+				continue
+			}
+			// Growing a window past one just grown would be quadratic in a long word.
+			if list := windows[r]; len(list) > 0 && window.end <= list[len(list)-1].end {
+				continue
+			}
+			window = widen(s, window.start, window.end)
 			if list := windows[r]; len(list) > 0 && window.start <= list[len(list)-1].end {
 				list[len(list)-1].end = window.end
 			} else {
@@ -93,7 +123,7 @@ func (r *rule) find(s string, window span, found []span) []span {
 			continue
 		}
 		secret := s[start:end]
-		if strings.Contains(Mark, strings.Trim(secret, `"'`)) || entropy(secret) < r.entropy ||
+		if strings.HasPrefix(strings.TrimLeft(secret, `"'[`), "REDACTED") || entropy(secret) < r.entropy ||
 			r.harmless != nil && r.harmless(secret, s[at[0]:at[1]]) {
 			continue
 		}

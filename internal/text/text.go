@@ -14,6 +14,9 @@ func Clip(s string, limit int) string {
 	if len(s) <= limit {
 		return s
 	}
+	if limit < 1 {
+		return ""
+	}
 	count, cut := 0, 0
 	for i := range s {
 		if count == limit-1 {
@@ -34,7 +37,7 @@ func OneLine(s string) string {
 var escapes = regexp.MustCompile(`\x1b(?:\[[0-9;:?<=>]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][A-Z0-9])`)
 
 // Plain returns s as valid UTF-8 without terminal escapes, control characters
-// or invisible changes of direction. Newlines and tabs stay.
+// or invisible tags and changes of direction. Newlines and tabs stay.
 func Plain(s string) string {
 	if isPlainASCII(s) {
 		return s
@@ -48,7 +51,7 @@ func Plain(s string) string {
 			return r
 		case r == '\r' || r == '\u2028' || r == '\u2029':
 			return '\n'
-		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r), r == '\ufeff', r == '\u200b':
+		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r), r == '\ufeff', r == '\u200b', 0xe0000 <= r && r <= 0xe007f:
 			return -1
 		}
 		return r
@@ -85,17 +88,18 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// Ends returns the start and end of s, about limit bytes in all, cut at line
-// ends where there are any and otherwise between words, so that no token is
-// left in part. The result shares no memory with s.
+// Ends returns the start and end of s, about limit bytes in all. The start is
+// cut at a line end, or else between words, so that no token is left in part.
+// The end is whole lines, as part of a line may be a secret without the words
+// that mark it. The result shares no memory with s.
 func Ends(s string, limit int) string {
 	if len(s) <= limit {
 		return strings.Clone(s)
 	}
 	head, tail := s[:limit/2], s[len(s)-limit/2:]
 	cut := strings.LastIndexByte(head, '\n')
-	if cut < 0 {
-		cut = max(0, strings.LastIndexByte(head, ' '))
+	if cut < len(head)/2 {
+		cut = max(0, cut, strings.LastIndexFunc(head, func(r rune) bool { return r == ' ' || r >= utf8.RuneSelf && r != utf8.RuneError }))
 	}
 	_, tail, _ = strings.Cut(tail, "\n")
 	return head[:cut] + "\n…\n" + tail

@@ -1,0 +1,77 @@
+package redact
+
+import "strings"
+
+var (
+	privateTag = lazy(`(?i)</?private>`)
+	keyBlock   = lazy(`(?s)-----BEGIN[ A-Z0-9]*PRIVATE KEY(?: BLOCK)?-----.*?(?:-----END[ A-Z0-9]*-----|\z)`)
+	// keyEnd is what remains of a key whose start was cut off.
+	keyEnd = lazy(`(?:[A-Za-z0-9+/=]+(?:\s|\\n)+[-+]?)*-----END[ A-Z0-9]*PRIVATE KEY(?: BLOCK)?-----`)
+)
+
+// Private removes the secrets that span lines: <private>…</private> and PEM
+// private keys, also where s holds only their start or their end. It is cheap
+// enough to run on a whole transcript before lines are taken out of it.
+func Private(s string) string {
+	s = cutOut(s, privateSpans(s))
+	if strings.Contains(s, "PRIVATE KEY") {
+		s = keyBlock().ReplaceAllLiteralString(s, Mark)
+		s = keyEnd().ReplaceAllLiteralString(s, Mark)
+	}
+	return s
+}
+
+// privateSpans returns the outermost <private> elements. One that is never
+// closed runs to the end of s, and one that was never opened from its start.
+func privateSpans(s string) (spans []span) {
+	if !hasPrivateTag(s) {
+		return nil
+	}
+	depth := 0
+	for _, tag := range privateTag().FindAllStringIndex(s, -1) {
+		switch opens := s[tag[0]+1] != '/'; {
+		case opens:
+			if depth++; depth == 1 {
+				spans = append(spans, span{tag[0], len(s)})
+			}
+		case depth == 0:
+			spans = []span{{0, tag[1]}}
+		default:
+			if depth--; depth == 0 {
+				spans[len(spans)-1].end = tag[1]
+			}
+		}
+	}
+	return spans
+}
+
+func hasPrivateTag(s string) bool {
+	const name = "private>"
+	for {
+		_, rest, found := strings.Cut(s, "<")
+		if s = strings.TrimPrefix(rest, "/"); !found || len(s) < len(name) {
+			return false
+		}
+		if strings.EqualFold(s[:len(name)], name) {
+			return true
+		}
+	}
+}
+
+// learnPrivate remembers what could be repeated from the closed <private>
+// elements of s: a lone word, and words that mix letters with digits.
+func (r *Redactor) learnPrivate(s string) {
+	for _, at := range privateSpans(s) {
+		element := s[at.start:at.end]
+		if lower := string(lowerASCII(element)); !strings.HasPrefix(lower, "<private>") || !strings.HasSuffix(lower, "</private>") {
+			continue
+		}
+		words := strings.Fields(privateTag().ReplaceAllString(element, " "))
+		for _, word := range words {
+			word = strings.Trim(word, "\"'`.,;:()")
+			if len(words) == 1 || strings.ContainsAny(word, digits) && strings.ContainsAny(strings.ToUpper(word), capitals) {
+				r.remember(word)
+			}
+		}
+	}
+}
