@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
+
+	"github.com/git-knowledge/git-knowledge/internal/redact"
 )
 
 // An agent is a program whose logs we read.
@@ -90,18 +92,19 @@ func readError(path string, err error) error {
 	return fmt.Errorf("%s: %w", path, err)
 }
 
-func readLog(log Log) (*Session, error) {
+func readLog(log Log, secrets *redact.Redactor) (*Session, error) {
 	for _, a := range agents {
 		if a.name != log.Agent {
 			continue
 		}
-		s := &Session{Agent: a.name, file: log.Path}
+		s := &Session{Agent: a.name, file: log.Path, secrets: secrets}
 		r := a.newReader(s)
 		var err error
 		if s.Damaged, err = scan(log.Path, r.record); err != nil {
 			return nil, readError(log.Path, err)
 		}
 		r.finish()
+		s.learn()
 		s.ID, s.Root = safeID(s.ID), safeID(s.Root)
 		s.root = slashed(s.Dir)
 		if s.ID != "" {

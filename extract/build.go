@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"hash/fnv"
+	"io"
 	"strconv"
 	"strings"
 	"time"
@@ -26,13 +28,16 @@ func (s *Session) keep(raw string, limit int) string {
 	if s.kept > sessionBudget {
 		limit = briefLimit
 	}
-	kept := text.Plain(text.Ends(redact.Private(raw), limit))
+	kept := text.Ends(redact.Private(text.Plain(raw)), limit)
 	s.kept += len(kept)
 	return kept
 }
 
 // add appends an event and returns its index.
 func (s *Session) add(e Event) int {
+	if e.Kind == Prompt && !e.Relayed {
+		s.secrets.Learn(redact.Start(e.Text, messageLimit)) // while it still has its <private> elements
+	}
 	e.Text = s.keep(e.Text, messageLimit)
 	e.Command = s.keep(e.Command, commandLimit)
 	e.Old, e.New = s.keep(e.Old, editLimit), s.keep(e.New, editLimit)
@@ -40,16 +45,25 @@ func (s *Session) add(e Event) int {
 		*field = strings.Clone(*field) // a decoded string may pin its whole line
 	}
 	if e.key != "" {
-		e.key += " " + e.At + " " + strconv.Itoa(len(e.Text)+len(e.Command)+len(e.Path))
+		e.key += " " + e.At + " " + fingerprint(e.Text, e.Command, e.Path)
 	}
 	s.Events = append(s.Events, e)
 	return len(s.Events) - 1
+}
+
+func fingerprint(parts ...string) string {
+	hash := fnv.New64a()
+	for _, part := range parts {
+		_, _ = io.WriteString(hash, part) // a hash accepts every write
+	}
+	return strconv.FormatUint(hash.Sum64(), 36)
 }
 
 // output adds to the result of call i. Only commands and failures need theirs.
 func (s *Session) output(i int, more string) {
 	switch e := &s.Events[i]; {
 	case e.Kind == Shell:
+		s.kept -= len(e.Output)
 		e.Output = s.keep(e.Output+more, outputLimit)
 	case e.Status == Failed || e.Status == Refused:
 		e.Output = s.keep(more, briefLimit)
@@ -85,17 +99,17 @@ func between(s, tag string) string {
 // withoutTags removes the elements that a harness splices into text.
 func withoutTags(s string, tags ...string) string {
 	for _, tag := range tags {
+		var kept strings.Builder
 		for {
 			before, rest, found := strings.Cut(s, "<"+tag+">")
-			if !found {
+			_, after, closed := strings.Cut(rest, "</"+tag+">")
+			if !found || !closed && strings.TrimSpace(before) != "" { // a person is talking about the tag
 				break
 			}
-			_, after, closed := strings.Cut(rest, "</"+tag+">")
-			if !closed && strings.TrimSpace(before) != "" {
-				break // a person is talking about the tag
-			}
-			s = before + after
+			kept.WriteString(before)
+			s = after
 		}
+		s = kept.String() + s
 	}
 	return s
 }

@@ -10,29 +10,33 @@ import (
 	"strings"
 
 	"github.com/goccy/go-json"
+
+	"github.com/git-knowledge/git-knowledge/internal/redact"
 )
 
 type claudeRecord struct {
-	Type       string `json:"type"`
-	UUID       string `json:"uuid"`
-	SessionID  string `json:"sessionId"`
-	AgentID    string `json:"agentId"`
-	Timestamp  string `json:"timestamp"`
-	Cwd        string `json:"cwd"`
-	Branch     string `json:"gitBranch"`
-	Sidechain  bool   `json:"isSidechain"`
-	Meta       bool   `json:"isMeta"`
-	Summary    bool   `json:"isCompactSummary"`
-	APIError   bool   `json:"isApiErrorMessage"`
-	DenialKind string `json:"toolDenialKind"`
+	Type       string       `json:"type"`
+	UUID       string       `json:"uuid"`
+	SessionID  string       `json:"sessionId"`
+	AgentID    string       `json:"agentId"`
+	Timestamp  string       `json:"timestamp"`
+	Cwd        string       `json:"cwd"`
+	Branch     string       `json:"gitBranch"`
+	Sidechain  bool         `json:"isSidechain"`
+	Meta       bool         `json:"isMeta"`
+	Summary    bool         `json:"isCompactSummary"`
+	APIError   bool         `json:"isApiErrorMessage"`
+	DenialKind string       `json:"toolDenialKind"`
+	Origin     claudeOrigin `json:"origin"`
 	Message    struct {
 		Model   string        `json:"model"`
 		Content claudeContent `json:"content"`
 	} `json:"message"`
 	Attachment struct {
-		Type   string     `json:"type"`
-		Mode   string     `json:"commandMode"`
-		Prompt textBlocks `json:"prompt"`
+		Type   string       `json:"type"`
+		Mode   string       `json:"commandMode"`
+		Prompt textBlocks   `json:"prompt"`
+		Origin claudeOrigin `json:"origin"`
 	} `json:"attachment"`
 	// Data carries a subagent's record in some versions.
 	Data struct {
@@ -41,6 +45,13 @@ type claudeRecord struct {
 		Message json.RawMessage `json:"message"`
 	} `json:"data"`
 }
+
+// claudeOrigin says who wrote a user message, in the versions that record it.
+type claudeOrigin struct {
+	Kind string `json:"kind"`
+}
+
+func (o claudeOrigin) injected() bool { return o.Kind != "" && o.Kind != "human" }
 
 type claudeBlock struct {
 	Type      string          `json:"type"`
@@ -102,17 +113,17 @@ func newClaudeReader(s *Session) reader { return &claudeReader{Session: s, calls
 func (c *claudeReader) record(data []byte) error {
 	var r claudeRecord
 	if err := decode(data, &r); err != nil {
-		return err
+		return misshapen(data, err, "user", "assistant")
 	}
 	switch r.Type {
 	case "user", "assistant":
 		c.header(&r)
 		c.message(&r)
 	case "attachment":
-		if r.Attachment.Type == "queued_command" && cmp.Or(r.Attachment.Mode, "prompt") == "prompt" {
+		if r.Attachment.Type == "queued_command" && cmp.Or(r.Attachment.Mode, "prompt") == "prompt" && !r.Attachment.Origin.injected() {
 			e := c.event(&r)
 			e.aside = true
-			c.prompt(e, strings.Join(r.Attachment.Prompt, "\n"))
+			c.prompt(e, r.Attachment.Prompt...)
 		}
 	case "progress":
 		inner := claudeRecord{Cwd: r.Cwd, Timestamp: r.Timestamp}
@@ -162,7 +173,7 @@ func (c *claudeReader) message(r *claudeRecord) {
 		case block.Type == "text" && r.Type == "assistant" && !r.APIError && r.Message.Model != "<synthetic>":
 			e.Kind, e.Text = Reply, block.Text
 			c.add(e)
-		case block.Type == "text" && r.Type == "user" && !r.Meta && !r.Summary:
+		case block.Type == "text" && r.Type == "user" && !r.Meta && !r.Summary && (r.Sidechain || !r.Origin.injected()):
 			texts = append(texts, block.Text)
 		case block.Type == "tool_use":
 			c.call(c.event(r), r.Cwd, block)
@@ -170,33 +181,7 @@ func (c *claudeReader) message(r *claudeRecord) {
 			c.result(e, block, r.DenialKind != "")
 		}
 	}
-	c.prompt(e, strings.Join(texts, "\n"))
-}
-
-// planPrefix opens a session that carries out a plan approved in another.
-const planPrefix = "Implement the following plan:"
-
-// prompt adds what the person typed, if there is any of that in raw.
-func (c *claudeReader) prompt(e Event, raw string) {
-	typed := strings.TrimSpace(withoutTags(raw, "system-reminder", "ide_opened_file", "ide_selection",
-		"ide_diagnostics", "user-prompt-submit-hook"))
-	e.Kind, e.Relayed = Prompt, e.Thread != ""
-	switch {
-	case typed == "" || e.Thread != "" && !c.delegate || hasAnyPrefix(typed, "<local-command-", "<bash-",
-		"<task-notification>", "<teammate-message", "Operation stopped by hook", "Stop hook feedback:",
-		"Caveat: The messages below", "This session is being continued from", "Unknown skill:", "Unknown slash command"):
-		return
-	case strings.HasPrefix(typed, "[Request interrupted by user"):
-		e.Kind, typed = Interrupt, ""
-	case hasAnyPrefix(typed, "<command-name>", "<command-message>"):
-		typed = strings.TrimSpace(between(typed, "command-name") + " " + between(typed, "command-args"))
-		e.provisional = true // /clear and /model ask nothing of the agent
-	case strings.HasPrefix(typed, planPrefix):
-		typed, _, _ = strings.Cut(typed, "\nIf you need specific details from before exiting plan mode")
-		e.Relayed = true
-	}
-	e.Text = typed
-	c.add(e)
+	c.prompt(e, texts...)
 }
 
 type claudeEdit struct {
@@ -237,12 +222,16 @@ func (c *claudeReader) result(next Event, block *claudeBlock, denied bool) {
 	}
 	delete(c.calls, block.ToolUseID)
 	e := &c.Events[i]
-	if e.Status = OK; e.Kind != Shell && !block.IsError {
+	settings := e.Kind == View && holdsSettings(e.Path)
+	if e.Status = OK; e.Kind != Shell && !block.IsError && !settings {
 		return
 	}
 	var blocks textBlocks
 	_ = blocks.UnmarshalJSON(block.Content) // a result without text is an empty one
 	out := withoutTags(strings.Join(blocks, "\n"), "system-reminder")
+	if settings {
+		c.secrets.Learn(redact.Start(out, messageLimit))
+	}
 	first, rest, _ := strings.Cut(out, "\n")
 	code, exited := numberAfter(first, "Exit code")
 	switch {
@@ -258,22 +247,31 @@ func (c *claudeReader) result(next Event, block *claudeBlock, denied bool) {
 		e.Status = Failed
 	}
 	c.output(i, out)
-	if _, words, ok := strings.Cut(out, "the user said:"); ok && e.Status == Refused {
-		words, _, _ = strings.Cut(words, "\n\nNote: The user's next message")
+	if e.Status == Refused {
 		next.aside = true
-		c.prompt(next, words)
+		c.prompt(next, rejectionWords(out))
 	}
 }
 
 // claudeRefusal recognises errors that come from the harness, not from the call.
 func claudeRefusal(kind Kind, out string) bool {
 	return hasAnyPrefix(out, "The user doesn't want to", "Permission to use", "Permission for this", "[Request interrupted",
-		"PreToolUse:", "Claude requested permissions", "This command requires approval",
+		"PreToolUse:", "Hook PreToolUse:", "Claude requested permissions", "This command requires approval",
 		"<tool_use_error>Sibling", "<tool_use_error>Cancelled") ||
 		kind == Shell && hasAnyPrefix(out, "<tool_use_error>", "ENOENT: no such file or directory, posix_spawn")
 }
 
 func (c *claudeReader) finish() {
+	// A log can repeat its own records, and those of a subagent.
+	seen := map[string]bool{}
+	c.Events = slices.DeleteFunc(c.Events, func(e Event) bool {
+		repeated := seen[e.key]
+		seen[e.key] = e.key != ""
+		return repeated
+	})
+	if c.delegate && len(c.Events) > 0 && c.Events[0].Text == "Warmup" {
+		c.Events = nil // started only to fill a cache
+	}
 	for i := range c.Events {
 		e := &c.Events[i]
 		if i+1 < len(c.Events) && c.Events[i+1].Kind != Prompt {

@@ -45,6 +45,9 @@ type codexPayload struct {
 	Role    string     `json:"role"`
 	Message textBlocks `json:"message"`
 	Content textBlocks `json:"content"`
+	Marks   struct {
+		Kinds []string `json:"content_item_kinds"`
+	} `json:"internal_chat_message_metadata_passthrough"`
 
 	CallID    string          `json:"call_id"`
 	Name      string          `json:"name"`
@@ -111,7 +114,10 @@ type codexReader struct {
 	*Session
 	historyStart int
 	line         int
-	now          Event // the time, place and turn of the current record
+	history      string // a hash of the events so far, where turns have no ids
+	callID       string // of the current record
+	asked        string // the turn of the last prompt
+	now          Event  // the time, place and turn of the current record
 
 	calls     map[string][]codexStep // by call id, until the output comes
 	cells     map[string][]codexStep // scripts still running, by cell id
@@ -128,7 +134,8 @@ func newCodexReader(s *Session) reader {
 func (c *codexReader) record(data []byte) error {
 	r, err := decodeCodex(data)
 	if err != nil {
-		return err
+		return misshapen(data, err, "message", "user_message", "agent_message", "function_call", "function_call_output",
+			"custom_tool_call", "custom_tool_call_output")
 	}
 	c.line++
 	p := r.Payload
@@ -141,6 +148,7 @@ func (c *codexReader) record(data []byte) error {
 	if r.Ordinal != nil && *r.Ordinal < c.historyStart {
 		return nil
 	}
+	c.callID = p.CallID
 	c.now.At = cmp.Or(p.CallID, "record-"+strconv.Itoa(c.line))
 	if p.TurnID != "" && (r.Type == "turn_context" || p.Type == "task_started") {
 		c.now.key = strings.Clone(p.TurnID)
@@ -174,13 +182,16 @@ func (c *codexReader) header(p *codexPayload) {
 }
 
 // emit adds an event of the current turn. A fork repeats whole turns, so the
-// turn's id is the key of each.
+// turn's id is the key of each. Without ids, it is all that led up to the event.
 func (c *codexReader) emit(kind Kind, fill func(*Event)) int {
 	e := c.now
 	e.Kind, e.key = kind, ""
 	fill(&e)
 	i := c.add(e)
-	c.Events[i].key = c.now.key
+	if c.now.key == "" {
+		c.history = fingerprint(c.history, c.callID, e.Text, e.Tool, e.Command, e.Path)
+	}
+	c.Events[i].key = cmp.Or(c.now.key, c.history)
 	return i
 }
 
@@ -208,9 +219,41 @@ func (c *codexReader) say(kind Kind, blocks []string, provisional bool) {
 	if kind == Prompt {
 		blocks = c.typed(blocks)
 	}
-	if said := strings.TrimSpace(strings.Join(blocks, "\n")); said != "" {
-		c.emit(kind, func(e *Event) { e.Text, e.provisional, e.Relayed = said, provisional, kind == Prompt && c.delegate })
+	said := strings.TrimSpace(strings.Join(blocks, "\n"))
+	if said == "" {
+		return
 	}
+	c.emit(kind, func(e *Event) {
+		e.Text, e.provisional, e.Relayed = said, provisional, kind == Prompt && c.delegate
+		if kind == Prompt && !provisional {
+			e.aside, c.asked = c.now.key != "" && c.now.key == c.asked, c.now.key
+		}
+	})
+}
+
+// byUser returns the blocks of a user message that Codex marks as a person's,
+// or all of them if it marks none.
+func (p *codexPayload) byUser() (blocks []string) {
+	kinds := p.Marks.Kinds
+	for i, block := range p.Content {
+		if len(kinds) == len(p.Content) && kinds[i] == "user.text" ||
+			len(kinds) != len(p.Content) && (len(kinds) == 0 || slices.Contains(kinds, "user.text")) {
+			blocks = append(blocks, block)
+		}
+	}
+	return blocks
+}
+
+// delegation returns the task in a message from one agent to another, or its
+// name if the text is encrypted.
+func delegation(message string) string {
+	head, task, _ := strings.Cut(message, "\nPayload:")
+	if !strings.HasPrefix(head, "Message Type: NEW_TASK") {
+		return ""
+	}
+	_, name, _ := strings.Cut(head, "Task name: ")
+	name, _, _ = strings.Cut(name, "\n")
+	return cmp.Or(strings.TrimSpace(task), name[strings.LastIndexByte(name, '/')+1:])
 }
 
 // typed returns the blocks of a user message that a person wrote.
@@ -226,7 +269,8 @@ func (c *codexReader) typed(blocks []string) (typed []string) {
 		}
 		if !hasAnyPrefix(block, "# AGENTS.md instructions", "<environment_context>", "<user_instructions>", "<turn_aborted>",
 			"<heartbeat>", "<recommended_plugins>", "<image", "</image>", "<skill>", "<subagent_notification>",
-			"<user_shell_command>", "<user_action>", "<hook_prompt", "<codex_internal_context") {
+			"<user_shell_command>", "<user_action>", "<hook_prompt", "<codex_internal_context",
+			"Warning: apply_patch was requested", "Warning: The maximum number of unified exec") {
 			typed = append(typed, block)
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/goccy/go-json"
+
+	"github.com/git-knowledge/git-knowledge/internal/redact"
 )
 
 // A codexStep is one use of a tool, direct or from a script: the events that
@@ -26,9 +28,18 @@ type codexArguments struct {
 func (c *codexReader) response(p *codexPayload) {
 	switch p.Type {
 	case "message":
-		if kind, ok := map[string]Kind{"user": Prompt, "assistant": Reply}[p.Role]; ok {
-			c.say(kind, p.Content, true)
+		switch p.Role {
+		case "user":
+			c.say(Prompt, p.byUser(), true)
+		case "assistant":
+			c.say(Reply, p.Content, true)
 		}
+	case "agent_message":
+		if c.delegate {
+			c.say(Prompt, []string{delegation(strings.Join(p.Content, ""))}, true)
+		}
+	case "web_search_call":
+		c.emit(Tool, func(e *Event) { e.Tool, e.Status = "web_search", OK })
 	case "function_call", "local_shell_call":
 		var quoted string
 		var args codexArguments
@@ -104,7 +115,7 @@ func (c *codexReader) patch(patch string) (step codexStep) {
 // diffSides returns the lines that a diff removes and those it adds.
 func diffSides(diff string) (removed, added string) {
 	var sides [2]strings.Builder
-	for line := range strings.Lines(diff) {
+	for line := range strings.Lines(redact.Private(diff)) {
 		if side := strings.IndexByte("-+", line[0]); side >= 0 {
 			sides[side].WriteString(line[1:])
 		}

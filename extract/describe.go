@@ -43,7 +43,7 @@ type Fact struct {
 // Describe returns an account of the session, redacted.
 func (s *Session) Describe() Description {
 	r := s.Record()
-	clean := s.cleaner(nil)
+	clean := s.cleaner()
 	d := Description{
 		Meta: Meta{SessionID: s.ID, Outcome: r.Outcome, Agent: cmp.Or(r.Model, "unknown"), Program: s.Agent, Task: r.Task,
 			Tools: []string{}, Repos: []string{}},
@@ -51,7 +51,7 @@ func (s *Session) Describe() Description {
 	}
 	repo := "global"
 	if where := cmp.Or(remoteKey(s.Remote), s.root); where != "" {
-		repo = path.Base(clean(where, maxName))
+		repo = text.Clip(path.Base(s.redactor().String(where)), maxName)
 		d.Meta.Repos = append(d.Meta.Repos, repo)
 	}
 	said := map[string]bool{}

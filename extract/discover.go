@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -36,6 +37,9 @@ func (p *Project) Homes() []Home {
 		if dir == "" && user != "" {
 			dir = filepath.Join(user, a.home)
 		}
+		if below, ok := strings.CutPrefix(dir, "~/"); ok && user != "" {
+			dir = filepath.Join(user, below)
+		}
 		if dir != "" {
 			homes = append(homes, Home{a.name, dir, a.homeEnv, a.logs})
 		}
@@ -46,10 +50,11 @@ func (p *Project) Homes() []Home {
 // discover lists the logs in an agent's home, of every repository, with an
 // error for each folder that exists but cannot be read.
 func discover(home Home) (files []File, errs []error) {
+	w := walker{wanted: func(name string) bool { return strings.HasSuffix(name, ".jsonl") }}
 	for _, folder := range home.logs {
-		walk(filepath.Join(home.Dir, folder), func(name string) bool { return strings.HasSuffix(name, ".jsonl") }, &files, &errs)
+		w.walk(filepath.Join(home.Dir, folder))
 	}
-	return files, errs
+	return w.files, w.errs
 }
 
 // walkPath lists the file at path, or the files below it that may be logs. A
@@ -72,8 +77,9 @@ func walkPath(path string) (files []File, errs []error) {
 			return files, nil
 		}
 	}
-	walk(path, mayBeLog, &files, &errs)
-	return files, errs
+	w := walker{wanted: mayBeLog, files: files}
+	w.walk(path)
+	return w.files, w.errs
 }
 
 // mayBeLog leaves out hidden files and what agents keep beside their logs.
@@ -81,23 +87,41 @@ func mayBeLog(name string) bool {
 	return !strings.HasPrefix(name, ".") && !strings.HasSuffix(name, ".meta.json") && name != "sessions-index.json"
 }
 
-func walk(dir string, wanted func(name string) bool, files *[]File, errs *[]error) {
+// A walker collects the wanted files below folders.
+type walker struct {
+	wanted func(name string) bool
+	files  []File
+	errs   []error
+	linked []fs.FileInfo // folders entered through links, so that a loop ends
+}
+
+func (w *walker) walk(dir string) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		*errs = append(*errs, readError(dir, err))
+		w.errs = append(w.errs, readError(dir, err))
 	}
 	for _, entry := range entries {
 		name := entry.Name()
 		path := dir + string(filepath.Separator) + name
 		switch {
-		case entry.IsDir() && name != ".git" && name != "tool-results" && name != "memory":
-			walk(path, wanted, files, errs)
-		case !entry.IsDir() && wanted(name):
-			if info, err := os.Stat(path); err != nil {
-				*errs = append(*errs, readError(path, err))
-			} else if info.Mode().IsRegular() {
-				*files = append(*files, File{path, info.Size(), info.ModTime()})
-			}
+		case name == ".git" || name == "tool-results" || name == "memory":
+		case entry.IsDir():
+			w.walk(path)
+		case w.wanted(name) || entry.Type()&fs.ModeSymlink != 0:
+			w.visit(path, w.wanted(name))
 		}
+	}
+}
+
+func (w *walker) visit(path string, wanted bool) {
+	switch info, err := os.Stat(path); {
+	case err != nil && wanted:
+		w.errs = append(w.errs, readError(path, err))
+	case err != nil:
+	case info.Mode().IsRegular() && wanted:
+		w.files = append(w.files, File{path, info.Size(), info.ModTime()})
+	case info.IsDir() && !slices.ContainsFunc(w.linked, func(seen fs.FileInfo) bool { return os.SameFile(seen, info) }):
+		w.linked = append(w.linked, info)
+		w.walk(path)
 	}
 }

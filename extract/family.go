@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"github.com/git-knowledge/git-knowledge/internal/redact"
 )
 
 // Families groups logs that share history: a session, its forks and their
@@ -45,8 +47,10 @@ func Families(logs []Log) [][]Log {
 // that is in the family. Sessions in which nothing happened are left out.
 // Each log that cannot be read gives an error; the others are still returned.
 func Read(family []Log) (sessions []*Session, errs []error) {
+	// A secret named in one log may be repeated, without its name, in another.
+	secrets := new(redact.Redactor)
 	for _, log := range family {
-		s, err := readLog(log)
+		s, err := readLog(log, secrets)
 		if err != nil {
 			errs = append(errs, err)
 			continue
@@ -68,6 +72,7 @@ func Read(family []Log) (sessions []*Session, errs []error) {
 		if first := sessions[0]; s != first {
 			s.Root = cmp.Or(first.Root, first.ID)
 		}
+		s.secrets = secrets.Clone()
 		s.setSpan()
 	}
 	return sessions, errs

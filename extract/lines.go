@@ -3,6 +3,7 @@ package extract
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	stdjson "encoding/json"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"io"
 	"iter"
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/goccy/go-json"
@@ -49,21 +51,31 @@ func scan(path string, visit func(record []byte) error) (damaged int, err error)
 			}
 			line = long
 		}
-		if err != nil && err != io.EOF { //nolint:errorlint // readers return io.EOF itself
+		if err != nil && !errors.Is(err, io.EOF) {
 			return damaged, err
 		}
-		switch failure := visitLine(bytes.TrimSpace(line), visit); {
-		case errors.Is(failure, errStop):
+		// A crash can leave zeros where the file had grown but was not yet written.
+		line = bytes.Trim(line, "\x00 \t\r\n")
+		line = bytes.TrimPrefix(line, []byte("\ufeff")) // from joining files
+		last := err != nil
+		failure := visitLine(line, visit)
+		if errors.Is(failure, errStop) {
 			return damaged, nil
-		case err != nil:
-			return damaged, nil
-		case failure != nil:
+		}
+		if failure != nil && (!last || line[0] != '{') {
 			damaged++
+		}
+		if last {
+			return damaged, nil
 		}
 	}
 }
 
-var errStop = errors.New("stop reading")
+var (
+	errStop = errors.New("stop reading")
+	// errMisshapen is for a record that a reader needs but cannot decode.
+	errMisshapen = errors.New("misshapen record")
+)
 
 func visitLine(line []byte, visit func([]byte) error) error {
 	if len(line) == 0 {
@@ -76,13 +88,40 @@ func visitLine(line []byte, visit func([]byte) error) error {
 		return err
 	}
 	// Two writers can leave two records on one line. A record that is JSON,
-	// though of a shape we do not know, is skipped without being counted.
+	// though of a type we do not know, is skipped without being counted.
+	var failure error
 	for record, err := range values(line) {
 		if err != nil {
+			if record = afterTear(line); record != nil && errors.Is(visit(record), errStop) {
+				return errStop
+			}
 			return err
 		}
-		if err := visit(record); errors.Is(err, errStop) {
+		switch err := visit(record); {
+		case errors.Is(err, errStop):
 			return err
+		case errors.Is(err, errMisshapen):
+			failure = err
+		}
+	}
+	return failure
+}
+
+// afterTear returns the whole record that ends a damaged line, if there is one:
+// an agent that is killed in mid-line appends to that line when it is resumed.
+func afterTear(line []byte) []byte {
+	const mostTries = 32
+	for at, tries := 1, 0; tries < mostTries; at++ {
+		i := bytes.Index(line[at:], []byte(`{"`))
+		if i < 0 {
+			break
+		}
+		at += i
+		if before := bytes.TrimRight(line[:at], " "); bytes.ContainsAny(before[len(before)-1:], ":,[") {
+			continue // a value of the torn record
+		}
+		if tries++; stdjson.Valid(line[at:]) {
+			return line[at:]
 		}
 	}
 	return nil
@@ -99,17 +138,18 @@ func values(line []byte) iter.Seq2[[]byte, error] {
 	}
 }
 
-// decoded undoes gzip, and UTF-16 or a byte order mark.
+// decoded undoes gzip and UTF-16.
 func decoded(in *bufio.Reader) (*bufio.Reader, error) {
 	start, _ := in.Peek(2) // a read error comes back at the next read
-	switch string(start) {
-	case "\x1f\x8b":
+	if string(start) == "\x1f\x8b" {
 		plain, err := gzip.NewReader(in)
 		if err != nil {
 			return nil, err
 		}
-		return decoded(bufio.NewReader(plain))
-	case "\xef\xbb", "\xff\xfe", "\xfe\xff":
+		in = bufio.NewReader(plain)
+		start, _ = in.Peek(2)
+	}
+	if string(start) == "\xff\xfe" || string(start) == "\xfe\xff" {
 		return bufio.NewReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop))), nil
 	}
 	return in, nil
@@ -123,6 +163,21 @@ func decode(data []byte, into any) (err error) {
 		}
 	}()
 	return json.Unmarshal(data, into)
+}
+
+// misshapen marks the error of decoding a record if the record is of one of the
+// types that the reader needs.
+func misshapen(data []byte, err error, needed ...string) error {
+	var head struct {
+		Type    string `json:"type"`
+		Payload struct {
+			Type string `json:"type"`
+		} `json:"payload"`
+	}
+	if decode(data, &head) == nil && slices.Contains(needed, cmp.Or(head.Payload.Type, head.Type)) {
+		return fmt.Errorf("%w: %w", errMisshapen, err)
+	}
+	return err
 }
 
 // textBlocks is message content: a string, or a list of blocks of which only

@@ -9,13 +9,15 @@ import (
 // Recorded paths may come from any system, so they are handled as text with
 // forward slashes and never with path/filepath.
 
-func hasDrive(p string) bool { return len(p) > 1 && p[1] == ':' }
+func hasDrive(p string) bool {
+	return len(p) > 1 && p[1] == ':' && 'a' <= p[0]|0x20 && p[0]|0x20 <= 'z'
+}
 
 func slashed(p string) string {
 	if p == "" {
 		return ""
 	}
-	if hasDrive(p) {
+	if p = strings.TrimPrefix(p, `\\?\`); hasDrive(p) {
 		p = strings.ToUpper(p[:1]) + p[1:]
 	}
 	return path.Clean(strings.ReplaceAll(p, `\`, "/"))
@@ -29,8 +31,14 @@ func joinPath(dir, p string) string {
 }
 
 func within(dir, p string) bool {
-	return strings.HasPrefix(p, dir) && (len(p) == len(dir) || p[len(dir)] == '/')
+	if len(p) < len(dir) || len(p) > len(dir) && p[len(dir)] != '/' {
+		return false
+	}
+	return p[:len(dir)] == dir || hasDrive(dir) && strings.EqualFold(p[:len(dir)], dir)
 }
+
+// gitBash spells C:/src as /c/src, which is of the same length.
+func gitBash(p string) string { return "/" + strings.ToLower(p[:1]) + p[2:] }
 
 // nestedWorktree is where people and agents keep worktrees inside a checkout.
 var nestedWorktree = regexp.MustCompile(`^(?:\.worktrees|\.\w+/worktrees)/[^/\s]+(?:/|$)`)
@@ -46,6 +54,9 @@ func (s *Session) Path(dir, p string) (string, bool) {
 	if s.root == "" {
 		return path.Clean(p), !path.IsAbs(p) && !hasDrive(p) && !strings.HasPrefix(p, "..")
 	}
+	if hasDrive(s.root) && within(gitBash(s.root), p) {
+		p = s.root + p[len(s.root):]
+	}
 	if !within(s.root, p) {
 		return p, false
 	}
@@ -60,7 +71,11 @@ func (s *Session) Relative(text string) string {
 	}
 	text = relative(text, s.root, '/')
 	if hasDrive(s.root) {
-		text = relative(text, strings.ReplaceAll(s.root, "/", `\`), '\\')
+		lower := strings.ToLower(s.root[:1]) + s.root[1:]
+		text = relative(relative(text, lower, '/'), gitBash(s.root), '/')
+		for _, root := range []string{s.root, lower} {
+			text = relative(text, strings.ReplaceAll(root, "/", `\`), '\\')
+		}
 	}
 	return text
 }

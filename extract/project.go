@@ -49,13 +49,12 @@ func OpenProject(ctx context.Context, dir string) (*Project, error) {
 // Owns reports whether a log was recorded in one of the repository's worktrees
 // on this machine, and not in a repository nested inside one.
 func (p *Project) Owns(log Log) bool {
-	if _, ok := p.localRoot(log.Dir); ok {
-		return true
+	// Agents make worktrees and clones of their own and remove them. Then the URL tells best.
+	if _, err := os.Stat(log.Dir); os.IsNotExist(err) && log.Remote != "" && len(p.repo.RemoteURLs()) > 0 {
+		return slices.ContainsFunc(p.repo.RemoteURLs(), func(url string) bool { return remoteKey(url) == remoteKey(log.Remote) })
 	}
-	// Agents make worktrees of their own and remove them. Then only the URL tells.
-	_, err := os.Stat(log.Dir)
-	return os.IsNotExist(err) && log.Remote != "" &&
-		slices.ContainsFunc(p.repo.RemoteURLs(), func(url string) bool { return remoteKey(url) == remoteKey(log.Remote) })
+	_, ok := p.localRoot(log.Dir)
+	return ok
 }
 
 // localRoot returns the root of our worktree that holds dir, spelled as dir spells it.
@@ -71,7 +70,7 @@ func (p *Project) localRoot(dir string) (string, bool) {
 	ours := found && sameFile(common, p.repo.CommonDir)
 	// A worktree deleted from disk, or one with no .git, is known only to git.
 	if err != nil || p.repo.Top != "" && within(slashed(p.repo.Top), slashed(real)) {
-		for _, tree := range append(p.worktrees(), git.Worktree{Path: p.repo.Top}) {
+		for _, tree := range slices.Concat(p.worktrees(), []git.Worktree{{Path: p.repo.Top}}) {
 			if len(tree.Path) > len(top) && within(slashed(tree.Path), slashed(real)) {
 				top, ours = tree.Path, true
 			}

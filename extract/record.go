@@ -26,7 +26,7 @@ const (
 // it is redacted, then shortened.
 func (s *Session) Record() *format.Session {
 	turns := s.Turns()
-	clean := s.cleaner(turns)
+	clean := s.cleaner()
 	r := &format.Session{
 		Name: s.Name(), Agent: s.Agent, Model: clean(s.Model, maxName), Branch: clean(s.Branch, maxName),
 		Started: s.Start, Ended: s.End, Commits: s.Commits(),
@@ -65,34 +65,11 @@ func (s *Session) Record() *format.Session {
 
 // cleaner returns a function that makes a text of this session fit to store or
 // print: relative, redacted, on one line and at most limit characters long.
-func (s *Session) cleaner(turns []Turn) func(raw string, limit int) string {
-	secrets := s.redactor(turns)
+func (s *Session) cleaner() func(raw string, limit int) string {
+	secrets := s.redactor()
 	return func(raw string, limit int) string {
-		return text.Clip(text.OneLine(secrets.String(s.Relative(redact.Start(raw, limit)))), limit)
+		return text.Clip(text.OneLine(secrets.String(redact.Start(s.Relative(raw), limit))), limit)
 	}
-}
-
-// Redact removes from a text the secrets that are known only from elsewhere
-// in the session, such as a password that a prompt names and an error repeats.
-func (s *Session) Redact(raw string) string { return s.redactor(nil).Known(raw) }
-
-func (s *Session) redactor(turns []Turn) *redact.Redactor {
-	if s.secrets != nil {
-		return s.secrets
-	}
-	if turns == nil {
-		turns = s.Turns()
-	}
-	s.secrets = new(redact.Redactor)
-	for i := range turns {
-		s.secrets.Learn(redact.Start(turns[i].Answer, maxResult))
-	}
-	for i := range s.Events {
-		if e := &s.Events[i]; e.Kind == Prompt && !e.Relayed || e.Kind == Shell {
-			s.secrets.Learn(redact.Start(e.Text+e.Command, maxPrompt))
-		}
-	}
-	return s.secrets
 }
 
 // tools counts the calls of each tool, most used first.

@@ -80,6 +80,9 @@ func (t *Turn) ToolPattern() string {
 // bookkeeping tools manage the agent's own plans.
 var bookkeeping = shell.Words("TodoWrite TaskCreate TaskUpdate TaskList TaskOutput ToolSearch update_plan EnterPlanMode ExitPlanMode")
 
+// glue holds a command line together and says nothing of how a problem was tackled.
+var glue = shell.Words("echo printf true exit sleep command")
+
 func callNames(e *Event) (names []string) {
 	switch {
 	case !e.IsCall() || e.Status == Refused || bookkeeping[e.Tool]:
@@ -92,7 +95,7 @@ func callNames(e *Event) (names []string) {
 	default:
 		for _, cmd := range shell.Parse(e.Command) {
 			tool := cmd.Tool()
-			if cmd.Filter || tool.Name == "echo" || tool.Name == "true" || !plainName(tool.Name) {
+			if cmd.Filter || glue[tool.Name] || !plainName(tool.Name) {
 				continue
 			}
 			name := tool.Name

@@ -56,8 +56,9 @@ func readSessions[T any](ctx context.Context, project *extract.Project, paths []
 	for _, problem := range append(problems, slices.Concat(failures...)...) {
 		out.warn(problem.Error())
 	}
-	if err == nil && len(paths) > 0 && len(logs) == 0 {
+	all := append([]T{}, slices.Concat(kept...)...)
+	if err == nil && len(paths) > 0 && len(all) == 0 && len(slices.Concat(failures...)) >= len(logs) {
 		err = hint.With(errors.New("no session in the given paths"), "name a Claude Code or Codex log (.jsonl), or a folder of them")
 	}
-	return append([]T{}, slices.Concat(kept...)...), err
+	return all, err
 }

@@ -1,0 +1,105 @@
+package extract
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func line(kind, payload string) string {
+	return fmt.Sprintf(`{"timestamp":"2026-03-01T10:00:00Z","type":%q,"payload":{%s}}`+"\n", kind, payload)
+}
+
+func meta(id, fields string) string {
+	return line("session_meta", fmt.Sprintf(`%s"id":%q,"cwd":"/src/shop"`, fields, id))
+}
+
+func turn(id string) string { return line("event_msg", `"type":"task_started","turn_id":`+quote(id)) }
+
+func asks(text string) string {
+	return line("event_msg", `"type":"user_message","message":`+quote(text))
+}
+
+// call is a tool call and its output. A name of "exec" makes it a script.
+func call(id, name, input string, output ...string) string {
+	kind, field := "function_call", "arguments"
+	if name == "exec" || name == "apply_patch" {
+		kind, field = "custom_tool_call", "input"
+	}
+	for i := range output {
+		output[i] = `{"type":"input_text","text":` + quote(output[i]) + "}"
+	}
+	return line("response_item", fmt.Sprintf(`"type":%q,"call_id":%q,"name":%q,%q:%s`, kind, id, name, field, quote(input))) +
+		line("response_item", fmt.Sprintf(`"type":"%s_output","call_id":%q,"output":[%s]`, kind, id, strings.Join(output, ",")))
+}
+
+func TestCodexCalls(t *testing.T) {
+	const done = "Script completed\nWall time 1 seconds\nOutput:\n"
+	for _, test := range []struct{ name, log, want, output string }{
+		{"argument vector", call("a", "shell", `{"command":["bash","-lc","make all"]}`, `{"output":"no rule","metadata":{"exit_code":2}}`), "$ make all !2", "no rule"},
+		{"bare argument vector", call("a", "shell", `{"command":["rg","a b"]}`, `{"output":"x","metadata":{"exit_code":0}}`), "$ rg 'a b'", "x"},
+		{"shell_command", call("a", "shell_command", `{"command":"make"}`, "Exit code: 1\nWall time: 0 seconds\nOutput:\nExit code: 0"), "$ make !1", "Exit code: 0"},
+		{"rejected", call("a", "exec_command", `{"cmd":"make"}`, "exec command rejected by user"), "$ make refused", "exec command rejected by user"},
+		{"write_stdin",
+			call("a", "exec_command", `{"cmd":"make"}`, "Chunk ID: 1\nProcess running with session ID 7\nOutput:\none\n") +
+				call("b", "write_stdin", `{"session_id":7,"chars":""}`, "Chunk ID: 2\nProcess exited with code 3\nOutput:\ntwo"), "$ make !3", "one\ntwo"},
+		{"script without a status", call("a", "exec", `text((await tools.exec_command({cmd: 'make'})).output)`, done, "no rule"), "$ make ?", "no rule"},
+		{"script that prints a status", call("a", "exec", "const cmd = `make`; await tools.exec_command({cmd})", done, "no rule\nexit_code=2"), "$ make !2", "no rule\n"},
+		{"script of two", call("a", "exec", `await tools.exec_command({"cmd":"a"}); await tools.exec_command({cmd:"b \"c\""})`,
+			done, `{"output":"x","exit_code":0}`, `{"output":"y","exit_code":1}`), "$ a\n$ b \"c\" !1", "x"},
+		{"wait",
+			call("a", "exec", `await tools.exec_command({cmd:"make"})`, "Script running with cell ID 4\nOutput:\n") +
+				call("b", "wait", `{"cell_id":"4"}`, done, `{"output":"late","exit_code":2}`), "$ make !2", "late"},
+		{"write_stdin in a script",
+			call("a", "exec", `await tools.exec_command({cmd:"make"})`, done, `{"output":"one ","session_id":7}`) +
+				call("b", "exec", `await tools.write_stdin({session_id:7})`, done, `{"output":"two","exit_code":0}`), "$ make", "one two"},
+		{"patch", call("a", "apply_patch", "*** Begin Patch\n*** Update File: a.go\n-x\n+y\n*** Add File: /src/shop/b/c.go\n+z\n*** End Patch", "Done"), "edit a.go\nedit b/c.go", ""},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			sessions := read(t, meta("s", "")+test.log)
+			expect(t, sessions, "# s\n"+test.want)
+			equal(t, sessions[0].Events[0].Output, test.output)
+		})
+	}
+}
+
+func TestCodexWithoutEnvelope(t *testing.T) {
+	sessions := read(t, `{"id":"s","timestamp":"2025-08-01T10:00:00Z","instructions":null}
+{"record_type":"state"}
+{"type":"message","role":"user","content":[{"type":"input_text","text":"<environment_context><cwd>/src/shop</cwd></environment_context>"}]}
+{"type":"message","role":"user","content":[{"type":"input_text","text":"Build"}]}
+{"type":"local_shell_call","call_id":"a","action":{"type":"exec","command":["make"]}}
+{"type":"function_call_output","call_id":"a","output":"{\"output\":\"\",\"metadata\":{\"exit_code\":0}}"}
+{"type":"message","role":"assistant","content":[{"type":"output_text","text":"Built."}]}`)
+	expect(t, sessions, "# s\n> Build\n$ make\n< Built.")
+	equal(t, sessions[0].Dir, "/src/shop")
+}
+
+func TestCodexHumanWords(t *testing.T) {
+	expect(t, read(t, meta("s", "")+line("response_item", `"type":"message","role":"user","content":[{"text":"injected"},{"text":"Build"}],`+
+		`"internal_chat_message_metadata_passthrough":{"content_item_kinds":["other","user.text"]}`)), "# s\n> Build")
+
+	sessions := read(t, meta("s", "")+turn("1")+asks("# Files mentioned by the user:\na.go\n## My request for Codex:\nFix it")+asks("Add a test too")+
+		turn("2")+asks("<heartbeat>poll</heartbeat>")+turn("3")+asks("Ship it"))
+	expect(t, sessions, "# s\n> Fix it\n> Add a test too\n> Ship it")
+	equal(t, len(sessions[0].Turns()), 2)
+}
+
+func TestCodexForkThatCopiesHistory(t *testing.T) {
+	for name, turn := range map[string]func(string) string{"with turn ids": turn, "without": func(string) string { return "" }} {
+		t.Run(name, func(t *testing.T) {
+			build := func(id string) string {
+				return call(id, "shell_command", `{"command":"make"}`, "Exit code: 0\nOutput:\n")
+			}
+			origin := meta("s", "") + turn("1") + asks("Build") + build("a")
+			fork := meta("fork", `"forked_from_id":"s",`) + origin + turn("2") + asks("Build") + build("b")
+			expect(t, read(t, fork, origin), "# s\n> Build\n$ make\n# fork s\n> Build\n$ make")
+		})
+	}
+}
+
+func TestCodexPatchInsidePrivateElement(t *testing.T) {
+	patch := "*** Begin Patch\n*** Update File: a.md\n <private>\n-old salary\n+new salary\n </private>\n+public\n*** End Patch"
+	e := read(t, meta("s", "")+call("a", "apply_patch", patch, "Done"))[0].Events[0]
+	equal(t, e.Old+e.New, "public")
+}
