@@ -19,7 +19,7 @@ func (l *claudeLog) record(role, fields, content string) string {
 }
 
 func (l *claudeLog) add(role, fields, content string) {
-	fmt.Fprintln(l, l.record(role, fields, content))
+	l.WriteString(l.record(role, fields, content) + "\n")
 }
 
 func bash(id, command string) string {

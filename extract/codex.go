@@ -116,7 +116,6 @@ type codexReader struct {
 	line         int
 	history      string // a hash of the events so far, where turns have no ids
 	callID       string // of the current record
-	asked        string // the turn of the last prompt
 	now          Event  // the time, place and turn of the current record
 
 	calls     map[string][]codexStep // by call id, until the output comes
@@ -223,12 +222,7 @@ func (c *codexReader) say(kind Kind, blocks []string, provisional bool) {
 	if said == "" {
 		return
 	}
-	c.emit(kind, func(e *Event) {
-		e.Text, e.provisional, e.Relayed = said, provisional, kind == Prompt && c.delegate
-		if kind == Prompt && !provisional {
-			e.aside, c.asked = c.now.key != "" && c.now.key == c.asked, c.now.key
-		}
-	})
+	c.emit(kind, func(e *Event) { e.Text, e.provisional, e.Relayed = said, provisional, kind == Prompt && c.delegate })
 }
 
 // byUser returns the blocks of a user message that Codex marks as a person's,

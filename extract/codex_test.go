@@ -82,7 +82,7 @@ func TestCodexHumanWords(t *testing.T) {
 	sessions := read(t, meta("s", "")+turn("1")+asks("# Files mentioned by the user:\na.go\n## My request for Codex:\nFix it")+asks("Add a test too")+
 		turn("2")+asks("<heartbeat>poll</heartbeat>")+turn("3")+asks("Ship it"))
 	expect(t, sessions, "# s\n> Fix it\n> Add a test too\n> Ship it")
-	equal(t, len(sessions[0].Turns()), 2)
+	equal(t, len(sessions[0].Turns()), 3)
 }
 
 func TestCodexForkThatCopiesHistory(t *testing.T) {

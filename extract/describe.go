@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
@@ -51,6 +52,8 @@ func (s *Session) Describe() Description {
 	}
 	repo := "global"
 	if where := cmp.Or(remoteKey(s.Remote), s.root); where != "" {
+		where, _, _ = strings.Cut(where, "/.worktrees/")
+		where, _, _ = strings.Cut(where, "/.claude/worktrees/")
 		repo = text.Clip(path.Base(s.redactor().String(where)), maxName)
 		d.Meta.Repos = append(d.Meta.Repos, repo)
 	}

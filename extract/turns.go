@@ -17,7 +17,7 @@ type Turn struct {
 }
 
 // Turns splits the session at each new request. A reply such as "yes, do it",
-// and anything said while the agent worked, belongs to the request before it.
+// and what the log marks as said in passing, belongs to the request before it.
 func (s *Session) Turns() []Turn {
 	var turns []Turn
 	start := 0

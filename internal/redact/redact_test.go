@@ -171,7 +171,7 @@ func FuzzString(f *testing.F) {
 	f.Add("PASSWORD=\"a b\" <private>x</private> a@b.cd /home/x \x1b[0m\xff")
 	f.Fuzz(func(t *testing.T, s string) {
 		token := "ghp_" + fake(alnum, 36)
-		got := String(s + " " + token + " " + s)
+		got := String(s + "\n" + token + "\n" + s)
 		if !utf8.ValidString(got) || strings.Contains(got, token[8:]) {
 			t.Errorf("got %q", got)
 		}
