@@ -49,7 +49,7 @@ func words(content string) []string {
 	var list []string
 	for word := range strings.FieldsSeq(norm.NFKC.String(content)) {
 		word = strings.ReplaceAll(word, "’", "'")
-		word = strings.TrimRight(strings.TrimLeft(word, "`\"'(“‘"), "`\"')”.,;:!?。")
+		word = trimPunctuation(word)
 		if !strings.HasPrefix(word, "-") {
 			word = strings.ToLower(word)
 		}
@@ -58,4 +58,16 @@ func words(content string) []string {
 		}
 	}
 	return list
+}
+
+// trimPunctuation keeps the dots that are a path, as in "git add ." and "./...".
+func trimPunctuation(word string) string {
+	word = strings.TrimLeft(word, "`\"'(“‘")
+	bare := strings.TrimRight(word, "`\"')”.,;:!?。")
+	tail := word[len(bare):]
+	dots := len(tail) - len(strings.TrimLeft(tail, "."))
+	if bare == "" && dots <= 2 || strings.HasSuffix(bare, "/") && dots >= 2 {
+		return bare + tail[:min(dots, 3)]
+	}
+	return bare
 }

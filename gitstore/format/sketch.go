@@ -1,9 +1,6 @@
 package format
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // Sketch stands for the wording of a claim without holding its text, so that a
 // rewording can be recognised after the finding is gone. It is the content of
@@ -19,11 +16,23 @@ const filler = " a an the is are was be been it its this that these those to of 
 // negations all count as the word "not".
 const negations = " no not never don't dont doesn't didn't can't cannot won't isn't aren't shouldn't mustn't avoid without "
 
+// openers start a clause that means the same at either end of a statement.
+const openers = " after at before during for if in on to unless until when whenever while with without "
+
+// mainClauseFirst returns the words of "Before pushing, lint" as "lint before pushing".
+func mainClauseFirst(content string) []string {
+	clause, main, _ := strings.Cut(strings.Join(strings.Fields(content), " "), ", ")
+	if first := words(clause); len(first) > 0 && strings.Contains(openers, " "+first[0]+" ") {
+		return append(words(main), first...)
+	}
+	return words(content)
+}
+
 // NewSketch returns the sketch of a statement: a short hash of each word that
 // matters, in order.
 func NewSketch(content string) Sketch {
 	hashes := []string{sketchTag}
-	for _, word := range words(content) {
+	for _, word := range mainClauseFirst(content) {
 		switch {
 		case strings.Contains(negations, " "+word+" "):
 			word = "not"
@@ -50,27 +59,11 @@ func stem(word string) string {
 	return word
 }
 
-// Resembles reports whether two sketches are of one claim: the same words,
-// ignoring filler and inflection, in the same order or with one clause moved
-// from one end to the other. A negation, or any other flag, path or name,
-// makes a different claim, and so does swapping two names.
+// Resembles reports whether two sketches are of one claim: the same words in
+// the same order, ignoring filler, inflection and where an opening clause
+// stands. A negation, or any other flag, path or name, makes a different claim,
+// and so does swapping two names.
 func (s Sketch) Resembles(other Sketch) bool {
-	if len(s) != len(other) {
-		return false
-	}
-	a, b := strings.Fields(string(s)), strings.Fields(string(other))
-	if len(a) < 2 || len(a) != len(b) || a[0] != sketchTag || b[0] != sketchTag {
-		return false
-	}
-	a, b = a[1:], b[1:]
-	if slices.Equal(a, b) {
-		return true
-	}
-	const shortestClause = 2
-	for cut := shortestClause; cut <= len(a)-shortestClause; cut++ {
-		if slices.Equal(slices.Concat(a[cut:], a[:cut]), b) {
-			return true
-		}
-	}
-	return false
+	text := strings.TrimSpace(string(s))
+	return strings.HasPrefix(text, sketchTag+" ") && text == strings.TrimSpace(string(other))
 }
