@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -62,13 +63,13 @@ type catalogCache struct {
 	Deleted map[format.ID]bool // ids whose files were deleted in Tip's history
 }
 
-const catalogFile, catalogVersion = "catalog", 1
+const catalogFile, catalogVersion = "catalog", 2
 
 func isFinding(path string) bool { return strings.HasPrefix(path, format.FindingsDir+"/") }
 
 func isRecord(path string) bool {
-	return (isFinding(path) || strings.HasPrefix(path, format.SessionsDir+"/")) &&
-		(strings.HasSuffix(path, ".yaml") || strings.HasSuffix(path, ".yml"))
+	extension := strings.ToLower(filepath.Ext(path))
+	return (isFinding(path) || strings.HasPrefix(path, format.SessionsDir+"/")) && (extension == ".yaml" || extension == ".yml")
 }
 
 // Catalog reads the ref. Only files that changed since the last call, in any
@@ -135,6 +136,8 @@ func (c *Catalog) walk(tree *object.Tree, dir string, summaries map[string]summa
 			if group := c.group(path); f.ID != "" {
 				group[f.ID] = append(group[f.ID], f)
 			}
+		case isFinding(path) && !strings.HasPrefix(entry.Name, ".") && entry.Name != "README.md":
+			c.Problems = append(c.Problems, Problem{path, "its name does not end in .yaml"})
 		}
 	}
 	return nil
@@ -160,7 +163,7 @@ func (c *Catalog) describe(path string, entry object.TreeEntry) (file, error) {
 		return f, nil
 	}
 	data, err := c.read(f)
-	if errors.Is(err, errTooLarge) {
+	if errors.Is(err, format.ErrTooLarge) {
 		f.Error = err.Error()
 		return f, nil
 	}
@@ -190,15 +193,13 @@ func (f *file) parse(data []byte) error {
 	return err
 }
 
-var errTooLarge = errors.New("the file is too large")
-
 func (c *Catalog) read(f file) ([]byte, error) {
 	obj, err := c.store.objects.read(c.store.objects.name(f.blob), format.MaxSessionSize)
 	switch {
 	case errors.Is(err, plumbing.ErrObjectNotFound):
 		return nil, c.store.incomplete(f.path)
 	case err == nil && obj.size > format.MaxSessionSize:
-		return nil, fmt.Errorf("%w: %d bytes", errTooLarge, obj.size)
+		return nil, fmt.Errorf("%w: %d bytes", format.ErrTooLarge, obj.size)
 	}
 	return obj.data, err
 }
@@ -230,11 +231,14 @@ func (c *Catalog) choose() {
 // deletedIDs finds the ids that are known only from the ref's log, reading
 // just the commits since the cached tip if that is an ancestor.
 func (c *Catalog) deletedIDs(ctx context.Context) (map[format.ID]bool, error) {
-	if c.Tip == "" || c.Tip == c.cache.Tip {
+	if c.Tip == "" {
+		return nil, nil
+	}
+	if c.Tip == c.cache.Tip {
 		return c.cache.Deleted, nil
 	}
 	deleted := map[format.ID]bool{}
-	args := []string{"log", "-m", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature", "--diff-filter=D", c.Tip}
+	args := []string{"-c", "log.diffMerges=separate", "log", "-m", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature", "--diff-filter=D", c.Tip}
 	if c.cache.Tip != "" {
 		if _, err := c.store.repo.Run(ctx, "merge-base", "--is-ancestor", c.cache.Tip, c.Tip); err == nil {
 			maps.Copy(deleted, c.cache.Deleted)

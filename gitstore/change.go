@@ -88,7 +88,7 @@ const branchAttributes = `* -text
 `
 
 // tidy adds the upkeep that falls to every writer: the first files of a new
-// ref, markers for what people added by hand, and dropping spare variants.
+// ref, ids and markers for what people wrote, and dropping spare variants.
 func (c *Change) tidy() error {
 	if c.Tip == "" {
 		c.writes["README.md"] = branchReadme
@@ -103,6 +103,9 @@ func (c *Change) tidy() error {
 			}
 			c.mark(id, f.Marker())
 		}
+		if err := c.giveID(files[0]); err != nil {
+			return err
+		}
 		c.dropSpares(files)
 	}
 	for id, files := range c.sessions {
@@ -111,6 +114,24 @@ func (c *Change) tidy() error {
 	}
 	for id := range c.cache.Deleted {
 		c.mark(id, "")
+	}
+	return nil
+}
+
+// giveID writes its id into a hand-written finding that has none, as the id
+// would otherwise change with the next edit.
+func (c *Change) giveID(f file) error {
+	if f.Error != "" || c.deletes[f.path] || format.PathID(f.path) != "" {
+		return nil
+	}
+	data, err := c.read(f)
+	if err != nil {
+		return err
+	}
+	path, data, ok := format.WithID(f.path, data, f.ID)
+	taken := slices.ContainsFunc(c.findings[f.ID], func(other file) bool { return other.path == path })
+	if ok && !taken {
+		c.writes[path], c.deletes[f.path] = data, true
 	}
 	return nil
 }

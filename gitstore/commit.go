@@ -46,7 +46,7 @@ func (s *Store) Update(ctx context.Context, edit func(*Change) error) error {
 	}
 }
 
-var errRefMoved = errors.New("another writer keeps moving the ref")
+var errRefMoved = hint.With(errors.New("another writer keeps moving the ref"), "try again")
 
 // durable makes git flush what it writes, so a ref never outlives its objects.
 var durable = []string{"-c", "core.fsync=objects,reference", "-c", "core.fsyncMethod=batch"}
@@ -54,6 +54,11 @@ var durable = []string{"-c", "core.fsync=objects,reference", "-c", "core.fsyncMe
 func (s *Store) commit(ctx context.Context, change *Change) error {
 	if err := s.checkMovable(ctx); err != nil {
 		return err
+	}
+	if change.Tip == "" {
+		if err := s.checkNameFree(ctx); err != nil {
+			return err
+		}
 	}
 	if err := change.tidy(); err != nil {
 		return err
@@ -79,7 +84,7 @@ func (s *Store) commit(ctx context.Context, change *Change) error {
 		return errRefMoved
 	}
 	return hint.With(fmt.Errorf("move %s: %w", s.ref, err),
-		"if another ref is in the way, set knowledge.ref to a free name; if git names a lock file and is not running, remove it")
+		"if git names a lock file and is not running, remove it; otherwise run `git fsck`")
 }
 
 // scratchRef names the commit inside fast-import, which never writes it out.
@@ -112,6 +117,18 @@ func (s *Store) identity() string {
 	name := cmp.Or(os.Getenv("GIT_COMMITTER_NAME"), s.repo.Config("user.name"), "git-knowledge")
 	email := cmp.Or(os.Getenv("GIT_COMMITTER_EMAIL"), s.repo.Config("user.email"), "git-knowledge@localhost")
 	return clean(name) + " <" + clean(email) + ">"
+}
+
+// checkNameFree refuses a name that git cannot hold beside an existing ref,
+// such as knowledge beside knowledge/x, before any object is written for it.
+func (s *Store) checkNameFree(ctx context.Context) error {
+	refs, err := s.repo.Run(ctx, "for-each-ref", "--format=%(refname)")
+	for other := range strings.SplitSeq(refs, "\n") {
+		if strings.HasPrefix(other, s.ref+"/") || strings.HasPrefix(s.ref, other+"/") {
+			return hint.With(fmt.Errorf("cannot create %s: %s is in the way", s.ref, other), chooseAnotherRef)
+		}
+	}
+	return err
 }
 
 // checkMovable refuses to move a branch that a worktree has checked out, or is

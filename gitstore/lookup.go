@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
@@ -38,11 +39,20 @@ func (c *Catalog) Key(id format.ID) string {
 	return c.findings[id][0].Key
 }
 
+// unreadableError is an [ErrNotFound] that says what is wrong with the file.
+type unreadableError struct{ path, reason string }
+
+func (e unreadableError) Error() string { return e.path + ": " + e.reason }
+func (unreadableError) Unwrap() error   { return ErrNotFound }
+
 // Finding reads a finding. The error wraps [ErrNotFound] if it is absent or unreadable.
 func (c *Catalog) Finding(id format.ID) (*format.Finding, error) {
 	files := c.findings[id]
-	if !readable(files) {
+	if len(files) == 0 {
 		return nil, fmt.Errorf("%w: %s", ErrNotFound, id)
+	}
+	if !readable(files) {
+		return nil, hint.With(unreadableError{files[0].path, files[0].Error}, "mend the file on %s, or run `git knowledge forget %.8s`", c.store.ref, id)
 	}
 	data, err := c.read(files[0])
 	if err != nil {
@@ -62,6 +72,15 @@ func (c *Catalog) Sessions() []*format.Session {
 	}
 	slices.SortFunc(list, format.CompareSessions)
 	return list
+}
+
+// Ended returns how far the record of a session reaches, or false if it is absent or unreadable.
+func (c *Catalog) Ended(name string) (time.Time, bool) {
+	files := c.sessions[format.SessionID(name)]
+	if !readable(files) {
+		return time.Time{}, false
+	}
+	return files[0].Session.Ended, true
 }
 
 // Session reads a whole session record. It returns nil if that is absent or unreadable.
@@ -120,7 +139,7 @@ func (c *Catalog) Identify(content string) (format.ID, error) {
 	for id, blob := range c.markers {
 		if _, ok := c.sketches[blob]; !ok { // most markers are one blob, the empty one
 			data, err := c.read(file{path: format.MarkerPath(id), blob: blob})
-			if err != nil && !errors.Is(err, errTooLarge) {
+			if err != nil && !errors.Is(err, format.ErrTooLarge) {
 				return "", err
 			}
 			c.sketches[blob] = format.Sketch(data)

@@ -88,10 +88,13 @@ func (s *Store) checkFormat(tip string) error {
 	const maxVersionFile = 64
 	file, err := s.objects.read(tip+":"+format.VersionFile, maxVersionFile)
 	if errors.Is(err, plumbing.ErrObjectNotFound) {
-		if tree, err := s.tree(tip); err == nil {
-			if _, err := tree.FindEntry(format.VersionFile); err == nil {
-				return s.incomplete(format.VersionFile)
-			}
+		// A partial clone may lack the file, or the trees that lead to it.
+		tree, err := s.tree(tip)
+		if err == nil {
+			_, err = tree.FindEntry(format.VersionFile)
+		}
+		if err == nil || errors.Is(err, plumbing.ErrObjectNotFound) {
+			return s.incomplete(format.VersionFile)
 		}
 		return s.foreign()
 	}
@@ -109,9 +112,10 @@ func (s *Store) checkFormat(tip string) error {
 	return nil
 }
 
+const chooseAnotherRef = "choose another ref: git config knowledge.ref refs/heads/agent-knowledge"
+
 func (s *Store) foreign() error {
-	return hint.With(fmt.Errorf("%s exists, but %w", s.ref, ErrForeignRef),
-		"choose another ref: git config knowledge.ref refs/heads/agent-knowledge")
+	return hint.With(fmt.Errorf("%s exists, but %w", s.ref, ErrForeignRef), chooseAnotherRef)
 }
 
 func (s *Store) incomplete(path string) error {
@@ -132,7 +136,8 @@ func (s *Store) tree(commit string) (*object.Tree, error) {
 }
 
 // Changed returns the ids of the findings and sessions whose files differ
-// between an earlier commit and the catalog's.
+// between an earlier commit and the catalog's, and of those that this bears on:
+// superseded findings, and sessions of the same root.
 func (c *Catalog) Changed(since string) (findings []format.ID, sessions []*format.Session, err error) {
 	before, err := c.store.tree(since)
 	if err != nil {
@@ -159,7 +164,19 @@ func (c *Catalog) Changed(since string) (findings []format.ID, sessions []*forma
 				sessions = append(sessions, file.Session)
 			case file.ID != "" && isFinding(side.Name):
 				findings = append(append(findings, file.ID), file.Supersedes...)
+				for _, other := range c.findings[file.ID] { // readers may now see another of its files
+					findings = append(findings, other.Supersedes...)
+				}
 			}
+		}
+	}
+	roots := map[string]bool{}
+	for _, s := range sessions {
+		roots[s.Source()] = true
+	}
+	for _, s := range c.Sessions() {
+		if roots[s.Source()] {
+			sessions = append(sessions, s)
 		}
 	}
 	return findings, sessions, nil
@@ -174,6 +191,9 @@ func (s *Store) Shared() (func(format.ID) bool, error) {
 		return nil, err
 	}
 	tree, err := s.tree(tip)
+	if errors.Is(err, plumbing.ErrObjectNotFound) { // a partial clone cannot tell
+		tree, err = &object.Tree{}, nil
+	}
 	return func(id format.ID) bool {
 		_, err := tree.FindEntry(format.MarkerPath(id))
 		return err == nil

@@ -138,24 +138,3 @@ func (f *Finding) Encode() (path string, data []byte, err error) {
 	}
 	return fmt.Sprintf("%s/%s/%s-%s.%s.yaml", FindingsDir, f.Kind, slug(f.Content), f.ID, variant(data)), data, nil
 }
-
-// DecodeFinding reads the file at path. It forgives what people do when they
-// write one: only content is required, and a missing id or kind comes from the
-// path, or else from the claim.
-func DecodeFinding(path string, data []byte) (*Finding, error) {
-	f := &Finding{Confidence: 0.9, Miner: "person", Scope: Project, ID: PathID(path), Kind: pathKind(path)}
-	if err := decode(data, MaxFindingSize, f); err != nil {
-		return nil, err
-	}
-	var kindErr, scopeErr error
-	f.Kind, kindErr = ParseKind(string(f.Kind))
-	f.Scope, scopeErr = ParseScope(string(f.Scope))
-	if err := errors.Join(kindErr, scopeErr); err != nil {
-		return nil, err
-	}
-	f.Content = strings.TrimSpace(f.Content)
-	if f.ID = ID(strings.ToLower(string(f.ID))); f.ID == "" {
-		f.ID = f.ClaimID()
-	}
-	return f, f.Validate()
-}

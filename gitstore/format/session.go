@@ -93,8 +93,12 @@ func (s *Session) Encode(previous []byte) (path string, data []byte, err error) 
 
 // DecodeSession reads a session record.
 func DecodeSession(data []byte) (*Session, error) {
+	fields, err := parse(data, MaxSessionSize)
+	if err != nil {
+		return nil, err
+	}
 	s := new(Session)
-	if err := decode(data, MaxSessionSize, s); err != nil {
+	if err := fields.Decode(s); err != nil {
 		return nil, err
 	}
 	return s, s.validate()

@@ -15,9 +15,20 @@ import (
 // maxKeys bounds a mapping, as yaml.v3 takes quadratic time over its keys.
 const maxKeys = 100
 
+// ErrTooLarge means that a file is, or would be, over its size limit.
+var ErrTooLarge = errors.New("the file is too large")
+
+func checkSize(size, limit int) error {
+	if size > limit {
+		return fmt.Errorf("%w: %d bytes; the limit is %d", ErrTooLarge, size, limit)
+	}
+	return nil
+}
+
+// parse returns the mapping that a file holds.
 func parse(data []byte, limit int) (*yaml.Node, error) {
-	if len(data) > limit {
-		return nil, fmt.Errorf("the file has %d bytes; the limit is %d", len(data), limit)
+	if err := checkSize(len(data), limit); err != nil {
+		return nil, err
 	}
 	var doc, second yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
@@ -27,10 +38,16 @@ func parse(data []byte, limit int) (*yaml.Node, error) {
 	if len(doc.Content) == 0 || doc.Content[0].Kind != yaml.MappingNode {
 		return nil, errors.New("the file is not a YAML mapping of fields")
 	}
-	if decoder.Decode(&second) == nil && len(second.Content) > 0 && len(second.Content[0].Content) > 0 {
+	switch err := decoder.Decode(&second); {
+	case err != nil && !errors.Is(err, io.EOF):
+		return nil, err
+	case len(second.Content) > 0 && second.Content[0].ShortTag() != "!!null":
 		return nil, fmt.Errorf("line %d: a second YAML document; give it a file of its own", second.Line)
 	}
-	return doc.Content[0], check(doc.Content[0])
+	fields := doc.Content[0]
+	fields.HeadComment = strings.TrimSpace(doc.HeadComment + "\n" + fields.HeadComment)
+	fields.FootComment = strings.TrimSpace(fields.FootComment + "\n" + doc.FootComment)
+	return fields, check(fields)
 }
 
 func check(node *yaml.Node) error {
@@ -48,26 +65,19 @@ func check(node *yaml.Node) error {
 	return nil
 }
 
-func decode(data []byte, limit int, into any) error {
-	node, err := parse(data, limit)
-	if err != nil {
-		return err
-	}
-	return node.Decode(into)
-}
-
 func encode(value any, previous []byte, limit int) ([]byte, error) {
 	old, _ := parse(previous, limit) // with no readable predecessor there is nothing to carry over
+	return write(toNode(reflect.ValueOf(value).Elem(), old), limit)
+}
+
+func write(node *yaml.Node, limit int) ([]byte, error) {
 	var buf bytes.Buffer
 	encoder := yaml.NewEncoder(&buf)
 	encoder.SetIndent(2)
-	if err := errors.Join(encoder.Encode(toNode(reflect.ValueOf(value).Elem(), old)), encoder.Close()); err != nil {
+	if err := errors.Join(encoder.Encode(node), encoder.Close()); err != nil {
 		return nil, err
 	}
-	if buf.Len() > limit {
-		return nil, fmt.Errorf("the file would have %d bytes; the limit is %d", buf.Len(), limit)
-	}
-	return buf.Bytes(), nil
+	return buf.Bytes(), checkSize(buf.Len(), limit)
 }
 
 // toNode builds the YAML for one of our types, keeping the fields of old that

@@ -1,0 +1,104 @@
+package format
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"gopkg.in/yaml.v3"
+)
+
+// DecodeFinding reads the file at path. It forgives what people do when they
+// write one: only content is required, and a missing id or kind comes from the
+// path, or else from the claim.
+func DecodeFinding(path string, data []byte) (*Finding, error) {
+	fields, err := parse(data, MaxFindingSize)
+	if err != nil {
+		return nil, err
+	}
+	relax(fields)
+	f := &Finding{Confidence: 0.9, Miner: "person", Scope: Project, ID: PathID(path), Kind: pathKind(path)}
+	if err := fields.Decode(f); err != nil {
+		return nil, err
+	}
+	var kindErr, scopeErr, dateErr error
+	f.Kind, kindErr = ParseKind(string(f.Kind))
+	f.Scope, scopeErr = ParseScope(string(f.Scope))
+	f.Date, dateErr = parseDate(string(f.Date))
+	if err := errors.Join(kindErr, scopeErr, dateErr); err != nil {
+		return nil, err
+	}
+	for i, id := range f.Supersedes {
+		if f.Supersedes[i] = ID(strings.ToLower(string(id))); !f.Supersedes[i].Valid() {
+			return nil, fmt.Errorf("supersedes %q, which is not a whole id of %d hex digits", id, idLength)
+		}
+	}
+	f.Content = strings.TrimSpace(f.Content)
+	if f.ID = ID(strings.ToLower(string(f.ID))); f.ID == "" {
+		f.ID = f.ClaimID()
+	}
+	return f, f.Validate()
+}
+
+// relax accepts field names in any case, and "a, b" for a list. Taken for an
+// unknown field, "Kind:" would be dropped without a word.
+func relax(fields *yaml.Node) {
+	for i := 0; i+1 < len(fields.Content); i += 2 {
+		name, value := fields.Content[i], fields.Content[i+1]
+		name.Value = strings.ToLower(name.Value)
+		if !slices.Contains([]string{"tags", "paths", "supersedes"}, name.Value) || value.Kind != yaml.ScalarNode || value.ShortTag() == "!!null" {
+			continue
+		}
+		list := &yaml.Node{Kind: yaml.SequenceNode}
+		for item := range strings.SplitSeq(value.Value, ",") {
+			if item = strings.TrimSpace(item); item != "" {
+				list.Content = append(list.Content, stringNode(item))
+			}
+		}
+		fields.Content[i+1] = list
+	}
+}
+
+// parseDate reads a day or a timestamp, year first: 01/02/2026 could be either of two days.
+func parseDate(typed string) (Date, error) {
+	if typed = strings.TrimSpace(typed); typed == "" {
+		return "", nil
+	}
+	for _, layout := range []string{"2006-1-2", "2006/1/2", time.RFC3339, time.DateTime, "2006-01-02T15:04:05"} {
+		if day, err := time.Parse(layout, typed); err == nil {
+			return DateOf(day), nil
+		}
+	}
+	return "", fmt.Errorf("date %q is not of the form 2026-01-31", typed)
+}
+
+// WithID returns the path and bytes that give a hand-written finding its id, so
+// that a later edit keeps it. Comments and unknown fields stay. It reports false
+// if the file names an id already, or cannot be rewritten.
+func WithID(file string, data []byte, id ID) (newFile string, newData []byte, ok bool) {
+	fields, err := parse(data, MaxFindingSize)
+	if err != nil || PathID(file) != "" {
+		return "", nil, false
+	}
+	for i := 0; i+1 < len(fields.Content); i += 2 {
+		if strings.EqualFold(fields.Content[i].Value, "id") {
+			if value := fields.Content[i+1]; value.Value != "" && value.ShortTag() != "!!null" {
+				return "", nil, false
+			}
+			fields.Content = slices.Delete(fields.Content, i, i+2)
+			break
+		}
+	}
+	fields.Content = slices.Insert(fields.Content, 0, stringNode("id"), stringNode(string(id)))
+	newData, err = write(quoted(fields), MaxFindingSize)
+	// The name has no variant, so the file still counts as a person's.
+	stem, _ := splitName(file)
+	newFile = path.Dir(file) + "/" + stem + "-" + string(id) + ".yaml"
+	if err == nil {
+		_, err = DecodeFinding(newFile, newData)
+	}
+	return newFile, newData, err == nil
+}
