@@ -78,7 +78,7 @@ func (r *run) links(ctx context.Context) map[string][]string {
 // each file they change, and all of them under the zero hash.
 func (r *run) commitsSince(ctx context.Context, since int64) map[pathHash][]commit {
 	repo := r.store.Repo()
-	args := []string{"log", "-z", "--format=%x01%H %at %ae", "--name-only", "--no-renames", "--no-merges", "--no-show-signature",
+	args := []string{"log", "-z", "--format=%x01%H %at %ae", "--name-only", "--root", "--no-renames", "--no-merges", "--no-show-signature",
 		"--max-count=2000", "--max-age=" + strconv.FormatInt(since, 10), "--ignore-missing",
 		"--exclude=" + strings.TrimPrefix(r.store.Ref(), "refs/heads/"), "--exclude=knowledge-review/*", "--branches", "HEAD", "--"}
 	// Links are a courtesy: a clone without the trees to compare goes without them.

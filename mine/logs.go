@@ -6,23 +6,26 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
 // Raise cacheVersion when a reader or a rule changes what it finds, so that
 // every log is mined again.
-const logsFile, cacheVersion = "logs", 1
+const logsFile, cacheVersion = "logs", 2
 
 // logCache remembers each log file, so that an unchanged one is never opened.
 // It holds no paths: those of other repositories are none of our business.
 type logCache struct {
 	Slices  bool
-	Tip     string // the commit whose records the waiting claims were last weighed against
+	Place   pathHash // of the repository's folder and remotes, which decide what is ours
+	Tip     string   // the commit whose records the waiting claims were last weighed against
 	Entries map[pathHash]*logEntry
 	Open    map[string][]touch // by session: recent work that a later commit may hold
 
@@ -44,14 +47,23 @@ type logEntry struct {
 	Links          []string // hashed
 	Ours           bool
 	Mined          bool
-	Sessions       []string // those of its family
-	Source         string   // the name under which they count
+	Sessions       map[string]int64 // those of its family, and when each ended
+	Source         string           // the name under which they count
 }
 
-func loadLogs(dir local.Dir, slices bool) *logCache {
-	cache, ok := local.Load[logCache](dir, logsFile, cacheVersion)
-	if !ok || cache.Slices != slices {
-		cache = logCache{Slices: slices}
+func loadLogs(repo *git.Repo, slices bool) *logCache {
+	cache, _ := local.Load[logCache](local.Of(repo), logsFile, cacheVersion)
+	if cache.Slices != slices {
+		cache.Slices = slices
+		cache.mineAgain()
+	}
+	if place := hashPath(repo.CommonDir + "\n" + strings.Join(repo.RemoteURLs(), "\n")); cache.Place != place {
+		cache.Place, cache.changed = place, true
+		for _, entry := range cache.Entries {
+			if entry.Agent != "" && !entry.Ours {
+				entry.Size = -1 // so that it is identified again
+			}
+		}
 	}
 	if cache.Entries == nil {
 		cache.Entries = map[pathHash]*logEntry{}
@@ -61,6 +73,25 @@ func loadLogs(dir local.Dir, slices bool) *logCache {
 	}
 	cache.listed = map[pathHash]bool{}
 	return &cache
+}
+
+// mineAgain makes every log due.
+func (c *logCache) mineAgain() {
+	for _, entry := range c.Entries {
+		entry.Mined, c.changed = false, true
+	}
+}
+
+// stored reports whether the ref has all that the log gave. It may have been
+// reset or deleted since the log was mined.
+func (e *logEntry) stored(catalog *gitstore.Catalog) bool {
+	for name, ended := range e.Sessions {
+		id := format.SessionID(name)
+		if reach, ok := catalog.Ended(name); ok && reach.Unix() < ended || !catalog.Has(id) && !catalog.Rejected(id) {
+			return false
+		}
+	}
+	return e.Mined
 }
 
 // entry returns what is known of a file, identifying it if it changed.
@@ -133,11 +164,7 @@ func (r *run) plan(project *extract.Project, catalog *gitstore.Catalog) (familie
 			r.skip(fmt.Errorf("%s: %w", file.Path, extract.ErrUnknownFormat))
 		case entry.Agent != "" && (named || entry.Ours):
 			logs = append(logs, extract.Log{Path: file.Path, Agent: entry.Agent, Links: entry.Links})
-			// The ref may have been reset or deleted since the log was mined.
-			due[file.Path] = !entry.Mined || slices.ContainsFunc(entry.Sessions, func(name string) bool {
-				id := format.SessionID(name)
-				return !catalog.Has(id) && !catalog.Rejected(id)
-			})
+			due[file.Path] = !entry.stored(catalog)
 		}
 	}
 	for _, family := range extract.Families(logs) {
@@ -155,11 +182,14 @@ func (r *run) finished(family []extract.Log, sessions []*mined, open map[string]
 	for _, err := range errs {
 		r.skip(err)
 	}
+	if len(sessions) == 0 && len(errs) > 0 {
+		r.unreadable += len(family)
+	}
 	for _, log := range family {
 		entry := r.logs.Entries[hashPath(log.Path)]
-		entry.Mined, entry.Sessions = len(errs) == 0, nil
+		entry.Mined, entry.Sessions = len(errs) == 0, map[string]int64{}
 		for _, m := range sessions {
-			entry.Sessions, entry.Source = append(entry.Sessions, m.record.Name), m.record.Source()
+			entry.Sessions[m.record.Name], entry.Source = m.record.Ended.Unix(), m.record.Source()
 		}
 	}
 	maps.Copy(r.logs.Open, open)

@@ -63,12 +63,16 @@ type run struct {
 	logs   *logCache
 	mined  []*mined
 	report Report
+
+	waiting    []rules.Candidate // from earlier runs
+	unreadable int               // logs that were identified, and then could not be read
 }
 
 // mined is what remains of a session once it has been read.
 type mined struct {
 	record     *format.Session
 	candidates []rules.Candidate
+	family     []string // the sessions that share its history, itself included
 }
 
 func (r *run) do(ctx context.Context) (err error) {
@@ -83,14 +87,18 @@ func (r *run) do(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	r.logs = loadLogs(r.dir, r.slices)
-	families, usable := r.plan(project, catalog)
-	if len(r.opts.Paths) > 0 && usable == 0 {
-		return hint.With(errors.New("nothing to mine in the given paths"),
-			"name a Claude Code or Codex log (.jsonl), or a folder of them; `git knowledge status` says where they are kept")
+	r.logs = loadLogs(r.store.Repo(), r.slices)
+	var kept bool
+	if r.waiting, kept = local.Load[[]rules.Candidate](r.dir, waitingFile, cacheVersion); !kept {
+		r.logs.mineAgain()
 	}
+	families, usable := r.plan(project, catalog)
 	if err := r.read(ctx, project, families); err != nil {
 		return err
+	}
+	if len(r.opts.Paths) > 0 && usable == r.unreadable {
+		return hint.With(errors.New("nothing to mine in the given paths"),
+			"name a Claude Code or Codex log (.jsonl), or a folder of them; `git knowledge status` says where they are kept")
 	}
 	if err := r.write(ctx); err != nil {
 		return err
@@ -110,8 +118,12 @@ func (r *run) read(ctx context.Context, project *extract.Project, families [][]e
 	done := 0
 	err := project.ReadAll(ctx, families, func(n int, sessions []*extract.Session, errs []error) {
 		open := map[string][]touch{}
+		var names []string
 		for _, s := range sessions {
-			m := &mined{s.Record(), rules.Observe(s, r.slices)}
+			names = append(names, s.Name())
+		}
+		for _, s := range sessions {
+			m := &mined{s.Record(), rules.Observe(s, r.slices), names}
 			if !r.slices {
 				m.record.Task, m.record.Slices = "", nil
 			}

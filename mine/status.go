@@ -62,7 +62,7 @@ func Survey(ctx context.Context, store *gitstore.Store) ([]Logs, error) {
 	if err != nil {
 		return nil, err
 	}
-	cache := loadLogs(local.Of(store.Repo()), slices)
+	cache := loadLogs(store.Repo(), slices)
 	files, _ := project.Files(nil) // a run reports the folders that cannot be read
 	counts := []Logs{}
 	for _, home := range project.Homes() {

@@ -3,6 +3,7 @@ package mine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,7 +11,6 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
-	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/internal/rules"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/internal/text"
@@ -28,11 +28,10 @@ func (r *run) write(ctx context.Context) error {
 		return err
 	}
 	r.expand(ctx)
-	earlier, _ := local.Load[[]rules.Candidate](r.dir, waitingFile, cacheVersion)
 	var w *writer
 	err = r.store.Update(ctx, func(change *gitstore.Change) error {
 		w = &writer{Change: change, links: maps.Clone(links), records: map[string]*format.Session{}, suppressed: map[format.ID]bool{}}
-		return w.apply(r.mined, slices.Clone(earlier), r.slices)
+		return w.apply(r.mined, slices.Clone(r.waiting), r.slices)
 	})
 	if err != nil {
 		return err
@@ -41,10 +40,8 @@ func (r *run) write(ctx context.Context) error {
 	if !w.Empty() {
 		r.report.Notice = w.Message
 	}
-	if tip, err = r.store.Tip(); err != nil {
-		return err
-	}
-	r.logs.Tip, r.logs.changed = tip, true
+	// Not the tip as it is now, which may hold a teammate's records already.
+	r.logs.Tip, r.logs.changed = w.Tip, true
 	return r.dir.Save(waitingFile, cacheVersion, w.waiting)
 }
 
@@ -108,6 +105,7 @@ func (w *writer) putSession(m *mined) ([]rules.Candidate, error) {
 	if err != nil || w.Rejected(format.SessionID(record.Name)) || old != nil && old.Ended.After(record.Ended) {
 		return nil, err
 	}
+	record.Root = w.rootOf(m)
 	if old != nil {
 		record.Root, record.ModelRead = old.Root, old.ModelRead
 		record.Commits = slices.Concat(record.Commits, old.Commits)
@@ -127,12 +125,40 @@ func (w *writer) putSession(m *mined) ([]rules.Candidate, error) {
 		}
 	}
 	record.Observed = rules.Observations(sightings)
-	changed, err := w.PutSession(&record)
+	changed, err := w.putRecord(&record)
 	if changed {
 		w.written++
 	}
 	w.records[record.Name] = &record
 	return sightings, err
+}
+
+// rootOf returns the root for a new record. If one of its family is stored,
+// that decides, as a fork may have been mined before its origin.
+func (w *writer) rootOf(m *mined) string {
+	root := m.record.Root
+	for _, name := range append([]string{root}, m.family...) {
+		if stored := w.records[name]; stored != nil {
+			root = stored.Source()
+			break
+		}
+	}
+	if root == m.record.Name {
+		return ""
+	}
+	return root
+}
+
+// putRecord drops a record's last slices until it fits. Escaping can make its
+// text several times longer, and one such session must not fail every run.
+func (w *writer) putRecord(record *format.Session) (changed bool, err error) {
+	for {
+		changed, err = w.PutSession(record)
+		if !errors.Is(err, format.ErrTooLarge) || len(record.Slices) == 0 {
+			return changed, err
+		}
+		record.Slices = record.Slices[:len(record.Slices)*3/4]
+	}
 }
 
 // putLinks adds new commits to the records of sessions that were not read.
@@ -146,7 +172,7 @@ func (w *writer) putLinks() error {
 			return err
 		}
 		record.Commits = uniteCommits(record.Commits, ids)
-		if _, err := w.PutSession(record); err != nil {
+		if _, err := w.putRecord(record); err != nil {
 			return err
 		}
 		w.linked++
