@@ -7,8 +7,10 @@ package index
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"log"
 	"maps"
@@ -16,6 +18,7 @@ import (
 	"path/filepath"
 
 	"github.com/blugelabs/bluge"
+	blugeindex "github.com/blugelabs/bluge/index"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/internal/local"
@@ -33,14 +36,12 @@ type Index struct {
 type manifest struct {
 	Folder   string
 	Tip      string
-	Files    map[string]stamp
+	Files    map[string]uint32 // checksums: bluge reads none, and answers wrongly from damaged files
 	Problems []gitstore.Problem
 }
 
-type stamp struct{ Size, Modified int64 }
-
 // Raise manifestVersion when the analyzer or the documents change.
-const manifestFile, manifestVersion = "index.manifest", 1
+const manifestFile, manifestVersion = "index.manifest", 2
 
 // maxFiles is when to rebuild, as each short-lived bluge writer leaves dead files.
 const maxFiles = 60
@@ -87,7 +88,7 @@ func (ix *Index) load(dir local.Dir) (ok bool) {
 	if ix.manifest, ok = local.Load[manifest](dir, manifestFile, manifestVersion); !ok {
 		return false
 	}
-	files, err := stamps(ix.path(dir))
+	files, err := checksums(ix.path(dir))
 	return err == nil && maps.Equal(files, ix.manifest.Files)
 }
 
@@ -95,13 +96,20 @@ func (ix *Index) path(dir local.Dir) string {
 	return filepath.Join(dir.Path("index"), ix.manifest.Folder)
 }
 
-func stamps(folder string) (map[string]stamp, error) {
+func checksums(folder string) (map[string]uint32, error) {
 	entries, err := os.ReadDir(folder)
-	files := map[string]stamp{}
+	files := map[string]uint32{}
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil {
-			files[entry.Name()] = stamp{info.Size(), info.ModTime().UnixNano()}
+		file, err := os.Open(filepath.Join(folder, entry.Name()))
+		if err != nil {
+			return nil, err
 		}
+		sum := crc32.NewIEEE()
+		_, err = io.Copy(sum, file)
+		if err := errors.Join(err, file.Close()); err != nil {
+			return nil, err
+		}
+		files[entry.Name()] = sum.Sum32()
 	}
 	return files, err
 }
@@ -126,20 +134,38 @@ func (ix *Index) refresh(dir local.Dir, catalog *gitstore.Catalog, rebuild bool)
 			return nil // another process did it while we waited
 		}
 		if since != catalog.Tip && ix.write(dir, catalog, func(w *bluge.Writer) error { return update(w, catalog, since) }) == nil {
-			return nil
+			if guarded(func() error { return checkWear(ix.path(dir)) }) == nil {
+				return nil
+			}
+			ix.Close()
 		}
 	}
 	// Readers keep the old files that they have open.
 	_ = os.RemoveAll(dir.Path("index"))
-	if err := os.MkdirAll(dir.Path("index"), 0o777); err != nil {
+	ix.manifest.Folder = rand.Text()
+	if err := os.MkdirAll(ix.path(dir), 0o777); err != nil {
 		return err
 	}
-	folder, err := os.MkdirTemp(dir.Path("index"), "")
+	return ix.write(dir, catalog, func(w *bluge.Writer) error { return fill(w, catalog) })
+}
+
+// checkWear fails if over a tenth of the documents are deleted or replaced.
+// bluge still counts those in a word's rarity, so ranking would drift.
+func checkWear(folder string) error {
+	snapshot, err := blugeindex.OpenReader(blugeindex.DefaultConfig(folder))
 	if err != nil {
 		return err
 	}
-	ix.manifest.Folder = filepath.Base(folder)
-	return ix.write(dir, catalog, func(w *bluge.Writer) error { return fill(w, catalog) })
+	defer func() { _ = snapshot.Close() }()
+	live, err := snapshot.Count()
+	if err != nil {
+		return err
+	}
+	stats, err := snapshot.CollectionStats(textField)
+	if err == nil && stats != nil && stats.TotalDocumentCount() > live+live/10 {
+		return errors.New("the index is worn")
+	}
+	return err
 }
 
 func (ix *Index) write(dir local.Dir, catalog *gitstore.Catalog, change func(*bluge.Writer) error) error {
@@ -151,8 +177,11 @@ func (ix *Index) write(dir local.Dir, catalog *gitstore.Catalog, change func(*bl
 		return errors.Join(change(writer), writer.Close())
 	})
 	if err == nil {
+		err = share(ix.path(dir))
+	}
+	if err == nil {
 		ix.manifest.Tip, ix.manifest.Problems = catalog.Tip, catalog.Problems
-		ix.manifest.Files, err = stamps(ix.path(dir))
+		ix.manifest.Files, err = checksums(ix.path(dir))
 	}
 	if err == nil {
 		err = dir.Save(manifestFile, manifestVersion, ix.manifest)
@@ -161,6 +190,20 @@ func (ix *Index) write(dir local.Dir, catalog *gitstore.Catalog, change func(*bl
 		return fmt.Errorf("write the index: %w", err)
 	}
 	return ix.openReader(dir)
+}
+
+// share lets those who can read a folder read its files. bluge keeps them to
+// their owner, which would leave a sandboxed agent to index afresh for each search.
+func share(folder string) error {
+	info, err := os.Stat(folder)
+	if err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(folder)
+	for _, entry := range entries {
+		_ = os.Chmod(filepath.Join(folder, entry.Name()), info.Mode().Perm()&0o666) // another user's file is shared already
+	}
+	return err
 }
 
 func (ix *Index) inMemory(from source) error {
@@ -200,7 +243,7 @@ func (ix *Index) read(ctx context.Context, use func() error) error {
 		if err != nil {
 			return err
 		}
-		fresh = &Index{store: ix.store}
+		fresh = &Index{store: ix.store, manifest: manifest{Tip: catalog.Tip, Problems: catalog.Problems}}
 		if err := fresh.inMemory(catalog); err != nil {
 			return err
 		}
