@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
@@ -20,6 +21,13 @@ type addCmd struct {
 	Fix        string    `placeholder:"COMMAND" help:"What works."`
 	Confidence float64   `default:"0.9" help:"From 0 to 1."`
 	Restore    bool      `help:"Add it even if it was forgotten earlier."`
+}
+
+func (c *addCmd) Validate() error {
+	if !(c.Confidence >= 0 && c.Confidence <= 1) {
+		return errors.New("--confidence must be from 0 to 1")
+	}
+	return nil
 }
 
 func (c *addCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {

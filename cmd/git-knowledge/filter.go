@@ -24,6 +24,14 @@ type filterFlags struct {
 	Until dateFlag   `placeholder:"DATE" help:"Only up to this day."`
 }
 
+// AfterApply is kong's hook, as a command's own Validate would hide one here.
+func (f *filterFlags) AfterApply() error {
+	if f.Until != "" && f.Since > f.Until {
+		return fmt.Errorf("--since %s is after --until %s", f.Since, f.Until)
+	}
+	return nil
+}
+
 func (f *filterFlags) any() bool {
 	return len(f.Kind)+len(f.Tag)+len(f.Path)+len(f.Scope)+len(f.Since)+len(f.Until) > 0
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"time"
+	"unicode"
 
 	"golang.org/x/term"
 
@@ -73,10 +74,22 @@ func (p *printer) result(value any, plain func()) error {
 		plain()
 		return nil
 	}
-	encoder := json.NewEncoder(p.stdout)
+	var encoded strings.Builder
+	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	// JSON lets through some characters that a terminal obeys.
+	for _, r := range encoded.String() {
+		if r >= 0x7f && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			_, _ = fmt.Fprintf(p.stdout, `\u%04x`, r)
+		} else {
+			_, _ = p.stdout.WriteRune(r) // a write error shows at flush
+		}
+	}
+	return nil
 }
 
 // safe makes stored text, which anyone may have written, fit for one line of a terminal.
