@@ -17,7 +17,7 @@ import (
 func DecodeFinding(path string, data []byte) (*Finding, error) {
 	fields, err := parse(data, MaxFindingSize)
 	if err != nil {
-		return nil, err
+		return nil, explainSyntax(err)
 	}
 	relax(fields)
 	f := &Finding{Confidence: 0.9, Miner: "person", Scope: Project, ID: PathID(path), Kind: pathKind(path)}
@@ -43,12 +43,26 @@ func DecodeFinding(path string, data []byte) (*Finding, error) {
 	return f, f.Validate()
 }
 
-// relax accepts field names in any case, and "a, b" for a list. Taken for an
-// unknown field, "Kind:" would be dropped without a word.
+// explainSyntax names the likely cause of the errors that prose gives in YAML.
+func explainSyntax(err error) error {
+	switch {
+	case strings.Contains(err.Error(), "cannot start any token"):
+		return fmt.Errorf("%w (quote text that starts with ` or @, indent with spaces, and leave out code fences)", err)
+	case strings.Contains(err.Error(), "mapping values are not allowed"):
+		return fmt.Errorf("%w (quote text that holds a colon, and put a plain space after a field's name)", err)
+	}
+	return err
+}
+
+// relax accepts field names in any case, a quoted number, and "a, b" for a
+// list. Taken for an unknown field, "Kind:" would be dropped without a word.
 func relax(fields *yaml.Node) {
 	for i := 0; i+1 < len(fields.Content); i += 2 {
 		name, value := fields.Content[i], fields.Content[i+1]
 		name.Value = strings.ToLower(name.Value)
+		if name.Value == "confidence" && value.Kind == yaml.ScalarNode {
+			value.Tag, value.Style = "", 0
+		}
 		if !slices.Contains([]string{"tags", "paths", "supersedes"}, name.Value) || value.Kind != yaml.ScalarNode || value.ShortTag() == "!!null" {
 			continue
 		}
@@ -62,12 +76,12 @@ func relax(fields *yaml.Node) {
 	}
 }
 
-// parseDate reads a day or a timestamp, year first: 01/02/2026 could be either of two days.
+// parseDate reads a day or a timestamp, but not 01/02/2026, which could be either of two days.
 func parseDate(typed string) (Date, error) {
 	if typed = strings.TrimSpace(typed); typed == "" {
 		return "", nil
 	}
-	for _, layout := range []string{"2006-1-2", "2006/1/2", time.RFC3339, time.DateTime, "2006-01-02T15:04:05"} {
+	for _, layout := range []string{"2006-1-2", "2006/1/2", "2 Jan 2006", "Jan 2, 2006", time.RFC3339, time.DateTime, "2006-01-02T15:04:05"} {
 		if day, err := time.Parse(layout, typed); err == nil {
 			return DateOf(day), nil
 		}

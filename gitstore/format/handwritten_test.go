@@ -18,7 +18,7 @@ func TestHandWrittenForms(t *testing.T) {
 		"plain":       "content: Indent with tabs\ntags: [go, style]\ndate: 2026-03-01\n",
 		"Windows":     "\ufeffcontent: Indent with tabs\r\ntags: [go, style]\r\ndate: 2026-03-01",
 		"capitals":    "Content: Indent with tabs\nTags: [go, style]\nDate: 2026-03-01\nID: 3B079491DCE089C9\nKind: Convention\n",
-		"bare list":   "content: Indent with tabs\ntags: go, style\ndate: 2026/3/1\n",
+		"bare list":   "content: Indent with tabs\ntags: go, style\ndate: 1 Mar 2026\nconfidence: '0.9'\n",
 		"empty":       "id:\nkind:\npaths:\ncontent: >\n  Indent with\n  tabs\ntags:\n- go\n- style\ndate: 2026-03-01T10:00:00Z\n",
 		"fenced":      "# Why.\n\n---\ncontent: Indent with tabs # Go does\ntags: [go, style]\ndate: '2026-03-01'\n---\n",
 		"JSON, extra": `{"content": "Indent with tabs", "tags": ["go", "style"], "date": "2026-03-01", "owner": 1}`,
@@ -47,6 +47,8 @@ func TestHandWrittenMistakes(t *testing.T) {
 	for file, want := range map[string]string{
 		"":                                   "not a YAML mapping",
 		"Indent with tabs":                   "not a YAML mapping",
+		"content: `make` is slow":            "quote text that starts with",
+		"content: Note: it is slow":          "quote text that holds a colon",
 		"text: Indent":                       "content is empty",
 		"content: a\ncontent: b":             "line 2",
 		"content: a\nkind: rumour":           `kind "rumour"`,
