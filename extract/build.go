@@ -35,6 +35,7 @@ func (s *Session) keep(raw string, limit int) string {
 
 // add appends an event and returns its index.
 func (s *Session) add(e Event) int {
+	s.understood = true
 	if e.Kind == Prompt && !e.Relayed {
 		s.secrets.Learn(redact.Start(e.Text, messageLimit)) // while it still has its <private> elements
 	}

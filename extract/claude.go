@@ -14,6 +14,11 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 )
 
+var claudeCode = agent{
+	name: "claude-code", homeEnv: "CLAUDE_CONFIG_DIR", home: ".claude", logs: []string{"projects"},
+	identify: identifyClaude, newReader: newClaudeReader,
+}
+
 type claudeRecord struct {
 	Type       string       `json:"type"`
 	UUID       string       `json:"uuid"`
@@ -169,6 +174,7 @@ func (c *claudeReader) message(r *claudeRecord) {
 	e := c.event(r)
 	var texts []string
 	for i := range r.Message.Content {
+		c.understood = c.understood || r.Message.Content[i].Type == "text"
 		switch block := &r.Message.Content[i]; {
 		case block.Type == "text" && r.Type == "assistant" && !r.APIError && r.Message.Model != "<synthetic>":
 			e.Kind, e.Text = Reply, block.Text

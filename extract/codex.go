@@ -13,6 +13,11 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 )
 
+var codex = agent{
+	name: "codex", homeEnv: "CODEX_HOME", home: ".codex", logs: []string{"sessions", "archived_sessions"},
+	identify: identifyCodex, newReader: newCodexReader,
+}
+
 // codexRecord is a line of a rollout. The first rollouts had no envelope: the
 // line was the payload.
 type codexRecord struct {
@@ -145,6 +150,7 @@ func (c *codexReader) record(data []byte) error {
 		c.header(p)
 	}
 	if r.Ordinal != nil && *r.Ordinal < c.historyStart {
+		c.understood = true
 		return nil
 	}
 	c.callID = p.CallID
@@ -214,7 +220,7 @@ func (c *codexReader) event(p *codexPayload) {
 // say adds a message. One from the model's stream is provisional: it stays
 // only if the event stream has none of its kind.
 func (c *codexReader) say(kind Kind, blocks []string, provisional bool) {
-	c.told[kind] = c.told[kind] || !provisional
+	c.told[kind], c.understood = c.told[kind] || !provisional, true
 	if kind == Prompt {
 		blocks = c.typed(blocks)
 	}

@@ -50,6 +50,11 @@ func Read(family []Log) (sessions []*Session, errs []error) {
 	// A secret named in one log may be repeated, without its name, in another.
 	secrets := new(redact.Redactor)
 	for _, log := range family {
+		if log.copy && slices.ContainsFunc(family, func(other Log) bool {
+			return slices.Equal(other.Links, log.Links) && cmp.Or(cmp.Compare(other.Size, log.Size), cmp.Compare(other.Path, log.Path)) > 0
+		}) {
+			continue
+		}
 		s, err := readLog(log, secrets)
 		if err != nil {
 			errs = append(errs, err)

@@ -4,49 +4,72 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"compress/gzip"
 	stdjson "encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
-	"os"
+	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/goccy/go-json"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
-// maxLine is the longest record read. A longer one counts as damaged.
-const maxLine = 64 << 20
-
-var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 64<<10) }}
-
-// scan calls visit with each JSON record of a log until it returns errStop.
+// scan calls visit with each JSON record of a log until it returns errStop. A
+// record is a line or, where the JSON is pretty-printed or one list, a value.
 // It counts the lines that are not JSON, but for an unfinished last line,
 // which the agent is still writing. The record is valid only during the call.
-func scan(path string, visit func(record []byte) error) (damaged int, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return 0, err
+func scan(file File, visit func(record []byte) error) (damaged int, err error) {
+	err = file.text(func(in *bufio.Reader) (err error) {
+		if start, _ := in.Peek(256); spansLines.Match(start) { // a read error comes back at the next read
+			damaged, err = scanValues(in, visit)
+		} else {
+			damaged, err = scanLines(in, visit)
+		}
+		return err
+	})
+	return damaged, err
+}
+
+var spansLines = regexp.MustCompile(`\A\s*(?:\[\s*\{|\{[ \t\r]*\n\s*")`)
+
+func scanValues(in *bufio.Reader, visit func([]byte) error) (damaged int, err error) {
+	limit := &capped{in, maxRecord, errLongRecord}
+	decoder := stdjson.NewDecoder(limit)
+	if start, _ := in.Peek(256); bytes.HasPrefix(bytes.TrimSpace(start), []byte("[")) {
+		_, err = decoder.Token()
 	}
-	defer func() { _ = file.Close() }()
-	buffer := buffers.Get().(*bufio.Reader)
-	defer buffers.Put(buffer)
-	buffer.Reset(file)
-	in, err := decoded(buffer)
-	if err != nil {
-		return 0, err
+	for err == nil && decoder.More() {
+		var record stdjson.RawMessage
+		if err = decoder.Decode(&record); err != nil {
+			break
+		}
+		limit.left = maxRecord
+		if failure := visit(record); errors.Is(failure, errStop) {
+			break
+		} else if errors.Is(failure, errMisshapen) {
+			damaged++
+		}
 	}
+	// Nothing marks where the next value starts, so damage ends the log.
+	if _, ok := errors.AsType[*stdjson.SyntaxError](err); ok {
+		return damaged + 1, nil
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return damaged, nil
+	}
+	return damaged, err
+}
+
+func scanLines(in *bufio.Reader, visit func([]byte) error) (damaged int, err error) {
 	var long []byte
 	for {
 		line, err := in.ReadSlice('\n')
 		if errors.Is(err, bufio.ErrBufferFull) {
 			for long = append(long[:0], line...); errors.Is(err, bufio.ErrBufferFull); {
-				if line, err = in.ReadSlice('\n'); len(long) <= maxLine {
-					long = append(long, line...)
+				line, err = in.ReadSlice('\n')
+				if long = append(long, line...); len(long) > maxRecord+len("\r\n") {
+					return damaged, errLongRecord
 				}
 			}
 			line = long
@@ -81,7 +104,7 @@ func visitLine(line []byte, visit func([]byte) error) error {
 	if len(line) == 0 {
 		return nil
 	}
-	if len(line) > maxLine || line[0] != '{' {
+	if line[0] != '{' {
 		return errors.New("not a record")
 	}
 	if err := visit(line); err == nil || errors.Is(err, errStop) {
@@ -136,23 +159,6 @@ func values(line []byte) iter.Seq2[[]byte, error] {
 			}
 		}
 	}
-}
-
-// decoded undoes gzip and UTF-16.
-func decoded(in *bufio.Reader) (*bufio.Reader, error) {
-	start, _ := in.Peek(2) // a read error comes back at the next read
-	if string(start) == "\x1f\x8b" {
-		plain, err := gzip.NewReader(in)
-		if err != nil {
-			return nil, err
-		}
-		in = bufio.NewReader(plain)
-		start, _ = in.Peek(2)
-	}
-	if string(start) == "\xff\xfe" || string(start) == "\xfe\xff" {
-		return bufio.NewReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop))), nil
-	}
-	return in, nil
 }
 
 // decode is json.Unmarshal, with a panic on odd input turned into an error.

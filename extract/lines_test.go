@@ -61,7 +61,7 @@ func TestIdentifyRefuses(t *testing.T) {
 		`{"type":"user","text":"hi"}`:          ErrUnknownFormat,
 		"{\n \"a\": 1\n}\n":                    ErrUnknownFormat,
 	} {
-		if _, err := Identify(write(t, filepath.Join(t.TempDir(), "log"), data)); !errors.Is(err, want) {
+		if _, err := Identify(File{Path: write(t, filepath.Join(t.TempDir(), "log"), data)}); !errors.Is(err, want) {
 			t.Errorf("%q: got %v, want %v", data, err, want)
 		}
 	}
@@ -94,12 +94,12 @@ func FuzzRead(f *testing.F) {
 		call("b", "wait", `{"cell_id":"4"}`, "Script failed\nOutput:\n", `{"output":"x","session_id":2}`)))
 	path := filepath.Join(f.TempDir(), "log.jsonl")
 	f.Fuzz(func(t *testing.T, data []byte) {
-		log, err := Identify(write(t, path, string(data)))
+		logs, err := Identify(File{Path: write(t, path, string(data))})
 		if err != nil {
 			return
 		}
 		describe := func() (all []Description) {
-			sessions, _ := Read([]Log{log})
+			sessions, _ := Read(logs)
 			for _, s := range sessions {
 				new(Project).Locate(s)
 				all = append(all, s.Describe())

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path"
@@ -49,12 +50,35 @@ func OpenProject(ctx context.Context, dir string) (*Project, error) {
 // Owns reports whether a log was recorded in one of the repository's worktrees
 // on this machine, and not in a repository nested inside one.
 func (p *Project) Owns(log Log) bool {
+	log.Dir = p.place(log)
 	// Agents make worktrees and clones of their own and remove them. Then the URL tells best.
 	if _, err := os.Stat(log.Dir); os.IsNotExist(err) && log.Remote != "" && len(p.repo.RemoteURLs()) > 0 {
 		return slices.ContainsFunc(p.repo.RemoteURLs(), func(url string) bool { return remoteKey(url) == remoteKey(log.Remote) })
 	}
 	_, ok := p.localRoot(log.Dir)
 	return ok
+}
+
+// place returns a log's working directory, asking its agent if none is recorded.
+func (p *Project) place(log Log) string {
+	if a := agentNamed(log.Agent); log.Dir == "" && a != nil && a.place != nil {
+		return a.place(log, p.roots())
+	}
+	return log.Dir
+}
+
+// roots returns the roots of the worktrees.
+func (p *Project) roots() (roots []string) {
+	if p.worktrees == nil {
+		return nil
+	}
+	for _, tree := range p.worktrees() {
+		roots = append(roots, tree.Path)
+	}
+	if p.repo.Top != "" && !slices.Contains(roots, p.repo.Top) {
+		roots = append(roots, p.repo.Top)
+	}
+	return roots
 }
 
 // localRoot returns the root of our worktree that holds dir, spelled as dir spells it.
@@ -106,6 +130,10 @@ func remoteKey(url string) string {
 // from which most of the files that s touched are tracked files. If none is,
 // it is the folder with the repository's name.
 func (p *Project) Locate(s *Session) {
+	if s.Dir == "" {
+		s.Dir = p.place(s.log)
+		s.root = slashed(s.Dir)
+	}
 	if root, ok := p.localRoot(s.Dir); ok {
 		s.root = slashed(root)
 		return
@@ -121,7 +149,7 @@ func (p *Project) Locate(s *Session) {
 		names = append(names, path.Base(remoteKey(url)))
 	}
 	best := 0
-	for dir := slashed(s.Dir); path.Dir(dir) != dir && path.Dir(dir) != "."; dir = path.Dir(dir) {
+	for dir := cmp.Or(slashed(s.Dir), commonFolder(touched)); path.Dir(dir) != dir && path.Dir(dir) != "."; dir = path.Dir(dir) {
 		score := 0
 		for file := range touched {
 			if within(dir, file) && file != dir && p.tracked != nil && p.tracked()[file[len(dir)+1:]] {
@@ -135,4 +163,24 @@ func (p *Project) Locate(s *Session) {
 			best, s.root = score, dir
 		}
 	}
+}
+
+// commonFolder stands in for a working directory that was not recorded: the
+// deepest folder that holds most of the absolute paths.
+func commonFolder(paths map[string]bool) (deepest string) {
+	counts, absolute := map[string]int{}, 0
+	for p := range paths {
+		if path.IsAbs(p) || hasDrive(p) {
+			absolute++
+			for dir := path.Dir(p); dir != path.Dir(dir); dir = path.Dir(dir) {
+				counts[dir]++
+			}
+		}
+	}
+	for dir, count := range counts {
+		if 2*count > absolute && len(dir) > len(deepest) {
+			deepest = dir
+		}
+	}
+	return deepest
 }

@@ -13,11 +13,14 @@ import (
 func (p *Project) Find(paths []string) (logs []Log, errs []error) {
 	files, errs := p.Files(paths)
 	for _, file := range files {
-		switch log, err := Identify(file.Path); {
-		case err != nil && len(paths) > 0:
+		found, err := Identify(file)
+		if err != nil && len(paths) > 0 {
 			errs = append(errs, err)
-		case err == nil && (len(paths) > 0 || p.Owns(log)):
-			logs = append(logs, log)
+		}
+		for _, log := range found {
+			if len(paths) > 0 || p.Owns(log) {
+				logs = append(logs, log)
+			}
 		}
 	}
 	return logs, errs
@@ -39,9 +42,7 @@ func (p *Project) Files(paths []string) (files []File, errs []error) {
 		add(walkPath(path))
 	}
 	if len(paths) == 0 {
-		for _, home := range p.Homes() {
-			add(discover(home))
-		}
+		add(p.discover())
 	}
 	return files, errs
 }

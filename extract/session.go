@@ -17,7 +17,7 @@ import (
 
 // Session is one conversation with an agent, its subagents' work included.
 type Session struct {
-	Agent  string // the program: "claude-code" or "codex"
+	Agent  string // the program, such as "claude-code"
 	ID     string // the agent's own id for the session
 	Root   string // the ID of the session it was forked or delegated from, if any
 	Model  string
@@ -25,16 +25,18 @@ type Session struct {
 	Remote string // the repository's URL, if the agent records it
 	Dir    string // the working directory at the start, as recorded
 
-	Start, End time.Time
-	Events     []Event // in order; history repeated from another session is left out
-	Damaged    int     // lines that could not be read
+	Start, End time.Time // zero if the log has no times
+	Events     []Event   // in order; history repeated from another session is left out
+	Damaged    int       // lines that could not be read
 
-	root     string // the repository's root where the session was recorded; see [Project.Locate]
-	delegate bool   // the log is a subagent's
-	file     string
-	opened   time.Time
-	secrets  *redact.Redactor
-	kept     int // bytes of text held in Events
+	root       string // the repository's root where the session was recorded; see [Project.Locate]
+	delegate   bool   // the log is a subagent's
+	log        Log
+	file       string // the one to blame for damage
+	understood bool   // the log has a message that we could read, even if it was not kept
+	opened     time.Time
+	secrets    *redact.Redactor
+	kept       int // bytes of text held in Events
 }
 
 // Name returns the name by which findings cite the session: agent/id.

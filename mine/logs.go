@@ -3,7 +3,6 @@ package mine
 import (
 	"crypto/sha256"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -26,7 +25,7 @@ type logCache struct {
 	Slices  bool
 	Place   pathHash // of the repository's folder and remotes, which decide what is ours
 	Tip     string   // the commit whose records the waiting claims were last weighed against
-	Entries map[pathHash]*logEntry
+	Entries map[pathHash]*fileEntry
 	Open    map[string][]touch // by session: recent work that a later commit may hold
 
 	listed  map[pathHash]bool
@@ -40,15 +39,21 @@ func hashPath(path string) pathHash {
 	return pathHash(sum[:len(pathHash{})])
 }
 
-type logEntry struct {
+type fileEntry struct {
 	Size, Modified int64
-	Agent          string   // empty if the file is not a log
-	Empty          bool     // it may become one
-	Links          []string // hashed
-	Ours           bool
-	Mined          bool
-	Sessions       map[string]int64 // those of its family, and when each ended
-	Source         string           // the name under which they count
+	Agent          string               // of its logs
+	Empty          bool                 // it holds no log yet, but may come to
+	Logs           map[string]*logEntry // by part; none if the file is not a log
+}
+
+type logEntry struct {
+	Stamp    string
+	Barren   bool     // nothing in it could be read
+	Links    []string // hashed
+	Ours     bool
+	Mined    bool
+	Sessions map[string]int64 // those of its family, and when each ended
+	Source   string           // the name under which they count
 }
 
 func loadLogs(repo *git.Repo, slices bool) *logCache {
@@ -60,13 +65,15 @@ func loadLogs(repo *git.Repo, slices bool) *logCache {
 	if place := hashPath(repo.CommonDir + "\n" + strings.Join(repo.RemoteURLs(), "\n")); cache.Place != place {
 		cache.Place, cache.changed = place, true
 		for _, entry := range cache.Entries {
-			if entry.Agent != "" && !entry.Ours {
-				entry.Size = -1 // so that it is identified again
+			for _, log := range entry.Logs {
+				if !log.Ours {
+					entry.Size = -1 // so that it is identified again
+				}
 			}
 		}
 	}
 	if cache.Entries == nil {
-		cache.Entries = map[pathHash]*logEntry{}
+		cache.Entries = map[pathHash]*fileEntry{}
 	}
 	if cache.Open == nil {
 		cache.Open = map[string][]touch{}
@@ -77,8 +84,18 @@ func loadLogs(repo *git.Repo, slices bool) *logCache {
 
 // mineAgain makes every log due.
 func (c *logCache) mineAgain() {
+	for log := range c.logs {
+		log.Mined, c.changed = false, true
+	}
+}
+
+func (c *logCache) logs(yield func(*logEntry) bool) {
 	for _, entry := range c.Entries {
-		entry.Mined, c.changed = false, true
+		for _, log := range entry.Logs {
+			if !yield(log) {
+				return
+			}
+		}
 	}
 }
 
@@ -95,24 +112,32 @@ func (e *logEntry) stored(catalog *gitstore.Catalog) bool {
 }
 
 // entry returns what is known of a file, identifying it if it changed.
-func (c *logCache) entry(project *extract.Project, file extract.File) (*logEntry, error) {
+func (c *logCache) entry(project *extract.Project, file extract.File) (*fileEntry, error) {
 	key := hashPath(file.Path)
 	c.listed[key] = true
 	old := c.Entries[key]
 	if old != nil && old.Size == file.Size && old.Modified == file.Modified.UnixNano() {
 		return old, nil
 	}
-	log, err := extract.Identify(file.Path)
+	logs, err := extract.Identify(file)
 	empty := errors.Is(err, extract.ErrEmpty)
 	if err != nil && !empty && !errors.Is(err, extract.ErrUnknownFormat) {
 		return nil, err
 	}
-	entry := &logEntry{Size: file.Size, Modified: file.Modified.UnixNano(), Agent: log.Agent, Empty: empty, Ours: err == nil && project.Owns(log)}
-	for _, link := range log.Links {
-		entry.Links = append(entry.Links, string(format.KeyID(link)))
-	}
-	if old != nil && slices.Equal(old.Links, entry.Links) {
-		entry.Ours, entry.Source = entry.Ours || old.Ours, old.Source // its worktree may have gone since
+	entry := &fileEntry{Size: file.Size, Modified: file.Modified.UnixNano(), Empty: empty, Logs: map[string]*logEntry{}}
+	for _, log := range logs {
+		now := &logEntry{Stamp: string(format.KeyID(log.Stamp)), Ours: project.Owns(log)}
+		for _, link := range log.Links {
+			now.Links = append(now.Links, string(format.KeyID(link)))
+		}
+		if old != nil && old.Logs[log.Part] != nil && slices.Equal(old.Logs[log.Part].Links, now.Links) {
+			before := old.Logs[log.Part]
+			if log.Stamp != "" && before.Stamp == now.Stamp {
+				now.Mined, now.Sessions = before.Mined, before.Sessions // another session in the file changed
+			}
+			now.Ours, now.Source = now.Ours || before.Ours, before.Source // its worktree may have gone since
+		}
+		entry.Agent, entry.Logs[log.Part] = log.Agent, now
 	}
 	c.Entries[key], c.changed = entry, true
 	return entry, nil
@@ -121,7 +146,7 @@ func (c *logCache) entry(project *extract.Project, file extract.File) (*logEntry
 // roots maps the links of logs mined earlier to the source they count as.
 func (c *logCache) roots() map[string]string {
 	roots := map[string]string{}
-	for _, entry := range c.Entries {
+	for entry := range c.logs {
 		for _, link := range entry.Links {
 			if entry.Source != "" {
 				roots[link] = max(roots[link], entry.Source)
@@ -137,66 +162,9 @@ func (c *logCache) save(dir local.Dir, listedAll bool) error {
 		return nil
 	}
 	longAgo := time.Now().AddDate(0, -6, 0).UnixNano()
-	maps.DeleteFunc(c.Entries, func(key pathHash, entry *logEntry) bool {
-		return listedAll && !c.listed[key] && (entry.Source == "" || entry.Modified < longAgo)
+	maps.DeleteFunc(c.Entries, func(key pathHash, entry *fileEntry) bool {
+		mined := slices.ContainsFunc(slices.Collect(maps.Values(entry.Logs)), func(log *logEntry) bool { return log.Source != "" })
+		return listedAll && !c.listed[key] && (!mined || entry.Modified < longAgo)
 	})
 	return dir.Save(logsFile, cacheVersion, c)
-}
-
-// plan returns the families to read, and how many files are logs of this repository.
-func (r *run) plan(project *extract.Project, catalog *gitstore.Catalog) (families [][]extract.Log, usable int) {
-	named := len(r.opts.Paths) > 0
-	files, errs := project.Files(r.opts.Paths)
-	for _, err := range errs {
-		r.skip(err)
-	}
-	var logs []extract.Log
-	due := map[string]bool{}
-	for _, file := range files {
-		known := r.logs.Entries[hashPath(file.Path)]
-		switch entry, err := r.logs.entry(project, file); {
-		case err != nil:
-			r.skip(err)
-		case entry.Empty && named:
-			r.skip(fmt.Errorf("%s: %w", file.Path, extract.ErrEmpty))
-			usable += min(1, int(file.Size)) // its first line may be half written
-		case entry.Agent == "" && !entry.Empty && (named || entry != known):
-			r.skip(fmt.Errorf("%s: %w", file.Path, extract.ErrUnknownFormat))
-		case entry.Agent != "" && (named || entry.Ours):
-			logs = append(logs, extract.Log{Path: file.Path, Agent: entry.Agent, Links: entry.Links})
-			due[file.Path] = !entry.stored(catalog)
-		}
-	}
-	for _, family := range extract.Families(logs) {
-		if slices.ContainsFunc(family, func(log extract.Log) bool { return due[log.Path] }) {
-			families = append(families, family)
-		} else {
-			r.report.Skipped += len(family)
-		}
-	}
-	return families, usable + len(logs)
-}
-
-// finished notes that a family was read. It stays due if any of it failed.
-func (r *run) finished(family []extract.Log, sessions []*mined, open map[string][]touch, errs []error) {
-	for _, err := range errs {
-		r.skip(err)
-	}
-	if len(sessions) == 0 && len(errs) > 0 {
-		r.unreadable += len(family)
-	}
-	for _, log := range family {
-		entry := r.logs.Entries[hashPath(log.Path)]
-		entry.Mined, entry.Sessions = len(errs) == 0, map[string]int64{}
-		for _, m := range sessions {
-			entry.Sessions[m.record.Name], entry.Source = m.record.Ended.Unix(), m.record.Source()
-		}
-	}
-	maps.Copy(r.logs.Open, open)
-	r.logs.changed = true
-}
-
-func (r *run) skip(err error) {
-	r.report.Skipped++
-	r.report.Warnings = append(r.report.Warnings, err.Error())
 }

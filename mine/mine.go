@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/gitstore"
@@ -22,9 +23,13 @@ type Options struct {
 	// Paths are logs, or folders of logs, that belong to this repository
 	// wherever they were recorded. Without any, its logs are discovered.
 	Paths []string
+	// FromRef names a branch on which Entire keeps transcripts, to be mined like Paths.
+	FromRef string
 	// Progress, if set, is called as logs are read, by one goroutine at a time.
 	Progress func(done, total int)
 }
+
+func (o Options) named() bool { return len(o.Paths) > 0 || o.FromRef != "" }
 
 // Report says what a run did.
 type Report struct {
@@ -72,7 +77,8 @@ type run struct {
 type mined struct {
 	record     *format.Session
 	candidates []rules.Candidate
-	family     []string // the sessions that share its history, itself included
+	family     []string  // the sessions that share its history, itself included
+	modified   time.Time // of its log
 }
 
 func (r *run) do(ctx context.Context) (err error) {
@@ -92,19 +98,23 @@ func (r *run) do(ctx context.Context) (err error) {
 	if r.waiting, kept = local.Load[[]rules.Candidate](r.dir, waitingFile, cacheVersion); !kept {
 		r.logs.mineAgain()
 	}
-	families, usable := r.plan(project, catalog)
+	files, err := r.files(ctx, project)
+	if err != nil {
+		return err
+	}
+	families, usable := r.plan(project, files, catalog)
 	if err := r.read(ctx, project, families); err != nil {
 		return err
 	}
-	if len(r.opts.Paths) > 0 && usable == r.unreadable {
+	if r.opts.named() && usable == r.unreadable {
 		return hint.With(errors.New("nothing to mine in the given paths"),
-			"name a Claude Code or Codex log (.jsonl), or a folder of them; `git knowledge status` says where they are kept")
+			"name an agent's log, or a folder of them; `git knowledge status` says where they are kept")
 	}
 	if err := r.write(ctx); err != nil {
 		return err
 	}
 	// Only now may the logs count as mined.
-	return r.logs.save(r.dir, len(r.opts.Paths) == 0)
+	return r.logs.save(r.dir, !r.opts.named())
 }
 
 func openProject(ctx context.Context, store *gitstore.Store) (*extract.Project, error) {
@@ -123,7 +133,7 @@ func (r *run) read(ctx context.Context, project *extract.Project, families [][]e
 			names = append(names, s.Name())
 		}
 		for _, s := range sessions {
-			m := &mined{s.Record(), rules.Observe(s, r.slices), names}
+			m := &mined{s.Record(), rules.Observe(s, r.slices), names, families[n][0].Modified}
 			if !r.slices {
 				m.record.Task, m.record.Slices = "", nil
 			}

@@ -2,6 +2,8 @@ package mine
 
 import (
 	"context"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
@@ -50,6 +52,30 @@ type Logs struct {
 	Total   int    `json:"total"`   // of every repository
 	Ours    int    `json:"ours"`    // of this one
 	Pending int    `json:"pending"` // of ours, those changed since they were last mined
+	// Unreadable counts the files in which nothing could be read, as happens
+	// when an agent changes its format.
+	Unreadable int `json:"unreadable"`
+}
+
+func (l *Logs) add(entry *fileEntry, inHome bool) {
+	if entry.Agent == "" && !entry.Empty && inHome {
+		l.Unreadable++
+	}
+	for _, log := range entry.Logs {
+		if entry.Agent != l.Agent {
+			return
+		}
+		l.Total++
+		switch {
+		case !log.Ours:
+			continue
+		case log.Barren:
+			l.Unreadable++
+		case !log.Mined:
+			l.Pending++
+		}
+		l.Ours++
+	}
 }
 
 // Survey counts the logs that a run would see. It writes nothing.
@@ -68,14 +94,8 @@ func Survey(ctx context.Context, store *gitstore.Store) ([]Logs, error) {
 	for _, home := range project.Homes() {
 		count := Logs{Agent: home.Agent, Home: home.Dir}
 		for _, file := range files {
-			if entry, err := cache.entry(project, file); err == nil && entry.Agent == home.Agent {
-				count.Total++
-				if entry.Ours {
-					count.Ours++
-				}
-				if entry.Ours && !entry.Mined {
-					count.Pending++
-				}
+			if entry, err := cache.entry(project, file); err == nil {
+				count.add(entry, strings.HasPrefix(file.Path, home.Dir+string(filepath.Separator)))
 			}
 		}
 		counts = append(counts, count)

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
@@ -102,6 +103,13 @@ func (w *writer) apply(sessions []*mined, earlier []rules.Candidate, prompts boo
 func (w *writer) putSession(m *mined) ([]rules.Candidate, error) {
 	record := *m.record
 	old, err := w.Session(record.Name)
+	// A log without times is dated by its file, as that was when it was first mined.
+	if record.Started.IsZero() && old != nil {
+		record.Started, record.Ended = old.Started, old.Ended
+	} else if record.Started.IsZero() && !m.modified.IsZero() {
+		record.Started = m.modified.UTC().Truncate(time.Second)
+		record.Ended = record.Started
+	}
 	if err != nil || w.Rejected(format.SessionID(record.Name)) || old != nil && old.Ended.After(record.Ended) {
 		return nil, err
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 type extractCmd struct {
-	Paths []string `arg:"" name:"path" help:"Logs, or folders of logs."`
+	Paths []string `arg:"" name:"path" help:"Logs, folders of logs, or - for standard input."`
 }
 
 func (c *extractCmd) Run(ctx context.Context, out *printer) error {
@@ -58,7 +58,7 @@ func readSessions[T any](ctx context.Context, project *extract.Project, paths []
 	}
 	all := append([]T{}, slices.Concat(kept...)...)
 	if err == nil && len(paths) > 0 && len(all) == 0 && len(slices.Concat(failures...)) >= len(logs) {
-		err = hint.With(errors.New("no session in the given paths"), "name a Claude Code or Codex log (.jsonl), or a folder of them")
+		err = hint.With(errors.New("no session in the given paths"), "name an agent's log, or a folder of them")
 	}
 	return all, err
 }

@@ -42,7 +42,7 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	}
 	found := "Found " + text.Count(pending, "session log") + " not yet mined."
 	if c.Mine != nil && *c.Mine || c.Mine == nil && pending > 0 && out.interactive && !out.json && out.confirm(found+" Mine now?") {
-		if result.Mined, err = mineAndIndex(ctx, store, nil, out); err != nil {
+		if result.Mined, err = mineAndIndex(ctx, store, mine.Options{}, out); err != nil {
 			return err
 		}
 	}

@@ -10,19 +10,21 @@ import (
 )
 
 type mineCmd struct {
-	Paths []string `arg:"" optional:"" name:"path" help:"Logs, or folders of logs, that belong to this repository wherever they were recorded."`
+	Paths   []string `arg:"" optional:"" name:"path" help:"Logs, or folders of logs, that belong to this repository wherever they were recorded; - is standard input."`
+	FromRef string   `placeholder:"REF" help:"Mine the transcripts that Entire keeps on this branch, such as entire/checkpoints/v1."`
 }
 
 func (c *mineCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
-	report, err := mineAndIndex(ctx, store, c.Paths, out)
+	report, err := mineAndIndex(ctx, store, mine.Options{Paths: c.Paths, FromRef: c.FromRef}, out)
 	if err != nil {
 		return err
 	}
 	return out.result(report, func() { printReport(out, report) })
 }
 
-func mineAndIndex(ctx context.Context, store *gitstore.Store, paths []string, out *printer) (*mine.Report, error) {
-	report, err := mine.Run(ctx, store, mine.Options{Paths: paths, Progress: out.progress("Mining")})
+func mineAndIndex(ctx context.Context, store *gitstore.Store, opts mine.Options, out *printer) (*mine.Report, error) {
+	opts.Progress = out.progress("Mining")
+	report, err := mine.Run(ctx, store, opts)
 	if report != nil {
 		out.warn(report.Warnings...)
 	}

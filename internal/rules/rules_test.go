@@ -57,8 +57,8 @@ func learn(t *testing.T, write func(testlog.Session, string) []byte, stories str
 			if err := os.WriteFile(path, data, 0o666); err != nil {
 				t.Fatal(err)
 			}
-			log, err := extract.Identify(path)
-			sessions, errs := extract.Read([]extract.Log{log})
+			found, err := extract.Identify(extract.File{Path: path})
+			sessions, errs := extract.Read(found)
 			if err != nil || len(sessions) != 1 {
 				t.Fatalf("read the story: %v %v", err, errs)
 			}

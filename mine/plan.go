@@ -1,0 +1,87 @@
+package mine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/gitstore"
+)
+
+// files lists what the run is to look at.
+func (r *run) files(ctx context.Context, project *extract.Project) (files []extract.File, err error) {
+	if r.opts.FromRef != "" {
+		if files, err = project.RefFiles(ctx, r.opts.FromRef); err != nil || len(r.opts.Paths) == 0 {
+			return files, err
+		}
+	}
+	more, errs := project.Files(r.opts.Paths)
+	for _, err := range errs {
+		r.skip(err)
+	}
+	return append(files, more...), nil
+}
+
+func (r *run) entryOf(log extract.Log) *logEntry {
+	return r.logs.Entries[hashPath(log.Path)].Logs[log.Part]
+}
+
+// plan returns the families to read, and how many files are logs of this repository.
+func (r *run) plan(project *extract.Project, files []extract.File, catalog *gitstore.Catalog) (families [][]extract.Log, usable int) {
+	named := r.opts.named()
+	var logs []extract.Log
+	for _, file := range files {
+		known := r.logs.Entries[hashPath(file.Path)]
+		switch entry, err := r.logs.entry(project, file); {
+		case err != nil:
+			r.skip(err)
+		case entry.Empty && named:
+			r.skip(fmt.Errorf("%s: %w", file.Path, extract.ErrEmpty))
+			usable += min(1, int(file.Size)) // its first line may be half written
+		case entry.Agent == "" && !entry.Empty && (named || entry != known):
+			r.skip(fmt.Errorf("%s: %w", file.Path, extract.ErrUnknownFormat))
+		default:
+			for _, part := range slices.Sorted(maps.Keys(entry.Logs)) {
+				if log := entry.Logs[part]; named || log.Ours {
+					logs = append(logs, extract.Log{File: file, Agent: entry.Agent, Part: part, Links: log.Links})
+				}
+			}
+		}
+	}
+	for _, family := range extract.Families(logs) {
+		if slices.ContainsFunc(family, func(log extract.Log) bool { return !r.entryOf(log).stored(catalog) }) {
+			families = append(families, family)
+		} else {
+			r.report.Skipped += len(family)
+		}
+	}
+	return families, usable + len(logs)
+}
+
+// finished notes that a family was read. It stays due if any of it failed.
+func (r *run) finished(family []extract.Log, sessions []*mined, open map[string][]touch, errs []error) {
+	for _, err := range errs {
+		r.skip(err)
+	}
+	if len(sessions) == 0 && len(errs) > 0 {
+		r.unreadable += len(family)
+	}
+	for _, log := range family {
+		entry := r.entryOf(log)
+		entry.Barren = len(sessions) == 0 && errors.Is(errors.Join(errs...), extract.ErrNoMessages)
+		entry.Mined, entry.Sessions = len(errs) == 0, map[string]int64{}
+		for _, m := range sessions {
+			entry.Sessions[m.record.Name], entry.Source = m.record.Ended.Unix(), m.record.Source()
+		}
+	}
+	maps.Copy(r.logs.Open, open)
+	r.logs.changed = true
+}
+
+func (r *run) skip(err error) {
+	r.report.Skipped++
+	r.report.Warnings = append(r.report.Warnings, err.Error())
+}
