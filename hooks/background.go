@@ -1,8 +1,10 @@
 package hooks
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"errors"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -10,32 +12,46 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/index"
+	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/local"
-	"github.com/git-knowledge/git-knowledge/internal/redact"
-	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine"
 )
 
 // A file of this name says that the work is due.
 const mineDue, indexDue = "due-mine", "due-index"
 
+var (
+	// commandVariables describe the git command that ran the hook, which we outlive.
+	commandVariables = strings.Fields(`GIT_INDEX_FILE GIT_PREFIX GIT_REFLOG_ACTION GIT_QUARANTINE_PATH
+		GIT_AUTHOR_NAME GIT_AUTHOR_EMAIL GIT_AUTHOR_DATE GIT_COMMITTER_DATE`)
+	// placeVariables may be the only way to find the repository.
+	placeVariables = strings.Fields(`GIT_DIR GIT_WORK_TREE GIT_IMPLICIT_WORK_TREE GIT_COMMON_DIR`)
+)
+
+func unset(variables []string) {
+	for _, name := range variables {
+		_ = os.Unsetenv(name) // it fails only for an invalid name
+	}
+}
+
 // Handle does the work for one of git's hooks in the repository at dir: it
 // mines after a commit or rewrite, and always brings the index up to date.
 //
-// The process leaves its terminal's session and lowers its priority. If another
-// is already at work, Handle leaves it a note and returns; that one runs again
-// before it ends. Failures go to the log and to `status`, as nobody is watching.
+// It takes the process over: that leaves its terminal's session, lowers its
+// priority and drops git's variables. If another is already at work, Handle
+// leaves it a note and returns; that one runs again before it ends. Failures go
+// to the log and to [Background], as nobody is watching.
 func Handle(ctx context.Context, dir, event string) {
 	if !slices.Contains(events, event) {
 		return
 	}
 	detach()
-	store, err := gitstore.Open(ctx, dir)
+	unset(commandVariables)
+	repo, err := git.Open(ctx, dir)
 	if err != nil {
 		return
 	}
-	defer store.Close()
-	state, due := local.Of(store.Repo()), indexDue
+	state, due := local.Of(repo), indexDue
 	if event == "post-commit" || event == "post-rewrite" {
 		due = mineDue
 	}
@@ -48,7 +64,7 @@ func Handle(ctx context.Context, dir, event string) {
 		if err != nil {
 			return
 		}
-		ok := work(ctx, store, state)
+		ok := work(ctx, repo, state)
 		if isDue(state) {
 			time.Sleep(200 * time.Millisecond) // let a rebase get further
 		}
@@ -58,35 +74,54 @@ func Handle(ctx context.Context, dir, event string) {
 	}
 }
 
-func isDue(state local.Dir) bool {
-	return slices.ContainsFunc([]string{mineDue, indexDue}, func(name string) bool {
-		_, err := os.Stat(state.Path(name))
-		return err == nil
-	})
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
-// work does what is due. It reports false if it could not take any note down.
-func work(ctx context.Context, store *gitstore.Store, state local.Dir) bool {
-	mining, indexing := os.Remove(state.Path(mineDue)) == nil, os.Remove(state.Path(indexDue)) == nil
+func isDue(state local.Dir) bool {
+	return exists(state.Path(mineDue)) || exists(state.Path(indexDue))
+}
+
+// work does what is due. It reports false if a note cannot be taken down, as
+// the work would then never end.
+func work(ctx context.Context, repo *git.Repo, state local.Dir) bool {
+	mineErr, indexErr := os.Remove(state.Path(mineDue)), os.Remove(state.Path(indexDue))
+	// A run that was cut short may have taken down a note that it never answered.
+	mining := mineErr == nil || loadRun(state).Running
+	record(ctx, state, func() error {
+		dir := cmp.Or(repo.Top, repo.GitDir)
+		err := refresh(ctx, dir, state, mining)
+		// Agents remove a worktree right after they commit in it.
+		if err != nil && (!exists(dir) || !exists(repo.GitDir)) {
+			unset(placeVariables)
+			err = refresh(ctx, repo.CommonDir, state, mining)
+		}
+		return err
+	})
+	gone := func(err error) bool { return err == nil || errors.Is(err, fs.ErrNotExist) }
+	return gone(mineErr) && gone(indexErr)
+}
+
+// refresh opens the store anew, since settings may have changed since the last pass.
+func refresh(ctx context.Context, dir string, state local.Dir, mining bool) error {
+	store, err := gitstore.Open(ctx, dir)
+	if err != nil {
+		return err
+	}
+	defer store.Close()
 	if mining {
-		if report, err := mine.Run(ctx, store, mine.Options{}); err != nil {
-			appendLog(state, "mine: "+err.Error())
-		} else if subject, _, _ := strings.Cut(report.Notice, "\n"); subject != "" {
+		report, err := mine.Run(ctx, store, mine.Options{})
+		if err != nil {
+			return miningError{err}
+		}
+		if subject, _, _ := strings.Cut(report.Notice, "\n"); subject != "" {
 			appendLog(state, subject)
 		}
 	}
-	if ix, err := index.Open(ctx, store); err != nil {
-		appendLog(state, "index: "+err.Error())
-	} else {
+	ix, err := index.Open(ctx, store)
+	if err == nil {
 		ix.Close()
 	}
-	return mining || indexing
-}
-
-func appendLog(state local.Dir, message string) {
-	const name, mostLines = "log", 200
-	old, _ := os.ReadFile(state.Path(name)) // there may be none yet
-	lines := append(slices.Collect(strings.Lines(string(old))),
-		fmt.Sprintf("%s %s\n", time.Now().UTC().Format(time.RFC3339), text.OneLine(redact.String(message))))
-	_ = state.Write(name, []byte(strings.Join(lines[max(0, len(lines)-mostLines):], "")))
+	return err
 }
