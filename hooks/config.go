@@ -16,7 +16,13 @@ func runsConfigHooks(ctx context.Context, repo *git.Repo) bool {
 	var major, minor int
 	version, _ := repo.Run(ctx, "version") // an unknown version is taken to be old
 	_, err := fmt.Sscanf(version, "git version %d.%d", &major, &minor)
-	return err == nil && (major > 2 || minor >= 54)
+	return err == nil && (major > 2 || major == 2 && minor >= 54)
+}
+
+func configured(repo *git.Repo, event string) bool {
+	name := configName(event)
+	enabled, _ := repo.ConfigBool(name+".enabled", true) // git refuses a value that we cannot read
+	return enabled && repo.Config(name+".event") == event && repo.Config(name+".command") != ""
 }
 
 func installConfig(ctx context.Context, repo *git.Repo, binary string) error {

@@ -20,7 +20,11 @@ const (
 	shebang     = "#!/bin/sh\n"
 )
 
-var shellScript = regexp.MustCompile(`^#! *(?:\S*/env +)?(?:\S*/)?(?:ba|da|z|k)?sh(?: [^\r\n]*)?\n`)
+var (
+	shellScript = regexp.MustCompile(`^#! *(?:\S*/env +)?(?:\S*/)?(?:ba|da|z|k)?sh(?: [^\r\n]*)?\n`)
+	// polyglot finds a script that hands itself to another interpreter, which could not read a block.
+	polyglot = regexp.MustCompile("(?m)^[^(`\n]*\\bexec\\b[^(`\n]*\\$(?:0|\\{0\\})")
+)
 
 func hooksDir(repo *git.Repo) string { return filepath.Join(repo.CommonDir, "hooks") }
 
@@ -36,15 +40,32 @@ func cutBlock(script string) (rest, block string) {
 
 func executable(info fs.FileInfo) bool { return info.Mode()&0o100 != 0 || runtime.GOOS == "windows" }
 
+// chained returns where the hook manager pre-commit, if it wrote the script at
+// path, looks for another hook to run. It keeps that one when it is reinstalled.
+func chained(path string) (string, bool) {
+	script, _ := os.ReadFile(path) // one that cannot be read is not pre-commit's
+	if strings.Contains(string(script), "pre-commit.com") && strings.Contains(string(script), "hook-impl") {
+		return path + ".legacy", true
+	}
+	return path, false
+}
+
+// ownsHooksDir reports whether .git/hooks is not a link to a tracked or shared folder.
+func ownsHooksDir(repo *git.Repo) bool {
+	info, err := os.Lstat(hooksDir(repo))
+	return err != nil || info.IsDir()
+}
+
 // inspectFiles reports whether no other hook uses our events, and whether all
 // that do are shell scripts that can take a block.
 func inspectFiles(repo *git.Repo) (free, editable bool) {
-	if info, err := os.Lstat(hooksDir(repo)); err == nil && !info.IsDir() {
+	if !ownsHooksDir(repo) {
 		return false, false
 	}
 	free = true
 	for _, event := range events {
-		path := filepath.Join(hooksDir(repo), event)
+		path, managed := chained(filepath.Join(hooksDir(repo), event))
+		free = free && !managed
 		info, err := os.Lstat(path)
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
@@ -52,7 +73,8 @@ func inspectFiles(repo *git.Repo) (free, editable bool) {
 		script, readErr := os.ReadFile(path)
 		rest, block := cutBlock(string(script))
 		ours := rest == shebang && strings.Contains(block, createdNote)
-		if err != nil || readErr != nil || !info.Mode().IsRegular() || !shellScript.Match(script) || !executable(info) && !ours {
+		plainShell := shellScript.MatchString(rest) && !polyglot.MatchString(rest)
+		if err != nil || readErr != nil || !info.Mode().IsRegular() || !plainShell || !executable(info) && !ours {
 			return false, false
 		}
 		free = free && ours
@@ -66,7 +88,7 @@ func installFiles(_ context.Context, repo *git.Repo, binary string) error {
 		return err
 	}
 	for _, event := range events {
-		path := filepath.Join(hooksDir(repo), event)
+		path, _ := chained(filepath.Join(hooksDir(repo), event))
 		script, err := os.ReadFile(path)
 		rest, old := cutBlock(string(script))
 		block := launch(binary, event) + "\n"
@@ -86,10 +108,16 @@ func installFiles(_ context.Context, repo *git.Repo, binary string) error {
 
 // removeFiles also looks where lefthook and pre-commit move a hook that is in their way.
 func removeFiles(repo *git.Repo) error {
+	if !ownsHooksDir(repo) {
+		return nil
+	}
 	var errs []error
 	for _, event := range events {
 		for _, suffix := range []string{"", ".old", ".legacy"} {
 			path := filepath.Join(hooksDir(repo), event+suffix)
+			if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+				continue
+			}
 			script, _ := os.ReadFile(path) // one that cannot be read has no block
 			switch rest, block := cutBlock(string(script)); {
 			case block == "":
@@ -131,6 +159,6 @@ func runsBlock(path string) bool {
 	}
 	script, _ := os.ReadFile(path)
 	_, block := cutBlock(string(script))
-	// pre-commit runs the hook that it replaced.
-	return block != "" || strings.Contains(string(script), "hook-impl") && runsBlock(path+".legacy")
+	next, managed := chained(path)
+	return block != "" || managed && runsBlock(next)
 }

@@ -1,6 +1,8 @@
 package hooks
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/git"
+	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 )
 
@@ -33,32 +36,44 @@ var (
 
 const forwardMark = "# Written by git-knowledge, to run the hook that git would have run.\n"
 
-const forwardScript = `dir=%s
-while IFS= read -r path; do
-	case $path in '' | */` + forwardFolder + `) ;; *) dir=$path ;; esac
+// The variables have long names, as the user's hook would see a change to an exported one.
+const forwardScript = `knowledge_dir=%s
+while IFS= read -r knowledge_path; do
+	case $knowledge_path in '' | */` + forwardFolder + `) ;; *) knowledge_dir=$knowledge_path ;; esac
 done <<EOF
 $(git config --type=path --get-all core.hooksPath)
 EOF
-[ -x "$dir/%[2]s" ] || exit 0
-exec "$dir/%[2]s" "$@"
+[ -x "$knowledge_dir/%[2]s" ] || exit 0
+exec "$knowledge_dir/%[2]s" "$@"
 `
+
+// rareHooks returns those of forwardedIfPresent that git would run from dir.
+func rareHooks(dir string) []string {
+	return slices.DeleteFunc(slices.Clone(forwardedIfPresent), func(name string) bool {
+		info, err := os.Stat(filepath.Join(dir, name))
+		return err != nil || !executable(info)
+	})
+}
 
 func installForward(ctx context.Context, repo *git.Repo, binary string) error {
 	dir := filepath.Join(repo.CommonDir, forwardFolder)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	names, theirs := slices.Clone(forwarded), userHooksDir(ctx, repo)
+	theirs := userHooksDir(ctx, repo)
+	if err := handBack(dir, theirs); err != nil {
+		return err
+	}
+	names := slices.Concat(forwarded, rareHooks(theirs))
 	for _, name := range forwardedIfPresent {
-		if _, err := os.Stat(filepath.Join(theirs, name)); err == nil {
-			names = append(names, name)
+		if !slices.Contains(names, name) {
+			if err := os.RemoveAll(filepath.Join(dir, name)); err != nil {
+				return err
+			}
 		}
 	}
 	for _, name := range names {
 		path, script := filepath.Join(dir, name), shebang+forwardMark
-		if err := handBack(path, theirs); err != nil {
-			return err
-		}
 		if slices.Contains(events, name) {
 			script += blockStart + launch(binary, name) + "\n" + blockEnd
 		}
@@ -70,7 +85,7 @@ func installForward(ctx context.Context, repo *git.Repo, binary string) error {
 	if _, err := repo.Run(ctx, "config", "--file", filepath.Join(dir, "config"), "core.hooksPath", filepath.ToSlash(dir)); err != nil {
 		return err
 	}
-	here := strings.NewReplacer("*", `\*`, "?", `\?`, "[", `\[`).Replace(filepath.ToSlash(repo.CommonDir))
+	here := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(filepath.ToSlash(repo.CommonDir))
 	keys := []string{"includeif.gitdir:" + here + ".path", "includeif.gitdir:" + here + "/worktrees/.path"}
 	if err := removeIncludes(ctx, repo, keys); err != nil {
 		return err
@@ -83,41 +98,55 @@ func userHooksDir(ctx context.Context, repo *git.Repo) string {
 	dir := hooksDir(repo)
 	paths, _ := repo.Run(ctx, "config", "--type=path", "--get-all", "core.hooksPath") // it fails if there is none
 	for path := range strings.SplitSeq(paths, "\n") {
-		switch {
-		case path == "" || filepath.Base(path) == forwardFolder:
-		case filepath.IsAbs(path):
-			dir = path
-		default:
-			dir = filepath.Join(repo.Top, path)
+		if path != "" && filepath.Base(path) != forwardFolder {
+			dir = fromHook(repo, path)
 		}
 	}
 	return dir
 }
 
-// handBack moves a hook that another tool installed in our folder to the user's.
-func handBack(path, theirs string) error {
-	script, _ := os.ReadFile(path) // if there is none, there is nothing to move
-	if len(script) == 0 || strings.Contains(string(script), forwardMark) {
-		return nil
+// fromHook resolves a path from the folder in which git runs hooks.
+func fromHook(repo *git.Repo, path string) string {
+	if filepath.IsAbs(path) {
+		return path
 	}
-	target := filepath.Join(theirs, filepath.Base(path))
-	if _, err := os.Lstat(target); err == nil {
-		return fmt.Errorf("another tool wrote %s; merge it into %s and delete it", path, target)
+	return filepath.Join(cmp.Or(repo.Top, repo.GitDir), path)
+}
+
+// handBack moves what other tools installed in our folder to the user's, where
+// they would have put it without us.
+func handBack(dir, theirs string) error {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return err
 	}
-	return errors.Join(os.MkdirAll(theirs, 0o777), os.Rename(path, target))
+	for _, entry := range entries {
+		path, target := filepath.Join(dir, entry.Name()), filepath.Join(theirs, entry.Name())
+		script, _ := os.ReadFile(path) // what cannot be read is not ours
+		if entry.Name() == "config" || strings.Contains(string(script), forwardMark) {
+			continue
+		}
+		if old, err := os.ReadFile(target); exists(target) && (err != nil || !bytes.Equal(old, script)) {
+			return hint.With(fmt.Errorf("another tool wrote %s", path), "merge it into %s, delete it and try again", target)
+		}
+		if err := errors.Join(os.MkdirAll(theirs, 0o777), os.Rename(path, target)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func removeForward(ctx context.Context, repo *git.Repo) error {
 	dir := filepath.Join(repo.CommonDir, forwardFolder)
-	entries, _ := os.ReadDir(dir) // usually there is no such folder
-	for _, entry := range entries {
-		if entry.Name() != "config" {
-			if err := handBack(filepath.Join(dir, entry.Name()), userHooksDir(ctx, repo)); err != nil {
-				return err
-			}
+	if exists(dir) {
+		if err := handBack(dir, userHooksDir(ctx, repo)); err != nil {
+			return err
 		}
 	}
-	return errors.Join(removeIncludes(ctx, repo, nil), os.RemoveAll(dir))
+	if err := removeIncludes(ctx, repo, nil); err != nil {
+		return err
+	}
+	return os.RemoveAll(dir)
 }
 
 func removeIncludes(ctx context.Context, repo *git.Repo, except []string) error {

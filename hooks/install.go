@@ -9,11 +9,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
@@ -32,12 +30,14 @@ const (
 	Forward Method = "forward" // a hooks folder of our own, which calls the user's
 )
 
-const methodKey = "knowledge.installed"
+// These settings tell [Status] what to expect.
+const methodKey, binaryKey = "knowledge.installed", "knowledge.binary"
 
 // launch returns the shell command that starts the binary. If that has moved
-// it looks on PATH, and if it is gone it does nothing.
+// it looks on PATH, and if it is gone it does nothing. The trap covers a
+// terminal that closes before the binary has had time to detach.
 func launch(binary, event string) string {
-	return fmt.Sprintf(`(k=%s; [ -x "$k" ] || k=git-knowledge; "$k" hook %s &) </dev/null >/dev/null 2>&1 || :`,
+	return fmt.Sprintf(`(trap '' HUP; k=%s; [ -x "$k" ] || k=git-knowledge; "$k" hook %s &) </dev/null >/dev/null 2>&1 || :`,
 		shell.Quote(filepath.ToSlash(binary)), event)
 }
 
@@ -59,12 +59,12 @@ func Install(ctx context.Context, store *gitstore.Store, binary string) (Method,
 		}[method](ctx, repo, binary)
 	}
 	if err == nil {
-		err = errors.Join(repo.SetConfig(ctx, methodKey, string(method)), rememberHomes(ctx, repo))
+		err = errors.Join(repo.SetConfig(ctx, methodKey, string(method)), repo.SetConfig(ctx, binaryKey, binary), rememberHomes(ctx, repo))
 	}
 	if err != nil {
-		return "", hint.With(fmt.Errorf("install hooks: %w", err), "check that %s is writable, then run `git knowledge init` again", repo.CommonDir)
+		return "", explain(repo, "init", err)
 	}
-	return method, nil
+	return method, verify(ctx, store, method)
 }
 
 // choose prefers plain files, which every git and GUI runs, where they are ours
@@ -82,34 +82,41 @@ func choose(ctx context.Context, repo *git.Repo) Method {
 	return Forward
 }
 
-// rememberHomes records the agents' homes that the environment moves, since a
-// GUI runs hooks without the variables of the user's shell.
-func rememberHomes(ctx context.Context, repo *git.Repo) error {
-	for _, home := range new(extract.Project).Homes() {
-		if os.Getenv(home.Variable) == "" {
+// verify catches a setting that outranks ours.
+func verify(ctx context.Context, store *gitstore.Store, method Method) error {
+	hooks, err := Status(ctx, store)
+	for _, hook := range hooks {
+		if hook.State != Overwritten {
 			continue
 		}
-		dir, err := filepath.Abs(home.Dir)
-		if err == nil {
-			err = repo.SetConfig(ctx, "knowledge."+home.Agent+".home", dir)
+		key := "core.hooksPath"
+		if method == Config {
+			key = configName(hook.Event) + ".enabled"
 		}
-		if err != nil {
-			return err
-		}
+		return hint.With(fmt.Errorf("the %s hook is installed, but git will not run it", hook.Event),
+			"`git config --show-origin --get-all %s` shows the setting in the way", key)
 	}
-	return nil
+	return err
 }
 
 // Uninstall removes what [Install] added. The findings stay.
 func Uninstall(ctx context.Context, store *gitstore.Store) error {
 	repo := store.Repo()
-	errs := []error{remove(ctx, repo, "")}
-	for _, key := range repo.ConfigKeys("knowledge.") {
-		if key == methodKey || strings.HasSuffix(key, ".home") {
-			errs = append(errs, repo.UnsetConfig(ctx, key))
-		}
+	err := remove(ctx, repo, "")
+	if err == nil {
+		err = errors.Join(forgetHomes(ctx, repo), repo.UnsetConfig(ctx, binaryKey), repo.UnsetConfig(ctx, methodKey))
 	}
-	return errors.Join(errs...)
+	return explain(repo, "uninstall", err)
+}
+
+func explain(repo *git.Repo, command string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if err = fmt.Errorf("change the hooks: %w", err); hint.Of(err) != "" {
+		return err
+	}
+	return hint.With(err, "check that %s is writable, then run `git knowledge %s` again", repo.CommonDir, command)
 }
 
 // remove undoes every method but one.
@@ -125,42 +132,4 @@ func remove(ctx context.Context, repo *git.Repo, keep Method) error {
 		errs = append(errs, removeForward(ctx, repo))
 	}
 	return errors.Join(errs...)
-}
-
-// State says whether git will start us for an event.
-type State string
-
-// The states.
-const (
-	Installed   State = "installed"
-	Missing     State = "not installed"
-	Overwritten State = "overwritten" // it was installed, but git no longer runs it
-)
-
-// Hook is the state of one of our hooks.
-type Hook struct {
-	Event string `json:"event"`
-	State State  `json:"state"`
-}
-
-// Status returns the state of each hook.
-func Status(ctx context.Context, store *gitstore.Store) ([]Hook, error) {
-	repo := store.Repo()
-	dir, err := repo.Run(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks")
-	if err != nil {
-		return nil, err
-	}
-	method := Method(repo.Config(methodKey))
-	inConfig := method == Config && runsConfigHooks(ctx, repo)
-	var hooks []Hook
-	for _, event := range events {
-		hook := Hook{event, Missing}
-		if runsBlock(filepath.Join(dir, event)) || inConfig && repo.Config(configName(event)+".event") == event {
-			hook.State = Installed
-		} else if method != "" {
-			hook.State = Overwritten
-		}
-		hooks = append(hooks, hook)
-	}
-	return hooks, nil
 }

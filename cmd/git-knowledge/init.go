@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
+	"path/filepath"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/hooks"
@@ -16,9 +18,9 @@ type initCmd struct {
 }
 
 func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
-	binary, err := os.Executable()
+	binary, err := ownPath()
 	if err != nil {
-		return fmt.Errorf("find this program's path: %w", err)
+		return err
 	}
 	var result struct {
 		Method hooks.Method `json:"method"`
@@ -53,4 +55,19 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 			out.line("%s Run `git knowledge mine`, or leave it to your next commit.", found)
 		}
 	})
+}
+
+// ownPath prefers this program's name on PATH. A package manager keeps that
+// link across upgrades, while the file behind it is in a folder for each version.
+func ownPath() (string, error) {
+	binary, err := os.Executable()
+	if err != nil {
+		return "", fmt.Errorf("find this program's path: %w", err)
+	}
+	link, _ := exec.LookPath("git-knowledge") // if there is none, Stat fails
+	own, ownErr := os.Stat(binary)
+	if linked, err := os.Stat(link); err == nil && ownErr == nil && filepath.IsAbs(link) && os.SameFile(own, linked) {
+		return link, nil
+	}
+	return binary, nil
 }

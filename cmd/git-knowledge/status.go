@@ -16,20 +16,22 @@ import (
 type statusCmd struct{}
 
 type status struct {
-	Ref      string             `json:"ref"`
-	Commit   string             `json:"commit"`
-	Findings int                `json:"findings"`
-	Sessions int                `json:"sessions"`
-	Error    string             `json:"error,omitempty"` // why the ref cannot be read
-	Hint     string             `json:"hint,omitempty"`
-	Problems []gitstore.Problem `json:"problems,omitempty"`
-	Hooks    []hooks.Hook       `json:"hooks"`
-	Logs     []mine.Logs        `json:"logs"`
-	LastRun  *mine.LastRun      `json:"last_run"`
+	Ref        string             `json:"ref"`
+	Commit     string             `json:"commit"`
+	Findings   int                `json:"findings"`
+	Sessions   int                `json:"sessions"`
+	Error      string             `json:"error,omitempty"` // why the ref cannot be read
+	Hint       string             `json:"hint,omitempty"`
+	Problems   []gitstore.Problem `json:"problems,omitempty"`
+	Hooks      []hooks.Hook       `json:"hooks"`
+	Logs       []mine.Logs        `json:"logs"`
+	LogsError  string             `json:"logs_error,omitempty"` // why the logs cannot be counted
+	LastRun    *mine.LastRun      `json:"last_run"`
+	Background *hooks.Run         `json:"background"`
 }
 
 func (*statusCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) (err error) {
-	s := status{Ref: store.Ref(), LastRun: mine.Last(store)}
+	s := status{Ref: store.Ref(), LastRun: mine.Last(store), Background: hooks.Background(store)}
 	if catalog, err := store.Catalog(ctx); err != nil {
 		s.Error, s.Hint = err.Error(), hint.Of(err)
 	} else {
@@ -39,14 +41,17 @@ func (*statusCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		return err
 	}
 	if s.Logs, err = mine.Survey(ctx, store); err != nil {
-		return err
+		s.Logs, s.LogsError = []mine.Logs{}, err.Error()
 	}
 	return out.result(s, func() { s.print(out) })
 }
 
 func (s *status) print(out *printer) {
 	row := func(label, content string) {
-		out.line("%s%s", out.paint(bold, (label + strings.Repeat(" ", 10))[:10]), content)
+		const indent = 10
+		if content != "" {
+			out.line("%s%s", out.paint(bold, fmt.Sprintf("%-*s", indent, label)), out.wrap(content, indent))
+		}
 	}
 	switch {
 	case s.Error != "":
@@ -66,7 +71,18 @@ func (s *status) print(out *printer) {
 		row(label, safe(describeLogs(logs)))
 		label = ""
 	}
+	if s.LogsError != "" {
+		row(label, out.paint(red, safe(s.LogsError)))
+	}
 	last := s.LastRun
+	switch run := s.Background; {
+	case run == nil:
+	case run.Running:
+		row("Hook run", "at work since "+run.Started.Local().Format(time.DateTime))
+	case run.Error != "":
+		row("Hook run", run.Started.Local().Format(time.DateTime)+" "+out.paint(red, "failed: "+safe(run.Error)))
+		row("", safe(run.Hint))
+	}
 	if last == nil {
 		row("Last run", "never; run `git knowledge mine`")
 		return
@@ -93,6 +109,10 @@ func (s *status) describeHooks(out *printer) string {
 	switch {
 	case len(events[hooks.Overwritten]) > 0:
 		return out.paint(red, strings.Join(events[hooks.Overwritten], ", ")+" overwritten or bypassed") + "; run `git knowledge init` again"
+	case len(events[hooks.Hidden]) > 0:
+		return out.paint(red, "git does not run your "+strings.Join(events[hooks.Hidden], ", ")) + "; run `git knowledge init` again"
+	case len(events[hooks.Moved]) > 0:
+		return out.paint(yellow, "installed for a git-knowledge that has moved") + "; run `git knowledge init` again"
 	case len(events[hooks.Missing]) > 0:
 		return "not installed; run `git knowledge init`"
 	}

@@ -1,0 +1,61 @@
+package hooks
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/git-knowledge/git-knowledge/gitstore"
+)
+
+// State says whether git will run a hook.
+type State string
+
+// The states.
+const (
+	Installed   State = "installed"
+	Missing     State = "not installed"
+	Overwritten State = "overwritten"  // it was installed, but git no longer runs it
+	Moved       State = "binary moved" // git runs it, but it works only if the binary is on PATH
+	Hidden      State = "hidden"       // a hook of the user's that [Forward] does not call yet
+)
+
+// Hook is the state of one hook.
+type Hook struct {
+	Event string `json:"event"`
+	State State  `json:"state"`
+}
+
+// Status returns the state of each of our hooks, and then any [Hidden] ones.
+func Status(ctx context.Context, store *gitstore.Store) ([]Hook, error) {
+	repo := store.Repo()
+	dir, err := repo.Run(ctx, "rev-parse", "--git-path", "hooks")
+	if err != nil {
+		return nil, err
+	}
+	dir = fromHook(repo, dir)
+	method := Method(repo.Config(methodKey))
+	inConfig := method == Config && runsConfigHooks(ctx, repo)
+	_, binaryErr := os.Stat(repo.Config(binaryKey))
+	var hooks []Hook
+	for _, event := range events {
+		hook := Hook{event, Missing}
+		switch runs := runsBlock(filepath.Join(dir, event)) || inConfig && configured(repo, event); {
+		case runs && method != "" && binaryErr != nil:
+			hook.State = Moved
+		case runs:
+			hook.State = Installed
+		case method != "":
+			hook.State = Overwritten
+		}
+		hooks = append(hooks, hook)
+	}
+	if filepath.Base(dir) == forwardFolder {
+		for _, name := range rareHooks(userHooksDir(ctx, repo)) {
+			if !exists(filepath.Join(dir, name)) {
+				hooks = append(hooks, Hook{name, Hidden})
+			}
+		}
+	}
+	return hooks, nil
+}
