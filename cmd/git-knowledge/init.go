@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -38,9 +39,7 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		pending += logs.Pending
 	}
 	if !out.json {
-		out.line("Hooks installed %s. Each commit now mines this repository's sessions.", map[hooks.Method]string{
-			hooks.Files: "in .git/hooks", hooks.Config: "in git config, beside your own", hooks.Forward: "in .git/knowledge-hooks, which also runs your own",
-		}[result.Method])
+		out.line("Hooks installed in %s. Each commit now mines this repository's sessions.", describeMethod(store, result.Method))
 	}
 	found := "Found " + text.Count(pending, "session log") + " not yet mined."
 	if c.Mine != nil && *c.Mine || c.Mine == nil && pending > 0 && out.interactive && !out.json && out.confirm(found+" Mine now?") {
@@ -55,6 +54,20 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 			out.line("%s Run `git knowledge mine`, or leave it to your next commit.", found)
 		}
 	})
+}
+
+func describeMethod(store *gitstore.Store, method hooks.Method) string {
+	dir := store.Repo().CommonDir
+	if short, err := filepath.Rel(cmp.Or(store.Repo().Top, dir), dir); err == nil {
+		dir = short
+	}
+	switch method {
+	case hooks.Files:
+		return filepath.Join(dir, "hooks")
+	case hooks.Forward:
+		return filepath.Join(dir, "knowledge-hooks") + ", which also runs your own"
+	}
+	return "git config, beside your own"
 }
 
 // ownPath prefers this program's name on PATH. A package manager keeps that
