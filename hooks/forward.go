@@ -25,6 +25,8 @@ import (
 
 const forwardFolder = "knowledge-hooks"
 
+func forwardDir(repo *git.Repo) string { return filepath.Join(repo.CommonDir, forwardFolder) }
+
 var (
 	forwarded = strings.Fields(`applypatch-msg pre-applypatch post-applypatch pre-commit pre-merge-commit prepare-commit-msg
 		commit-msg post-commit pre-rebase post-checkout post-merge pre-push post-rewrite pre-auto-gc sendemail-validate
@@ -56,15 +58,11 @@ func rareHooks(dir string) []string {
 }
 
 func installForward(ctx context.Context, repo *git.Repo, binary string) error {
-	dir := filepath.Join(repo.CommonDir, forwardFolder)
+	dir := forwardDir(repo)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	theirs := userHooksDir(ctx, repo)
-	if err := handBack(dir, theirs); err != nil {
-		return err
-	}
-	names := slices.Concat(forwarded, rareHooks(theirs))
+	names := slices.Concat(forwarded, rareHooks(userHooksDir(ctx, repo)))
 	for _, name := range forwardedIfPresent {
 		if !slices.Contains(names, name) {
 			if err := os.RemoveAll(filepath.Join(dir, name)); err != nil {
@@ -115,11 +113,16 @@ func fromHook(repo *git.Repo, path string) string {
 
 // handBack moves what other tools installed in our folder to the user's, where
 // they would have put it without us.
-func handBack(dir, theirs string) error {
+func handBack(ctx context.Context, repo *git.Repo) error {
+	dir := forwardDir(repo)
+	if !exists(dir) {
+		return nil
+	}
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return err
 	}
+	theirs := userHooksDir(ctx, repo)
 	for _, entry := range entries {
 		path, target := filepath.Join(dir, entry.Name()), filepath.Join(theirs, entry.Name())
 		script, _ := os.ReadFile(path) // what cannot be read is not ours
@@ -137,16 +140,13 @@ func handBack(dir, theirs string) error {
 }
 
 func removeForward(ctx context.Context, repo *git.Repo) error {
-	dir := filepath.Join(repo.CommonDir, forwardFolder)
-	if exists(dir) {
-		if err := handBack(dir, userHooksDir(ctx, repo)); err != nil {
-			return err
-		}
+	if err := handBack(ctx, repo); err != nil {
+		return err
 	}
 	if err := removeIncludes(ctx, repo, nil); err != nil {
 		return err
 	}
-	return os.RemoveAll(dir)
+	return os.RemoveAll(forwardDir(repo))
 }
 
 func removeIncludes(ctx context.Context, repo *git.Repo, except []string) error {

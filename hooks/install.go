@@ -51,6 +51,10 @@ func Install(ctx context.Context, store *gitstore.Store, binary string) (Method,
 	if strings.Contains(binary, "\n") {
 		return "", hint.With(fmt.Errorf("the path %q has a newline", binary), "install git-knowledge somewhere else")
 	}
+	// This comes first, as the choice depends on the hooks that it moves.
+	if err := handBack(ctx, repo); err != nil {
+		return "", explain(repo, "init", err)
+	}
 	method := choose(ctx, repo)
 	err := remove(ctx, repo, method)
 	if err == nil {
