@@ -39,10 +39,14 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		pending += logs.Pending
 	}
 	if !out.json {
-		out.line("Hooks installed in %s. Each commit now mines this repository's sessions.", describeMethod(store, result.Method))
+		out.line("%s", out.wrap("Hooks installed in "+describeMethod(store, result.Method)+". Each commit now mines this repository's sessions.", 0))
 	}
-	found := "Found " + text.Count(pending, "session log") + " not yet mined."
-	if c.Mine != nil && *c.Mine || c.Mine == nil && pending > 0 && out.interactive && !out.json && out.confirm(found+" Mine now?") {
+	found := "Found " + text.Count(pending, "session log") + " not yet mined. "
+	now := c.Mine != nil && *c.Mine
+	if c.Mine == nil && pending > 0 && out.interactive && !out.json {
+		now, found = out.confirm(found+"Mine now?"), ""
+	}
+	if now {
 		if result.Mined, err = mineAndIndex(ctx, store, nil, out); err != nil {
 			return err
 		}
@@ -51,7 +55,7 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		if result.Mined != nil {
 			printReport(out, result.Mined)
 		} else if pending > 0 {
-			out.line("%s Run `git knowledge mine`, or leave it to your next commit.", found)
+			out.line("%s", out.wrap(found+"Run `git knowledge mine`, or leave it to your next commit.", 0))
 		}
 	})
 }

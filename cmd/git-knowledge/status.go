@@ -97,8 +97,20 @@ func (s *status) print(out *printer) {
 		row("", out.paint(yellow, "warning: "+safe(warning)))
 	}
 	if last.Notice != "" {
-		out.line("\n%s", text.Plain(last.Notice))
+		out.line("\n%s", wrapNotice(out, text.Plain(last.Notice)))
 	}
+}
+
+// wrapNotice wraps each finding of a notice beside its id.
+func wrapNotice(out *printer, notice string) string {
+	lines := strings.Split(notice, "\n")
+	for i, line := range lines {
+		if id, content, ok := strings.Cut(strings.TrimPrefix(line, "  "), "  "); ok {
+			head := "  " + id + "  "
+			lines[i] = head + out.wrap(content, len(head))
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (s *status) describeHooks(out *printer) string {
