@@ -37,8 +37,13 @@ const methodKey, binaryKey = "knowledge.installed", "knowledge.binary"
 // it looks on PATH, and if it is gone it does nothing. The trap covers a
 // terminal that closes before the binary has had time to detach.
 func launch(binary, event string) string {
-	return fmt.Sprintf(`(trap '' HUP; k=%s; [ -x "$k" ] || k=git-knowledge; "$k" hook %s &) </dev/null >/dev/null 2>&1 || :`,
+	command := fmt.Sprintf(`(trap '' HUP; k=%s; [ -x "$k" ] || k=git-knowledge; "$k" hook %s &) </dev/null >/dev/null 2>&1 || :`,
 		shell.Quote(filepath.ToSlash(binary)), event)
+	if event == "post-commit" {
+		// A process for each commit would slow a rebase, and post-rewrite follows it.
+		return `[ -d "${GIT_DIR:-.git}/rebase-merge" ] || ` + command
+	}
+	return command
 }
 
 // Install makes git start binary after each commit, checkout, merge and
