@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
+	"path/filepath"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/hooks"
@@ -16,9 +19,9 @@ type initCmd struct {
 }
 
 func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
-	binary, err := os.Executable()
+	binary, err := ownPath()
 	if err != nil {
-		return fmt.Errorf("find this program's path: %w", err)
+		return err
 	}
 	var result struct {
 		Method hooks.Method `json:"method"`
@@ -36,12 +39,14 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		pending += logs.Pending
 	}
 	if !out.json {
-		out.line("Hooks installed %s. Each commit now mines this repository's sessions.", map[hooks.Method]string{
-			hooks.Files: "in .git/hooks", hooks.Config: "in git config, beside your own", hooks.Forward: "in .git/knowledge-hooks, which also runs your own",
-		}[result.Method])
+		out.line("%s", out.wrap("Hooks installed in "+describeMethod(store, result.Method)+". Each commit now mines this repository's sessions.", 0))
 	}
-	found := "Found " + text.Count(pending, "session log") + " not yet mined."
-	if c.Mine != nil && *c.Mine || c.Mine == nil && pending > 0 && out.interactive && !out.json && out.confirm(found+" Mine now?") {
+	found := "Found " + text.Count(pending, "session log") + " not yet mined. "
+	now := c.Mine != nil && *c.Mine
+	if c.Mine == nil && pending > 0 && out.interactive && !out.json {
+		now, found = out.confirm(found+"Mine now?"), ""
+	}
+	if now {
 		if result.Mined, err = mineAndIndex(ctx, store, nil, out); err != nil {
 			return err
 		}
@@ -50,7 +55,36 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		if result.Mined != nil {
 			printReport(out, result.Mined)
 		} else if pending > 0 {
-			out.line("%s Run `git knowledge mine`, or leave it to your next commit.", found)
+			out.line("%s", out.wrap(found+"Run `git knowledge mine`, or leave it to your next commit.", 0))
 		}
 	})
+}
+
+func describeMethod(store *gitstore.Store, method hooks.Method) string {
+	dir := store.Repo().CommonDir
+	if short, err := filepath.Rel(cmp.Or(store.Repo().Top, dir), dir); err == nil {
+		dir = short
+	}
+	switch method {
+	case hooks.Files:
+		return filepath.Join(dir, "hooks")
+	case hooks.Forward:
+		return filepath.Join(dir, "knowledge-hooks") + ", which also runs your own"
+	}
+	return "git config, beside your own"
+}
+
+// ownPath prefers this program's name on PATH. A package manager keeps that
+// link across upgrades, while the file behind it is in a folder for each version.
+func ownPath() (string, error) {
+	binary, err := os.Executable()
+	if err != nil {
+		return "", fmt.Errorf("find this program's path: %w", err)
+	}
+	link, _ := exec.LookPath("git-knowledge") // if there is none, Stat fails
+	own, ownErr := os.Stat(binary)
+	if linked, err := os.Stat(link); err == nil && ownErr == nil && filepath.IsAbs(link) && os.SameFile(own, linked) {
+		return link, nil
+	}
+	return binary, nil
 }
