@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
-	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
@@ -17,6 +16,7 @@ import (
 type Description struct {
 	Meta      Meta           `json:"meta"`
 	Knowledge []Fact         `json:"knowledge"`
+	Relations []Relation     `json:"relations"`
 	Slices    []format.Slice `json:"slices"`
 }
 
@@ -41,59 +41,129 @@ type Fact struct {
 	Evidence   string      `json:"evidence"` // the id of a message or tool call
 }
 
+// Relation links the task, the agent, its tools and their errors.
+type Relation struct {
+	From     string `json:"from"`
+	Relation string `json:"relation"` // handled_by, used, completed_by or failed_with
+	To       string `json:"to"`
+	Evidence string `json:"evidence"`
+}
+
+// How sure a fact is: the log shows it, or it is inferred from the log.
+const shown, inferred = 0.9, 0.7
+
+type describer struct {
+	*Session
+	Description
+	clean func(raw string, limit int) string
+	repo  string
+	said  map[string]bool
+	sorts map[string]int // facts so far, by their layout
+}
+
 // Describe returns an account of the session, redacted.
 func (s *Session) Describe() Description {
 	r := s.Record()
-	clean := s.cleaner()
-	d := Description{
-		Meta: Meta{SessionID: s.ID, Outcome: r.Outcome, Agent: cmp.Or(r.Model, "unknown"), Program: s.Agent, Task: r.Task,
-			Tools: []string{}, Repos: []string{}},
-		Knowledge: []Fact{}, Slices: append([]format.Slice{}, r.Slices...),
-	}
-	repo := "global"
+	d := &describer{Session: s, clean: s.cleaner(), repo: "global", said: map[string]bool{}, sorts: map[string]int{}}
+	d.Meta = Meta{SessionID: s.ID, Outcome: r.Outcome, Agent: cmp.Or(r.Model, "unknown"), Program: s.Agent, Task: r.Task, Tools: []string{}, Repos: []string{}}
+	d.Knowledge, d.Relations, d.Slices = []Fact{}, []Relation{}, append([]format.Slice{}, r.Slices...)
 	if where := cmp.Or(remoteKey(s.Remote), s.root); where != "" {
-		where, _, _ = strings.Cut(where, "/.worktrees/")
-		where, _, _ = strings.Cut(where, "/.claude/worktrees/")
-		repo = text.Clip(path.Base(s.redactor().String(where)), maxName)
-		d.Meta.Repos = append(d.Meta.Repos, repo)
+		d.repo = d.touch(where)
 	}
-	said := map[string]bool{}
-	say := func(e *Event, category format.Kind, layout string, args ...any) {
-		if fact := clean(fmt.Sprintf(layout, args...), format.MaxContent); !said[fact] {
-			said[fact] = true
-			d.Knowledge = append(d.Knowledge, Fact{fact, category, repo, 0.9, clean(e.At, maxName)})
+	d.describeTask(r)
+	d.describeTools()
+	d.describeCalls()
+	d.describeEnd()
+	d.Meta.FactCount = len(d.Knowledge)
+	return d.Description
+}
+
+// touch notes a repository, given by its folder or URL, and returns its name.
+func (d *describer) touch(where string) string {
+	where, _, _ = strings.Cut(where, "/.worktrees/")
+	where, _, _ = strings.Cut(where, "/.claude/worktrees/")
+	name := text.Clip(path.Base(d.redactor().String(where)), maxName)
+	if !slices.Contains(d.Meta.Repos, name) {
+		d.Meta.Repos = append(d.Meta.Repos, name)
+	}
+	return name
+}
+
+// say adds a fact, unless it has been said or there are enough of its sort.
+func (d *describer) say(e *Event, category format.Kind, confidence float64, layout string, args ...any) {
+	const mostOfASort = 20
+	if d.sorts[layout] == mostOfASort {
+		return
+	}
+	if fact := d.clean(fmt.Sprintf(layout, args...), format.MaxContent); !d.said[fact] {
+		d.said[fact] = true
+		d.sorts[layout]++
+		repo := d.repo
+		if category == format.ToolQuirk {
+			repo = "global"
 		}
+		d.Knowledge = append(d.Knowledge, Fact{fact, category, repo, confidence, d.clean(e.At, maxName)})
 	}
-	if i := slices.IndexFunc(s.Events, func(e Event) bool { return e.Kind == Prompt }); i >= 0 {
-		say(&s.Events[i], format.Fact, "%s in %s handled the task: %s", d.Meta.Agent, s.Agent, r.Task)
+}
+
+func (d *describer) relate(e *Event, from, relation, to string) {
+	const most = 100
+	r := Relation{d.clean(from, maxName), relation, d.clean(to, maxName), d.clean(e.At, maxName)}
+	if len(d.Relations) < most && !slices.ContainsFunc(d.Relations, func(known Relation) bool { known.Evidence = r.Evidence; return known == r }) {
+		d.Relations = append(d.Relations, r)
 	}
-	for _, use := range s.tools() {
-		d.Meta.Tools = append(d.Meta.Tools, clean(use.Name, maxName))
-		first := slices.IndexFunc(s.Events, func(e Event) bool { return e.IsCall() && e.Tool == use.Name })
-		say(&s.Events[first], format.Fact, "It used %s %s; %d failed.", use.Name, text.Count(use.Calls, "time"), use.Failed)
+}
+
+// actor is the model, or the program if the log names no model.
+func (d *describer) actor() string { return cmp.Or(d.Model, d.Session.Agent) }
+
+func (d *describer) describeTask(r *format.Session) {
+	first := &d.Events[max(0, slices.IndexFunc(d.Events, func(e Event) bool { return e.Kind == Prompt }))]
+	if r.Task != "" {
+		d.say(first, format.Fact, shown, "The task was: %s", r.Task)
 	}
-	for i := range s.Events {
-		e := &s.Events[i]
-		for _, file := range s.Edited(s.Events[i : i+1]) {
-			say(e, format.Fact, "It edited %s.", text.Code(file))
-		}
-		for _, run := range e.runs() {
-			switch {
-			case run.Result == diagnose.Failed && len(run.Errors) > 0 && !run.Verdict.Tests:
-				say(e, format.Pitfall, "%s failed with: %s", text.Code(run.Tool.Head()), run.Errors[0].Line)
-			case run.Result == diagnose.Failed && run.Works():
-				say(e, format.Pitfall, "%s failed.", text.Code(run.Tool.Head()))
-			case run.Result == diagnose.Passed && run.Purpose != "":
-				say(e, format.Fact, "%s passed.", text.Code(run.Tool.Head()))
+	d.say(first, format.Fact, shown, "The session ran in %s.", d.Session.Agent)
+	if d.Model != "" {
+		d.say(first, format.Fact, shown, "The task was handled by %s.", d.Model)
+	}
+	d.relate(first, "task", "handled_by", d.actor())
+	i := slices.IndexFunc(d.Events, func(e Event) bool { return e.IsCall() })
+	if i < 0 {
+		return
+	}
+	if d.repo != "global" {
+		d.say(&d.Events[i], format.Fact, shown, "It worked in the repository %s.", d.repo)
+	}
+	if d.Branch != "" {
+		d.say(&d.Events[i], format.Fact, shown, "It worked on the branch %s.", text.Code(d.Branch))
+	}
+	for _, turn := range d.Turns()[1:] {
+		d.say(&turn.Events[0], format.Fact, shown, "A later request was: %s", d.clean(turn.Request(), maxTask))
+	}
+}
+
+func (d *describer) describeEnd() {
+	outcome, last := d.outcome()
+	turns := d.Turns()
+	if answer := turns[len(turns)-1].Answer; answer != "" {
+		for i, e := range slices.Backward(d.Events) {
+			if e.Text == answer {
+				d.say(&d.Events[i], format.Fact, shown, "Its last answer was: %s", d.clean(answer, maxTask))
+				break
 			}
 		}
-		for _, id := range commitIDs(e) {
-			say(e, format.Fact, "It made commit %s.", id)
+	}
+	switch {
+	case last == nil && len(d.Meta.Tools) > 0:
+		d.say(&d.Events[len(d.Events)-1], format.Question, inferred, "No check, commit or push shows whether the task was done.")
+	case last == nil:
+	case last.good:
+		d.say(last.Event, format.Fact, inferred, "The outcome was success: %s.", last.what)
+		d.relate(last.Event, "task", "completed_by", d.actor())
+	default:
+		d.say(last.Event, format.Pitfall, inferred, "The outcome was %s: %s.", outcome, last.what)
+		if outcome == "failure" {
+			d.relate(last.Event, "task", "failed_with", last.what)
 		}
 	}
-	if outcome, e := s.outcome(); e != nil {
-		say(e, format.Fact, "Its outcome was %s, judged by its last check, commit, edit or interruption.", outcome)
-	}
-	d.Meta.FactCount = len(d.Knowledge)
-	return d
 }

@@ -15,40 +15,91 @@ func (e *Event) runs() []diagnose.Run {
 	return diagnose.Blame(e.Command, e.Output, map[Status]diagnose.Result{OK: diagnose.Passed, Failed: diagnose.Failed}[e.Status])
 }
 
-// outcome judges by the last thing that tells: a test or other check, a commit
-// or push, or an interruption. What the agent says does not count. It returns
-// that event too, if there is one.
-func (s *Session) outcome() (string, *Event) {
-	unchecked := false // something was changed or cut short after it
-	var last *Event
+// A sign is something that happened and tells how the work was going.
+type sign struct {
+	*Event
+	good bool
+	what string // such as "`go test` passed"
+}
+
+// outcome judges by the last sign, and by whether anything was changed or cut
+// short after it. What the agent says does not count. It returns what it went by, if anything.
+func (s *Session) outcome() (string, *sign) {
+	var loose *sign
 	for i := len(s.Events) - 1; i >= 0; i-- {
 		e := &s.Events[i]
-		if _, inside := s.Path(e.Dir, e.Path); e.Kind == Edit && e.Status == OK && inside || e.Kind == Interrupt && i >= len(s.Events)-2 {
-			if !unchecked {
-				last = e
-			}
-			unchecked = true
+		if e.Kind == Interrupt && i >= len(s.Events)-2 && loose == nil {
+			return "partial", &sign{e, false, "the person interrupted it"}
 		}
-		for _, run := range slices.Backward(e.runs()) {
-			head := run.Tool.Head()
-			if run.Result == diagnose.Unclear && len(commitIDs(e)) == 0 || !run.Purpose.Checks() && head != "git commit" && head != "git push" {
-				continue
-			}
-			switch {
-			case unchecked:
-				return "partial", last
-			case run.Result != diagnose.Failed:
-				return "success", e
-			case len(s.Commits()) > 0:
-				return "partial", e
-			}
-			return "failure", e
+		if len(s.Edited(s.Events[i:i+1])) > 0 && loose == nil {
+			loose = &sign{e, false, "its last edit was never checked"}
 		}
-	}
-	if last != nil && last.Kind == Interrupt {
-		return "partial", last
+		switch last := s.signAt(i); {
+		case last == nil:
+		case loose != nil:
+			return "partial", loose
+		case last.good:
+			return "success", last
+		case len(s.Commits()) > 0:
+			return "partial", last
+		default:
+			return "failure", last
+		}
 	}
 	return "unknown", nil
+}
+
+var (
+	httpError  = regexp.MustCompile(`(?m)^(?:< )?HTTP/[\d.]+ [45]\d\d\b|\(HTTP [45]\d\d\)|returned error: [45]\d\d|(?i:status(?:[ _]code)?"?:? [45]\d\d\b)`)
+	stackTrace = regexp.MustCompile(`(?m)^(?:Traceback \(most recent call last\)|panic: |thread '.*' panicked|Exception in thread )|^\w*Error\b.*\n +at `)
+)
+
+// signAt returns what event i tells, or nil. A check, commit or push always
+// tells. A stack trace or an HTTP error tells if the agent did not get past it,
+// and so does a command that works after it had crashed.
+func (s *Session) signAt(i int) *sign {
+	e := &s.Events[i]
+	runs := e.runs()
+	for _, run := range slices.Backward(runs) {
+		head := run.Tool.Head()
+		delivers := head == "git commit" || head == "git push" || head == "gh pr create"
+		known := run.Result != diagnose.Unclear || head == "git commit" && len(commitIDs(e)) > 0
+		if good := run.Result != diagnose.Failed; known && (delivers || run.Purpose.Checks()) {
+			return &sign{e, good, "`" + head + "` " + map[bool]string{true: "passed", false: "failed"}[good]}
+		}
+	}
+	if fault := e.fault(runs); fault != "" {
+		gotPast := slices.ContainsFunc(s.Events[i+1:], func(later Event) bool { return later.Tool == e.Tool && later.Status == OK })
+		if !gotPast {
+			return &sign{e, false, "its last attempt met " + fault}
+		}
+		return nil
+	}
+	const lookBack = 100
+	if e.Kind == Shell && e.Status <= OK && (e.Status == OK || e.Output != "") && slices.ContainsFunc(s.Events[max(0, i-lookBack):i], func(earlier Event) bool {
+		return earlier.Command == e.Command && earlier.fault(runs) != ""
+	}) {
+		return &sign{e, true, "a command that had crashed ran clean"}
+	}
+	return nil
+}
+
+// fault names the crash or HTTP error in a call's result, unless the call only displayed a file.
+func (e *Event) fault(runs []diagnose.Run) string {
+	acts := slices.ContainsFunc(runs, func(run diagnose.Run) bool { return run.Works() || run.Tool.Head() == "gh api" })
+	switch {
+	case !acts && (e.Kind != Tool || e.Status != Failed):
+		return ""
+	case containsAny(e.Output, "Traceback", "panic", "Exception", "  at ") && stackTrace.MatchString(e.Output):
+		return "a stack trace"
+	case containsAny(e.Output, "HTTP", "error: ", "tatus") && httpError.MatchString(e.Output):
+		return "an HTTP error"
+	}
+	return ""
+}
+
+func containsAny(s string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(s, word) })
 }
 
 var commitLine = regexp.MustCompile(`(?m)^\[[^\]\n]+ ([0-9a-f]{7,64})\] `)

@@ -45,16 +45,24 @@ func TestRecord(t *testing.T) {
 
 func TestOutcome(t *testing.T) {
 	const commit = "$ git commit -am x\n| [main 1a2b3c4] x\n"
+	const crash = "$ python a.py\n| Traceback (most recent call last):\n! 1\n"
 	for story, want := range map[string]string{
-		"< All tests pass.":                         "unknown",
-		"edit a.go|a|b":                             "unknown",
-		"$ go test ./...\n! ?":                      "unknown",
-		"$ go test ./...\n! 1\n$ go test ./...":     "success",
-		"$ go test ./...\n$ grep x a.go\n! 1":       "success",
-		"edit a.go|a|b\n" + commit:                  "success",
-		"$ go test ./...\nedit a.go|a|b":            "partial",
-		commit + "$ go test ./...\n| FAIL\n! 1":     "partial",
-		"$ go test ./...\n| FAIL\n! 1\n< All done.": "failure",
+		"< All tests pass.":                                                 "unknown",
+		"edit a.go|a|b":                                                     "unknown",
+		"$ go test ./...\n! ?":                                              "unknown",
+		"$ go test ./...\n! 1\n$ go test ./...":                             "success",
+		"$ go test ./...\n$ grep x a.go\n! 1":                               "success",
+		"edit a.go|a|b\n" + commit:                                          "success",
+		"$ go test ./...\nedit a.go|a|b":                                    "partial",
+		commit + "$ go test ./...\n| FAIL\n! 1":                             "partial",
+		"$ go test ./...\n| FAIL\n! 1\n< All done.":                         "failure",
+		"$ git push\n| ! [rejected]\n! 1":                                   "failure",
+		crash + "< Done.":                                                   "failure",
+		crash + "edit a.py|a|b":                                             "partial",
+		crash + "edit a.py|a|b\n$ python a.py":                              "success",
+		"$ curl -i localhost\n| HTTP/1.1 503 Unavailable\n< Done.":          "failure",
+		"$ curl -i localhost\n| HTTP/1.1 404 Not Found\n$ curl localhost/a": "unknown",
+		"$ cat app.log\n| Traceback (most recent call last):":               "unknown",
 	} {
 		for _, log := range [][]byte{shop.Claude("> Fix\n" + story), shop.Codex("> Fix\n" + story)} {
 			if got := read(t, string(log))[0].Record().Outcome; got != want {

@@ -3,6 +3,7 @@ package mine
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -57,14 +58,11 @@ type Logs struct {
 	Unreadable int `json:"unreadable"`
 }
 
-func (l *Logs) add(entry *fileEntry, inHome bool) {
-	if entry.Agent == "" && !entry.Empty && inHome {
+func (l *Logs) add(entry *fileEntry) {
+	if entry.Agent == "" && !entry.Empty {
 		l.Unreadable++
 	}
 	for _, log := range entry.Logs {
-		if entry.Agent != l.Agent {
-			return
-		}
 		l.Total++
 		switch {
 		case !log.Ours:
@@ -84,21 +82,30 @@ func Survey(ctx context.Context, store *gitstore.Store) ([]Logs, error) {
 	if err != nil {
 		return nil, err
 	}
-	slices, err := store.Repo().ConfigBool("knowledge.slices", true)
+	prompts, err := store.Repo().ConfigBool("knowledge.slices", true)
 	if err != nil {
 		return nil, err
 	}
-	cache := loadLogs(store.Repo(), slices)
+	cache := loadLogs(store.Repo(), prompts)
 	files, _ := project.Files(nil) // a run reports the folders that cannot be read
 	counts := []Logs{}
 	for _, home := range project.Homes() {
-		count := Logs{Agent: home.Agent, Home: home.Dir}
-		for _, file := range files {
-			if entry, err := cache.entry(project, file); err == nil {
-				count.add(entry, strings.HasPrefix(file.Path, home.Dir+string(filepath.Separator)))
-			}
+		counts = append(counts, Logs{Agent: home.Agent, Home: home.Dir})
+	}
+	for _, file := range files {
+		entry, err := cache.entry(project, file)
+		if err != nil {
+			continue
 		}
-		counts = append(counts, count)
+		i := slices.IndexFunc(counts, func(l Logs) bool {
+			return l.Agent == entry.Agent || entry.Agent == "" && strings.HasPrefix(file.Path, l.Home+string(filepath.Separator))
+		})
+		if i < 0 && entry.Agent != "" { // an agent without a home
+			i, counts = len(counts), append(counts, Logs{Agent: entry.Agent, Home: filepath.Dir(file.Path)})
+		}
+		if i >= 0 {
+			counts[i].add(entry)
+		}
 	}
 	return counts, nil
 }

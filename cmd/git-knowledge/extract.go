@@ -34,6 +34,9 @@ func (c *extractCmd) Run(ctx context.Context, out *printer) error {
 			for _, fact := range d.Knowledge {
 				out.line("  - %s", out.wrap(fact.Fact+" "+out.paint(faint, "["+fact.Evidence+"]"), 4))
 			}
+			for _, r := range d.Relations {
+				out.line("  > %s", out.wrap(r.From+" "+out.paint(faint, strings.ReplaceAll(r.Relation, "_", " "))+" "+r.To, 4))
+			}
 		}
 	})
 }

@@ -13,6 +13,7 @@ import (
 
 type listCmd struct {
 	filterFlags
+	Sessions bool `help:"List the sessions instead, latest first. --path, --since and --until apply."`
 }
 
 var headings = map[format.Kind]string{
@@ -23,6 +24,9 @@ var headings = map[format.Kind]string{
 const emptyStore = "Nothing is stored yet. Run `git knowledge mine` to learn from past sessions, or `git knowledge add TEXT`."
 
 func (c *listCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+	if c.Sessions {
+		return listSessions(ctx, store, &c.filterFlags, out)
+	}
 	ix, filter, err := openIndex(ctx, store, &c.filterFlags, out)
 	if err != nil {
 		return err

@@ -31,8 +31,8 @@ type cli struct {
 	Add     addCmd     `cmd:"" group:"Learn" help:"Store a finding in your own words."`
 
 	Search searchCmd `cmd:"" group:"Use" help:"Search findings and past work."`
-	List   listCmd   `cmd:"" group:"Use" help:"List the findings."`
-	Show   showCmd   `cmd:"" group:"Use" help:"Show a finding with its evidence."`
+	List   listCmd   `cmd:"" group:"Use" help:"List the findings, or the sessions."`
+	Show   showCmd   `cmd:"" group:"Use" help:"Show a finding with its evidence, a session, or the sessions behind a commit."`
 
 	Forget  forgetCmd  `cmd:"" group:"Upkeep" help:"Reject findings, so that they are never mined again."`
 	Verify  verifyCmd  `cmd:"" group:"Upkeep" help:"Measure search by replaying sessions. Nothing is stored."`

@@ -136,6 +136,15 @@ func (p *printer) wrap(content string, indent int) string {
 	return out.String()
 }
 
+// field prints labelled text, unless it is empty.
+func (p *printer) field(label, content string) {
+	const indent = 12
+	for line := range strings.Lines(content) {
+		p.line("%s%s", p.paint(faint, fmt.Sprintf("%-*s", indent, label)), p.wrap(safe(line), indent))
+		label = ""
+	}
+}
+
 // progress returns a function that draws a bar once a run has proved long, and
 // clears it at the end.
 func (p *printer) progress(label string) func(done, total int) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -11,22 +12,19 @@ import (
 )
 
 type showCmd struct {
-	ID string `arg:"" help:"A finding's id, or a unique prefix of one."`
+	ID string `arg:"" help:"A finding's or a session's id, or a unique prefix of one; or a commit."`
 }
 
 func (c *showCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
 	f, err := index.Show(ctx, store, c.ID)
+	if errors.Is(err, gitstore.ErrNotFound) {
+		return showSessions(ctx, store, c.ID, err, out)
+	}
 	if err != nil {
 		return err
 	}
 	return out.result(f, func() {
-		const indent = 12
-		field := func(label, content string) {
-			for line := range strings.Lines(content) {
-				out.line("%s%s", out.paint(faint, fmt.Sprintf("%-*s", indent, label)), out.wrap(safe(line), indent))
-				label = ""
-			}
-		}
+		field := out.field
 		out.line("%s  %s, %s\n\n%s\n", out.paint(yellow, string(f.ID)), f.Kind, f.Scope, out.wrap(safe(f.Content), 0))
 		field("trigger", f.Trigger)
 		field("fix", f.Fix)

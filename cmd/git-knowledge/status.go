@@ -67,8 +67,21 @@ func (s *status) print(out *printer) {
 	}
 	row("Hooks", s.describeHooks(out))
 	label := "Logs"
+	var absent []string
 	for _, logs := range s.Logs {
-		row(label, safe(describeLogs(logs)))
+		if logs.Total+logs.Unreadable == 0 {
+			absent = append(absent, logs.Agent+" ("+logs.Home+")")
+			continue
+		}
+		row(label, safe(fmt.Sprintf("%s: %d of %s in %s are this repository's; %d to mine",
+			logs.Agent, logs.Ours, text.Count(logs.Total, "log"), logs.Home, logs.Pending)))
+		if label = ""; logs.Unreadable > 0 {
+			row("", out.paint(yellow, fmt.Sprintf("warning: nothing could be read from %s of %s; its format may have changed, so try a newer git-knowledge",
+				text.Count(logs.Unreadable, "file"), logs.Agent)))
+		}
+	}
+	if len(absent) > 0 {
+		row(label, safe("none of "+strings.Join(absent, ", ")))
 		label = ""
 	}
 	if s.LogsError != "" {
@@ -129,11 +142,4 @@ func (s *status) describeHooks(out *printer) string {
 		return "not installed; run `git knowledge init`"
 	}
 	return "installed: " + strings.Join(events[hooks.Installed], ", ")
-}
-
-func describeLogs(logs mine.Logs) string {
-	if logs.Total == 0 {
-		return logs.Agent + ": none in " + logs.Home
-	}
-	return fmt.Sprintf("%s: %d of %s in %s are this repository's; %d to mine", logs.Agent, logs.Ours, text.Count(logs.Total, "log"), logs.Home, logs.Pending)
 }

@@ -1,0 +1,143 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// sessionView is a record with the findings that it is a source of.
+type sessionView struct {
+	format.Session
+	Findings []format.ID `json:"findings"`
+}
+
+func viewSessions(catalog *gitstore.Catalog, records []*format.Session) []sessionView {
+	views := []sessionView{}
+	for _, s := range records {
+		v := sessionView{*s, []format.ID{}}
+		// JSON has an empty list where YAML has nothing.
+		v.Tools, v.Files, v.Commits = append([]format.ToolUse{}, s.Tools...), append([]string{}, s.Files...), append([]string{}, s.Commits...)
+		v.Slices, v.Observed = append([]format.Slice{}, s.Slices...), append([]format.Observation{}, s.Observed...)
+		for _, o := range s.Observed {
+			if !o.Failed && catalog.Has(o.ID) {
+				v.Findings = append(v.Findings, o.ID)
+			}
+		}
+		views = append(views, v)
+	}
+	return views
+}
+
+func listSessions(ctx context.Context, store *gitstore.Store, flags *filterFlags, out *printer) error {
+	filter, err := flags.filter(store)
+	if err != nil {
+		return err
+	}
+	if len(filter.Kinds)+len(filter.Tags)+len(filter.Scope) > 0 {
+		return hint.With(errors.New("sessions have no kind, tag or scope"), "filter them with --path, --since or --until")
+	}
+	catalog, err := store.Catalog(ctx)
+	if err != nil {
+		return err
+	}
+	inPaths := func(file string) bool {
+		return slices.ContainsFunc(filter.Paths, func(p string) bool { return p == "." || strings.HasPrefix(file+"/", p+"/") })
+	}
+	records, err := catalog.SessionsWhere(func(s *format.Session) bool {
+		day := format.DateOf(s.Started)
+		return day >= filter.Since && (filter.Until == "" || day <= filter.Until) && (len(filter.Paths) == 0 || slices.ContainsFunc(s.Files, inPaths))
+	})
+	if err != nil {
+		return err
+	}
+	return out.result(viewSessions(catalog, records), func() {
+		for _, s := range records {
+			out.line("%s  %s  %s\n            %s", format.DateOf(s.Started), out.paint(yellow, s.Name), safe(s.Outcome), out.wrap(text.Clip(safe(s.Task), 120), 12))
+		}
+		if len(records) == 0 && catalog.Tip == "" {
+			out.note(emptyStore)
+		} else if len(records) == 0 {
+			out.note("No session matches. Try without filters, or run `git knowledge mine`.")
+		}
+	})
+}
+
+// showSessions shows the session with this name, or else those behind this
+// commit. If it is neither, the error is why it is no finding.
+func showSessions(ctx context.Context, store *gitstore.Store, name string, notFinding error, out *printer) error {
+	catalog, err := store.Catalog(ctx)
+	if err != nil {
+		return err
+	}
+	records, err := catalog.SessionsNamed(name)
+	switch {
+	case err != nil:
+		return err
+	case len(records) > 1:
+		return hint.With(fmt.Errorf("%q starts %d sessions' ids, such as %s and %s", name, len(records), records[0].Name, records[1].Name), "give more of the id")
+	case len(records) == 1:
+		view := viewSessions(catalog, records)[0]
+		return out.result(view, func() { printSession(out, catalog, view) })
+	}
+	var result struct {
+		Commit   string        `json:"commit"`
+		Sessions []sessionView `json:"sessions"`
+	}
+	if result.Commit, records, err = catalog.SessionsBehind(ctx, name); err != nil {
+		return err
+	}
+	if result.Commit == "" && len(records) == 0 {
+		return notFinding
+	}
+	if result.Sessions = viewSessions(catalog, records); result.Commit == "" {
+		result.Commit = name
+	}
+	return out.result(result, func() {
+		out.line("Commit %s came of %s.", safe(result.Commit), text.Count(len(records), "recorded session"))
+		for _, view := range result.Sessions {
+			out.line("")
+			printSession(out, catalog, view)
+		}
+		if len(records) == 0 {
+			out.note("If an agent worked on it, `git knowledge mine` may still find the log.")
+		}
+	})
+}
+
+func printSession(out *printer, catalog *gitstore.Catalog, s sessionView) {
+	out.line("%s  %s\n", out.paint(yellow, s.Name), safe(s.Outcome))
+	out.field("task", s.Task)
+	out.field("model", s.Model)
+	out.field("started", s.Started.Local().Format(time.DateTime)+", for "+s.Ended.Sub(s.Started).String())
+	out.field("branch", s.Branch)
+	out.field("forked from", s.Root)
+	var tools []string
+	for _, use := range s.Tools {
+		tools = append(tools, strings.TrimSuffix(fmt.Sprintf("%s %d (%d failed)", use.Name, use.Calls, use.Failed), " (0 failed)"))
+	}
+	out.field("tools", strings.Join(tools, ", "))
+	out.field("edited", strings.Join(s.Files, "\n"))
+	out.field("commits", strings.Join(s.Commits, "\n"))
+	var saw []string
+	for _, id := range s.Findings {
+		if f, err := catalog.Finding(id); err == nil { // `list` reports one that cannot be read
+			saw = append(saw, fmt.Sprintf("%.8s %s", id, safe(f.Content)))
+		}
+	}
+	out.field("source of", strings.Join(saw, "\n"))
+	for i, slice := range s.Slices {
+		if i == 0 || s.Slices[i-1].Turn != slice.Turn {
+			out.line("\n%s", out.paint(bold, fmt.Sprint("Turn ", slice.Turn)))
+		}
+		out.field(strings.TrimSuffix(safe(string(slice.Type)), "-pattern"), safe(slice.Content))
+	}
+}
