@@ -147,7 +147,9 @@ func Highlight(text, query string, mark func(string) string) string {
 			end = start + n
 		}
 		piece := text[start:end]
-		if slices.ContainsFunc(analyze(piece), func(w word) bool { return slices.ContainsFunc(w.terms(), func(t string) bool { return wanted[t] }) }) {
+		if slices.ContainsFunc(analyze(piece), func(w word) bool {
+			return slices.ContainsFunc(w.terms(), func(t string) bool { return wanted[t] && !vagueTerms()[t] })
+		}) {
 			piece = mark(piece)
 		}
 		out.WriteString(text[:start] + piece)

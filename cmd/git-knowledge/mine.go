@@ -39,7 +39,7 @@ func mineAndIndex(ctx context.Context, store *gitstore.Store, paths []string, ou
 func printReport(out *printer, report *mine.Report) {
 	switch {
 	case report.Notice != "":
-		out.line("%s", report.Notice)
+		out.line("%s", wrapNotice(out, report.Notice))
 	case report.Skipped > 0:
 		out.line("Nothing new; %s skipped.", text.Count(report.Skipped, "log"))
 	default:

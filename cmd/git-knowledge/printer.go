@@ -158,6 +158,9 @@ func (p *printer) confirm(question string) bool {
 	_ = p.flush()
 	_, _ = fmt.Fprintf(p.stderr, "%s [Y/n] ", question)
 	answer, err := bufio.NewReader(p.stdin).ReadString('\n')
+	if err != nil {
+		p.note("") // Ctrl-D ends no line
+	}
 	answer = strings.ToLower(strings.TrimSpace(answer))
 	return err == nil && (answer == "" || answer == "y" || answer == "yes")
 }

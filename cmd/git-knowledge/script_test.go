@@ -30,9 +30,11 @@ const gitconfig = `[user]
 
 // TestScripts runs the user stories in testdata/script against real git. Each
 // has a HOME of its own, and sees none of the caller's environment but PATH.
-func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata/script",
+func TestScripts(t *testing.T) { testscript.Run(t, scriptParams("testdata/script")) }
+
+func scriptParams(dir string) testscript.Params {
+	return testscript.Params{
+		Dir:                 dir,
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, "home")
@@ -47,7 +49,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"log": cmdLog, "idle": cmdIdle, "byhand": cmdByHand},
 		Condition: condition,
-	})
+	}
 }
 
 // condition knows [git:2.54], which holds from that version on, and [root].

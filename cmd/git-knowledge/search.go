@@ -56,7 +56,7 @@ func (c *searchCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 		case c.any() || len(c.Type) > 0:
 			out.note("Nothing matches. Try again without the filters.")
 		default:
-			out.note("Nothing matches. Try other words, or `git knowledge list`; once you know the answer, `git knowledge add` it.")
+			out.note("Nothing matches. Try other words, or `git knowledge list`.\nOnce you know the answer, `git knowledge add` it.")
 		}
 	})
 }

@@ -30,7 +30,13 @@ func Of(repo *git.Repo) Dir { return Dir(filepath.Join(repo.CommonDir, "knowledg
 func (d Dir) Path(name string) string { return filepath.Join(string(d), name) }
 
 // Make creates the folder if it is missing.
-func (d Dir) Make() error { return d.explain(os.MkdirAll(string(d), 0o777)) }
+// It never makes the repository's own folder, which may have just been moved or deleted.
+func (d Dir) Make() error {
+	if err := os.Mkdir(string(d), 0o777); !errors.Is(err, os.ErrExist) {
+		return d.explain(err)
+	}
+	return nil
+}
 
 func (d Dir) explain(err error) error {
 	if err == nil {

@@ -4,10 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/git-knowledge/git-knowledge/internal/hint"
 )
 
 // Labels say whether the top result was relevant, by session and turn.
@@ -25,7 +28,7 @@ func ReadLabels(in io.Reader) (Labels, error) {
 	}
 	labels := Labels{}
 	for n, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), "\n") {
-		fields := strings.Split(line, "\t")
+		fields := strings.Split(strings.TrimRight(line, "\t "), "\t")
 		for i := range fields {
 			fields[i] = strings.Trim(fields[i], `" `)
 		}
@@ -35,9 +38,10 @@ func ReadLabels(in io.Reader) (Labels, error) {
 		case strings.Trim(line, "\t ") == "" || strings.HasPrefix(fields[0], "#") || strings.EqualFold(fields[0], "session"):
 		case len(fields) < 3:
 			return nil, fmt.Errorf("line %d has %d tab-separated fields, not a session, a turn and a label", n+1, len(fields))
+		case len(fields) == columns: // a row of the table, left unjudged
 		case judged:
 			labels[[2]string{fields[0], fields[1]}] = relevant
-		case last != "" && len(fields) != Columns:
+		default:
 			return nil, fmt.Errorf("line %d ends with %q, not yes or no", n+1, last)
 		}
 	}
@@ -47,14 +51,22 @@ func ReadLabels(in io.Reader) (Labels, error) {
 	return labels, nil
 }
 
-// Columns is the number of fields in a row of a replay's table.
-const Columns = 6
+// columns is the number of fields in a row of a replay's table.
+const columns = 6
 
-func (l Labels) apply(rows []Row) {
+func (l Labels) apply(rows []Row) error {
+	unused := maps.Clone(l)
 	for i := range rows {
+		query := [2]string{rows[i].Session, rows[i].Turn}
 		rows[i].Relevant = nil
-		if relevant, ok := l[[2]string{rows[i].Session, rows[i].Turn}]; ok {
+		if relevant, ok := l[query]; ok {
 			rows[i].Relevant = &relevant
 		}
+		delete(unused, query)
 	}
+	for query := range unused {
+		return hint.With(fmt.Errorf("a label is for turn %q of %q, which was not replayed", query[1], query[0]),
+			"label the table from a run on the same logs")
+	}
+	return nil
 }

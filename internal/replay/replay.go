@@ -22,7 +22,7 @@ import (
 // Row is one query and its top result.
 type Row struct {
 	Session  string    `json:"session"`
-	Turn     string    `json:"turn"` // "3" for a request, "3.1" for the first failure in it
+	Turn     string    `json:"turn"` // "3" for a request, "3#1" for the first failure in it
 	Score    float64   `json:"score"`
 	Zone     string    `json:"zone"` // hit, grey or miss
 	ID       format.ID `json:"id,omitempty"`
@@ -59,9 +59,9 @@ func Run(ctx context.Context, sessions []*extract.Session, retriever index.Retri
 		}
 	}
 	if labels != nil {
-		labels.apply(rows)
+		err = labels.apply(rows)
 	}
-	return rows, judge(rows, split, len(sessions)-split), nil
+	return rows, judge(rows, split, len(sessions)-split), err
 }
 
 // past is all that was known when the first later session began.
@@ -125,7 +125,7 @@ func (p past) query(ctx context.Context, s *extract.Session, retriever index.Ret
 				continue
 			}
 			count++
-			top, err := ask(fmt.Sprintf("%s.%d", number, count), f.Line, func(top index.Result) *bool {
+			top, err := ask(fmt.Sprintf("%s#%d", number, count), f.Line, func(top index.Result) *bool {
 				if top.Finding != nil {
 					return new(slices.Contains(f.Claims, top.ID))
 				}
