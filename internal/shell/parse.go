@@ -16,6 +16,10 @@ type Command struct {
 	Args []string // the words, without quoting
 	Raw  []string // the same words, as written
 
+	// After holds the earlier commands of the line that changed the shell's
+	// environment, such as `source .venv/bin/activate`, as written.
+	After []string
+
 	Dir    string // where earlier cd commands led, relative or absolute; "" for nowhere
 	Filter bool   // it reads the output of another command
 	// Decides is set if the line can succeed only when this command does: no
@@ -38,7 +42,9 @@ func Parse(line string) []Command {
 type walker struct {
 	source   string
 	dir      string
+	pushed   []string // the directories that popd returns to
 	exported []string
+	after    []string
 	commands []Command
 }
 
@@ -75,9 +81,9 @@ func (w *walker) stmt(stmt *syntax.Stmt, decides, filter bool) {
 		w.stmt(cmd.X, decides && cmd.Op == syntax.AndStmt, filter)
 		w.stmt(cmd.Y, decides && cmd.Op != syntax.OrStmt, filter || piped)
 	case *syntax.Subshell:
-		dir, exported := w.dir, w.exported
+		dir, exported, after := w.dir, w.exported, w.after
 		w.list(cmd.Stmts, decides, filter)
-		w.dir, w.exported = dir, exported
+		w.dir, w.exported, w.after = dir, exported, after
 	case *syntax.Block:
 		w.list(cmd.Stmts, decides, filter)
 	case *syntax.TimeClause:
@@ -100,7 +106,7 @@ func (w *walker) stmt(stmt *syntax.Stmt, decides, filter bool) {
 }
 
 func (w *walker) call(call *syntax.CallExpr, decides, filter bool) {
-	cmd := Command{Env: slices.Clone(w.exported), Dir: w.dir, Decides: decides, Filter: filter}
+	cmd := Command{Env: slices.Clone(w.exported), After: w.after, Dir: w.dir, Decides: decides, Filter: filter}
 	for _, assign := range call.Assigns {
 		cmd.Env = append(cmd.Env, w.text(assign))
 	}
@@ -110,15 +116,35 @@ func (w *walker) call(call *syntax.CallExpr, decides, filter bool) {
 	}
 	switch cmd = cmd.withoutModifiers(); {
 	case len(cmd.Args) == 0:
-	case cmd.Args[0] == "cd" || cmd.Args[0] == "pushd":
+	case cmd.Args[0] == "cd" || cmd.Args[0] == "Set-Location":
 		w.changeDir(cmd)
+	case cmd.Args[0] == "pushd" || cmd.Args[0] == "Push-Location":
+		w.pushed = append(w.pushed, w.dir)
+		w.changeDir(cmd)
+	case cmd.Args[0] == "popd" || cmd.Args[0] == "Pop-Location":
+		w.dir = Elsewhere
+		if n := len(w.pushed) - 1; n >= 0 {
+			w.dir, w.pushed = w.pushed[n], w.pushed[:n]
+		}
+	case strings.HasPrefix(cmd.Raw[0], "$env:") && strings.Contains(cmd.String(), "="): // PowerShell's export
+		w.exported = append(slices.Clip(w.exported), strings.Join(cmd.Raw, ""))
 	case len(cmd.Args) == 3 && isShell(cmd.Args[0]) && (cmd.Args[1] == "-c" || cmd.Args[1] == "-lc"):
 		dir := w.dir
 		w.line(cmd.Args[2], decides)
 		w.dir = dir
 	default:
 		w.commands = append(w.commands, cmd)
+		if cmd.activates() {
+			w.after = append(slices.Clip(w.after), strings.Join(cmd.Raw, " "))
+		}
 	}
+}
+
+var activators = Words("nvm/use fnm/use rvm/use sdk/use sdk/env conda/activate mamba/activate micromamba/activate")
+
+// activates reports whether the command sets up the shell for those after it.
+func (c Command) activates() bool {
+	return len(c.Args) > 1 && (c.Args[0] == "source" || c.Args[0] == "." || c.Args[0] == "eval" && c.Dynamic || activators[c.Args[0]+"/"+c.Args[1]])
 }
 
 // Elsewhere is the Dir of a command after a cd that cannot be followed.
@@ -156,7 +182,8 @@ func (w *walker) unquote(parts []syntax.WordPart, quoted bool, dynamic *bool) st
 		case *syntax.DblQuoted:
 			word.WriteString(w.unquote(part.Parts, true, dynamic))
 		default:
-			*dynamic = true
+			// The number of processors changes how fast a command runs, not what it does.
+			*dynamic = *dynamic || !slices.Contains([]string{"$(nproc)", "$(sysctl -n hw.ncpu)", "$(sysctl -n hw.logicalcpu)"}, w.text(part))
 			word.WriteString(w.text(part))
 		}
 	}

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"path"
-	"slices"
 	"strings"
 )
 
@@ -36,15 +35,11 @@ func Words(list string) Set {
 }
 
 var (
-	// launchers run the command that follows them in some environment.
-	launchers = Words(`npx bunx pnpx uvx sudo xvfb-run dotenv uv/run poetry/run pipenv/run pdm/run rye/run pipx/run conda/run
-		pnpm/exec pnpm/dlx npm/exec yarn/exec yarn/dlx bun/x bundle/exec mise/x mise/exec asdf/exec direnv/exec go/tool
-		nix/develop composer/exec rustup/run`)
 	// taskRunners take the name of a task as their first operand, or after "run".
-	taskRunners = Words(`make gmake just task rake mage gradle gradlew mvn mvnw sbt tox nox invoke poe turbo nx moon earthly
+	taskRunners = Words(`make gmake just task rake mage gradle gradlew mvn mvnw sbt tox nox invoke poe turbo nx moon earthly ninja
 		npm pnpm yarn bun deno mise pixi hatch composer`)
 	// goalRunners take any number of tasks.
-	goalRunners = Words("make gmake gradle gradlew mvn mvnw sbt")
+	goalRunners = Words("make gmake gradle gradlew mvn mvnw sbt ninja")
 	// packageManagers have commands of their own; any other word is a task.
 	packageManagers = Words("npm pnpm yarn bun deno mise pixi hatch composer")
 	managerCommands = Words(`install i ci add remove rm uninstall update up upgrade outdated audit ls list why view info show
@@ -58,10 +53,18 @@ var (
 		"brew": 1, "apt-get": 1, "aws": 2, "gcloud": 2, "az": 2, "flutter": 1, "dart": 1, "bazel": 1, "zig": 1, "stack": 1,
 		"cabal": 1, "rails": 1, "playwright": 1, "prisma": 1, "pre-commit": 1, "buf": 1, "rustup": 1, "next": 1, "vite": 1,
 		"alembic": 1, "sqlc": 1, "dune": 1, "lein": 1, "meson": 1, "podman": 1, "jj": 1, "docker-compose": 1, "bump-my-version": 1, "changeset": 1,
+		"bazelisk": 1, "tofu": 1, "pod": 1, "conan": 1, "nix": 1,
 	}
 	// valueFlags take the next word, when they come before a subcommand.
 	valueFlags = Words(`-C -c -f -F -p -R -j --cd --dir --cwd --prefix --filter --workspace --directory --project --with --python
 		--extra --group --file --git-dir --repo --package --manifest-path --from -pl`)
+	// ownValueFlags are those of one program, as program/flag.
+	ownValueFlags = Words(`npm/-w yarn/workspace gradle/-x gradlew/-x gradle/--tests gradlew/--tests mvn/-s mvnw/-s mvn/-P mvnw/-P
+		mvn/-T mvnw/-T docker/--profile docker/--env-file`)
+	// selfContained programs take a database or a file first, not a subcommand.
+	selfContained = Words("psql mysql sqlite3 createdb dropdb mongosh redis-cli java javac gcc g++ clang clang++ cc")
+	// dispatchers are the scripts of frameworks, which take a subcommand.
+	dispatchers  = Words("manage.py artisan console")
 	interpreters = Words("sh bash zsh python python3 node ruby perl php tsx ts-node pwsh")
 )
 
@@ -69,41 +72,62 @@ var (
 func (c Command) Tool() Tool {
 	var t Tool
 	t.At, t.Wrapped = c.skipLaunchers()
-	t.Launcher, t.Name = c.Args[:t.At], strings.TrimSuffix(path.Base(c.Args[t.At]), ".exe")
+	t.Launcher, t.Name = c.Args[:t.At], programName(c.Args[t.At])
 	depth := subcommands[t.Name]
 	// Of a program we do not know, a plain first word is likeliest to be a subcommand.
-	unknown := !knownTool(t.Name) && !inspectors[t.Name] && !routine[t.Name] && t.At+1 < len(c.Args) && isName(c.Args[t.At+1])
+	unknown := !knownTool(t.Name) && !inspectors[t.Name] && !routine[t.Name] && !selfContained[t.Name] &&
+		t.At+1 < len(c.Args) && isName(c.Args[t.At+1])
 	if taskRunners[t.Name] || interpreters[t.Name] || unknown {
 		depth = 1
 	}
 	for i := t.At + 1; i < len(c.Args); i++ {
 		word := c.Args[i]
 		switch {
+		case len(t.Sub) == 0 && modes[t.Name+"/"+word]:
+			t.Sub = append(t.Sub, word)
 		case goalRunners[t.Name] && len(t.Sub) > 0 && c.Args[i-1] == t.Sub[len(t.Sub)-1] && !strings.ContainsAny(word, "=/. ") && !strings.HasPrefix(word, "-"):
 			t.Sub = append(t.Sub, word)
 		case len(t.Sub) >= depth || word == "--" || interpreters[t.Name] && (word == "-c" || word == "-e" || word == "-" || word == "-n" || word == "--check"):
 			depth, t.Rest = 0, append(t.Rest, i)
-		case valueFlags[word] && i+1 < len(c.Args):
+		case (valueFlags[word] || ownValueFlags[t.Name+"/"+word]) && i+1 < len(c.Args):
 			t.Rest, i = append(t.Rest, i, i+1), i+1
 		case strings.HasPrefix(word, "-") || strings.HasPrefix(word, "+") || strings.Contains(word, "="):
 			t.Rest = append(t.Rest, i)
-		case !isName(word) && !interpreters[t.Name] && !taskRunners[t.Name]:
+		case !isName(word) && !interpreters[t.Name] && !taskRunners[t.Name] && t.Name != "mix":
 			depth, t.Rest = 0, append(t.Rest, i)
 		default:
 			t.Sub = append(t.Sub, word)
-			if len(t.Sub) == 1 && (taskRunners[t.Name] && (word == "run" || word == "run-script" || word == "task" && t.Name == "deno") ||
-				word == "compose" || word == "mod" || word == "nextest" || word == "stash" || word == "pip") {
+			if len(t.Sub) == 1 && (taskRunners[t.Name] && (word == "run" || word == "run-script") || groups[word] || groups[t.Name+"/"+word] ||
+				interpreters[t.Name] && dispatchers[path.Base(word)]) {
 				depth = 2
 			}
 		}
 	}
-	t.Task = t.task(c.Args[t.At])
+	t.Task = t.task(strings.ReplaceAll(c.Args[t.At], `\`, "/"))
 	return t
+}
+
+var (
+	// groups are subcommands that take another.
+	groups = Words(`compose mod nextest stash pip deno/task zig/build nx/run-many nx/affected swift/package dart/run dart/pub flutter/pub
+		flutter/build dotnet/ef dotnet/tool nix/flake`)
+	// modes select what a program does wherever they stand, as program/word.
+	modes = Words(`cmake/--build cmake/--install node/--test xcodebuild/test xcodebuild/test-without-building xcodebuild/archive`)
+)
+
+// programName returns the name of a program without its folder, or the ending it has on Windows.
+func programName(word string) string {
+	name := path.Base(strings.ReplaceAll(word, `\`, "/"))
+	if ext := path.Ext(name); ext == ".exe" || ext == ".bat" || ext == ".cmd" {
+		return strings.TrimSuffix(name, ext)
+	}
+	return name
 }
 
 func (t Tool) task(program string) string {
 	switch {
-	case interpreters[t.Name] && len(t.Sub) == 1:
+	case len(t.Sub) > 0 && modes[t.Name+"/"+t.Sub[0]]:
+	case interpreters[t.Name] && len(t.Sub) > 0:
 		return t.Sub[0]
 	case taskRunners[t.Name] && len(t.Sub) >= 2:
 		return t.Sub[len(t.Sub)-1]
@@ -125,44 +149,8 @@ func (t Tool) Interpreted() bool { return interpreters[t.Name] }
 // IsScript reports whether Task is the path of a file and not a task's name.
 func (t Tool) IsScript() bool { return t.Task != "" && !taskRunners[t.Name] }
 
-func (c Command) skipLaunchers() (at int, wrapped bool) {
-	for at+1 < len(c.Args) {
-		name, next := path.Base(c.Args[at]), at+1
-		switch {
-		case launchers[name+"/"+c.Args[next]]:
-			next++
-		case launchers[name], strings.HasPrefix(name, "python") && c.Args[next] == "-m":
-		case knownTool(name) || inspectors[name] || routine[name] || !isName(c.Args[at]):
-			return at, wrapped
-		case wrappable(c.Args[next]): // an unknown program in front of a well-known one is a wrapper
-			wrapped = true
-		case next+2 < len(c.Args) && isName(c.Args[next]) && wrappable(c.Args[next+1]):
-			next, wrapped = next+1, true
-		default:
-			return at, wrapped
-		}
-		if dashes := slices.Index(c.Args[next:], "--"); dashes >= 0 && (name == "mise" || name == "dotenv") {
-			next += dashes
-		}
-		for ; next < len(c.Args) && strings.HasPrefix(c.Args[next], "-"); next++ {
-			if valueFlags[c.Args[next]] {
-				next++
-			}
-		}
-		if next >= len(c.Args) {
-			return at, wrapped
-		}
-		at = next
-	}
-	return at, wrapped
-}
-
 func knownTool(name string) bool {
 	return taskRunners[name] || interpreters[name] || subcommands[name] > 0 || toolPurposes[name] != ""
-}
-
-func wrappable(name string) bool {
-	return packageManagers[name] || slices.Contains([]string{"git", "gh", "go", "cargo", "make", "pytest", "docker", "ls", "grep", "cat"}, name)
 }
 
 // isName reports whether word could be a subcommand, and so is not a value.
@@ -170,34 +158,3 @@ func isName(word string) bool {
 	const letters = "abcdefghijklmnopqrstuvwxyz"
 	return word != "" && len(word) <= 24 && strings.Contains(letters, word[:1]) && strings.Trim(word, letters+"-:_23") == ""
 }
-
-var (
-	// inspectors look at files and change nothing.
-	inspectors = Words(`ls cat head tail wc grep egrep rg ag find fd sed awk nl sort uniq cut tr jq yq diff cmp tree stat file du df
-		od xxd hexdump less more bat column comm paste tac rev basename dirname realpath readlink which type command whereis
-		echo printf pwd date sleep true false test [ env printenv ps pgrep lsof whoami uname id set exit read tee xargs
-		shasum sha256sum md5sum strings base64 seq wait trap return local unset : man`)
-	// routine commands change things, but in ways that teach nothing.
-	routine       = Words("mkdir touch cp mv rm rmdir ln chmod kill pkill mktemp open tar unzip gzip curl wget ssh perl source .")
-	gitInspectors = Words(`status diff log show branch blame grep ls-files ls-tree rev-parse rev-list remote cat-file describe
-		merge-base shortlog reflog tag ls-remote check-ignore for-each-ref show-ref`)
-)
-
-// Inspects reports whether the command only looks at things.
-func (t Tool) Inspects() bool {
-	last := ""
-	if len(t.Sub) > 0 {
-		last = t.Sub[len(t.Sub)-1]
-	}
-	switch t.Name {
-	case "git":
-		return gitInspectors[last] || last == "list"
-	case "gh", "glab":
-		return slices.Contains([]string{"view", "list", "diff", "checks", "status", "watch", "api"}, last) || slices.Contains(t.Sub, "api") ||
-			slices.Contains(t.Sub, "search")
-	}
-	return inspectors[t.Name] || t.Task == "" && slices.Contains([]string{"ls", "list", "doc", "version", "info", "tree", "help", "env", "show", "why", "view"}, last)
-}
-
-// Routine reports whether the command is everyday handling of files or processes.
-func (t Tool) Routine() bool { return routine[t.Name] }
