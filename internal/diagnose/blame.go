@@ -47,6 +47,9 @@ func Blame(line, output string, exit Result) []Run {
 	if strings.Contains(output, "cd:") && failedCd().MatchString(output) {
 		return runs // nothing ran, or not where it was meant to
 	}
+	if blameIdler(runs, output) {
+		return runs
+	}
 	// A status of zero clears only the commands that decide it.
 	var suspects []*Run
 	for i := range runs {
@@ -64,7 +67,7 @@ func Blame(line, output string, exit Result) []Run {
 	if slices.ContainsFunc(suspects, (*Run).Works) {
 		verdict = Judge(output)
 	}
-	failed := exit == Failed || verdict.Failed()
+	failed := exit == Failed || verdict.Failed() || echoesFailure(runs, output)
 	if culprit == nil {
 		var errs []Error
 		// Behind a pipe, a brief output that is an error is a failure.
@@ -89,6 +92,39 @@ func Blame(line, output string, exit Result) []Run {
 		}
 	}
 	return runs
+}
+
+// blameIdler fails the one working command of a line, if it found nothing to do.
+func blameIdler(runs []Run, output string) bool {
+	const brief = 1000 // bytes; in a longer output, something did run
+	first := slices.IndexFunc(runs, func(r Run) bool { return r.Works() })
+	if first < 0 || len(output) > brief || slices.ContainsFunc(runs[first+1:], func(r Run) bool { return r.Works() }) {
+		return false
+	}
+	line := strings.TrimSpace(idle().FindString(output))
+	if line != "" {
+		runs[first].Result, runs[first].Errors = Failed, []Error{{Class: Other, Line: line}}
+	}
+	return line != ""
+}
+
+// echoesFailure reports whether `echo "exit: $?"`, or the like, printed a status
+// other than 0 for a command that does something.
+func echoesFailure(runs []Run, output string) bool {
+	for i := 1; i < len(runs); i++ {
+		said := strings.Join(runs[i].Args[1:], " ")
+		label, _, found := strings.Cut(said, "${PIPESTATUS[0]}")
+		if !found && runs[i-1].Works() {
+			label, _, found = strings.Cut(said, "$?")
+		}
+		if !found || label == "" || runs[i].Tool.Name != "echo" {
+			continue
+		}
+		if _, status, _ := strings.Cut("\n"+output, "\n"+label); status != "" && '1' <= status[0] && status[0] <= '9' {
+			return true
+		}
+	}
+	return false
 }
 
 // blameByName fails each command that an error names a word of, and returns the first.

@@ -24,24 +24,60 @@ func TestSignature(t *testing.T) {
 
 func TestJudge(t *testing.T) {
 	for output, failed := range map[string]bool{
-		"=== 2 failed, 9 passed in 1.2s ===":             true,
-		"Tests:       1 failed, 4 passed, 5 total":       true,
-		"test result: FAILED. 3 passed; 1 failed;":       true,
-		"12 examples, 2 failures":                        true,
-		"  3 failing":                                    true,
-		"[ERROR] Tests run: 4, Failures: 1, Errors: 0":   true,
-		"FAILED (failures=1)":                            true,
-		"src/a.ts(3,1): error TS2304: Cannot find name.": true,
-		"✖ 2 problems (1 error, 1 warning)":              true,
-		"✖ 2 problems (0 errors, 2 warnings)":            false,
-		"test result: ok. 3 passed; 0 failed;":           false,
-		"12 examples, 0 failures":                        false,
-		"Tests run: 4, Failures: 0, Errors: 0":           false,
-		"error: item 3 failed\n 9 pass\n 0 fail":         false,
-		"Traceback (most recent call last):\n3 passed":   false,
+		"=== 2 failed, 9 passed in 1.2s ===":                   true,
+		"Tests:       1 failed, 4 passed, 5 total":             true,
+		"test result: FAILED. 3 passed; 1 failed;":             true,
+		"12 examples, 2 failures":                              true,
+		"  3 failing":                                          true,
+		"[ERROR] Tests run: 4, Failures: 1, Errors: 0":         true,
+		"FAILED (failures=1)":                                  true,
+		"src/a.ts(3,1): error TS2304: Cannot find name.":       true,
+		"✖ 2 problems (1 error, 1 warning)":                    true,
+		"✖ 2 problems (0 errors, 2 warnings)":                  false,
+		"test result: ok. 3 passed; 0 failed;":                 false,
+		"12 examples, 0 failures":                              false,
+		"Tests run: 4, Failures: 0, Errors: 0":                 false,
+		"error: item 3 failed\n 9 pass\n 0 fail":               false,
+		"50% tests passed, 1 tests failed out of 2":            true,
+		"100% tests passed, 0 tests failed out of 2":           false,
+		"9 runs, 12 assertions, 0 failures, 1 errors, 0 skips": true,
+		"9 runs, 12 assertions, 0 failures, 0 errors, 0 skips": false,
+		"Executed 5 tests, with 1 failure (0 unexpected)":      true,
+		"Executed 5 tests, with 0 failures (0 unexpected)":     false,
+		"00:02 +4 -1: Some tests failed.":                      true,
+		"# pass 1\n# fail 1":                                   true,
+		"# pass 1\n# fail 0":                                   false,
+		"web:test:  Tests  1 failed | 3 passed (4)":            true,
+		"packages/web test: Tests: 1 failed, 3 total":          true,
+		"Cart.cs(3,1): error CS0103: No such name\r\n":         true,
+		"e: file:///srv/Cart.kt:3:1 Unresolved reference":      true,
+		"ninja: build stopped: subcommand failed.":             true,
+		" [ERROR] Found 3 errors":                              true,
+		"0 errors, 2 warnings, 0 informations":                 false,
+		"Traceback (most recent call last):\n3 passed":         false,
 	} {
 		if got := Judge(output).Failed(); got != failed {
 			t.Errorf("Judge(%q).Failed() = %v", output, got)
+		}
+	}
+}
+
+func TestFailedTests(t *testing.T) {
+	for output, want := range map[string]string{
+		"[ERROR] shop.CartTest.total -- Time elapsed: 0.01 s <<< FAILURE!":                            "shop.CartTest.total",
+		"  Failed Shop.CartTests.Total [12 ms]":                                                       "Shop.CartTests.Total",
+		"\t  2 - mail (Failed)":                                                                       "mail",
+		"[  FAILED  ] Cart.Total (0 ms)\n[  FAILED  ] 1 test, listed below:\n[  FAILED  ] Cart.Total": "Cart.Total",
+		"  1) test adds tax (Shop.CartTest)":                                                          "adds tax",
+		`1) Tests\CartTest::testTotal`:                                                                `Tests\CartTest::testTotal`,
+		"CartTest#test_total [test/cart_test.rb:4]:":                                                  "CartTest#test_total",
+		"Test Case '-[ShopTests.Cart testTotal]' failed (0.1 seconds).":                               "ShopTests.Cart testTotal",
+		"✖ sends mail (1.850244ms)\n✖ failing tests:":                                                 "sends mail",
+		"  1) [chromium] › e2e/cart.spec.ts:3:1 › cart › pays ─────":                                  "cart › pays",
+		"00:01 +1 -1: test/cart_test.dart: adds tax [E]":                                              "adds tax",
+	} {
+		if got := FailedTests(output); len(got) != 1 || got[0].Name != want {
+			t.Errorf("FailedTests(%q) = %q, want %q", output, got, want)
 		}
 	}
 }
@@ -60,6 +96,9 @@ func TestBlame(t *testing.T) {
 		{"make lint && grep x y", "", Failed, []Result{Unclear, Unclear}},
 		{"cargo test", "Compiling shop", Unclear, []Result{Unclear}},
 		{"cargo test", "test result: ok. 1 passed", Unclear, []Result{Passed}},
+		{`mix compile; echo "exit: $?"`, "exit: 1", Passed, []Result{Failed, Passed}},
+		{`mix compile; echo "exit: $?"`, "exit: 0", Passed, []Result{Passed, Passed}},
+		{"pnpm --filter api test", `No projects matched the filters in "/srv"`, Passed, []Result{Failed}},
 		{"cat log", "sh: make: command not found", Passed, []Result{Passed}},
 	} {
 		var got []Result
@@ -79,7 +118,7 @@ func FuzzBlame(f *testing.F) {
 		Diagnostics(output)
 		FailedTests(output)
 		for _, run := range Blame(line, output, Passed) {
-			if run.Decides && run.Result != Passed {
+			if run.Decides && run.Result != Passed && !idle().MatchString(output) {
 				t.Errorf("%q decided a status of 0, yet did not pass", run.Args)
 			}
 		}

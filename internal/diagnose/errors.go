@@ -39,17 +39,17 @@ var invocationErrors = []struct {
 	shapes []shape
 }{
 	{MissingTool, []shape{
-		when("command not found: ", `command not found: (\S+)$`),
+		when("ommand not found: ", `[Cc]ommand not found: (\S+)$`),
 		when("not found", shellSays+`?([\w.+-]+): (?:command )?not found$`),
 		when("is not recognized", name+` is not recognized as`),
 		when(`" not found`, `Command "([\w.-]+)" not found`),
 		when("Failed to spawn", "Failed to spawn: "+name+"$"),
 		when("executable file not found", `"([\w.-]+)": executable file not found`),
 		when(": No module named", `python[\d.]*(?:\.exe)?: No module named ([\w.]+)`),
-		when("No such file", `^(?:env|make(?:\[\d+\])?): `+quote+`([\w.+-]+)`+quote+`: No such file`),
+		when("No such file", `^(?:(?:/usr/bin/)?env|make(?:\[\d+\])?): `+quote+`([\w.+-]+)`+quote+`: No such file`),
 	}},
 	{BadFlag, []shape{
-		when("nknown ", `[Uu]nknown (?:flag|option|switch|argument|arguments|primary or operator):? `+flag),
+		when("nknown ", `[Uu]nknown (?:flag|(?:command-line )?option|switch|argument|arguments|primary or operator):? `+flag),
 		when("unknown ", "unknown (?:option|switch) `([\\w-]+)'|unknown shorthand flag: '(\\w)'"),
 		when("nrecogni", `[Uu]nrecogni[sz]ed (?:arguments?|option|flag|command.line option):? `+flag),
 		when("rgument", `(?:[Uu]nexpected|Found) argument `+flag),
@@ -64,6 +64,11 @@ var invocationErrors = []struct {
 		when("No rule to make target", `No rule to make target `+name+`\. `),
 		when("ask ", `[Tt]ask `+name+` (?:not found|does not exist)|no task `+name+` found`),
 		when("recipe", `does not contain recipe `+name+`\.?$`),
+		when("Unknown lifecycle phase", `Unknown lifecycle phase "([^"]+)"`),
+		when(" task ", `(?:Could not find|know how to build) task `+name+`(?: |$)|The task "([^"]+)" could not be found`),
+		when("Couldn't find a script", `Couldn't find a script named "([^"]+)"`),
+		when("is not defined", `Command "([^"]+)" is not defined`),
+		when("unknown target", `unknown target '([^']+)'`),
 	}},
 	{ExtraArgument, []shape{when("nexpected argument", `[Uu]nexpected argument '(.+)' found`)}},
 	{BadGlob, []shape{when("no matches found: ", shellSays+`no matches found: (.+)`)}},
@@ -85,11 +90,25 @@ var (
 		when("FATAL", `^FATAL:? \S`),
 		when("panic: ", `^panic: `),
 		when("× ", `^× \S`),
+		when("CMake Error: ", `^CMake Error: \S`),
+		when("** (", `^\*\* \([\w.]+\) \S`),
+		when("::", `^(?:[A-Z]\w+::)+[A-Z]\w+: \S`),
+		when(":in ", `^\S+:\d+:in .+ \((?:LoadError|(?:\w+::)+\w+)\)$`),
+		when("Fatal error: ", `^(?:PHP )?Fatal error: `),
+		when(": error ", `: error (?:MSB|NETSDK|NU)\d+: `),
+		when("*** No ", `^g?make: \*\*\* No targets`),
+		npmCause,
 	}
+	// npmCause is the one line of npm's report that says what went wrong.
+	npmCause = when("npm ", `^npm (?:ERR!|error) (?:E[A-Z]{4,}|enoent|notsup) \S`)
+	// idle is what a tool says when it found nothing to do, and yet exits with 0.
+	idle = lazy(`(?m)^(?:No projects matched the filters.*|No test configuration file found!|No tests were found!!!)`)
 	// complaint is looser, for output that has no line announcing itself as an error.
 	complaint = lazy(`(?i)\b(?:cannot|can't|could not|couldn't|unable to|must|requires?|required|needed|missing|not (?:set|found|installed|running|permitted|supported|allowed)|denied|refused|excludes?|invalid|no such|unknown|out of date|outdated)\b`)
 	// Lines that point into source code, or repeat it, are about the edit in hand.
 	aboutCode = lazy(`^\S+\.\w+[:(]\d+|error\[E\d+\]|error TS\d+|^Error Trace:|^(?:Syntax|Name|Type|Reference|Attribute|Key|Index|Indentation|Assertion|Value)Error|^(?:>? ?\d+ *[|│]|[-+] |at |File "|raise |[Uu]sage:|hint:|help:|warning|\$ |> )|[;{]$|expect\(`)
+	// These point into a file too, but that is only where the trouble surfaced.
+	aboutSetUp = lazy(`^\S+:\d+:in |: error (?:MSB|NETSDK|NU)\d`)
 )
 
 // Errors returns the error messages in output, in order, at most limit of them.
@@ -97,6 +116,9 @@ var (
 // stand in. Complaints about the code itself, and task runners' footers, are left out.
 func Errors(output string, limit int) []Error {
 	var found, complaints []Error
+	if e, ok := gradleCause(output); ok {
+		return []Error{e}
+	}
 	for line := range lines(output) {
 		if len(found) == limit {
 			break
@@ -107,7 +129,8 @@ func Errors(output string, limit int) []Error {
 		}
 		announced := matchAny(errorLine, line) != nil
 		if !announced && (len(found) > 0 || len(complaints) == limit || len(output) > 4000 || !complaint().MatchString(line)) ||
-			aboutCode().MatchString(line) || matchAny(footers, line) != nil || len(strings.Fields(line)) < 3 {
+			aboutCode().MatchString(line) && !(announced && aboutSetUp().MatchString(line)) ||
+			matchAny(footers, line) != nil && npmCause.match(line) == nil || len(strings.Fields(line)) < 3 {
 			continue
 		}
 		if announced {
@@ -120,6 +143,37 @@ func Errors(output string, limit int) []Error {
 		return complaints
 	}
 	return found
+}
+
+// gradleCause returns the innermost of the causes that Gradle lists under a heading.
+func gradleCause(output string) (Error, bool) {
+	_, report, _ := strings.Cut(output, "* What went wrong:")
+	report, _, _ = strings.Cut(report, "* Try:")
+	cause := ""
+	for line := range lines(report) {
+		if inner, nested := strings.CutPrefix(line, "> "); nested || cause == "" {
+			cause = inner
+		}
+	}
+	if e, ok := invocationError(cause); ok {
+		return e, true
+	}
+	return Error{Class: Other, Line: cause}, cause != ""
+}
+
+var lacking = lazy(`(?i)connection refused|ECONNREFUSED|(?:could not|cannot|can't|unable to) (?:connect|find|resolve|load)|(?:does not|doesn't) exist|` +
+	`no such (?:file|table)|no module named|no exported member|unresolved (?:reference|import)|migrations are pending|pending migration`)
+
+// Lacking returns the first line that says something is absent: a service, a
+// table, a module. Among the errors of tests or a compiler, that is the one
+// that a set-up step can cure.
+func Lacking(output string) (Error, bool) {
+	for line := range lines(output) {
+		if lacking().MatchString(line) {
+			return Error{Class: Other, Line: line}, true
+		}
+	}
+	return Error{}, false
 }
 
 // InvocationErrors returns only the errors that name their subject. It is much
@@ -136,7 +190,7 @@ func InvocationErrors(output string) []Error {
 
 func invocationError(line string) (Error, bool) {
 	// Every shape has a colon, a quote, or a word that is rare in other output.
-	if !strings.Contains(line, ": ") && !strings.Contains(line, "nknown") && !strings.Contains(line, " not ") {
+	if !strings.Contains(line, ": ") && !strings.Contains(line, "nknown") && !strings.Contains(line, " not ") && !strings.Contains(line, "n't ") {
 		return Error{}, false
 	}
 	for _, kind := range invocationErrors {

@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
@@ -19,11 +18,11 @@ type Diagnostic struct {
 
 var (
 	// file.go:3:1: message (linter)
-	parenthesised = when(")", `^(\S+\.\w+):\d+(?::\d+)?: (.+) \(([a-zA-Z][\w-]*)\)$`)
+	parenthesised = when(")", `^(\S+\.\w+):\d+(?::\d+)?: (.+) \(([a-zA-Z][\w-]*(?::[\w-]+)?)\)$`)
 	// file.py:3:1: E501 message
 	coded = when(".py", `^(\S+\.pyi?):\d+:\d+: ([A-Z]{1,5}\d{3,4}):? (?:\[\*\] )?(.+)`)
 	// file.py:3: error: message [rule], also from clang-tidy and shellcheck
-	bracketed = when("]", `^(\S+\.\w+):\d+(?::\d+)?: (error|warning|note): (.+?) +\[([a-zA-Z][\w.-]+)\]$`)
+	bracketed = when("]", `^(?:\[ERROR\] )?(\S+\.\w+):\d+(?::\d+)?: (?:(error|warning|note): )?(.+?) +\[([a-zA-Z][\w.-]+)(?:,-warnings-as-errors)?\]$`)
 	rubocop   = when(".rb:", `^(\S+\.rb):\d+:\d+: [CWEF]: (?:\[\w+\] )?(\w+/\w+): (.+)`)
 	// 3:1  error  message  rule, under a line that names the file
 	stylish = when("  ", `^\d+:\d+ +(error|warning) +(.+?) {2,}(@?[\w-]+(?:/[\w-]+)*)$`)
@@ -37,6 +36,37 @@ var (
 	sourceLine = lazy(`^(?:> *)?\d+ [|│] ?(.*)`)
 	onlyPath   = lazy(`^\S+\.\w{1,6}$`)
 )
+
+// namedShapes are further one-line reports, whose groups are named for the fields they fill.
+var namedShapes = []struct {
+	linter string
+	shape
+}{
+	// Codes that start with CS or TS are the compiler's own.
+	{"", when("): ", `^(?P<file>\S+\.(?:cs|vb|fs))\(\d+,\d+\): (?P<level>error|warning) (?P<rule>(?:CA|IDE|SA|S|RCS|MA|xUnit)\d+|CS86\d\d|CS1591): (?P<message>.+?)(?: \(https\S+\))?(?: \[\S+\])?$`)},
+	{"", when("[-Werror", `^(?P<file>\S+):\d+:\d+: error: (?P<message>.+) \[-Werror(?:=|,-W)(?P<rule>[\w+-]+)=?\]$`)},
+	{"swiftlint", when(" Violation: ", `^(?P<file>\S+\.swift):\d+(?::\d+)?: (?P<level>error|warning): .+? Violation: (?P<message>.+) \((?P<rule>\w+)\)$`)},
+	{"checkstyle", when(".java:[", `(?P<file>\S+\.java):\[[\d,]+\] \(\w+\) (?P<rule>\w+): (?P<message>.+)`)},
+	{"dart", when(" • ", `^(?:info|warning) • (?P<message>.+) • (?P<file>\S+):\d+:\d+ • (?P<rule>\w+)$`)},
+	{"dart", when(".dart:", `^(?:info|warning) - (?P<file>\S+):\d+:\d+ - (?P<message>.+) - (?P<rule>\w+)$`)},
+	{"shellcheck", when("^ SC", `^\^-*\^ (?P<rule>SC\d+)(?: \(\w+\))?: (?P<message>.+)`)},
+	{"shellcheck", when("^-- SC", `^\^-- (?P<rule>SC\d+)(?: \(\w+\))?: (?P<message>.+)`)},
+	{"markdownlint", when(" MD0", `^(?P<file>\S+\.md):\d+(?::\d+)? (?:error )?(?P<rule>MD\d+)/\S+ (?P<message>[^\[]+[^\[ ])`)},
+}
+
+func namedDiagnostic(line string) (Diagnostic, bool) {
+	for _, s := range namedShapes {
+		if groups := s.match(line); groups != nil {
+			field := map[string]string{}
+			for i, name := range s.pattern().SubexpNames() {
+				field[name] = groups[i]
+			}
+			return Diagnostic{Linter: s.linter, Rule: field["rule"], File: field["file"], Message: field["message"], Line: line,
+				Warning: field["level"] == "warning"}, true
+		}
+	}
+	return Diagnostic{}, false
+}
 
 // Diagnostics returns what linters reported in output.
 func Diagnostics(output string) []Diagnostic {
@@ -69,6 +99,9 @@ func Diagnostics(output string) []Diagnostic {
 }
 
 func oneLineDiagnostic(line string, next []string) (Diagnostic, bool) {
+	if d, ok := namedDiagnostic(line); ok {
+		return d, true
+	}
 	d := Diagnostic{Line: line}
 	if g := coded.match(line); g != nil {
 		d.File, d.Rule, d.Message = g[1], g[2], g[3]
@@ -80,10 +113,13 @@ func oneLineDiagnostic(line string, next []string) (Diagnostic, bool) {
 		if len(next) > 1 && next[1] == "^" {
 			d.Source = next[0]
 		}
-	} else if g := bracketed.match(line); g != nil {
-		d.File, d.Warning, d.Message, d.Rule = g[1], g[2] != "error", g[3], g[4]
+	} else if g := bracketed.match(line); g != nil && (g[2] != "" || strings.HasSuffix(g[1], ".kt") || strings.HasSuffix(g[1], ".java")) {
+		d.File, d.Warning, d.Message, d.Rule = g[1], g[2] != "error" && g[2] != "", g[3], g[4]
 	} else if g := rubocop.match(line); g != nil {
 		d.Linter, d.File, d.Rule, d.Message = "rubocop", g[1], g[2], g[3]
+		if len(next) > 1 && strings.Trim(next[1], "^ .") == "" {
+			d.Source = next[0]
+		}
 	} else if g := oxlint.match(line); g != nil {
 		d.Linter, d.Rule, d.Message, d.Warning = g[2], g[3], g[4], g[1] == "⚠" || g[1] == "!"
 	} else if g := biome.match(line); g != nil && len(next) > 0 {
@@ -102,49 +138,4 @@ func markedSource(frame []string) string {
 		}
 	}
 	return ""
-}
-
-// FailedTest is a test that a run reported as failing.
-type FailedTest struct {
-	Name    string
-	Line    string // the line that reports it
-	Message string // why, if the output says so nearby
-}
-
-var (
-	failedTests = []shape{
-		when("--- FAIL", `^--- FAIL: (\w+) `),
-		when("FAILED ", `^FAILED (\S+::[^\s\[]+)\S*(?: - (.+))?`),
-		when("... FAILED", `^test (\S+) \.\.\. FAILED`),
-		when("(fail) ", `^\(fail\) (.+?)(?: \[[\d.]+m?s\])?$`),
-		when("● ", `^● (.+ › .+)`),
-		when("FAIL ", `^FAIL +(\S+ > .+)`),
-		when("FAIL: ", `^FAIL: (test\w+) \(`),
-		when("rspec ", `^rspec \S+ # (.+)`),
-		when(" FAILED", `^(\S+ > .+) FAILED$`),
-	}
-	mochaSuite = when(") ", `^\d+\) (.+)`)
-	testError  = lazy(`^(?:\w*Error\b.*|\w+_test\.go:\d+: .+)`)
-)
-
-// FailedTests returns the tests that output reports as failing, each once.
-func FailedTests(output string) []FailedTest {
-	var found []FailedTest
-	all := slices.Collect(lines(output))
-	for i, line := range all {
-		test, next := FailedTest{Line: line}, all[i+1:min(len(all), i+4)]
-		if g := matchAny(failedTests, line); g != nil {
-			test.Name, test.Message = g[1], strings.Join(g[2:], "")
-		} else if g := mochaSuite.match(line); g != nil && len(next) > 1 && strings.HasSuffix(next[0], ":") {
-			test.Name, test.Line = g[1]+" "+strings.TrimSuffix(next[0], ":"), next[0]
-		}
-		if test.Name == "" || slices.ContainsFunc(found, func(t FailedTest) bool { return t.Name == test.Name }) {
-			continue
-		}
-		for _, line := range next[:min(len(next), 2)] {
-			test.Message = cmp.Or(test.Message, testError().FindString(line))
-		}
-		found = append(found, test)
-	}
-	return found
 }

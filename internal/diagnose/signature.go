@@ -10,7 +10,7 @@ const segment = `[\w.~@+*?=&-]+`
 
 var (
 	shellPrefix = lazy(`^(?:\(eval\)|(?:/[\w/]*)?(?:z|ba|da)?sh):(?: line)? ?(?:\d+: ?)?`)
-	location    = lazy(`^(?:at )?\S+\.\w+(?::\d+)+:? +`)
+	location    = lazy("^(?:at )?\\S+\\.\\w+(?:(?::\\d+)+(?::in [`'][^']*')?:?|\\(\\d+,\\d+\\):) +")
 	volatile    = []struct {
 		shape
 		with string

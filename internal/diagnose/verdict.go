@@ -41,18 +41,25 @@ func matchAny(shapes []shape, line string) []string {
 // Longer lines are data, not messages.
 const maxLine = 600
 
-var taskPrefix = lazy(`^\[[\w:.-]+\] `)
+// labels are what stands before the lines of another program: the name of a task,
+// of a package and its task, or of a container, and pytest's mark on an error.
+var labels = []shape{
+	when("] ", `^\[[\w:.-]+\] `),
+	when(": ", `^(?:[\w@/-]+:|[\w@.-]+/[\w/.-]+ )(?:test|lint|build|check|type|format|e2e)[\w:-]*: `),
+	when(" | ", `^[a-z][\w-]*[-_]\d+ +\| `),
+	when("E   ", `^E {3,}`),
+}
 
 // lines yields the lines of output without indentation, boxes, or the label
 // that task runners put in front.
 func lines(output string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for line := range strings.SplitSeq(output, "\n") {
-			if line = strings.Trim(line, " \t│\u2009"); line == "" || len(line) > maxLine {
+			if line = strings.Trim(line, " \t\r│\u2009"); line == "" || len(line) > maxLine {
 				continue
 			}
-			if line[0] == '[' && !strings.HasSuffix(line, "task failed") && !strings.HasPrefix(line, "[ERROR]") {
-				line = strings.TrimSpace(line[len(taskPrefix().FindString(line)):])
+			if label := matchAny(labels, line); label != nil && !strings.HasSuffix(line, "task failed") && label[0] != "[ERROR] " {
+				line = strings.TrimSpace(line[len(label[0]):])
 			}
 			if !yield(line) {
 				return
@@ -74,6 +81,18 @@ var footers = []shape{
 	when("Command failed", `^error Command failed with exit code()`),
 	when("BUILD FAIL", `BUILD FAIL(?:ED|URE)()`),
 	when("error: ", `^error: (?:test failed|could not compile|\d+ targets? failed)()`),
+	when("ERR_PNPM_RECURSIVE_RUN", `^ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL()`),
+	when("ERROR ", `^ERROR +run failed: command()|: +ERROR +command .* exited`),
+	when("NX ", `^NX +(?:Running|Ran) targets? .*failed()`),
+	when("ninja: build stopped", `^ninja: build stopped()`),
+	when("Build ", `^(?:Build FAILED\.|Build failed with \d+ error|FAILURE: Build (?:failed|completed with)|(?:ERROR|FAILED): Build did NOT complete)()`),
+	when(" aborted!", `^(?:rake|rails|bin/rails) aborted!()`),
+	when("evaluation failed", `^evaluation failed :\(()`),
+	when(": FAIL code", `^(\S+): FAIL code \d`),
+	when("nox > ", `^nox > Session (\S+) failed`),
+	when("returned with error code", `^Script .* handling the (\S+) event returned with error code`),
+	when("error: the following", `^error: the following (?:build )?command (?:failed|exited)()`),
+	when("[ERROR] ", `^\[ERROR\] (?:To see the full stack|Re-run Maven|For more information about the errors|After correcting the|(?:-> )?\[Help \d)()`),
 }
 
 // Only summaries count as verdicts: passing tests print "error:" too.
@@ -84,23 +103,43 @@ var (
 		when(" error", `(?:^|^=+ |, )[1-9]\d* errors? in \d`),
 		when("Tests run:", `Tests run: \d+, Failures: (?:[1-9]|0, Errors: [1-9])`),
 		when("Failed!", `^Failed! +- Failed: +[1-9]`),
+		when(" failures, ", `\b0 failures, [1-9]\d* errors?`),
+		when("ERRORS!", `^ERRORS!$`),
+		when("FAILED", `^The following tests FAILED|^\[  FAILED  \]|^\*\*+ (?:\d+ )?TESTS? FAILED \*\*`),
+		when("fail", `^[#ℹ] fail [1-9]|^Executed \d+ .*(?:with [1-9]\d* failures?|[1-9]\d* fails? (?:locally|remotely))|^✘ Test run .*failed`),
+		when(" failed", `Some tests failed\.$|passed[,;] [1-9]\d* (?:tests )?failed|\| [1-9]\d* failed$|^Test summary: .* failed: [1-9]`),
+		when("Fail", `^Fail: +[1-9]|^Test Run Failed|^Tests Passed: \d+, Failed: [1-9]`),
+		when("There ", `There (?:were failing tests|are test failures)`),
 	}
 	codeFailures = []shape{
-		when(" issue", `^[1-9]\d* issues?[:.]`),
-		when("Found ", `^Found [1-9]\d* errors?(?:\.$| in )`),
+		when(" issue", `^[1-9]\d* issues?(?:[:.]| found)`),
+		when("Found ", `^(?:\[ERROR\] )?Found [1-9]\d* errors?(?:\.?$| in )`),
 		when("were emitted", `Some \w+ were emitted while running checks`),
 		when(" problem", `\d+ problems? \([1-9]\d* errors?`),
 		when("error TS", `error TS\d+`),
 		when(".go:", `^(?:vet: )?\S+\.go:\d+:\d+: `),
 		when("error[E", `^error\[E\d+\]`),
-		when(": error", `^\S+:\d+(?::\d+)?: error`),
+		when(": error", `^\S+(?::\d+(?::\d+)?|\(\d+(?:,\d+)?\)): error`),
 		when(" detected", `[1-9]\d* offenses? detected`),
 		when("ould ", `^\d+ files? would be reformatted|^Would reformat`),
 		when("Diff in ", `^Diff in \S+`),
+		when(": fatal error", `^\S+:\d+:\d+: fatal error`),
+		when("e: ", `^e: \S+\.kts?:`),
+		when("[ERROR] ", `^\[ERROR\] (?:COMPILATION ERROR|\S+\.\w+:\[\d)`),
+		when("ompil", `Compilation (?:error|fail)|^\*\* \(CompileError\)`),
+		when("undefined reference", `: undefined reference to `),
+		when("FOUND ", `^FOUND [1-9]\d* ERRORS?`),
+		when(" warning", `^[1-9]\d* errors?, \d+ warnings?`),
+		when("violation", `You have [1-9]\d* \w+ violations?|had format violations|violations?, [1-9]\d* serious`),
+		when("Code style issues", `^Code style issues found`),
+		when("mix format failed", `mix format failed`),
 	}
 	crashes = []shape{
 		when("Traceback", `^Traceback \(most recent call last\)`),
 		when("panic: ", `^panic: `),
+		when("** (", `^\*\* \([\w.]+\) `),
+		when("Exception in thread", `^Exception in thread "main"`),
+		when("Fatal error: ", `^(?:PHP )?Fatal error: `),
 	}
 	passes = []shape{
 		when("ok", `^ok\s|^test result: ok`),
@@ -111,6 +150,12 @@ var (
 		when("BUILD SUCCESS", `BUILD SUCCESS`),
 		when("Success", `^Success: no issues`),
 		when("No fixes applied", `^Checked \d+ files`),
+		when(" failure", `^[1-9]\d* (?:examples?|tests?|runs), .*\d+ failures?|^Executed [1-9]\d* tests?, with`),
+		when("Passed", `^(?:Passed|Failed)! .*Passed: +[1-9]`),
+		when("OK", `^OK(?: \(\d+ tests?|$)`),
+		when(" SUCCEEDED **", `^\*\* \w+ SUCCEEDED`),
+		when("Build ", `^Build succeeded|Build completed successfully|^Build complete!`),
+		when("pass", `All tests passed|^[#ℹ] pass [1-9]`),
 	}
 )
 
