@@ -28,7 +28,7 @@ func coChanges(o *observer) {
 		files = slices.DeleteFunc(files, changesWithEverything)
 		for i := 0; len(files) <= mostFiles && i < len(files); i++ {
 			for _, other := range files[i+1:] {
-				if len(o.found) < start+mostPairs {
+				if len(o.found) < start+mostPairs && !isHeaderOf(files[i], other) && !isHeaderOf(other, files[i]) {
 					o.reportPair(files[i], other)
 				}
 			}
@@ -37,7 +37,11 @@ func coChanges(o *observer) {
 }
 
 func (o *observer) reportPair(a, b string) {
-	edit := o.steps[slices.IndexFunc(o.steps, func(s *step) bool { return s.edits() && s.where == b })]
+	i := slices.IndexFunc(o.steps, func(s *step) bool { return s.edits() && s.where == b })
+	if i < 0 {
+		return
+	}
+	edit := o.steps[i]
 	c := Candidate{Need: 3, Share: 0.035, Limit: 8, Finding: format.Finding{
 		Key: pairGroup + ":" + a + ":" + b, Kind: format.Pattern, Confidence: repeated, Paths: []string{a, b}, Tags: []string{"co-change"},
 		Content: fmt.Sprintf("%s and %s usually change together.", text.Code(a), text.Code(b)),
@@ -67,10 +71,17 @@ func changeTogether(both, first, second, all int) bool {
 func changesWithEverything(file string) bool {
 	name := strings.ToUpper(strings.TrimSuffix(path.Base(file), path.Ext(file)))
 	return slices.Contains([]string{"CHANGELOG", "CHANGES", "README", "AGENTS", "CLAUDE", "TODO"}, name) ||
-		strings.HasSuffix(file, ".lock") || strings.HasSuffix(file, "-lock.json") || path.Base(file) == "go.sum"
+		strings.HasSuffix(file, ".lock") || strings.HasSuffix(name, "-LOCK") || path.Base(file) == "go.sum"
 }
 
 func isTestOf(test, source string) bool {
-	stem := func(p string) string { return strings.SplitN(path.Base(p), ".", 2)[0] }
-	return strings.Contains(strings.ToLower(path.Base(test)), "test") && strings.Contains(stem(test), stem(source))
+	return containsAny(strings.ToLower(path.Base(test)), "test", "spec") && strings.Contains(firstName(test), firstName(source))
 }
+
+// isHeaderOf finds the pairs that the language itself makes.
+func isHeaderOf(header, source string) bool {
+	return slices.Contains([]string{".h", ".hh", ".hpp", ".mli"}, path.Ext(header)) && firstName(header) == firstName(source)
+}
+
+// firstName returns a file's name up to its first dot.
+func firstName(file string) string { return strings.SplitN(path.Base(file), ".", 2)[0] }

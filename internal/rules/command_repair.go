@@ -37,6 +37,9 @@ func commandRepairs(o *observer) {
 		} else {
 			c.Content = fmt.Sprintf("%s%s fails with %s; %s.", text.Code(failedForm(f)), place(f), o.said(f.Line), remedy(f))
 		}
+		if local := func(word string) bool { return strings.Contains(word, "=/") }; slices.ContainsFunc(f.cure.added, local) && !slices.Contains(c.Tags, machineTag) {
+			c.Tags = append(c.Tags, machineTag)
+		}
 		o.report(c, f.Event, f.Line)
 	}
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -79,11 +80,14 @@ func compare(f *failure, next *step) *cure {
 	case f.Class == diagnose.BadGlob:
 		c.change, c.exact = requoted, true
 		return keepIf(c, sameTool && slices.Contains(b.Args, f.Subject) && !slices.Contains(b.Raw, f.Subject))
+	case f.where == next.where && enclosed(f, b):
+		c.change, c.exact = wrapped, true
+		return c
 	case launcherA != launcherB && sameTool:
 		return relaunched(f, c, launcherA, launcherB)
 	case f.where != next.where:
 		c.change = moved
-		return keepIf(c, same && f.inside && next.inside && f.Class != diagnose.BadFlag && b.Works())
+		return keepIf(c, same && f.inside && next.inside && f.Class != diagnose.BadFlag && b.Works() && misplaced(f, next))
 	case len(without(b.Env, a.Env)) > 0 && sameTool && (same || f.Class == diagnose.Other):
 		c.change, c.added = prefixed, without(b.Env, a.Env)
 		return c
@@ -95,11 +99,45 @@ func compare(f *failure, next *step) *cure {
 	}
 	// One word for another. With the error naming the old word, the two need only be alike.
 	c.change, c.exact = swapped, len(c.removed) == 1 && len(c.added) == 1 && len(ownA) == len(ownB)
-	if f.Class == diagnose.MissingTool && related(f.Subject, b.Tool.Name) {
-		c.removed, c.added = []string{f.Subject}, []string{b.Tool.Name}
+	if f.Class == diagnose.MissingTool && standsIn(f, b) {
+		c.removed, c.added = []string{f.Subject}, []string{replacement(f, b, b.Tool.At)}
+		c.exact = c.exact || slices.Equal(strings.Fields(strings.Replace(strings.Join(ownA, " "), "-", " ", 1)), ownB)
 		return c
 	}
 	return keepIf(c, c.exact && f.Class != diagnose.Other && c.removed[0] == f.Subject && plausibleSwap(f, c))
+}
+
+// enclosed reports whether b is the whole failed command behind a program that
+// is not a launcher to us, as in `sh ./configure` and `uv pip install`.
+func enclosed(f *failure, b *diagnose.Run) bool {
+	a := f.run
+	return len(b.Args) == len(a.Args)+1 && slices.Equal(b.Args[1:], a.Args) && b.Tool.At == 0 && b.Works() && !b.Tool.Routine() &&
+		(b.Tool.Interpreted() || len(a.Args) > 1 && f.Class == diagnose.MissingTool)
+}
+
+var absent = regexp.MustCompile(`(?i)(?:not|n't|unable to) (?:find|found|locate|contain|exist|read|open|appear|a )|\bno\b|missing|ENOENT|directory|outside|workspace`)
+
+// misplaced reports whether the directory can explain the failure. In a project
+// of many packages, the same command elsewhere is often just another job.
+func misplaced(f *failure, next *step) bool {
+	under := func(dir, top string) bool { return top == "." || strings.HasPrefix(dir, top+"/") }
+	return (under(f.where, next.where) || under(next.where, f.where)) && (f.Class != diagnose.Other || absent.MatchString(f.Line))
+}
+
+// standsIn reports whether b does the job of a missing tool, and does not merely install it.
+func standsIn(f *failure, b *diagnose.Run) bool {
+	a := f.run
+	versioned := strings.TrimRight(b.Tool.Name, "0123456789.") == strings.TrimRight(f.Subject, "0123456789.")
+	return related(f.Subject, b.Tool.Name) && !slices.Contains(b.Args[b.Tool.At+1:], f.Subject) &&
+		(versioned || a.Purpose == b.Purpose && a.Works() == b.Works() && (a.Purpose != "" || slices.Equal(a.Args[1:], b.Args[max(1, len(b.Args)-len(a.Args)+1):])))
+}
+
+// replacement returns the program at a position as it must be typed in place of the missing one.
+func replacement(f *failure, b *diagnose.Run, at int) string {
+	if at+1 < len(b.Args) && b.Args[at]+"-"+b.Args[at+1] == f.Subject {
+		return b.Args[at] + " " + b.Args[at+1]
+	}
+	return b.Raw[at]
 }
 
 func keepIf(c *cure, ok bool) *cure {
@@ -114,59 +152,12 @@ func relaunched(f *failure, c *cure, before, now string) *cure {
 	switch {
 	case f.Class == diagnose.MissingTool && f.Subject != f.run.Tool.Name:
 		// The launcher itself is missing, as in `python -m`.
-		c.change, c.removed, c.added = swapped, []string{f.Subject}, c.run.Args[:1]
-		return keepIf(c, related(f.Subject, c.run.Args[0]))
+		c.change, c.removed, c.added = swapped, []string{f.Subject}, []string{replacement(f, c.run, 0)}
+		return keepIf(c, related(f.Subject, path.Base(c.run.Args[0])))
 	case now == "":
 		c.change = unwrapped
 	}
 	return keepIf(c, f.Class == diagnose.MissingTool || f.Class == diagnose.BadSubcommand || f.Class == diagnose.Other)
-}
-
-// reargued compares two runs of one tool with different arguments.
-func reargued(f *failure, c *cure) *cure {
-	operands := func(words []string) int { return len(slices.DeleteFunc(slices.Clone(words), isFlag)) }
-	flags := func(words []string) []string {
-		return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-			return !isFlag(word) || word == "--" || cosmetic[flagName(word)] && f.run.Works()
-		})
-	}
-	changedOperands := operands(c.removed) + operands(c.added)
-	gone, fresh := flags(c.removed), flags(c.added)
-	switch c.change = reflagged; f.Class {
-	case diagnose.ExtraArgument:
-		c.change = narrowed
-		return keepIf(c, operands(c.run.Args) < operands(f.run.Args))
-	case diagnose.BadFlag:
-		stillThere := slices.ContainsFunc(c.run.Args, func(word string) bool { return flagName(word) == f.Subject })
-		// A flag's value may go with it.
-		valued := len(fresh) == 1 && len(c.added) == 2 && c.added[0] == fresh[0] && !strings.Contains(fresh[0], "=")
-		c.exact = len(gone) <= 1 && len(fresh) <= 1 && operands(c.removed) <= 1 && (operands(c.added) == 0 || valued)
-		c.removed, c.added = []string{f.Subject}, fresh
-		return keepIf(c, !stillThere && c.exact)
-	case diagnose.Other:
-		values := withValues(c.run.Args, fresh)
-		c.exact = changedOperands == len(strings.Fields(strings.Join(values, " ")))-len(fresh)
-		c.removed, c.added = gone, values
-		return keepIf(c, c.exact && len(gone)+len(fresh) == 1 && c.run.Works())
-	}
-	return nil
-}
-
-// withValues returns flags with the word after each, where that is its value.
-func withValues(args, flags []string) (full []string) {
-	for _, flag := range flags {
-		i := slices.Index(args, flag)
-		if !strings.Contains(flag, "=") && i+1 < len(args) && !isFlag(args[i+1]) && !strings.ContainsAny(args[i+1], "./ ") && takesValue(flag) {
-			flag += " " + args[i+1]
-		}
-		full = append(full, flag)
-	}
-	return full
-}
-
-func takesValue(flag string) bool {
-	return slices.Contains([]string{"tags", "features", "p", "package", "bin", "target", "profile", "filter", "env", "config", "project", "extra", "group", "platform"},
-		strings.TrimLeft(flag, "-"))
 }
 
 // plausibleSwap reports whether the new word does the old one's job.

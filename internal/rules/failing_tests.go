@@ -43,6 +43,9 @@ func failingTests(o *observer) {
 func (o *observer) workedOn(test diagnose.FailedTest) bool {
 	const telling = 30 // the end of a name is the part that stands in the source
 	name := test.Name[strings.LastIndexAny(test.Name, ":>›")+1:]
+	if name = strings.TrimSuffix(name, "()"); !strings.Contains(strings.TrimSpace(name), " ") || strings.HasPrefix(test.Line, "Test Case") {
+		name = name[strings.LastIndexAny(name, ".# ")+1:] // a method, after its class
+	}
 	name = strings.TrimSpace(name[max(0, len(name)-telling):])
 	return slices.ContainsFunc(o.steps, func(s *step) bool { return s.edits() && strings.Contains(s.Old+s.New, name) })
 }

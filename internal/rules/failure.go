@@ -67,7 +67,15 @@ func (o *observer) findFailures() []*failure {
 // cause picks the error that explains a failed step, if one does.
 func (o *observer) cause(s *step) (diagnose.Error, bool) {
 	first := s.run.Errors[0]
-	if first.Class != diagnose.Other && strings.Contains(s.Command, first.Subject) {
+	if first.Class == diagnose.MissingTool && first.Subject == s.run.Tool.Task && !s.run.Tool.IsScript() {
+		// Either the runner has no such task, or the task calls a program of its own name.
+		if first.Class = diagnose.Other; strings.Contains(first.Line, `Command "`) {
+			first.Class = diagnose.BadSubcommand
+		}
+	}
+	// A tool that a script calls may be part of a word of the command, as "vite" is of "vitest".
+	inner := first.Class == diagnose.MissingTool && !slices.ContainsFunc(s.run.Args, func(word string) bool { return path.Base(word) == first.Subject })
+	if first.Class != diagnose.Other && !inner && strings.Contains(s.Command, first.Subject) {
 		return first, true
 	}
 	if s.run.Verdict.Code || testsRan(s) {

@@ -19,7 +19,10 @@ import (
 // formatter mends. They say nothing about how to write code here.
 var unfinished = shell.Words(`typecheck compile unused F821 F401 F811 E999 no-undef no-unused-vars @typescript-eslint/no-unused-vars
 	noUnusedImports noUnusedVariables noUnusedFunctionParameters noUndeclaredVariables gofmt gofumpt goimports gci prettier/prettier
-	name-defined attr-defined arg-type assignment return-value call-arg syntax import-not-found misc union-attr index operator`)
+	name-defined attr-defined arg-type assignment return-value call-arg syntax import-not-found misc union-attr index operator
+	call-overload has-type return list-item dict-item Lint/Syntax Layout/TrailingWhitespace Layout/TrailingEmptyLines Layout/IndentationWidth
+	standard:indent standard:no-trailing-spaces standard:final-newline standard:no-unused-imports UnusedImports unused_import
+	unused_local_variable unused-variable unused-function trailing_whitespace IDE0005`)
 
 // banned matches the name that a rule forbids; each ban is a claim of its own.
 var banned = regexp.MustCompile("^(?:use of (?:a disallowed \\w+ )?|import )[`']([^`']+)[`']")
@@ -40,7 +43,7 @@ func linterRules(o *observer) {
 			}
 			// A warning that fails nothing and that nobody mends is not a convention.
 			edit := o.satisfyingEdit(s, d)
-			if edit == "" && (best[d.Rule] > 0 || d.Warning && !strings.Contains(s.Output, "rror") && s.passed()) {
+			if edit == "" && (best[d.Rule] > 0 || d.Warning && (s.run.Purpose == shell.Build || !strings.Contains(s.Output, "rror") && s.passed())) {
 				continue
 			}
 			d.Message = o.clean(d.Message)
@@ -52,17 +55,21 @@ func linterRules(o *observer) {
 }
 
 func lints(s *step) bool {
-	if s.run == nil || !s.inside || s.run.Filter || slices.Contains(s.run.Args, "--no-config") || strings.Contains(s.Command, "/tmp/") {
+	if s.run == nil || !s.inside || s.run.Filter || slices.Contains(s.run.Args, "--no-config") || strings.Contains(s.run.String(), "/tmp/") {
 		return false
 	}
 	switch s.run.Purpose {
 	case shell.Lint, shell.LintFix, shell.Check:
 		return true
+	case shell.Typecheck, shell.Build: // many compilers run analysers, or take warnings for errors
+		if s.run.Tool.Task == "" {
+			return s.run.Tool.Name != "go" && (s.failed() || s.run.Purpose == shell.Typecheck || s.run.Tool.Name == "dotnet")
+		}
 	}
 	return s.failed() && (s.run.Tool.Head() == "git commit" || s.run.Tool.Task != "" && s.run.Verdict.Code)
 }
 
-var silences = regexp.MustCompile(`nolint|nosec|noqa|eslint-disable|biome-ignore|#\[allow|type: ignore|rubocop:disable|NOLINT|pylint: disable|shellcheck disable`)
+var silences = regexp.MustCompile(`nolint|nosec|noqa|eslint-disable|biome-ignore|#\[allow|type: ignore|rubocop:disable|NOLINT|pylint: disable|shellcheck disable|@Suppress|swiftlint:disable|pragma warning disable|// ignore:`)
 
 func describeLint(d diagnose.Diagnostic, edit string) Candidate {
 	c := Candidate{Need: 2, Share: 0.015, Finding: format.Finding{

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
@@ -13,7 +14,7 @@ import (
 func openQuestions(o *observer) {
 	for _, f := range o.failures {
 		// The errors of git and of a forge are about the state of one branch.
-		if f.explained || f.probes() || !f.inside || f.run.Tool.Name == "git" || f.run.Tool.Inspects() || f.run.Tool.Name == "gh" {
+		if f.explained || f.probes() || !f.inside || f.run.Tool.Name == "git" || f.run.Tool.Inspects() || f.run.Tool.Name == "gh" || o.editedAway(f) {
 			continue
 		}
 		c := Candidate{Need: 3, Unless: o.id(f.key()), Finding: format.Finding{
@@ -27,4 +28,16 @@ func openQuestions(o *observer) {
 		}
 		o.report(c, f.Event, f.Line)
 	}
+}
+
+// editedAway reports whether the command's very next run, after an edit, passed:
+// the failure was one of work in progress.
+func (o *observer) editedAway(f *failure) bool {
+	edited := false
+	for _, next := range o.after(f.step, cureWithin) {
+		if edited = edited || next.edits(); next.run != nil && slices.Equal(next.run.Args, f.run.Args) {
+			return edited && next.passed()
+		}
+	}
+	return false
 }

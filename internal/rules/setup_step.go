@@ -19,18 +19,31 @@ func setupSteps(o *observer) {
 		if !s.failed() || !s.inside || !s.run.Works() || s.run.Tool.Routine() {
 			continue
 		}
-		setup := o.setupFor(s)
-		if setup == nil || (setup.run.Purpose == shell.LintFix || setup.run.Purpose == shell.Format) && !s.run.Verdict.Code {
+		steps := o.setupFor(s)
+		if len(steps) == 0 {
+			continue
+		}
+		setup := steps[len(steps)-1]
+		if (setup.run.Purpose == shell.LintFix || setup.run.Purpose == shell.Format) && !s.run.Verdict.Code {
 			continue
 		}
 		target := removedFolder(o, setup)
 		e, ok := o.errorAbout(s, target)
-		if !ok || target == "" && testsRan(s) {
+		// A flaky test passes after any command, so the error must show what was lacking.
+		if target == "" && (!ok || testsRan(s)) {
+			e, ok = diagnose.Lacking(s.Output)
+			ok = ok && provides(setup) && !o.harmless(s, e.Line)
+		}
+		if !ok {
 			continue
+		}
+		var commands []string
+		for _, step := range steps {
+			commands = append(commands, example(step.run))
 		}
 		c := Candidate{Need: 2, Finding: format.Finding{
 			Key: "setup:" + identity(s.run) + ":" + identity(setup.run), Kind: format.Pitfall, Confidence: verified,
-			Trigger: diagnose.Signature(o.clean(e.Line), target), Fix: example(setup.run), Dir: setup.where, Tags: []string{s.run.Tool.Name},
+			Trigger: diagnose.Signature(o.clean(e.Line), target), Fix: strings.Join(commands, " && "), Dir: setup.where, Tags: []string{s.run.Tool.Name},
 		}}
 		if i := slices.IndexFunc(o.failures, func(known *failure) bool { return known.step == s }); i >= 0 {
 			f := o.failures[i]
@@ -44,7 +57,11 @@ func setupSteps(o *observer) {
 				continue
 			}
 		}
-		c.Content = fmt.Sprintf("When %s fails with %s, run %s and try again.", text.Code(brief(s.run)), o.said(e.Line), text.Code(c.Fix))
+		remedy := text.Code(c.Fix)
+		if setup.where != s.where {
+			remedy += " " + directory("in", setup.where)
+		}
+		c.Content = fmt.Sprintf("When %s fails with %s, run %s and try again.", text.Code(brief(s.run)), o.said(e.Line), remedy)
 		if target != "" {
 			c.Key, c.Need, c.Fix = "setup:remove:"+target, 2, ""
 			c.Content = fmt.Sprintf("Leftovers in %s make %s fail with %s; delete them and try again.",
@@ -60,6 +77,8 @@ func prepares(s *step) bool {
 	switch {
 	case tool.Name == "git":
 		return tool.Head() == "git submodule" || tool.Head() == "git lfs"
+	case slices.ContainsFunc(s.run.Args, func(word string) bool { return evasive[word] && word != "-DskipTests" || word == "-version" }):
+		return false
 	case tool.Routine():
 		return slices.Contains([]string{"rm", "cp", "mkdir", "chmod", "source", ".", "ln"}, tool.Name)
 	}
@@ -67,8 +86,18 @@ func prepares(s *step) bool {
 	return s.run.Works() && !s.run.Filter && !checks && interpreter(s.run) == "" && tool.Name != "gh"
 }
 
-// setupFor returns the only command that ran between a failure and its next success.
-func (o *observer) setupFor(failed *step) (setup *step) {
+var providers = shell.Words("install ci sync up start restore setup prepare get deps.get bootstrap")
+
+// provides reports whether a command makes, fetches or starts something.
+func provides(s *step) bool {
+	return slices.Contains([]shell.Purpose{shell.Build, shell.Generate, shell.Migrate}, s.run.Purpose) ||
+		slices.ContainsFunc(s.run.Args[1:], func(word string) bool { return providers[word[strings.LastIndex(word, ":")+1:]] })
+}
+
+// setupFor returns what ran between a failure and its next success, if that
+// was one command, or a few that were given as one line.
+func (o *observer) setupFor(failed *step) (setup []*step) {
+	const most = 3
 	for _, next := range o.after(failed, cureWithin) {
 		switch {
 		case next.edits():
@@ -76,7 +105,10 @@ func (o *observer) setupFor(failed *step) (setup *step) {
 		case next.run == nil:
 		case identity(next.run) == identity(failed.run) && next.where == failed.where:
 			same := slices.Equal(next.run.Env, failed.run.Env) && (slices.Equal(next.run.Args, failed.run.Args) || failed.run.Tool.Name == "git")
-			if next.passed() && same {
+			// Once a missing tool is there, it matters little what it is asked or what it finds.
+			missing := len(failed.run.Errors) > 0 && failed.run.Errors[0].Class == diagnose.MissingTool &&
+				!strings.Contains(next.Output, failed.run.Errors[0].Line) && slices.Equal(next.run.Env, failed.run.Env) && next.run.Args[0] == failed.run.Args[0]
+			if next.passed() && same || missing && (next.passed() || next.run.Verdict.Code || next.run.Verdict.Tests) {
 				return setup
 			}
 			if next.passed() || setup != nil {
@@ -85,10 +117,16 @@ func (o *observer) setupFor(failed *step) (setup *step) {
 		case next.run.Tool.Head() == "git stash" || next.run.Tool.Head() == "git checkout" || slices.Contains(next.run.Args, "-i"):
 			return nil // the code changed after all
 		case prepares(next) && !next.failed():
-			if setup != nil && identity(setup.run) != identity(next.run) || !next.inside || next.run.Dynamic {
+			switch n := len(setup); {
+			case !next.inside || next.run.Dynamic:
+				return nil
+			case n == 0 || n == 1 && identity(setup[0].run) == identity(next.run):
+				setup = []*step{next}
+			case n < most && setup[0].Event == next.Event && setup[0].where == next.where && next.run.Tool.Name != "rm":
+				setup = append(setup, next)
+			default:
 				return nil
 			}
-			setup = next
 		}
 	}
 	return nil

@@ -7,7 +7,6 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
-	"github.com/git-knowledge/git-knowledge/internal/shell"
 )
 
 // A step is one command, edit or look at a file. A command line of several
@@ -76,7 +75,7 @@ func identity(run *diagnose.Run) string {
 	launcher := run.Tool.Launcher
 	for i, word := range launcher {
 		module := word == "-m" || i+1 < len(launcher) && launcher[i+1] == "-m"
-		if (!module || len(launcher) == 2) && !strings.HasPrefix(word, "-") {
+		if (!module || len(launcher) == 2) && !strings.HasPrefix(word, "-") && !strings.Contains(word, "=") {
 			words = append(words, strings.TrimSuffix(path.Base(word), "3"))
 		}
 	}
@@ -84,6 +83,8 @@ func identity(run *diagnose.Run) string {
 	switch {
 	case run.Tool.IsScript() && !run.Tool.Interpreted():
 		words = append(append(words[:len(words)-1], path.Clean(run.Tool.Task)), run.Tool.Sub...)
+	case run.Tool.IsScript() && len(run.Tool.Sub) > 1:
+		words = append(words, path.Clean(run.Tool.Task), run.Tool.Sub[1])
 	case run.Tool.Task != "":
 		// What comes before a task selects the folder or package that it belongs to.
 		for _, word := range run.Args[run.Tool.At+1:] {
@@ -99,75 +100,4 @@ func identity(run *diagnose.Run) string {
 		words = append(words, run.Tool.Sub...)
 	}
 	return strings.Join(words, " ")
-}
-
-// brief returns a command without its arguments, as it was typed.
-func brief(run *diagnose.Run) string {
-	return strings.Join(slices.Concat(run.Raw[:run.Tool.At+1], run.Tool.Sub), " ")
-}
-
-// cosmetic flags change only what a command prints.
-var cosmetic = shell.Words(`-q -qq -v -vv -s -x --quiet --verbose --silent --tb --color --no-color --no-header --nocapture -count
-	--reporter --message-format --no-pager --output-format --max-diagnostics`)
-
-func flagName(word string) string {
-	name, _, _ := strings.Cut(word, "=")
-	return name
-}
-
-func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
-
-// generalForm returns a command as one would write it down for others: without
-// cosmetic flags, and with placeholders for the files and tests of one occasion.
-func generalForm(run *diagnose.Run) string {
-	var words []string
-	for i, word := range run.Args {
-		switch {
-		case !slices.Contains(run.Tool.Rest, i):
-			word = run.Raw[i]
-		case cosmetic[flagName(word)]:
-			continue
-		case isFlag(word) && len(word) < 40 && !strings.Contains(word, "=/"), word == "." || word == "./...",
-			strings.Count(word, "/") == 1 && strings.HasSuffix(word, "/"),
-			i < len(run.Args)-1 && !slices.Contains(run.Tool.Rest, i+1), // a value for the runner, such as -C's
-			run.Args[i-1] == "-D" || run.Args[i-1] == "-tags":
-			word = run.Raw[i]
-		case strings.ContainsAny(word, "/.") && !strings.ContainsAny(word, " |"):
-			word = "<path>"
-		default:
-			word = "<name>"
-		}
-		if len(words) == 0 || word != words[len(words)-1] {
-			words = append(words, word)
-		}
-	}
-	return strings.TrimSuffix(strings.Join(words, " "), " --")
-}
-
-// example returns a command as it was run if that is short, else its general form.
-func example(run *diagnose.Run) string {
-	const longest = 90
-	if whole := run.String(); len(whole) <= longest && !strings.Contains(whole, "\n") {
-		return whole
-	}
-	// Its last arguments are the likeliest to be of that occasion only.
-	for n := len(run.Raw) - 1; run.Tool.Inspects() && n > run.Tool.At+len(run.Tool.Sub)+1; n-- {
-		if start := strings.Join(run.Raw[:n], " "); len(start) <= longest && !isFlag(run.Raw[n-1]) && !strings.Contains(start, "\n") {
-			return start + " …"
-		}
-	}
-	if form := strings.Join(append(slices.Clone(run.Env), generalForm(run)), " "); len(form) <= longest {
-		return form
-	}
-	return brief(run) + " …"
-}
-
-// quoteOf returns the part of a command line that holds the command.
-func quoteOf(s *step) string {
-	for _, piece := range []string{s.run.String(), strings.Join(s.run.Raw, " ")} {
-		if strings.Contains(s.Command, piece) {
-			return piece
-		}
-	}
-	return s.Command
 }

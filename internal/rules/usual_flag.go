@@ -20,7 +20,7 @@ func usualFlags(o *observer) {
 		for _, word := range slices.Concat(s.run.Env, s.run.Args[s.run.Tool.At:]) {
 			name, value, _ := strings.Cut(word, "=")
 			const longest = 60
-			if value == "" || cosmetic[name] || len(word) > longest || strings.ContainsAny(word, "$ ") || strings.HasPrefix(value, "/") ||
+			if value == "" || cosmetic[name] || selectors[name] || len(word) > longest || strings.ContainsAny(word, "$ ") || strings.HasPrefix(value, "/") ||
 				strings.Contains(name, "timeout") || !isFlag(word) && !slices.Contains(s.run.Env, word) {
 				continue
 			}

@@ -92,6 +92,9 @@ func describeCommand(key string, s *step) Candidate {
 	} else {
 		c.Content += " at the root"
 	}
+	if n := len(run.After); n > 0 {
+		c.Content += ", after " + text.Code(run.After[n-1])
+	}
 	if expands := expansion(s); expands != "" {
 		c.Content += "; it runs " + text.Code(expands)
 	}
@@ -103,7 +106,7 @@ func purposePhrase(run *diagnose.Run) string {
 	names := shell.NameWords(run.Tool.Task)
 	has := func(word string) bool { return slices.Contains(names, word) }
 	which := ""
-	if words := shell.Qualifiers(run.Tool.Task); len(words) > 0 && !run.Tool.IsScript() {
+	if words := shell.Qualifiers(run.Tool.Task); len(words) > 0 && !run.Tool.IsScript() && !strings.HasPrefix(run.Tool.Task, ":") {
 		which = " (" + strings.Join(words, " ") + ")"
 	}
 	switch run.Purpose {
@@ -125,7 +128,8 @@ func purposePhrase(run *diagnose.Run) string {
 		}
 		return phrase + "tests" + which + " with"
 	case shell.Format:
-		if given := func(flag string) bool { return slices.Contains(run.Args, flag) }; has("check") || given("--check") || (given("-l") || given("-d")) && !given("-w") {
+		given := func(flag string) bool { return slices.Contains(run.Args, flag) }
+		if has("check") || slices.ContainsFunc(run.Args, func(word string) bool { return checkOnly[word] }) || (given("-l") || given("-d")) && !given("-w") {
 			return "Check formatting" + which + " with"
 		}
 	case "":
@@ -134,11 +138,14 @@ func purposePhrase(run *diagnose.Run) string {
 	return purposeVerbs[run.Purpose] + which + " with"
 }
 
+// checkOnly flags make a formatter report and not rewrite.
+var checkOnly = shell.Words("--check -check --check-only --check-formatted --verify-no-changes --dry-run --test --lint --output=none")
+
 var purposeVerbs = map[shell.Purpose]string{
 	shell.Format: "Format the code", shell.Typecheck: "Check for type and compile errors", shell.Lint: "Lint",
 	shell.LintFix: "Fix lint problems automatically", shell.Build: "Build", shell.Generate: "Update generated files",
 	shell.Check: "Run the checks", shell.Bench: "Run the benchmarks", shell.Release: "Bump the version or release",
-	shell.Migrate: "Handle database migrations",
+	shell.Migrate: "Handle database migrations", shell.Configure: "Configure the build",
 }
 
 // echoed matches the line in which a task runner repeats the command behind a task.

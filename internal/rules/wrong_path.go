@@ -9,6 +9,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/shell"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
@@ -55,6 +56,15 @@ func (o *observer) wrongPath(s *step, guess, quote, trigger string) {
 	o.report(c, s.Event, quote)
 }
 
+const manifestNames = "package tsconfig build pom CMakeLists BUILD Cargo pyproject Makefile"
+
+var (
+	// commonNames recur in folder after folder, so another file of the name is not the one that was meant.
+	commonNames = shell.Words("mod index main lib README SKILL types __init__ page layout route models views urls conftest Program variables " + manifestNames)
+	// manifests are an exception when looked for at the root: they show where the project is.
+	manifests = shell.Words(manifestNames)
+)
+
 // rightPath returns a file read soon after a wrong guess whose name is the
 // guess's but for its extension or folder.
 func (o *observer) rightPath(s *step, guess string) string {
@@ -74,7 +84,7 @@ func (o *observer) rightPath(s *step, guess string) string {
 				continue
 			}
 			nested := path.Dir(p) == stem(guess) && slices.Contains([]string{"mod", "index", "__init__"}, stem(path.Base(p)))
-			generic := slices.Contains([]string{"mod", "index", "main", "lib", "README", "SKILL", "types", "__init__"}, stem(path.Base(p)))
+			generic := commonNames[firstName(p)] && path.Dir(p) != path.Dir(guess) && (path.Dir(guess) != "." || !manifests[firstName(p)])
 			if nested || stem(p) == stem(guess) && path.Ext(guess) != "" || !generic && strings.TrimPrefix(path.Base(guess), ".") == strings.TrimPrefix(path.Base(p), ".") {
 				return p
 			}
