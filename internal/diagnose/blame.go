@@ -184,6 +184,9 @@ func blameByKind(suspects []*Run, v Verdict, explained bool) *Run {
 	tests := []func(*Run) bool{
 		func(r *Run) bool { return v.Task != "" && r.Tool.Task == v.Task },
 		func(r *Run) bool { return v.Tests && r.Purpose == shell.Test },
+		func(r *Run) bool { return v.types && !v.Tests && r.Purpose == shell.Typecheck },
+		func(r *Run) bool { return v.types && !v.Tests && r.Purpose == shell.Build },
+		func(r *Run) bool { return v.layout && !v.Tests && r.Purpose == shell.Format },
 		func(r *Run) bool { return v.Code && !v.Tests && r.Purpose == shell.Lint },
 		func(r *Run) bool { return (v.Code || v.Tests) && r.Purpose.Checks() },
 		func(r *Run) bool { return (v.Code || v.Tests) && r.Tool.Head() == "git commit" }, // its hooks run checks

@@ -1,7 +1,7 @@
 package diagnose
 
 import (
-	"fmt"
+	"slices"
 	"testing"
 )
 
@@ -99,13 +99,15 @@ func TestBlame(t *testing.T) {
 		{`mix compile; echo "exit: $?"`, "exit: 1", Passed, []Result{Failed, Passed}},
 		{`mix compile; echo "exit: $?"`, "exit: 0", Passed, []Result{Passed, Passed}},
 		{"pnpm --filter api test", `No projects matched the filters in "/srv"`, Passed, []Result{Failed}},
+		{"mypy . && ruff check .", "Found 1 error in 1 file (checked 9 source files)", Failed, []Result{Failed, Unclear}},
+		{"prettier --check . && eslint .", "[warn] Code style issues found in 2 files.", Failed, []Result{Failed, Unclear}},
 		{"cat log", "sh: make: command not found", Passed, []Result{Passed}},
 	} {
 		var got []Result
 		for _, run := range Blame(c.line, c.output, c.exit) {
 			got = append(got, run.Result)
 		}
-		if fmt.Sprint(got) != fmt.Sprint(c.want) {
+		if !slices.Equal(got, c.want) {
 			t.Errorf("Blame(%q, %q) = %v, want %v", c.line, c.output, got, c.want)
 		}
 	}

@@ -104,9 +104,9 @@ var (
 	// idle is what a tool says when it found nothing to do, and yet exits with 0.
 	idle = lazy(`(?m)^(?:No projects matched the filters.*|No test configuration file found!|No tests were found!!!)`)
 	// complaint is looser, for output that has no line announcing itself as an error.
-	complaint = lazy(`(?i)\b(?:cannot|can't|could not|couldn't|unable to|must|requires?|required|needed|missing|not (?:set|found|installed|running|permitted|supported|allowed)|denied|refused|excludes?|invalid|no such|unknown|out of date|outdated)\b`)
+	complaint = lazy(`(?i)\b(?:cannot|can't|could not|couldn't|unable to|must|requires?|required|needed|missing|not (?:set|found|installed|running|permitted|supported|allowed)|denied|refused|excludes?|invalid|no such|unknown|out of date|outdated|are pending|is not a)\b`)
 	// Lines that point into source code, or repeat it, are about the edit in hand.
-	aboutCode = lazy(`^\S+\.\w+[:(]\d+|error\[E\d+\]|error TS\d+|^Error Trace:|^(?:Syntax|Name|Type|Reference|Attribute|Key|Index|Indentation|Assertion|Value)Error|^(?:>? ?\d+ *[|│]|[-+] |at |File "|raise |[Uu]sage:|hint:|help:|warning|\$ |> )|[;{]$|expect\(`)
+	aboutCode = lazy(`^\S+\.\w+[:(]\d+|error\[E\d+\]|error TS\d+|^Error Trace:|^(?:Syntax|Name|Type|Reference|Attribute|Key|Index|Indentation|Assertion|Value)Error|^(?:>? ?\d+ *[|│]|[-+] |at |File "|raise |[Uu]sage:|hint:|help:|warning|\$ |> )|^error during build|^An error occurred while loading|Uncaught (?:Type|Parse|ArgumentCount)?Error|[;{]$|expect\(`)
 	// These point into a file too, but that is only where the trouble surfaced.
 	aboutSetUp = lazy(`^\S+:\d+:in |: error (?:MSB|NETSDK|NU)\d`)
 )
@@ -129,7 +129,7 @@ func Errors(output string, limit int) []Error {
 		}
 		announced := matchAny(errorLine, line) != nil
 		if !announced && (len(found) > 0 || len(complaints) == limit || len(output) > 4000 || !complaint().MatchString(line)) ||
-			aboutCode().MatchString(line) && !(announced && aboutSetUp().MatchString(line)) ||
+			aboutCode().MatchString(line) && (!announced || !aboutSetUp().MatchString(line)) ||
 			matchAny(footers, line) != nil && npmCause.match(line) == nil || len(strings.Fields(line)) < 3 {
 			continue
 		}
@@ -161,21 +161,6 @@ func gradleCause(output string) (Error, bool) {
 	return Error{Class: Other, Line: cause}, cause != ""
 }
 
-var lacking = lazy(`(?i)connection refused|ECONNREFUSED|(?:could not|cannot|can't|unable to) (?:connect|find|resolve|load)|(?:does not|doesn't) exist|` +
-	`no such (?:file|table)|no module named|no exported member|unresolved (?:reference|import)|migrations are pending|pending migration`)
-
-// Lacking returns the first line that says something is absent: a service, a
-// table, a module. Among the errors of tests or a compiler, that is the one
-// that a set-up step can cure.
-func Lacking(output string) (Error, bool) {
-	for line := range lines(output) {
-		if lacking().MatchString(line) {
-			return Error{Class: Other, Line: line}, true
-		}
-	}
-	return Error{}, false
-}
-
 // InvocationErrors returns only the errors that name their subject. It is much
 // faster than [Errors].
 func InvocationErrors(output string) []Error {
@@ -200,11 +185,3 @@ func invocationError(line string) (Error, bool) {
 	}
 	return Error{}, false
 }
-
-var passing = lazy(`(?i)timed? ?out|HTTP 5\d\d|\b50[234]\b|rate limit|temporar|try again later|in progress|interrupted|ECONNRESET|index\.lock|` +
-	`conflict|could not apply|failed to push|already exists|already used by|would be overwritten|unstaged changes|nothing to commit|pathspec|` +
-	`import cycle|cannot import name|did not match any|no tests? (?:found|ran|files)`)
-
-// Passing reports whether an error tells of a state that soon passes: a busy
-// server, a merge in progress, an edit half made.
-func Passing(line string) bool { return passing().MatchString(line) }

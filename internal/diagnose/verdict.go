@@ -116,13 +116,9 @@ var (
 		when("Found ", `^(?:\[ERROR\] )?Found [1-9]\d* errors?(?:\.?$| in )`),
 		when("were emitted", `Some \w+ were emitted while running checks`),
 		when(" problem", `\d+ problems? \([1-9]\d* errors?`),
-		when("error TS", `error TS\d+`),
 		when(".go:", `^(?:vet: )?\S+\.go:\d+:\d+: `),
-		when("error[E", `^error\[E\d+\]`),
 		when(": error", `^\S+(?::\d+(?::\d+)?|\(\d+(?:,\d+)?\)): error`),
 		when(" detected", `[1-9]\d* offenses? detected`),
-		when("ould ", `^\d+ files? would be reformatted|^Would reformat`),
-		when("Diff in ", `^Diff in \S+`),
 		when(": fatal error", `^\S+:\d+:\d+: fatal error`),
 		when("e: ", `^e: \S+\.kts?:`),
 		when("[ERROR] ", `^\[ERROR\] (?:COMPILATION ERROR|\S+\.\w+:\[\d)`),
@@ -131,6 +127,19 @@ var (
 		when("FOUND ", `^FOUND [1-9]\d* ERRORS?`),
 		when(" warning", `^[1-9]\d* errors?, \d+ warnings?`),
 		when("violation", `You have [1-9]\d* \w+ violations?|had format violations|violations?, [1-9]\d* serious`),
+		when("found ", `found code style violations|Lint found errors`),
+		when("Analysis failed", `Analysis failed with \d+`),
+		when("Error(s)", `^[1-9]\d* Error\(s\)$`),
+		when(".tf line ", `^on \S+\.tf line \d`),
+	}
+	typeFailures = []shape{
+		when("error TS", `error TS\d+`),
+		when("error[E", `^error\[E\d+\]`),
+		when("(checked ", `^Found [1-9]\d* errors? in \d+ files? \(checked `),
+	}
+	layoutFailures = []shape{
+		when("ould ", `^\d+ files? would be reformatted|^Would reformat`),
+		when("Diff in ", `^Diff in \S+`),
 		when("Code style issues", `^Code style issues found`),
 		when("mix format failed", `mix format failed`),
 	}
@@ -163,6 +172,8 @@ var (
 type Verdict struct {
 	Tests  bool   // tests failed
 	Code   bool   // a compiler, linter or formatter objected to the code
+	types  bool   // it was a type checker or compiler
+	layout bool   // it was a formatter
 	Footer bool   // a task runner said that a task failed
 	Task   string // that task, if it was named
 	Crash  bool
@@ -177,7 +188,9 @@ func Judge(output string) Verdict {
 	var v Verdict
 	for line := range lines(output) {
 		v.Tests = v.Tests || matchAny(testFailures, line) != nil
-		v.Code = v.Code || matchAny(codeFailures, line) != nil
+		v.types = v.types || matchAny(typeFailures, line) != nil
+		v.layout = v.layout || matchAny(layoutFailures, line) != nil
+		v.Code = v.Code || v.types || v.layout || matchAny(codeFailures, line) != nil
 		v.Crash = v.Crash || matchAny(crashes, line) != nil
 		v.Passed = v.Passed || matchAny(passes, line) != nil
 		if groups := matchAny(footers, line); groups != nil {

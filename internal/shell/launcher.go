@@ -10,7 +10,7 @@ import (
 var launchers = func() map[string]int {
 	table := map[string]int{}
 	for operands, list := range []string{
-		`npx bunx pnpx uvx sudo xvfb-run dotenv cross-env xcrun uv/run poetry/run pipenv/run pdm/run rye/run pipx/run conda/run
+		`env npx bunx pnpx uvx sudo xvfb-run dotenv cross-env xcrun uv/run poetry/run pipenv/run pdm/run rye/run pipx/run conda/run
 		mamba/run micromamba/run pnpm/exec pnpm/dlx npm/exec yarn/exec yarn/dlx bun/x bundle/exec mise/x mise/exec asdf/exec
 		rbenv/exec pyenv/exec opam/exec go/tool nix/develop nix/shell composer/exec fvm corepack`,
 		`direnv/exec rustup/run docker/exec docker/run podman/exec podman/run docker-compose/exec docker-compose/run compose/exec compose/run`,
@@ -57,6 +57,12 @@ func (c Command) launcherAt(at int) (next, operands int, ok bool) {
 	}
 	for strings.HasSuffix(name, "compose") && next+1 < len(c.Args) && strings.HasPrefix(c.Args[next], "-") {
 		next += 2 // -f FILE, -p NAME and the like
+	}
+	for name == "pnpm" && next+1 < len(c.Args) && strings.HasPrefix(c.Args[next], "-") {
+		if valueFlags[c.Args[next]] {
+			next++
+		}
+		next++
 	}
 	if next >= len(c.Args) {
 		return 0, 0, false

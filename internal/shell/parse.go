@@ -223,12 +223,18 @@ func (c Command) withoutModifiers() Command {
 				c.Env = append(c.Env, c.Raw[skip])
 			}
 		case "timeout", "gtimeout":
-			skip = 2
+			for skip < len(c.Args) && strings.HasPrefix(c.Args[skip], "-") {
+				if c.Args[skip] == "-k" || c.Args[skip] == "-s" {
+					skip++
+				}
+				skip++
+			}
+			skip++ // the duration
 		case "nohup", "nice", "exec", "command", "/usr/bin/time":
 		default:
 			return c
 		}
-		if skip >= len(c.Args) || strings.HasPrefix(c.Args[skip], "-") || strings.HasPrefix(c.Args[1], "-") {
+		if skip >= len(c.Args) || strings.HasPrefix(c.Args[skip], "-") {
 			return c
 		}
 		c.Args, c.Raw = c.Args[skip:], c.Raw[skip:]

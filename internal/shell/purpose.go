@@ -90,7 +90,7 @@ func NameWords(name string) []string {
 // "css" for "css:build".
 func Qualifiers(task string) []string {
 	return slices.DeleteFunc(NameWords(task), func(word string) bool {
-		return wordPurposes[word] != "" || word == "run" || word == "fix" || word == "type"
+		return wordPurposes[word] != "" || word == "run" || word == "fix" || word == "type" || word == "apply"
 	})
 }
 
