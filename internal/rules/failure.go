@@ -74,7 +74,7 @@ func (o *observer) cause(s *step) (diagnose.Error, bool) {
 		}
 	}
 	// A tool that a script calls may be part of a word of the command, as "vite" is of "vitest".
-	inner := first.Class == diagnose.MissingTool && !slices.ContainsFunc(s.run.Args, func(word string) bool { return path.Base(word) == first.Subject })
+	inner := first.Class == diagnose.MissingTool && !slices.ContainsFunc(strings.FieldsFunc(s.Command, separates), func(word string) bool { return path.Base(word) == first.Subject })
 	if first.Class != diagnose.Other && !inner && strings.Contains(s.Command, first.Subject) {
 		return first, true
 	}
@@ -91,6 +91,8 @@ func (o *observer) cause(s *step) (diagnose.Error, bool) {
 	}
 	return first, false
 }
+
+func separates(r rune) bool { return strings.ContainsRune(" \t\n;&|()'\"`", r) }
 
 // testsRan reports whether a test run got under way. From then on its output is
 // that of the tests, which print errors on purpose.

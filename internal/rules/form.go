@@ -32,6 +32,8 @@ var (
 	// selectors pick the tests or packages of one occasion.
 	selectors = shell.Words(`-Dtest -Dit.test --tests --filter --gtest_filter --test_filter -Dtest-filter -run --grep --testNamePattern
 		--testPathPattern -k TEST SPEC`)
+	// wholes are the folders that hold all of a project's code or tests.
+	wholes = shell.Words("src lib tests spec")
 	// modes are first operands that say what to do, not what to do it to.
 	modes = shell.Words("run analyse analyze check fix lint format build clean")
 )
@@ -93,7 +95,9 @@ func placeholder(run *diagnose.Run, i int) string {
 		strings.Count(word, "/") == 1 && strings.HasSuffix(word, "/"),
 		settings[previous] && len(word) < longest && !strings.HasPrefix(word, "/"),
 		previous == "-x" && !isCosmetic(run, i-1),
-		modes[word] && (i == run.Tool.At+1 || run.Tool.Name == "xcodebuild"),
+		wholes[word] && !isFlag(previous), isFlag(previous) && !selectors[previous] && strings.Trim(word, "0123456789") == "" && len(word) <= 2,
+		previous == "-m" && run.Tool.Name == "pytest" && len(word) < longest,
+		modes[word] && (i == run.Tool.At+len(run.Tool.Sub)+1 && len(run.Tool.Sub) != 1 || run.Tool.Name == "xcodebuild"),
 		run.Purpose == shell.Configure && !strings.HasPrefix(word, "/") && !strings.Contains(word, "=/"):
 		return ""
 	case strings.ContainsAny(word, "/.") && !strings.ContainsAny(word, " |") && !selectors[previous]:

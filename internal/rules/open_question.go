@@ -30,14 +30,11 @@ func openQuestions(o *observer) {
 	}
 }
 
-// editedAway reports whether the command's very next run, after an edit, passed:
-// the failure was one of work in progress.
+// editedAway reports whether the same command passed in the session, with only
+// edits to account for the difference: the failure was one of work in progress.
 func (o *observer) editedAway(f *failure) bool {
-	edited := false
-	for _, next := range o.after(f.step, cureWithin) {
-		if edited = edited || next.edits(); next.run != nil && slices.Equal(next.run.Args, f.run.Args) {
-			return edited && next.passed()
-		}
-	}
-	return false
+	return !diagnose.Environmental(f.Line) && slices.ContainsFunc(o.steps, func(other *step) bool {
+		return other.passed() && slices.Equal(other.run.Args, f.run.Args) && slices.Equal(other.run.Env, f.run.Env) &&
+			other.where == f.where && slices.ContainsFunc(o.steps[min(other.n, f.n):max(other.n, f.n)], (*step).edits)
+	})
 }

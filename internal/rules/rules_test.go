@@ -134,6 +134,32 @@ $ python3 tool.py
 	}
 }
 
+func TestLauncherSecretsStayOutOfKeys(t *testing.T) {
+	command := "docker run -e DB_PASSWORD=ab/hunter22 -v /home/alice img npx --registry https://bo:hunter22@example.com/ jest"
+	for _, line := range []string{command, strings.Replace(command, "--registry", "-p", 1)} {
+		event := extract.Event{Kind: extract.Shell, Command: line, Status: extract.OK}
+		if got := fmt.Sprint(Observe(&extract.Session{Events: []extract.Event{event}}, true)); containsAny(got, "hunter22", "alice") {
+			t.Errorf("%q gives %s", line, got)
+		}
+	}
+}
+
+func FuzzObserve(f *testing.F) {
+	f.Add("xcodebuild -scheme A", "error: no scheme named A", "xcodebuild -scheme B")
+	f.Add("docker-compose exec a b", "sh: docker-compose: not found", "docker compose exec a b")
+	f.Add("mvn -pl a test -Dtest=B", "* What went wrong:\n> cannot find it", "cd a; pnpm -F b exec jest -m 2")
+	f.Fuzz(func(t *testing.T, first, output, second string) {
+		failed := extract.Event{Kind: extract.Shell, Command: first, Output: output, Status: extract.Failed}
+		passed := extract.Event{Kind: extract.Shell, Command: second, Status: extract.OK}
+		again := extract.Event{Kind: extract.Shell, Command: first, Status: extract.OK}
+		for _, c := range Observe(&extract.Session{Events: []extract.Event{failed, passed, again}}, true) {
+			if len(c.Evidence) != 1 {
+				t.Errorf("%s has evidence %v", c.Key, c.Evidence)
+			}
+		}
+	})
+}
+
 type holding struct {
 	NoHistory
 	id format.ID

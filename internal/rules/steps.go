@@ -75,7 +75,9 @@ func identity(run *diagnose.Run) string {
 	launcher := run.Tool.Launcher
 	for i, word := range launcher {
 		module := word == "-m" || i+1 < len(launcher) && launcher[i+1] == "-m"
-		if (!module || len(launcher) == 2) && !strings.HasPrefix(word, "-") && !strings.Contains(word, "=") {
+		// The end of a setting, URL or mount could be a secret that no longer has the shape of one.
+		private := strings.Contains(word, "=") || strings.Contains(word, "://") || i > 0 && !module && strings.IndexAny(word, "/~") == 0
+		if (!module || len(launcher) == 2) && !strings.HasPrefix(word, "-") && !private {
 			words = append(words, strings.TrimSuffix(path.Base(word), "3"))
 		}
 	}

@@ -35,6 +35,9 @@ func workingCommands(o *observer) {
 	}
 }
 
+// builtIn tasks come with a build tool, and are the same in every project.
+var builtIn = shell.Words("clean help tasks projects properties dependencies dependencyInsight dependency")
+
 // commandKey returns "" for a command that is not part of working on the project.
 func commandKey(s *step) string {
 	if s.run == nil || !s.inside || s.run.Filter || s.run.Dynamic || s.run.Tool.Wrapped {
@@ -42,7 +45,8 @@ func commandKey(s *step) string {
 	}
 	tool := s.run.Tool
 	outside := func(word string) bool { return strings.HasPrefix(word, "/tmp/") || strings.HasPrefix(word, "../") }
-	if s.run.Purpose == "" && (tool.Task == "" || tool.IsScript()) || slices.ContainsFunc(s.run.Args, outside) ||
+	first, _, _ := strings.Cut(tool.Task, ":")
+	if s.run.Purpose == "" && (tool.Task == "" || tool.IsScript() || builtIn[first] || builtIn[tool.Task[strings.LastIndex(tool.Task, ":")+1:]]) || slices.ContainsFunc(s.run.Args, outside) ||
 		strings.HasPrefix(tool.Task, "/") || slices.Contains(s.run.Args, "--help") {
 		return ""
 	}
@@ -106,7 +110,7 @@ func purposePhrase(run *diagnose.Run) string {
 	names := shell.NameWords(run.Tool.Task)
 	has := func(word string) bool { return slices.Contains(names, word) }
 	which := ""
-	if words := shell.Qualifiers(run.Tool.Task); len(words) > 0 && !run.Tool.IsScript() && !strings.HasPrefix(run.Tool.Task, ":") {
+	if words := shell.Qualifiers(run.Tool.Task); len(words) > 0 && !run.Tool.IsScript() && !strings.HasPrefix(run.Tool.Task, ":") && !strings.Contains(run.Tool.Task, " ") {
 		which = " (" + strings.Join(words, " ") + ")"
 	}
 	switch run.Purpose {
