@@ -108,7 +108,7 @@ func (o *observer) satisfyingEdit(s *step, d diagnose.Diagnostic) (diff string) 
 		if next.edits() && d.File != "" && strings.HasSuffix("/"+next.where, "/"+strings.TrimLeft(o.Relative(d.File), "./")) {
 			edits++
 			if d.Source == "" || strings.Contains(next.Old, d.Source) {
-				diff = cmp.Or(diff, smallDiff(o.clean(next.Old), o.clean(next.New), d.Source))
+				diff = cmp.Or(diff, smallDiff(o.clean(next.Old), o.clean(next.New), o.clean(d.Source)))
 			}
 		}
 		if edits > 0 && lints(next) && next.run.Result != diagnose.Unclear {

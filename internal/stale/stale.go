@@ -118,9 +118,14 @@ func recommended(f *format.Finding) (commands []shell.Command) {
 func scripts(f *format.Finding) (files []string) {
 	for _, cmd := range recommended(f) {
 		// Without an extension it may be a program that a build makes.
-		if tool := cmd.Tool(); tool.IsScript() && path.Ext(tool.Task) != "" && !cmd.Dynamic && !strings.ContainsAny(tool.Task[:1], "/~") {
+		if tool := cmd.Tool(); tool.IsScript() && path.Ext(tool.Task) != "" && !cmd.Dynamic && !inContainer(tool) && !strings.ContainsAny(tool.Task[:1], "/~") {
 			files = append(files, path.Join(f.Dir, cmd.Dir, tool.Task))
 		}
 	}
 	return files
+}
+
+// inContainer reports whether a command runs where paths are not the checkout's.
+func inContainer(tool shell.Tool) bool {
+	return slices.ContainsFunc(tool.Launcher, func(word string) bool { return strings.HasPrefix(word, "docker") || word == "podman" })
 }

@@ -46,8 +46,8 @@ var runners = []runner{
 func (c *Checker) missingTask(f *format.Finding) (reason string) {
 	for _, cmd := range recommended(f) {
 		tool := cmd.Tool()
-		// A flag before the task may select another folder, file or package.
-		if tool.Task == "" || tool.IsScript() || cmd.Dynamic || slices.ContainsFunc(tool.Rest, func(i int) bool { return selects[strings.SplitN(cmd.Args[i], "=", 2)[0]] }) {
+		// A flag may select another folder, file or package.
+		if tool.Task == "" || tool.IsScript() || cmd.Dynamic || inContainer(tool) || slices.ContainsFunc(tool.Rest, func(i int) bool { return selects[strings.SplitN(cmd.Args[i], "=", 2)[0]] }) {
 			continue
 		}
 		dir := path.Join(f.Dir, cmd.Dir)
