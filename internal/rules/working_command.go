@@ -35,6 +35,9 @@ func workingCommands(o *observer) {
 	}
 }
 
+// builtIn tasks come with a build tool, and are the same in every project.
+var builtIn = shell.Words("clean help tasks projects properties dependencies dependencyInsight dependency")
+
 // commandKey returns "" for a command that is not part of working on the project.
 func commandKey(s *step) string {
 	if s.run == nil || !s.inside || s.run.Filter || s.run.Dynamic || s.run.Tool.Wrapped {
@@ -42,7 +45,8 @@ func commandKey(s *step) string {
 	}
 	tool := s.run.Tool
 	outside := func(word string) bool { return strings.HasPrefix(word, "/tmp/") || strings.HasPrefix(word, "../") }
-	if s.run.Purpose == "" && (tool.Task == "" || tool.IsScript()) || slices.ContainsFunc(s.run.Args, outside) ||
+	first, _, _ := strings.Cut(tool.Task, ":")
+	if s.run.Purpose == "" && (tool.Task == "" || tool.IsScript() || builtIn[first] || builtIn[tool.Task[strings.LastIndex(tool.Task, ":")+1:]]) || slices.ContainsFunc(s.run.Args, outside) ||
 		strings.HasPrefix(tool.Task, "/") || slices.Contains(s.run.Args, "--help") {
 		return ""
 	}
@@ -92,6 +96,9 @@ func describeCommand(key string, s *step) Candidate {
 	} else {
 		c.Content += " at the root"
 	}
+	if n := len(run.After); n > 0 {
+		c.Content += ", after " + text.Code(run.After[n-1])
+	}
 	if expands := expansion(s); expands != "" {
 		c.Content += "; it runs " + text.Code(expands)
 	}
@@ -103,7 +110,7 @@ func purposePhrase(run *diagnose.Run) string {
 	names := shell.NameWords(run.Tool.Task)
 	has := func(word string) bool { return slices.Contains(names, word) }
 	which := ""
-	if words := shell.Qualifiers(run.Tool.Task); len(words) > 0 && !run.Tool.IsScript() {
+	if words := shell.Qualifiers(run.Tool.Task); len(words) > 0 && !run.Tool.IsScript() && !strings.HasPrefix(run.Tool.Task, ":") && !strings.Contains(run.Tool.Task, " ") {
 		which = " (" + strings.Join(words, " ") + ")"
 	}
 	switch run.Purpose {
@@ -125,7 +132,8 @@ func purposePhrase(run *diagnose.Run) string {
 		}
 		return phrase + "tests" + which + " with"
 	case shell.Format:
-		if given := func(flag string) bool { return slices.Contains(run.Args, flag) }; has("check") || given("--check") || (given("-l") || given("-d")) && !given("-w") {
+		given := func(flag string) bool { return slices.Contains(run.Args, flag) }
+		if has("check") || slices.ContainsFunc(run.Args, func(word string) bool { return checkOnly[word] }) || (given("-l") || given("-d")) && !given("-w") {
 			return "Check formatting" + which + " with"
 		}
 	case "":
@@ -134,11 +142,14 @@ func purposePhrase(run *diagnose.Run) string {
 	return purposeVerbs[run.Purpose] + which + " with"
 }
 
+// checkOnly flags make a formatter report and not rewrite.
+var checkOnly = shell.Words("--check -check --check-only --check-formatted --verify-no-changes --dry-run --test --lint --output=none")
+
 var purposeVerbs = map[shell.Purpose]string{
 	shell.Format: "Format the code", shell.Typecheck: "Check for type and compile errors", shell.Lint: "Lint",
 	shell.LintFix: "Fix lint problems automatically", shell.Build: "Build", shell.Generate: "Update generated files",
 	shell.Check: "Run the checks", shell.Bench: "Run the benchmarks", shell.Release: "Bump the version or release",
-	shell.Migrate: "Handle database migrations",
+	shell.Migrate: "Handle database migrations", shell.Configure: "Configure the build",
 }
 
 // echoed matches the line in which a task runner repeats the command behind a task.
