@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"strings"
@@ -47,10 +48,7 @@ var nestedWorktree = regexp.MustCompile(`^(?:\.worktrees|\.\w+/worktrees)/[^/\s]
 // relative to the repository and with forward slashes; the root is ".". It
 // reports false for a path outside the repository.
 func (s *Session) Path(dir, p string) (string, bool) {
-	if dir == "" {
-		dir = s.Dir
-	}
-	p = joinPath(dir, p)
+	p = joinPath(joinPath(cmp.Or(s.Dir, s.root), dir), p)
 	if s.root == "" {
 		return path.Clean(p), !path.IsAbs(p) && !hasDrive(p) && !strings.HasPrefix(p, "..")
 	}
