@@ -2,6 +2,7 @@ package extract
 
 import (
 	"cmp"
+	"iter"
 	"regexp"
 	"strconv"
 	"strings"
@@ -100,16 +101,26 @@ func (c *codexReader) step(tool string, args codexArguments) codexStep {
 
 // patch adds an edit for each file in a patch of Codex's own format.
 func (c *codexReader) patch(patch string) (step codexStep) {
-	for _, section := range strings.Split(patch, "\n*** ")[1:] {
-		head, body, _ := strings.Cut(section, "\n")
-		if _, path, ok := strings.Cut(head, " File: "); ok {
-			step = append(step, c.emit(Edit, func(e *Event) {
-				e.Tool, e.Path = "apply_patch", strings.TrimSpace(path)
-				e.Old, e.New = diffSides(body)
-			}))
-		}
+	for path, diff := range patchedFiles(patch) {
+		step = append(step, c.emit(Edit, func(e *Event) {
+			e.Tool, e.Path = "apply_patch", path
+			e.Old, e.New = diffSides(diff)
+		}))
 	}
 	return step
+}
+
+// patchedFiles yields the path and diff of each file in a patch of Codex's
+// format, which other agents offer to the same models.
+func patchedFiles(patch string) iter.Seq2[string, string] {
+	return func(yield func(path, diff string) bool) {
+		for _, section := range strings.Split(patch, "\n*** ")[1:] {
+			head, diff, _ := strings.Cut(section, "\n")
+			if _, path, ok := strings.Cut(head, " File: "); ok && !yield(strings.TrimSpace(path), diff) {
+				return
+			}
+		}
+	}
 }
 
 // diffSides returns the lines that a diff removes and those it adds.
