@@ -41,7 +41,7 @@ var agents = []*agent{
 
 	// HERMES
 
-	// GEMINI COPILOT CURSOR PI
+	&geminiCLI,
 
 	// OPENCODE AIDER ATIF SWE
 
