@@ -42,6 +42,7 @@ var agents = []*agent{
 	// HERMES
 
 	&geminiCLI,
+	&copilotCLI,
 
 	// OPENCODE AIDER ATIF SWE
 
