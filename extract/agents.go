@@ -43,6 +43,7 @@ var agents = []*agent{
 
 	&geminiCLI,
 	&copilotCLI,
+	&cursorAgent,
 
 	// OPENCODE AIDER ATIF SWE
 
