@@ -44,6 +44,7 @@ var agents = []*agent{
 	&geminiCLI,
 	&copilotCLI,
 	&cursorAgent,
+	&piAgent,
 
 	// OPENCODE AIDER ATIF SWE
 
