@@ -2,6 +2,7 @@ package extract
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -85,7 +86,14 @@ const cursorUnanswered = "unanswered"
 // extend adds the message to a hash of those before it, whatever the layout of the JSON.
 func (r *cursorRecord) extend(history string) string {
 	for _, block := range r.Message.Content {
-		history = fingerprint(history, block.Text, block.Name, strings.Join(strings.Fields(string(block.Input)), ""))
+		var input map[string]json.RawMessage
+		_ = decode(block.Input, &input) // text has none, and a patch is a bare string
+		history = fingerprint(history, block.Text, block.Name)
+		for _, name := range slices.Sorted(maps.Keys(input)) {
+			var value string
+			_ = decode(input[name], &value) // other values have more than one spelling
+			history = fingerprint(history, name, value)
+		}
 	}
 	return history
 }
