@@ -41,7 +41,10 @@ var agents = []*agent{
 
 	// HERMES
 
-	// GEMINI COPILOT CURSOR PI
+	&geminiCLI,
+	&copilotCLI,
+	&cursorAgent,
+	&piAgent,
 
 	// OPENCODE AIDER ATIF SWE
 
