@@ -148,8 +148,9 @@ func (p *Project) Locate(s *Session) {
 	for _, url := range append(p.repo.RemoteURLs(), s.Remote) {
 		names = append(names, path.Base(remoteKey(url)))
 	}
+	s.root = cmp.Or(slashed(s.Dir), commonFolder(touched))
 	best := 0
-	for dir := cmp.Or(slashed(s.Dir), commonFolder(touched)); path.Dir(dir) != dir && path.Dir(dir) != "."; dir = path.Dir(dir) {
+	for dir := s.root; path.Dir(dir) != dir && path.Dir(dir) != "."; dir = path.Dir(dir) {
 		score := 0
 		for file := range touched {
 			if within(dir, file) && file != dir && p.tracked != nil && p.tracked()[file[len(dir)+1:]] {
