@@ -1,0 +1,103 @@
+package extract
+
+import (
+	"database/sql"
+	"os"
+	"path/filepath"
+)
+
+// opencodeFiles lists a database for each release channel, and the one that
+// OPENCODE_DB names, which like OpenCode we take from the data folder if it is relative.
+func opencodeFiles(home string, _ []string) []string {
+	files := glob(home, "opencode/opencode*.db")
+	switch named := os.Getenv("OPENCODE_DB"); {
+	case filepath.IsAbs(named):
+		files = append(files, filepath.Clean(named))
+	case named != "" && named != ":memory:" && home != "":
+		files = append(files, filepath.Join(home, "opencode", named))
+	}
+	return files
+}
+
+// opencodeSessions reads no message's text. A session's own time is not
+// advanced by each step, and rows change in place, but only in the messages
+// being written; so the stamp looks at the last few.
+const opencodeSessions = `
+SELECT s.id, coalesce(s.parent_id, ''), s.project_id, s.directory,
+	coalesce((SELECT min(time_created) FROM message WHERE session_id = s.id), 0),
+	s.time_updated || ' ' || (SELECT count(*) FROM message WHERE session_id = s.id) || ' ' || coalesce((
+		SELECT group_concat(m.time_updated || ':' || (SELECT count(*) || ':' || coalesce(sum(time_updated), 0) FROM part WHERE message_id = m.id))
+		FROM (SELECT id, time_updated FROM message WHERE session_id = s.id ORDER BY time_created DESC, id DESC LIMIT 3) m), '')
+FROM session s ORDER BY s.time_created, s.id`
+
+func opencodeList(file File, start []byte) (logs []Log, err error) {
+	if !isDatabase(start) {
+		return nil, nil
+	}
+	err = inDatabase(file, func(tx *sql.Tx) error {
+		for table, column := range map[string]string{"session": "directory", "message": "data", "part": "message_id"} {
+			if has, err := columns(tx, table); err != nil || !has[column] {
+				return err
+			}
+		}
+		logs = []Log{}
+		var info opencodeSession
+		var first int64
+		var stamp string
+		return eachRow(tx, []any{&info.ID, &info.Parent, &info.Project, &info.Dir, &first, &stamp}, func() {
+			if first != 0 {
+				logs = append(logs, Log{Part: info.ID, Stamp: stamp, Dir: info.Dir, Links: info.links(first)})
+			}
+		}, opencodeSessions)
+	})
+	return logs, err
+}
+
+func opencodeRead(log Log, into *Session) error {
+	return inDatabase(log.File, func(tx *sql.Tx) error {
+		o, info := &opencodeReader{Session: into}, opencodeSession{ID: log.Part}
+		// If the session was deleted since it was listed, it reads as empty.
+		err := eachRow(tx, []any{&info.Parent, &info.Dir, &info.Time.Created}, func() {},
+			"SELECT coalesce(parent_id, ''), directory, time_created FROM session WHERE id = ?", info.ID)
+		if err != nil {
+			return err
+		}
+		o.begin(info)
+		messages, err := o.queryMessages(tx, info.ID)
+		if err != nil {
+			return err
+		}
+		found := 0
+		for i := range messages {
+			var parts []opencodePart
+			var id string
+			var data []byte
+			if err := eachRow(tx, []any{&id, &data}, func() { parts, found = o.appendPart(parts, id, data), found+1 },
+				"SELECT id, data FROM part WHERE message_id = ? ORDER BY id", messages[i].ID); err != nil {
+				return err
+			}
+			o.message(&messages[i], parts)
+		}
+		if !o.understood && found > 2 { // fewer may be a session that has only just begun
+			return ErrNoMessages
+		}
+		return nil
+	})
+}
+
+func (o *opencodeReader) queryMessages(tx *sql.Tx, session string) (messages []opencodeMessage, err error) {
+	var id string
+	var created int64
+	var data []byte
+	err = eachRow(tx, []any{&id, &created, &data}, func() {
+		m := opencodeMessage{ID: id, Time: opencodeTimes{Created: created}}
+		if decode(data, &m) != nil {
+			o.Damaged++
+			return
+		}
+		messages = append(messages, m)
+	}, `SELECT id, time_created,
+		CASE WHEN json_valid(data) THEN json_remove(data, '$.summary.diffs') ELSE data END -- they can hold whole files
+		FROM message WHERE session_id = ? ORDER BY time_created, id`, session)
+	return messages, err
+}
