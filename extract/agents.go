@@ -43,7 +43,10 @@ var agents = []*agent{
 
 	// GEMINI COPILOT CURSOR PI
 
-	// OPENCODE AIDER ATIF SWE
+	&opencode,
+	&aider,
+	&atif,
+	&sweagent,
 
 	// PLAIN
 }

@@ -45,7 +45,7 @@ func TestScripts(t *testing.T) {
 			}
 			return os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitconfig), 0o666)
 		},
-		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"log": cmdLog, "idle": cmdIdle, "byhand": cmdByHand},
+		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"log": cmdLog, "idle": cmdIdle, "byhand": cmdByHand, "opencodedb": cmdOpencodeDB},
 		Condition: condition,
 	})
 }
