@@ -95,7 +95,7 @@ func (t aiderTranscript) replyEnd(start int) int {
 // A fence cannot be trusted to close, as a reply may be cut short.
 func (t aiderTranscript) followsReply(i int, fenced bool) bool {
 	if t.marked(i, "####") {
-		return !t.metered && !fenced
+		return t.lines[i-2] == "" || !t.metered && !fenced // the reply ends with a blank line and the request starts with one
 	}
 	end := i
 	for ; t.marked(end, ">"); end++ {

@@ -142,6 +142,11 @@ func TestAiderArchitectsPlanIsNotTheUsers(t *testing.T) {
 		> Tokens: 1k sent, 20 received.¶`), "> Add a cart\n< Make a class.\n< Here.")
 }
 
+func TestAiderReplyCutShortInAFence(t *testing.T) {
+	aiderExpect(t, aiderChat("\n#### one¶\n> ^C again to exit¶\n\n~~~\nhalf\n\n\n#### two¶\n\nDone.\n\n> Tokens: 1k sent, 2 received.¶"),
+		"> one\n^C\n< ```\\nhalf\n> two\n< Done.")
+}
+
 func TestAiderWithoutTokenCounts(t *testing.T) {
 	aiderExpect(t, aiderChat("\n#### one¶\n\n#### Heading\n\n\n#### two¶\n\nDone.\n\n> Applied edit to a.py¶"),
 		"> one\n< #### Heading\n> two\nedit a.py\n< Done.")
