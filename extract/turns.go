@@ -78,7 +78,7 @@ func (t *Turn) ToolPattern() string {
 }
 
 // bookkeeping tools manage the agent's own plans.
-var bookkeeping = shell.Words("TodoWrite TaskCreate TaskUpdate TaskList TaskOutput ToolSearch update_plan EnterPlanMode ExitPlanMode")
+var bookkeeping = shell.Words("TodoWrite todowrite todoread TaskCreate TaskUpdate TaskList TaskOutput ToolSearch update_plan EnterPlanMode ExitPlanMode")
 
 // glue holds a command line together and says nothing of how a problem was tackled.
 var glue = shell.Words("echo printf true exit sleep command")
