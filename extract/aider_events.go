@@ -42,6 +42,10 @@ func aiderRead(log Log, into *Session) error {
 		a.at = Event{At: "line-" + strconv.Itoa(entry.line), Time: started.UTC()}
 		switch entry.kind {
 		case Prompt:
+			// Aider follows a /test that fails with a message or a reply, so silence is a pass.
+			if a.running >= 0 && a.printed == nil && a.Events[a.running].Tool == "test" {
+				a.Events[a.running].Status = OK
+			}
 			a.flush()
 			a.typed(entry.text)
 		case Reply:

@@ -91,6 +91,8 @@ func TestAiderEditsCommitsAndCommands(t *testing.T) {
 
 		#### !ls¶
 
+		#### /test make check¶
+
 		#### /test pytest¶
 		> Added 9 lines of output to the chat.¶
 		> ^C again to exit¶
@@ -115,6 +117,7 @@ func TestAiderEditsCommitsAndCommands(t *testing.T) {
 		< Done.
 		^C
 		$ ls ?
+		$ make check
 		$ pytest !0
 		> Write a book
 		< ` + "```" + `\nOnce
