@@ -46,7 +46,10 @@ var agents = []*agent{
 	&cursorAgent,
 	&piAgent,
 
-	// OPENCODE AIDER ATIF SWE
+	&opencode,
+	&aider,
+	&atif,
+	&sweagent,
 
 	// PLAIN
 }
