@@ -211,6 +211,8 @@ func (c *claudeReader) call(e Event, cwd string, block *claudeBlock) {
 		for _, edit := range input.Edits {
 			e.Old, e.New = e.Old+edit.Old+"\n", e.New+edit.New+"\n"
 		}
+	} else {
+		e.subject = subjectOf(block.Input)
 	}
 	i := c.add(e)
 	c.calls[c.Events[i].At] = i

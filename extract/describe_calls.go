@@ -58,6 +58,8 @@ func (d *describer) describeCalls() {
 			d.relate(e, e.Tool, "failed_with", why)
 		case e.Kind == Edit && e.Status == OK:
 			d.say(e, format.Fact, shown, "It edited %s.", text.Code(file))
+		case e.subject != "":
+			d.say(e, format.Fact, shown, "It called %s for %s.", e.Tool, text.Code(d.clean(e.subject, maxName)))
 		case e.Kind == View && e.Path != "":
 			d.say(e, format.Fact, shown, "It read %s.", text.Code(file))
 		}

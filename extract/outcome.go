@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -56,7 +57,7 @@ var (
 
 // signAt returns what event i tells, or nil. A check, commit or push always
 // tells. A stack trace or an HTTP error tells if the agent did not get past it,
-// and so does a command that works after it had crashed.
+// and so does a clean run of what had crashed or of what the agent wrote.
 func (s *Session) signAt(i int) *sign {
 	e := &s.Events[i]
 	runs := e.runs()
@@ -75,11 +76,22 @@ func (s *Session) signAt(i int) *sign {
 		}
 		return nil
 	}
-	const lookBack = 100
-	if e.Kind == Shell && e.Status <= OK && (e.Status == OK || e.Output != "") && slices.ContainsFunc(s.Events[max(0, i-lookBack):i], func(earlier Event) bool {
-		return earlier.Command == e.Command && earlier.fault(runs) != ""
+	ran := e.Status == OK || e.Status == Unknown && e.Output != ""
+	if !ran || !slices.ContainsFunc(runs, func(run diagnose.Run) bool {
+		return run.Works() && !run.Tool.Routine() && run.Tool.Name != "git" && run.Result != diagnose.Failed
 	}) {
-		return &sign{e, true, "a command that had crashed ran clean"}
+		return nil
+	}
+	const lookBack = 100
+	for _, earlier := range s.Events[max(0, i-lookBack):i] {
+		switch {
+		case earlier.Command == e.Command && earlier.fault(runs) != "":
+			return &sign{e, true, "a command that had crashed ran clean"}
+		case earlier.Kind == Edit && earlier.Status == OK && slices.ContainsFunc(runs, func(run diagnose.Run) bool {
+			return run.Tool.Interpreted() || run.Tool.IsScript() || len(run.Tool.Launcher) > 0
+		}) && strings.Contains(e.Command, path.Base(earlier.Path)):
+			return &sign{e, true, "a file that it wrote ran clean"}
+		}
 	}
 	return nil
 }

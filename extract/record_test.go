@@ -56,6 +56,8 @@ func TestOutcome(t *testing.T) {
 		"$ go test ./...\nedit a.go|a|b":                                    "partial",
 		commit + "$ go test ./...\n| FAIL\n! 1":                             "partial",
 		"$ go test ./...\n| FAIL\n! 1\n< All done.":                         "failure",
+		"edit a.py|a|b\n$ python a.py\n$ rm a.py":                           "success",
+		"edit a.py|a|b\n$ cat a.py":                                         "unknown",
 		"$ git push\n| ! [rejected]\n! 1":                                   "failure",
 		crash + "< Done.":                                                   "failure",
 		crash + "edit a.py|a|b":                                             "partial",

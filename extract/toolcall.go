@@ -68,9 +68,21 @@ func (s *Session) addToolCall(e Event, arguments []byte) (added []int) {
 		}
 		fallthrough
 	default:
-		e.Kind = Tool
+		e.Kind, e.subject = Tool, subjectOf(arguments)
 	}
 	return []int{s.add(e)}
+}
+
+// subjectOf returns what the JSON arguments of any other tool say it is to work on.
+func subjectOf(arguments []byte) string {
+	var in struct {
+		URL         string `json:"url"`
+		Query       string `json:"query"`
+		Pattern     string `json:"pattern"`
+		Description string `json:"description"`
+	}
+	_ = decode(arguments, &in) // a tool may have none of these
+	return strings.Clone(redact.Start(cmp.Or(in.URL, in.Query, in.Pattern, in.Description), maxName))
 }
 
 // endToolCall gives call i its result. An exit status other than zero makes it Failed.
