@@ -19,6 +19,9 @@ type agent struct {
 	// identify reports whether a record starts such a log, and if so fills in log.
 	identify  func(record []byte, log *Log) bool
 	newReader func(*Session) reader
+	// split, if set, takes the place of newReader where such records may be of
+	// several sessions. It returns a log with a Part for each, which read reads.
+	split func(file File) ([]Log, error)
 
 	// Any other file, such as a database of many sessions, has these. list is
 	// given the start of the file, decoded, and returns nil if it is not the

@@ -90,6 +90,12 @@ func identifyRecords(file File) ([]Log, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case log.Agent != "" && agentNamed(log.Agent).split != nil:
+		logs, err := agentNamed(log.Agent).split(file)
+		for i := range logs {
+			logs[i].File, logs[i].Agent = file, log.Agent
+		}
+		return logs, err
 	case log.Agent != "":
 		return []Log{log}, nil
 	case records+damaged == 0 || housekeeping > 0 && records < fewRecords:
