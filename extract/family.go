@@ -49,6 +49,7 @@ func Families(logs []Log) [][]Log {
 func Read(family []Log) (sessions []*Session, errs []error) {
 	// A secret named in one log may be repeated, without its name, in another.
 	secrets := new(redact.Redactor)
+	var covered []string
 	for _, log := range family {
 		if log.copy && slices.ContainsFunc(family, func(other Log) bool {
 			return slices.Equal(other.Links, log.Links) && cmp.Or(cmp.Compare(other.Size, log.Size), cmp.Compare(other.Path, log.Path)) > 0
@@ -63,10 +64,12 @@ func Read(family []Log) (sessions []*Session, errs []error) {
 		// Of two copies of one log, the longer is the later.
 		if i := slices.IndexFunc(sessions, func(other *Session) bool { return other.ID == s.ID }); i < 0 {
 			sessions = append(sessions, s)
-		} else if len(s.Events) > len(sessions[i].Events) {
+		} else if cmp.Or(len(s.covers)-len(sessions[i].covers), len(s.Events)-len(sessions[i].Events)) > 0 {
 			sessions[i] = s
 		}
+		covered = append(covered, s.covers...)
 	}
+	sessions = slices.DeleteFunc(sessions, func(s *Session) bool { return s.covers == nil && slices.Contains(covered, s.ID) })
 	if len(sessions) > 1 {
 		sortByOrigin(sessions)
 		dropRepeats(sessions)

@@ -37,6 +37,8 @@ type Session struct {
 	opened     time.Time
 	secrets    *redact.Redactor
 	kept       int // bytes of text held in Events
+
+	covers []string // ids of which this is the best record, however long another is
 }
 
 // Name returns the name by which findings cite the session: agent/id.
