@@ -126,7 +126,13 @@ func (c *logCache) entry(project *extract.Project, file extract.File) (*fileEntr
 	}
 	entry := &fileEntry{Size: file.Size, Modified: file.Modified.UnixNano(), Empty: empty, Logs: map[string]*logEntry{}}
 	for _, log := range logs {
-		now := &logEntry{Stamp: string(format.KeyID(log.Stamp)), Ours: project.Owns(log)}
+		now := &logEntry{Stamp: string(format.KeyID(log.Stamp))}
+		// Placing a session that records no directory means reading it, so that is done once.
+		if old != nil && old.Size >= 0 && log.Stamp != "" && old.Logs[log.Part] != nil && old.Logs[log.Part].Stamp == now.Stamp {
+			now.Ours = old.Logs[log.Part].Ours
+		} else {
+			now.Ours = project.Owns(log)
+		}
 		for _, link := range log.Links {
 			now.Links = append(now.Links, string(format.KeyID(link)))
 		}
