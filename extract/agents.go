@@ -42,13 +42,13 @@ var agents = []*agent{
 	&claudeCode,
 	&codex,
 
-	// HERMES
+	&hermes,
 
 	// GEMINI COPILOT CURSOR PI
 
 	// OPENCODE AIDER ATIF SWE
 
-	// PLAIN
+	&plainAgent,
 }
 
 func agentNamed(name string) *agent {

@@ -1,0 +1,270 @@
+package extract
+
+import (
+	"bufio"
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash/crc64"
+	"io"
+	"os"
+	"strconv"
+	"sync"
+)
+
+// chatPart is one session of a file of chat records.
+type chatPart struct {
+	id       string
+	head     chatRecord // what its records say of it, without messages
+	from, to int64      // the lines that hold its records
+	key      string     // the chatKey of those records
+	sum      uint64     // of those records
+	damaged  int        // the file's damaged lines, if this is its first part
+
+	opening  string // the fingerprint of its messages up to the first reply
+	answered bool
+	history  string // the fingerprint of all its messages
+	count    int
+}
+
+var chatTable = sync.OnceValue(func() *crc64.Table { return crc64.MakeTable(crc64.ECMA) })
+
+// chatKey tells which records belong together. A document stands alone, and a
+// message that names no session is of the same as the message before it.
+func chatKey(r *chatRecord, record []byte, before string) string {
+	switch {
+	case r.isDocument():
+		return "document " + strconv.FormatUint(crc64.Checksum(record, chatTable()), 36)
+	case r.Session != "":
+		return "session " + string(r.Session)
+	}
+	return before
+}
+
+// chatIndex finds the sessions in a file. Of documents that repeat a session as
+// it grows, it keeps the last.
+func chatIndex(file File) (parts []*chatPart, err error) {
+	byKey, key := map[string]*chatPart{}, ""
+	var all []*chatPart
+	byOpening := map[string][]*chatPart{}
+	damaged, err := chatScan(file, func(record []byte, from, to int64) error {
+		var r chatRecord
+		if err := decode(record, &r); err != nil {
+			return chatMisshapen(record, err)
+		}
+		own := chatKey(&r, record, key)
+		part := byKey[own]
+		if r.isDocument() && part != nil {
+			return nil
+		}
+		if !r.isDocument() {
+			key = own
+		}
+		if part == nil {
+			part = &chatPart{key: own, from: from}
+			byKey[own], all = part, append(all, part)
+		}
+		part.to, part.sum = to, crc64.Update(part.sum, chatTable(), record)
+		part.describe(&r)
+		var earlier *chatPart
+		r.messages(func(m *chatRecord) {
+			part.take(m)
+			if r.isDocument() && part.answered {
+				for _, other := range byOpening[part.opening] {
+					if other.history == part.history && other.head.Session == part.head.Session {
+						earlier = other
+					}
+				}
+			}
+		})
+		if earlier != nil {
+			*earlier, all = *part, all[:len(all)-1]
+		} else if r.isDocument() {
+			byOpening[part.opening] = append(byOpening[part.opening], part)
+		}
+		return nil
+	})
+	numbers := map[string]int{}
+	for _, part := range all {
+		// Until the first reply, the id that would be derived is not final.
+		if part.id = string(part.head.Session); part.count == 0 || part.id == "" && !part.answered {
+			continue
+		}
+		if part.id == "" {
+			part.id = part.derivedID(file)
+		}
+		if numbers[part.id]++; numbers[part.id] > 1 {
+			part.id += "-" + strconv.Itoa(numbers[part.id])
+		}
+		parts = append(parts, part)
+	}
+	if len(parts) > 0 {
+		parts[0].damaged = damaged
+	}
+	return parts, err
+}
+
+func (p *chatPart) describe(r *chatRecord) {
+	if p.head.Role == "" {
+		p.head.Role, p.head.hermesRow = cmp.Or(r.Role, "document"), r.hermesRow
+		p.head.Prompt = chatValue(hermesPromptDirLine(string(r.Prompt)))
+	}
+	if r.isDocument() {
+		r.Session = cmp.Or(r.Session, r.ID)
+	}
+	h := &p.head
+	h.Session, h.Cwd, h.Model, h.Branch = cmp.Or(h.Session, r.Session), cmp.Or(h.Cwd, r.Cwd), cmp.Or(h.Model, r.Model), cmp.Or(h.Branch, r.Branch)
+}
+
+func (p *chatPart) take(m *chatRecord) {
+	p.head.Cwd = cmp.Or(p.head.Cwd, m.Cwd)
+	if m.role() == "system" {
+		return
+	}
+	text, blocks := chatContent(m.Content)
+	calls := m.Calls
+	for i := range blocks {
+		calls = append(calls, blocks[i].chatCall)
+	}
+	for _, call := range calls {
+		name, _ := call.parts()
+		text += string(call.ID) + name
+	}
+	p.count, p.history = p.count+1, fingerprint(p.history, m.role(), text)
+	if !p.answered {
+		p.opening, p.answered = p.history, m.role() == "assistant"
+		p.head.Timestamp = cmp.Or(p.head.Timestamp, m.Timestamp)
+	}
+}
+
+// derivedID names a session by how and when it began, so that it keeps its id
+// as it grows or is copied. Without a time, the file's name must tell two runs
+// of one task apart.
+func (p *chatPart) derivedID(file File) string {
+	when := file.stem()
+	if start := p.head.Timestamp.time(); !start.IsZero() {
+		when = strconv.FormatInt(start.UnixMicro(), 10)
+	}
+	sum := sha256.Sum256([]byte(p.opening + "\n" + when))
+	return hex.EncodeToString(sum[:8])
+}
+
+func (p *chatPart) stamp() string { return fmt.Sprint(p.sum, p.damaged) }
+
+// chatMisshapen marks the error of decoding a record that is of a conversation.
+func chatMisshapen(record []byte, err error) error {
+	var head struct {
+		Role chatValue `json:"role"`
+	}
+	if decode(record, &head) == nil && head.Role != "" {
+		return fmt.Errorf("%w: %w", errMisshapen, err)
+	}
+	return err
+}
+
+// chatScan is scan, and tells between which offsets in the text each record's
+// line lies. Both are zero where records span lines.
+func chatScan(file File, visit func(record []byte, from, to int64) error) (damaged int, err error) {
+	err = file.text(func(in *bufio.Reader) (err error) {
+		if start, _ := in.Peek(256); spansLines.Match(start) { // a read error comes back at the next read
+			damaged, err = scanValues(in, func(record []byte) error { return visit(record, 0, 0) })
+			return err
+		}
+		counter := &capped{in, maxLog, errLongLog}
+		lines := bufio.NewReaderSize(counter, in.Size())
+		var from, to int64
+		damaged, err = scanLines(lines, func(record []byte) error {
+			if end := maxLog - counter.left - int64(lines.Buffered()); end > to {
+				from, to = to, end
+			}
+			return visit(record, from, to)
+		})
+		return err
+	})
+	return damaged, err
+}
+
+// read calls visit with each of the part's messages, and returns how much was damaged.
+func (p *chatPart) read(file File, visit func(*chatRecord)) (damaged int, err error) {
+	key := ""
+	each := func(record []byte) error {
+		var r chatRecord
+		if err := decode(record, &r); err != nil {
+			return err
+		}
+		own := chatKey(&r, record, key)
+		if own == p.key {
+			damaged += r.messages(visit)
+		}
+		if !r.isDocument() {
+			key = own
+		} else if own == p.key {
+			return errStop
+		}
+		return nil
+	}
+	if p.to == 0 {
+		_, err = scan(file, each)
+	} else {
+		err = chatSection(file, p.from, func(in io.Reader) error {
+			_, err := scanLines(bufio.NewReaderSize(io.LimitReader(in, p.to-p.from), 64<<10), each)
+			return err
+		})
+	}
+	return damaged + p.damaged, err
+}
+
+// chatSection calls use with a file's text from an offset on. It seeks where it
+// can, so that reading every session of a large export takes linear time.
+func chatSection(file File, from int64, use func(io.Reader) error) error {
+	if file.open == nil && from > 0 {
+		raw, err := os.Open(file.Path)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = raw.Close() }()
+		var first [1]byte
+		if _, err := raw.Read(first[:]); err == nil && first[0] == '{' { // so neither compressed nor marked
+			return use(io.NewSectionReader(raw, from, maxLog))
+		}
+	}
+	return file.text(func(in *bufio.Reader) error {
+		if _, err := io.CopyN(io.Discard, in, from); err != nil {
+			return err
+		}
+		return use(in)
+	})
+}
+
+// A chatMemo holds the index of the few files of many sessions that were used
+// last, since each of their sessions is read by a call of its own.
+type chatMemo[T any] struct {
+	mu    sync.Mutex
+	known map[string]T
+}
+
+// get returns the index of a file. build reports whether it is worth keeping.
+func (m *chatMemo[T]) get(file File, build func(File) (T, bool, error)) (T, error) {
+	key := fmt.Sprint(file.Path, file.Size, file.Modified.UnixNano())
+	m.mu.Lock()
+	index, ok := m.known[key]
+	m.mu.Unlock()
+	if ok {
+		return index, nil
+	}
+	index, keep, err := build(file)
+	if err == nil && keep {
+		const mostFiles = 16
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		if m.known == nil || len(m.known) == mostFiles {
+			m.known = map[string]T{}
+		}
+		m.known[key] = index
+	}
+	return index, err
+}
+
+var errChatGone = errors.New("the session is no longer there; run this again")

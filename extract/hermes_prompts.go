@@ -1,0 +1,75 @@
+package extract
+
+import (
+	"regexp"
+	"strings"
+)
+
+// hermesWithoutSummary returns what a message held before a summary of the
+// context was put into it or in its place, and reports whether one was.
+func hermesWithoutSummary(text string, marked bool) (string, bool) {
+	if prior, ok := strings.CutPrefix(text, "[PRIOR CONTEXT"); ok {
+		_, prior, _ = strings.Cut(prior, "]")
+		prior, _, _ = strings.Cut(prior, "[END OF PRIOR CONTEXT")
+		return prior, true
+	}
+	if marked || hasAnyPrefix(text, "[CONTEXT COMPACTION", "[CONTEXT SUMMARY]") {
+		_, after, _ := strings.Cut(text, "--- END OF CONTEXT SUMMARY")
+		_, after, _ = strings.Cut(after, "---")
+		return after, true
+	}
+	return text, false
+}
+
+// hermesNote is a remark that Hermes puts before the person's words.
+var hermesNote = regexp.MustCompile(`(?s)\A\[(?:System note:|Note: model was|The user (?:sent|attached)|IMPORTANT: You are running as a scheduled|Replying to:).*?\](?:\n\n|\s*\z)`)
+
+// hermesTyped returns the part of a user message that the person wrote.
+func hermesTyped(text string) string {
+	text = strings.TrimSpace(withoutTags(text, "memory-context"))
+	text, _, _ = strings.Cut(text, "[Your active task list was preserved")
+	for note := hermesNote.FindString(text); note != ""; note = hermesNote.FindString(text) {
+		text = strings.TrimSpace(text[len(note):])
+	}
+	if hasAnyPrefix(text, "[IMPORTANT: The user has invoked", "[SYSTEM: The user has invoked") {
+		return hermesSkillRequest(text)
+	}
+	if hasAnyPrefix(text, "[System:", "[System note", "[SYSTEM:", "[IMPORTANT:", "[ASYNC DELEGATION", "[Continuing toward",
+		"Review the conversation above and", "You just executed tool calls but returned",
+		"You've reached the maximum number of tool-calling", "Continue from the compressed conversation context") {
+		return ""
+	}
+	return text
+}
+
+// hermesSkillRequest turns a skill's whole text back into the command that loaded it.
+func hermesSkillRequest(text string) string {
+	const single = "The user has provided the following instruction alongside the skill invocation: "
+	first, _, _ := strings.Cut(text, "\n")
+	_, name, _ := strings.Cut(first, `"`)
+	name, _, _ = strings.Cut(name, `"`)
+	var request string
+	if at := strings.LastIndex(text, single); at >= 0 {
+		request, _, _ = strings.Cut(text[at+len(single):], "\n\n[Runtime note:")
+	} else if strings.Contains(first, " skill bundle,") {
+		_, request, _ = strings.Cut(text, "\nUser instruction: ")
+		request, _, _ = strings.Cut(request, "\n\n[Loaded as part of the ")
+	}
+	if name == "" {
+		return request
+	}
+	return "/" + strings.TrimPrefix(name, "/") + " " + request
+}
+
+const hermesDirLabel = "\nCurrent working directory: "
+
+// hermesPromptDir returns the directory that a system prompt names, as it does
+// if the tools run on the same machine.
+func hermesPromptDir(prompt string) string {
+	_, dir, _ := strings.Cut(prompt, hermesDirLabel)
+	dir, _, _ = strings.Cut(dir, "\n")
+	return strings.Clone(strings.TrimSpace(dir))
+}
+
+// hermesPromptDirLine cuts a system prompt down to what hermesPromptDir needs.
+func hermesPromptDirLine(prompt string) string { return hermesDirLabel + hermesPromptDir(prompt) }
