@@ -27,6 +27,7 @@ type chatPart struct {
 	answered bool
 	history  string // the fingerprint of all its messages
 	count    int
+	records  int // those that should be messages, known to us or not
 }
 
 var chatTable = sync.OnceValue(func() *crc64.Table { return crc64.MakeTable(crc64.ECMA) })
@@ -68,6 +69,7 @@ func chatIndex(file File) (parts []*chatPart, err error) {
 		}
 		part.to, part.sum = to, crc64.Update(part.sum, chatTable(), record)
 		part.describe(&r)
+		part.records += len(r.Messages) + min(1, len(r.Role))
 		var earlier *chatPart
 		r.messages(func(m *chatRecord) {
 			part.take(m)
@@ -88,8 +90,9 @@ func chatIndex(file File) (parts []*chatPart, err error) {
 	})
 	numbers := map[string]int{}
 	for _, part := range all {
-		// Until the first reply, the id that would be derived is not final.
-		if part.id = string(part.head.Session); part.count == 0 || part.id == "" && !part.answered {
+		// Until the first reply, the id that would be derived is not final. A part
+		// of which nothing is understood stays, so that reading it raises a warning.
+		if part.id = string(part.head.Session); !part.barren() && (part.count == 0 || part.id == "" && !part.answered) {
 			continue
 		}
 		if part.id == "" {
@@ -151,6 +154,9 @@ func (p *chatPart) derivedID(file File) string {
 	return hex.EncodeToString(sum[:8])
 }
 
+// barren reports whether there are records, beyond opening ones, yet no message.
+func (p *chatPart) barren() bool { return p.count == 0 && p.records > 2 }
+
 func (p *chatPart) stamp() string { return fmt.Sprint(p.sum, p.damaged) }
 
 // chatMisshapen marks the error of decoding a record that is of a conversation.
@@ -188,6 +194,9 @@ func chatScan(file File, visit func(record []byte, from, to int64) error) (damag
 
 // read calls visit with each of the part's messages, and returns how much was damaged.
 func (p *chatPart) read(file File, visit func(*chatRecord)) (damaged int, err error) {
+	if p.barren() {
+		return 0, ErrNoMessages
+	}
 	key := ""
 	each := func(record []byte) error {
 		var r chatRecord

@@ -156,6 +156,13 @@ func TestHermesExportOfSeveralSessions(t *testing.T) {
 	), "# other\n> Hello\n# a\n> Fix it\n< Looking\n< Fixed")
 }
 
+func TestHermesExportInANewFormat(t *testing.T) {
+	const message = `{"speaker":"user","words":"Hi"}`
+	logs, _ := new(Project).Find([]string{write(t, filepath.Join(t.TempDir(), "a.jsonl"), hermesExport("a", "", message, message, message))})
+	_, errs := Read(logs)
+	equal(t, errors.Is(errors.Join(errs...), ErrNoMessages), true)
+}
+
 func TestHermesTellsRerunsFromRepeats(t *testing.T) {
 	run := func(exit int) string {
 		return chatCalls("functions.terminal:0", "terminal", `{"command":"make"}`, fmt.Sprintf(`{"output":"","exit_code":%d}`, exit))
