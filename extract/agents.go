@@ -39,22 +39,7 @@ type reader interface {
 
 // agents is in the order in which they are offered a file: the loosest format is last.
 var agents = []*agent{
-	&claudeCode,
-	&codex,
-
-	&hermes,
-
-	&geminiCLI,
-	&copilotCLI,
-	&cursorAgent,
-	&piAgent,
-
-	&opencode,
-	&aider,
-	&atif,
-	&sweagent,
-
-	&plainAgent,
+	&claudeCode, &codex, &hermes, &geminiCLI, &copilotCLI, &cursor, &pi, &opencode, &aider, &atif, &sweagent, &plainAgent,
 }
 
 func agentNamed(name string) *agent {

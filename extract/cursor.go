@@ -14,7 +14,7 @@ import (
 	"github.com/goccy/go-json"
 )
 
-var cursorAgent = agent{
+var cursor = agent{
 	name: "cursor", homeEnv: "CURSOR_CONFIG_DIR", home: ".cursor", files: cursorFiles, place: cursorPlace,
 	identify: cursorIdentify, newReader: newCursorReader,
 }

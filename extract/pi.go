@@ -10,7 +10,7 @@ import (
 	"github.com/goccy/go-json"
 )
 
-var piAgent = agent{
+var pi = agent{
 	name: "pi", homeEnv: "PI_CODING_AGENT_DIR", home: ".pi/agent", logs: []string{"sessions"},
 	identify: piIdentify, newReader: newPiReader,
 }
