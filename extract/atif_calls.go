@@ -10,71 +10,35 @@ import (
 	"github.com/goccy/go-json"
 )
 
-// atifArguments are the arguments we read, under each name that agents give them.
-type atifArguments struct {
-	Command   json.RawMessage `json:"command"`
-	Cmd       string          `json:"cmd"`
-	Keys      string          `json:"keystrokes"`
-	Workdir   string          `json:"workdir"`
-	Path      string          `json:"path"`
-	FilePath  string          `json:"file_path"`
-	CamelPath string          `json:"filePath"`
-	OldStr    string          `json:"old_str"`
-	NewStr    string          `json:"new_str"`
-	OldString string          `json:"old_string"`
-	NewString string          `json:"new_string"`
-	Input     string          `json:"input"`
-	Patch     string          `json:"patchText"`
-	Message   string          `json:"message"`
-}
-
-var atifTools = map[string]Kind{
-	"bash": Shell, "execute_bash": Shell, "bash_command": Shell, "shell": Shell, "shell_command": Shell,
-	"exec_command": Shell, "run_shell_command": Shell, "terminal": Shell,
-	"edit": Edit, "multiedit": Edit, "write": Edit, "write_file": Edit, "edit_file": Edit, "replace": Edit, "apply_patch": Edit,
-	"str_replace_editor": Edit, "str_replace_based_edit_tool": Edit, "file_editor": Edit,
-	"read": View, "read_file": View,
-}
-
 // act adds what the agent said and did in a step.
 func (a *atifReader) act(e Event, step *atifStep) {
 	message, calls := atifPlan(strings.Join(step.Message, "\n"), step.Calls)
 	a.say(e, message)
 	for n, call := range calls {
-		var args atifArguments
-		kind, known := atifTools[strings.ToLower(call.Name)]
-		if decode(call.Arguments, &args) != nil || !known {
-			kind = Tool
+		var args struct {
+			Keys    string `json:"keystrokes"`
+			Message string `json:"message"`
 		}
+		_ = decode(call.Arguments, &args) // most tools have neither
 		if call.Name == "finish" || call.Name == "mark_task_complete" {
 			a.say(e, args.Message)
 			continue
 		}
 		c := e
-		c.Kind, c.Tool, c.At = kind, call.Name, cmp.Or(call.ID, e.At+"."+strconv.Itoa(n+1))
-		result, patch := step.result(calls, n, args.Keys != ""), ""
-		switch command := codexCommand(args.Command); kind {
-		case Shell:
-			c.Command, c.Dir = strings.TrimSpace(cmp.Or(command, args.Cmd, args.Keys)), cmp.Or(args.Workdir, c.Dir)
-		case Edit, View:
-			c.Path, patch = cmp.Or(args.Path, args.FilePath, args.CamelPath), cmp.Or(args.Input, args.Patch)
-			c.Old, c.New = cmp.Or(args.OldStr, args.OldString), cmp.Or(args.NewStr, args.NewString)
-			if command == "view" {
-				c.Kind = View
+		c.Kind, c.Tool, c.At = toolKind(call.Name), call.Name, cmp.Or(call.ID, e.At+"."+strconv.Itoa(n+1))
+		result := step.result(calls, n, args.Keys != "")
+		for _, each := range toolEvents(c, call.Arguments) {
+			if c.Kind == Shell && (each.Command == "" || each.Command == "C-c" || each.Command == "C-d") {
+				continue // a wait or a key, not a command
 			}
-		}
-		if kind == Shell && (c.Command == "" || c.Command == "C-c" || c.Command == "C-d") {
-			continue // a wait or a key, not a command
-		}
-		out := ""
-		if result != nil {
-			out = strings.Join(result.Content, "\n")
-			if args.Keys != "" {
-				out = a.screen(&c, out)
+			out := ""
+			if result != nil {
+				out = strings.Join(result.Content, "\n")
+				if args.Keys != "" {
+					out = a.screen(&each, out)
+				}
+				out = atifStatus(&each, result.Extra, step.Extra.ToolError && len(calls) == 1, out)
 			}
-			out = atifStatus(&c, result.Extra, step.Extra.ToolError && len(calls) == 1, out)
-		}
-		for _, each := range opencodePatched(c, patch) {
 			a.output(a.add(each), out)
 		}
 	}

@@ -15,21 +15,21 @@ import (
 // lists a session's messages. Many programs write these, each in its own way,
 // so a field of an unexpected type counts as absent.
 type chatRecord struct {
-	ID        chatValue `json:"id"`
-	Session   chatValue `json:"session_id"`
-	Cwd       chatValue `json:"cwd"`
-	Model     chatValue `json:"model"`
-	Branch    chatValue `json:"git_branch"`
-	Timestamp chatValue `json:"timestamp"`
+	ID        scalar `json:"id"`
+	Session   scalar `json:"session_id"`
+	Cwd       scalar `json:"cwd"`
+	Model     scalar `json:"model"`
+	Branch    scalar `json:"git_branch"`
+	Timestamp scalar `json:"timestamp"`
 
-	Role    chatValue          `json:"role"`
+	Role    scalar             `json:"role"`
 	Content json.RawMessage    `json:"content"`
 	Calls   chatList[chatCall] `json:"tool_calls"`
 	OneCall json.RawMessage    `json:"function_call"`
-	CallID  chatValue          `json:"tool_call_id"`
-	Name    chatValue          `json:"name"`
-	IsError chatValue          `json:"is_error"`
-	Exit    chatValue          `json:"exit_code"`
+	CallID  scalar             `json:"tool_call_id"`
+	Name    scalar             `json:"name"`
+	IsError scalar             `json:"is_error"`
+	Exit    scalar             `json:"exit_code"`
 
 	Messages chatList[json.RawMessage] `json:"messages"`
 	Turns    chatList[chatTurn]        `json:"conversations"`
@@ -37,25 +37,25 @@ type chatRecord struct {
 	hermesRow
 }
 
-// chatValue is a JSON string, number or boolean as text. Anything else is empty.
-type chatValue string
+// scalar is a JSON string, number or boolean as text. Anything else is empty.
+type scalar string
 
-func (v *chatValue) UnmarshalJSON(data []byte) error {
+func (v *scalar) UnmarshalJSON(data []byte) error {
 	switch *v = ""; {
 	case bytes.HasPrefix(data, []byte(`"`)):
 		return decode(data, (*string)(v))
 	case len(data) > 0 && !strings.ContainsRune("{[n", rune(data[0])):
-		*v = chatValue(data)
+		*v = scalar(data)
 	}
 	return nil
 }
 
-func (v chatValue) yes() bool { return v == "true" || v == "1" }
-func (v chatValue) no() bool  { return v == "false" || v == "0" }
+func (v scalar) yes() bool { return v == "true" || v == "1" }
+func (v scalar) no() bool  { return v == "false" || v == "0" }
 
 // time reads seconds or milliseconds since 1970, or ISO 8601. A time without a
 // zone is taken as UTC, so that every machine files the session under one day.
-func (v chatValue) time() time.Time {
+func (v scalar) time() time.Time {
 	if v == "" {
 		return time.Time{}
 	}
@@ -94,8 +94,8 @@ func chatUnquote(data []byte) []byte {
 
 // chatCall is a tool call, with its name and arguments below "function" or beside its id.
 type chatCall struct {
-	ID        chatValue       `json:"id"`
-	Name      chatValue       `json:"name"`
+	ID        scalar          `json:"id"`
+	Name      scalar          `json:"name"`
 	Arguments json.RawMessage `json:"arguments"`
 	Args      json.RawMessage `json:"args"`
 	Input     json.RawMessage `json:"input"`
@@ -117,11 +117,11 @@ func (c chatCall) parts() (name string, arguments []byte) {
 // chatBlock is a part of a message's content. Anthropic's API has calls and results there.
 type chatBlock struct {
 	chatCall
-	Type    chatValue       `json:"type"`
-	Text    chatValue       `json:"text"`
-	CallID  chatValue       `json:"tool_use_id"`
+	Type    scalar          `json:"type"`
+	Text    scalar          `json:"text"`
+	CallID  scalar          `json:"tool_use_id"`
 	Content json.RawMessage `json:"content"`
-	IsError chatValue       `json:"is_error"`
+	IsError scalar          `json:"is_error"`
 }
 
 // chatContent returns the text of a message's content, and its blocks if it has
@@ -142,12 +142,12 @@ func chatContent(raw json.RawMessage) (text string, blocks []chatBlock) {
 	return strings.Join(texts, "\n"), blocks
 }
 
-var chatRoles = map[chatValue]string{
+var chatRoles = map[scalar]string{
 	"user": "user", "human": "user", "assistant": "assistant", "ai": "assistant", "gpt": "assistant", "model": "assistant",
 	"tool": "tool", "function": "tool", "system": "system", "developer": "system",
 }
 
-func (r *chatRecord) role() string { return chatRoles[chatValue(strings.ToLower(string(r.Role)))] }
+func (r *chatRecord) role() string { return chatRoles[scalar(strings.ToLower(string(r.Role)))] }
 
 func (r *chatRecord) isMessage() bool {
 	return r.role() != "" && len(r.Content)+len(r.Calls)+len(r.OneCall) > 0
@@ -190,8 +190,8 @@ func (r *chatRecord) hasMessage() (found bool) {
 
 // chatTurn is a message in the ShareGPT format, which has calls and results in tags.
 type chatTurn struct {
-	From  chatValue `json:"from"`
-	Value chatValue `json:"value"`
+	From  scalar `json:"from"`
+	Value scalar `json:"value"`
 }
 
 func (t chatTurn) messages() (messages []*chatRecord) {

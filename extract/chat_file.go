@@ -112,7 +112,7 @@ func chatIndex(file File) (parts []*chatPart, err error) {
 func (p *chatPart) describe(r *chatRecord) {
 	if p.head.Role == "" {
 		p.head.Role, p.head.hermesRow = cmp.Or(r.Role, "document"), r.hermesRow
-		p.head.Prompt = chatValue(hermesPromptDirLine(string(r.Prompt)))
+		p.head.Prompt = scalar(hermesPromptDirLine(string(r.Prompt)))
 	}
 	if r.isDocument() {
 		r.Session = cmp.Or(r.Session, r.ID)
@@ -162,7 +162,7 @@ func (p *chatPart) stamp() string { return fmt.Sprint(p.sum, p.damaged) }
 // chatMisshapen marks the error of decoding a record that is of a conversation.
 func chatMisshapen(record []byte, err error) error {
 	var head struct {
-		Role chatValue `json:"role"`
+		Role scalar `json:"role"`
 	}
 	if decode(record, &head) == nil && head.Role != "" {
 		return fmt.Errorf("%w: %w", errMisshapen, err)

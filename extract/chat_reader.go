@@ -28,7 +28,7 @@ type chatReader struct {
 
 // chatWaiting is a call without a result so far, and the range of its events.
 type chatWaiting struct {
-	id       chatValue
+	id       scalar
 	from, to int
 }
 
@@ -85,13 +85,14 @@ func (c *chatReader) call(e Event, n int, call chatCall) {
 	}
 	e.At, e.Tool, e.Dir = cmp.Or(string(call.ID), e.At+"-"+strconv.Itoa(n+1)), name, c.dir
 	from := len(c.Events)
-	for _, e := range chatEvents(e, arguments) {
+	e.Kind = toolKind(e.Tool)
+	for _, e := range toolEvents(e, arguments) {
 		c.add(e)
 	}
 	// Some models number their calls anew in each turn, so an id means its latest call.
 	const mostWaiting = 256
 	c.waiting = slices.DeleteFunc(c.waiting, func(w chatWaiting) bool { return w.id == call.ID && w.id != "" })
-	c.waiting = append(c.waiting[max(0, len(c.waiting)-mostWaiting):], chatWaiting{chatValue(strings.Clone(string(call.ID))), from, len(c.Events)})
+	c.waiting = append(c.waiting[max(0, len(c.waiting)-mostWaiting):], chatWaiting{scalar(strings.Clone(string(call.ID))), from, len(c.Events)})
 }
 
 func (c *chatReader) result(m *chatRecord, text string) {

@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"github.com/goccy/go-json"
-
-	"github.com/git-knowledge/git-knowledge/internal/shell"
 )
 
 var codex = agent{
@@ -289,7 +287,7 @@ func (c *codexReader) awaiting(matches func(*Event) bool) (int, bool) {
 }
 
 func (c *codexReader) commandEnded(p *codexPayload) {
-	command := codexCommand(p.Command)
+	command := commandLine(p.Command)
 	i, ok := c.awaiting(func(e *Event) bool { return e.Kind == Shell && e.At == c.now.At })
 	if !ok {
 		i, ok = c.awaiting(func(e *Event) bool { return e.Kind == Shell && e.Command == command })
@@ -320,16 +318,6 @@ func (c *codexReader) fileChanged(path, diff, status string) {
 		})
 	}
 	c.settled[i], c.Events[i].Status = true, cmp.Or(map[string]Status{"failed": Failed, "declined": Refused}[status], OK)
-}
-
-// codexCommand reads a command given as a line or as an argument vector.
-func codexCommand(raw json.RawMessage) string {
-	var line string
-	var argv []string
-	if decode(raw, &line) != nil && decode(raw, &argv) == nil {
-		return shell.Join(argv)
-	}
-	return line
 }
 
 // filePath turns a file:// URL into a path.

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"cmp"
-	"iter"
 	"regexp"
 	"strconv"
 	"strings"
@@ -85,7 +84,7 @@ func (c *codexReader) step(tool string, args codexArguments) codexStep {
 	case "apply_patch":
 		return c.patch(args.Patch)
 	case "exec_command", "shell", "shell_command", "container.exec":
-		command := cmp.Or(args.Cmd, codexCommand(args.Command))
+		command := cmp.Or(args.Cmd, commandLine(args.Command))
 		if strings.HasPrefix(command, "apply_patch") {
 			return c.patch(command)
 		}
@@ -108,19 +107,6 @@ func (c *codexReader) patch(patch string) (step codexStep) {
 		}))
 	}
 	return step
-}
-
-// patchedFiles yields the path and diff of each file in a patch of Codex's
-// format, which other agents offer to the same models.
-func patchedFiles(patch string) iter.Seq2[string, string] {
-	return func(yield func(path, diff string) bool) {
-		for _, section := range strings.Split(patch, "\n*** ")[1:] {
-			head, diff, _ := strings.Cut(section, "\n")
-			if _, path, ok := strings.Cut(head, " File: "); ok && !yield(strings.TrimSpace(path), diff) {
-				return
-			}
-		}
-	}
 }
 
 // diffSides returns the lines that a diff removes and those it adds.

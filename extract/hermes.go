@@ -63,23 +63,23 @@ func hermesFiles(home string, _ []string) (paths []string) {
 // hermesRow has the fields that Hermes adds to a chatRecord.
 type hermesRow struct {
 	// Of a session.
-	Source       chatValue    `json:"source"`
-	Platform     chatValue    `json:"platform"`
+	Source       scalar       `json:"source"`
+	Platform     scalar       `json:"platform"`
 	Config       hermesConfig `json:"model_config"`
-	Prompt       chatValue    `json:"system_prompt"`
-	Parent       chatValue    `json:"parent_session_id"`
-	Started      chatValue    `json:"started_at"`
-	SessionStart chatValue    `json:"session_start"`
-	Ended        chatValue    `json:"ended_at"`
-	EndReason    chatValue    `json:"end_reason"`
-	RepoRoot     chatValue    `json:"git_repo_root"`
-	Completed    chatValue    `json:"completed"`
+	Prompt       scalar       `json:"system_prompt"`
+	Parent       scalar       `json:"parent_session_id"`
+	Started      scalar       `json:"started_at"`
+	SessionStart scalar       `json:"session_start"`
+	Ended        scalar       `json:"ended_at"`
+	EndReason    scalar       `json:"end_reason"`
+	RepoRoot     scalar       `json:"git_repo_root"`
+	Completed    scalar       `json:"completed"`
 
 	// Of a message.
-	Active    chatValue `json:"active"`
-	Compacted chatValue `json:"compacted"`
-	Summary   chatValue `json:"_compressed_summary"`
-	Display   chatValue `json:"display_kind"`
+	Active    scalar `json:"active"`
+	Compacted scalar `json:"compacted"`
+	Summary   scalar `json:"_compressed_summary"`
+	Display   scalar `json:"display_kind"`
 }
 
 func hermesIdentify(record []byte, _ *Log) bool {

@@ -20,9 +20,9 @@ type hermesSession struct {
 
 // hermesConfig has the marks that say how a session came from another.
 type hermesConfig struct {
-	Delegate chatValue `json:"_delegate_from"`
-	Branch   chatValue `json:"_branched_from"`
-	Reset    chatValue `json:"_reset_from"`
+	Delegate scalar `json:"_delegate_from"`
+	Branch   scalar `json:"_branched_from"`
+	Reset    scalar `json:"_reset_from"`
 }
 
 func (c *hermesConfig) UnmarshalJSON(data []byte) error {

@@ -11,15 +11,15 @@ import (
 
 type hermesReader struct {
 	chatReader
-	summaries  []int             // the events before which the context was summarised
-	replays    []int             // those, and the events with which another session starts
-	background map[chatValue]int // the calls that started a process, by its id
-	process    chatValue         // the one that the latest call asks about
+	summaries  []int          // the events before which the context was summarised
+	replays    []int          // those, and the events with which another session starts
+	background map[scalar]int // the calls that started a process, by its id
+	process    scalar         // the one that the latest call asks about
 	now        time.Time
 }
 
 func hermesNewReader(s *Session, dir string) *hermesReader {
-	h := &hermesReader{chatReader: chatReader{Session: s, dir: dir}, background: map[chatValue]int{}}
+	h := &hermesReader{chatReader: chatReader{Session: s, dir: dir}, background: map[scalar]int{}}
 	h.dialect = h
 	return h
 }

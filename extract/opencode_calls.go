@@ -4,8 +4,6 @@ import (
 	"strings"
 
 	"github.com/goccy/go-json"
-
-	"github.com/git-knowledge/git-knowledge/internal/redact"
 )
 
 // opencodeState is a call as it stands. Each tool has its own input and metadata.
@@ -18,70 +16,23 @@ type opencodeState struct {
 	Time     opencodeTimes   `json:"time"`
 }
 
-type opencodeEdit struct {
-	Old string `json:"oldString"`
-	New string `json:"newString"`
-}
-
-var opencodeTools = map[string]Kind{
-	"bash": Shell, "shell": Shell, "read": View,
-	"edit": Edit, "multiedit": Edit, "write": Edit, "patch": Edit, "apply_patch": Edit,
-}
-
 func (o *opencodeReader) call(e Event, part *opencodePart) {
 	if part.State.Status == "pending" {
 		return // its input is still arriving
 	}
-	e.Kind, e.Tool, e.At = Tool, part.Tool, part.CallID
+	e.Kind, e.Tool, e.At = toolKind(part.Tool), part.Tool, part.CallID
 	if e.At == "" || o.callIDs[e.At] { // some providers number the calls of each reply afresh
 		e.At = part.ID
 	}
 	o.callIDs[strings.Clone(e.At)] = true
-	var input struct {
-		opencodeEdit
-		Command string         `json:"command"`
-		Workdir string         `json:"workdir"`
-		Path    string         `json:"filePath"`
-		Patch   string         `json:"patchText"`
-		Edits   []opencodeEdit `json:"edits"`
-	}
-	if kind, known := opencodeTools[part.Tool]; known && decode(part.State.Input, &input) == nil {
-		e.Kind, e.Command, e.Path, e.Dir = kind, input.Command, input.Path, joinPath(e.Dir, input.Workdir)
-		e.Old, e.New = input.Old, input.New
-		for _, edit := range input.Edits {
-			e.Old, e.New = e.Old+edit.Old+"\n", e.New+edit.New+"\n"
-		}
-	}
-	out := opencodeResult(&e, &part.State)
-	if e.Kind == View && holdsSettings(e.Path) {
-		o.secrets.Learn(redact.Start(out, messageLimit))
-	}
-	for _, each := range opencodePatched(e, input.Patch) {
-		o.output(o.add(each), out)
+	var out string
+	for _, e = range toolEvents(e, part.State.Input) {
+		out = opencodeResult(&e, &part.State)
+		o.endToolCall(o.add(e), e.Status, e.Exit, out)
 	}
 	if _, words, ok := strings.Cut(out, "with the following feedback: "); ok && e.Status == Refused {
 		o.add(Event{Kind: Prompt, At: e.At, Time: e.Time, Text: words, aside: true})
 	}
-}
-
-// opencodePatched returns a copy of a call for each file in its patch, or else the call itself.
-func opencodePatched(call Event, patch string) (edits []Event) {
-	for _, section := range strings.Split(patch, "\n*** ")[1:] {
-		head, body, _ := strings.Cut(section, "\n")
-		_, path, ok := strings.Cut(head, " File: ")
-		if !ok {
-			path, ok = strings.CutPrefix(head, "Move to: ")
-		}
-		if ok {
-			call.Path = strings.TrimSpace(path)
-			call.Old, call.New = diffSides(body)
-			edits = append(edits, call)
-		}
-	}
-	if edits == nil {
-		return []Event{call}
-	}
-	return edits
 }
 
 // opencodeResult sets the status of a call and returns its output.
