@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
@@ -28,7 +29,7 @@ func coChanges(o *observer) {
 		files = slices.DeleteFunc(files, changesWithEverything)
 		for i := 0; len(files) <= mostFiles && i < len(files); i++ {
 			for _, other := range files[i+1:] {
-				if len(o.found) < start+mostPairs && !isHeaderOf(files[i], other) && !isHeaderOf(other, files[i]) {
+				if len(o.found) < start+mostPairs && !expected(files[i], other) && !expected(other, files[i]) {
 					o.reportPair(files[i], other)
 				}
 			}
@@ -42,14 +43,10 @@ func (o *observer) reportPair(a, b string) {
 		return
 	}
 	edit := o.steps[i]
-	c := Candidate{Need: 3, Share: 0.035, Limit: 8, Finding: format.Finding{
+	c := Candidate{Need: 3, Share: 0.035, Limit: 4, Finding: format.Finding{
 		Key: pairGroup + ":" + a + ":" + b, Kind: format.Pattern, Confidence: repeated, Paths: []string{a, b}, Tags: []string{"co-change"},
 		Content: fmt.Sprintf("%s and %s usually change together.", text.Code(a), text.Code(b)),
 	}}
-	// That a file changes with the test beside it is news to nobody, unless it nearly always does.
-	if isTestOf(a, b) || isTestOf(b, a) {
-		c.Need, c.Share = 4, 0.1
-	}
 	o.report(c, edit.Event, edit.Path)
 }
 
@@ -58,14 +55,24 @@ func (c *Candidate) isPair() bool {
 }
 
 // changeTogether judges a pair by the sessions that edited both files, each,
-// and any. Files that many sessions edit meet often by chance, so unless they
-// never change apart they must meet half as often again as chance would have it.
-func changeTogether(both, first, second, all int) bool {
-	always := both >= max(first, second)
-	if both <= 3 && 2*both < max(first, second) {
-		return false
+// and any. Files that many sessions edit meet often by chance, and so do
+// neighbours of one kind, unless they never change apart.
+func (c *Candidate) changeTogether(seen *tally.Tally) bool {
+	a, b := c.Paths[0], c.Paths[1]
+	both, first, second := seen.Support(c.ID), seen.Edits(a), seen.Edits(b)
+	neighbours := path.Dir(a) == path.Dir(b) && path.Ext(a) == path.Ext(b)
+	least := 0.4
+	if neighbours || both <= 3 {
+		least = 0.5
 	}
-	return always || 10*both >= 6*min(first, second) && 10*both >= 3*max(first, second) && 2*both*all >= 3*first*second
+	return both >= max(first, second) ||
+		float64(both) >= least*float64(max(first, second)) && 10*both >= 6*min(first, second) && 2*both*seen.Total() >= 3*first*second
+}
+
+// expected reports whether anyone would guess that the second file changes with the first.
+func expected(file, source string) bool {
+	return isTestOf(file, source) || isHeaderOf(file, source) ||
+		path.Dir(file) == path.Dir(source) && path.Ext(file) == path.Ext(source) && containsAny(strings.ToLower(firstName(file)), "test", "spec", "types", "models")
 }
 
 func changesWithEverything(file string) bool {

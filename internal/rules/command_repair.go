@@ -40,6 +40,9 @@ func commandRepairs(o *observer) {
 		if local := func(word string) bool { return strings.Contains(word, "=/") }; slices.ContainsFunc(f.cure.added, local) && !slices.Contains(c.Tags, machineTag) {
 			c.Tags = append(c.Tags, machineTag)
 		}
+		if slices.Contains(c.Tags, machineTag) {
+			c.Busy = 2
+		}
 		o.report(c, f.Event, f.Line)
 	}
 }

@@ -31,6 +31,8 @@ func failingTests(o *observer) {
 			}}
 			if test.Message != "" {
 				c.Trigger, c.Rank = diagnose.Signature(o.clean(test.Message), ""), 1
+				// A test that fails in different ways is being broken by different changes.
+				c.Key += ":" + strings.SplitN(c.Trigger, " ", 2)[0]
 				c.Content += ": " + o.said(test.Message)
 			}
 			c.Content += "."

@@ -94,7 +94,9 @@ func describeLint(d diagnose.Diagnostic, edit string) Candidate {
 	case c.Kind == format.AntiPattern:
 		c.Fix = ""
 	case edit != "":
-		c.Rank = 1
+		c.Rank, c.Share = 1, 0.02
+	default: // the message alone is no more than the linter will say
+		c.Share = 0.03
 	}
 	return c
 }

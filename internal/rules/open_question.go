@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
@@ -25,6 +26,10 @@ func openQuestions(o *observer) {
 		if f.Class == diagnose.MissingPath && f.run.Args[0] == f.Subject {
 			c.Kind = format.Pitfall
 			c.Content = fmt.Sprintf("%s is often missing when agents run it; it has to be built or installed first.", text.Code(f.Subject))
+		}
+		if containsAny(strings.ToLower(f.Line), "enotfound", "could not resolve host", "network is unreachable", "name resolution", "no such host") {
+			c.Kind, c.Tags = format.Pitfall, append(c.Tags, machineTag)
+			c.Content = fmt.Sprintf("%s tries to reach the network. Runs without it, as in an agent's sandbox, have failed after printing %s.", text.Code(brief(f.run)), o.said(f.Line))
 		}
 		o.report(c, f.Event, f.Line)
 	}

@@ -19,6 +19,8 @@ type Candidate struct {
 	Failed bool // the session speaks against the claim
 
 	Need   int       // the fewest sessions that make it a finding
+	Busy   int       // if higher, the fewest once the project has busyProject sessions
+	Rival  format.ID // a claim that makes this one needless if it has half the support
 	Share  float64   // the least share of sessions, of all or of those that saw Among
 	Among  format.ID // see Share
 	Unless format.ID // a finding that answers this one and so makes it needless

@@ -39,7 +39,7 @@ func (o *observer) reportRoutine(routine []*step) {
 		keys, names = append(keys, identity(s.run)), append(names, name)
 	}
 	last := routine[len(routine)-1]
-	o.report(Candidate{Need: 3, Share: 0.05, Limit: 1, Finding: format.Finding{
+	o.report(Candidate{Need: 3, Share: 0.15, Limit: 1, Finding: format.Finding{
 		Key: "before-commit:" + strings.Join(keys, ","), Kind: format.Pattern, Confidence: repeated, Tags: []string{"commit"},
 		Content: "Before committing, the usual steps are " + strings.Join(names, ", then ") + ".",
 	}}, last.Event, quoteOf(last))

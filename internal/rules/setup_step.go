@@ -57,6 +57,9 @@ func setupSteps(o *observer) {
 				continue
 			}
 		}
+		if strings.Contains(s.Output, c.Fix) {
+			continue // the error says as much itself
+		}
 		remedy := text.Code(c.Fix)
 		if setup.where != s.where {
 			remedy += " " + directory("in", setup.where)

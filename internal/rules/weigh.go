@@ -26,6 +26,9 @@ func (NoHistory) Rejected(format.ID) bool { return false }
 func (NoHistory) Findings() []format.ID   { return nil }
 func (NoHistory) Key(format.ID) string    { return "" }
 
+// busyProject is the number of sessions from which the odd sighting is likelier chance than habit.
+const busyProject = 20
+
 // maxEvidence is how many sessions a finding quotes.
 const maxEvidence = 3
 
@@ -53,6 +56,9 @@ func Weigh(sightings []Candidate, seen *tally.Tally, history History) []*format.
 		return cmp.Or(cmp.Compare(b.strength(seen), a.strength(seen)), cmp.Compare(a.ID, b.ID))
 	}) {
 		answered := c.Unless != "" && (ready[c.Unless] != nil || history.Has(c.Unless) || history.Rejected(c.Unless))
+		if of := ready[c.Among]; of != nil && strings.Contains(of.Content, c.Key[strings.LastIndexByte(c.Key, ':')+1:]) {
+			continue // the command's own finding shows this setting
+		}
 		if answered || !kept.allows(c) || c.Validate() != nil {
 			continue
 		}
@@ -85,11 +91,14 @@ func (q quota) allows(c *Candidate) bool {
 
 func (c *Candidate) ready(seen *tally.Tally) bool {
 	support, among := seen.Support(c.ID), seen.Total()
+	if among >= busyProject && support < c.Busy || c.Rival != "" && 2*seen.Support(c.Rival) >= support {
+		return false
+	}
 	if c.Among != "" {
 		among = seen.Support(c.Among)
 	}
 	return support >= c.Need && float64(support) >= c.Share*float64(among) &&
-		(!c.isPair() || changeTogether(support, seen.Edits(c.Paths[0]), seen.Edits(c.Paths[1]), among))
+		(!c.isPair() || c.changeTogether(seen))
 }
 
 // strength orders candidates. That of a pair is discounted by how often its files change apart.

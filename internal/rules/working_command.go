@@ -28,7 +28,15 @@ func workingCommands(o *observer) {
 	}
 	for _, key := range keys {
 		if best := usualRun(uses[key]); best != nil {
-			o.report(describeCommand(key, best), best.Event, quoteOf(best))
+			c := describeCommand(key, best)
+			// Where a task of the project runs a tool, calling that by hand is the lesser way.
+			if best.run.Tool.Task == "" {
+				c.Rival = o.id("task-runs:" + best.where + ":" + best.run.Tool.Head())
+			}
+			for _, cmd := range shell.Parse(expansion(best)) {
+				o.support("task-runs:"+best.where+":"+cmd.Tool().Head(), best.Event)
+			}
+			o.report(c, best.Event, quoteOf(best))
 		} else if i := slices.IndexFunc(uses[key], (*step).failed); i >= 0 {
 			o.report(Candidate{Finding: format.Finding{Key: key}, Failed: true}, uses[key][i].Event, "")
 		}
@@ -113,6 +121,11 @@ func purposePhrase(run *diagnose.Run) string {
 	if words := shell.Qualifiers(run.Tool.Task); len(words) > 0 && !run.Tool.IsScript() && !strings.HasPrefix(run.Tool.Task, ":") && !strings.Contains(run.Tool.Task, " ") {
 		which = " (" + strings.Join(words, " ") + ")"
 	}
+	for i, word := range run.Args[:len(run.Args)-1] {
+		if run.Tool.Task != "" && parts[word] {
+			which += " of " + text.Code(run.Args[i+1])
+		}
+	}
 	switch run.Purpose {
 	case shell.Test:
 		if has("coverage") || has("cover") {
@@ -141,6 +154,9 @@ func purposePhrase(run *diagnose.Run) string {
 	}
 	return purposeVerbs[run.Purpose] + which + " with"
 }
+
+// parts are the flags that turn a runner to one folder or package.
+var parts = shell.Words("-C --cd --dir --cwd --prefix --filter --workspace -pl")
 
 // checkOnly flags make a formatter report and not rewrite.
 var checkOnly = shell.Words("--check -check --check-only --check-formatted --verify-no-changes --dry-run --test --lint --output=none")

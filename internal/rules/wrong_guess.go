@@ -16,7 +16,7 @@ func wrongGuesses(o *observer) {
 		if f.explained || f.probes() || f.Class == diagnose.BadSubcommand && !f.inside && f.run.Tool.Task != "" {
 			continue
 		}
-		c := Candidate{Need: 2, Unless: o.id(f.key()), Finding: format.Finding{
+		c := Candidate{Need: 2, Busy: 3, Unless: o.id(f.key()), Finding: format.Finding{
 			Key: openKey(f), Confidence: repeated, Trigger: f.signature, Tags: []string{f.run.Tool.Name},
 		}}
 		if problem, ok := o.wrongGuess(f, &c.Finding); ok {

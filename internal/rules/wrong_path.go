@@ -44,7 +44,7 @@ func (o *observer) wrongPath(s *step, guess, quote, trigger string) {
 		return
 	}
 	key := "path:" + guess
-	c := Candidate{Need: 2, Finding: format.Finding{Key: key, Kind: format.Fact, Confidence: verified, Trigger: trigger, Tags: []string{"layout"}}}
+	c := Candidate{Need: 2, Busy: 3, Finding: format.Finding{Key: key, Kind: format.Fact, Confidence: verified, Trigger: trigger, Tags: []string{"layout"}}}
 	if right := o.rightPath(s, guess); right != "" {
 		c.Content = fmt.Sprintf("There is no %s; the file is %s.", text.Code(guess), text.Code(right))
 		c.Paths, c.Supersedes = []string{right}, []format.ID{o.id("open:" + key)}
