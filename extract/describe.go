@@ -115,14 +115,14 @@ func (d *describer) relate(e *Event, from, relation, to string) {
 }
 
 // actor is the model, or the program if the log names no model.
-func (d *describer) actor() string { return cmp.Or(d.Model, d.Session.Agent) }
+func (d *describer) actor() string { return cmp.Or(d.Model, d.Agent) }
 
 func (d *describer) describeTask(r *format.Session) {
 	first := &d.Events[max(0, slices.IndexFunc(d.Events, func(e Event) bool { return e.Kind == Prompt }))]
 	if r.Task != "" {
 		d.say(first, format.Fact, shown, "The task was: %s", r.Task)
 	}
-	d.say(first, format.Fact, shown, "The session ran in %s.", d.Session.Agent)
+	d.say(first, format.Fact, shown, "The session ran in %s.", d.Agent)
 	if d.Model != "" {
 		d.say(first, format.Fact, shown, "The task was handled by %s.", d.Model)
 	}
