@@ -13,7 +13,7 @@ import (
 // act adds what the agent said and did in a step.
 func (a *atifReader) act(e Event, step *atifStep) {
 	message, calls := atifPlan(strings.Join(step.Message, "\n"), step.Calls)
-	a.say(e, message)
+	a.addSaid(e, Reply, message)
 	for n, call := range calls {
 		var args struct {
 			Keys    string `json:"keystrokes"`
@@ -21,7 +21,7 @@ func (a *atifReader) act(e Event, step *atifStep) {
 		}
 		_ = decode(call.Arguments, &args) // most tools have neither
 		if call.Name == "finish" || call.Name == "mark_task_complete" {
-			a.say(e, args.Message)
+			a.addSaid(e, Reply, args.Message)
 			continue
 		}
 		c := e
@@ -41,12 +41,6 @@ func (a *atifReader) act(e Event, step *atifStep) {
 			}
 			a.output(a.add(each), out)
 		}
-	}
-}
-
-func (a *atifReader) say(e Event, text string) {
-	if e.Kind, e.Text = Reply, strings.TrimSpace(text); e.Text != "" {
-		a.add(e)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 func (e *Event) runs() []diagnose.Run {
@@ -102,16 +103,12 @@ func (e *Event) fault(runs []diagnose.Run) string {
 	switch {
 	case !acts && (e.Kind != Tool || e.Status != Failed):
 		return ""
-	case containsAny(e.Output, "Traceback", "panic", "Exception", "  at ") && stackTrace.MatchString(e.Output):
+	case text.ContainsAny(e.Output, "Traceback", "panic", "Exception", "  at ") && stackTrace.MatchString(e.Output):
 		return "a stack trace"
-	case containsAny(e.Output, "HTTP", "error: ", "tatus") && httpError.MatchString(e.Output):
+	case text.ContainsAny(e.Output, "HTTP", "error: ", "tatus") && httpError.MatchString(e.Output):
 		return "an HTTP error"
 	}
 	return ""
-}
-
-func containsAny(s string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(s, word) })
 }
 
 var commitLine = regexp.MustCompile(`(?m)^\[[^\]\n]+ ([0-9a-f]{7,64})\] `)

@@ -64,6 +64,9 @@ func (c *searchCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 func printResult(out *printer, r index.Result, query string) {
 	const indent, excerpt = shortID + 2, 240
 	lit := func(s string) string {
+		if !out.colour {
+			return s
+		}
 		return index.Highlight(s, query, func(word string) string { return out.paint(match, word) })
 	}
 	below := func(s string) { out.line("%*s%s", indent, "", out.wrap(s, indent)) }

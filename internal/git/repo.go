@@ -59,7 +59,6 @@ func resolve(base, path string) string {
 // Worktree is one checkout of a repository.
 type Worktree struct {
 	Path   string
-	Head   string // the commit checked out; empty before the first one
 	Branch string // the full name of its branch; empty when detached
 }
 
@@ -73,14 +72,12 @@ func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 	for block := range strings.SplitSeq(out, "\n\n") {
 		var tree Worktree
 		for line := range strings.SplitSeq(block, "\n") {
-			switch key, value, _ := strings.Cut(line, " "); {
-			case key == "worktree":
+			switch key, value, _ := strings.Cut(line, " "); key {
+			case "worktree":
 				tree.Path = filepath.Clean(value)
-			case key == "HEAD" && strings.Trim(value, "0") != "":
-				tree.Head = value
-			case key == "branch":
+			case "branch":
 				tree.Branch = value
-			case key == "bare":
+			case "bare":
 				tree.Path = ""
 			}
 		}

@@ -72,7 +72,7 @@ func (c *Candidate) changeTogether(seen *tally.Tally) bool {
 // expected reports whether anyone would guess that the second file changes with the first.
 func expected(file, source string) bool {
 	return isTestOf(file, source) || isHeaderOf(file, source) ||
-		path.Dir(file) == path.Dir(source) && path.Ext(file) == path.Ext(source) && containsAny(strings.ToLower(firstName(file)), "test", "spec", "types", "models")
+		path.Dir(file) == path.Dir(source) && path.Ext(file) == path.Ext(source) && text.ContainsAny(strings.ToLower(firstName(file)), "test", "spec", "types", "models")
 }
 
 func changesWithEverything(file string) bool {
@@ -82,7 +82,7 @@ func changesWithEverything(file string) bool {
 }
 
 func isTestOf(test, source string) bool {
-	return containsAny(strings.ToLower(path.Base(test)), "test", "spec") && strings.Contains(firstName(test), firstName(source))
+	return text.ContainsAny(strings.ToLower(path.Base(test)), "test", "spec") && strings.Contains(firstName(test), firstName(source))
 }
 
 // isHeaderOf finds the pairs that the language itself makes.

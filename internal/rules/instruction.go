@@ -37,7 +37,7 @@ func instructions(o *observer) {
 			continue
 		}
 		lower := strings.ToLower(e.Text)
-		if !containsAny(lower, "never", "always", "now on", "forward", "a rule", "future", "convention", "in this", "everywhere") {
+		if !text.ContainsAny(lower, "never", "always", "now on", "forward", "a rule", "future", "convention", "in this", "everywhere") {
 			continue
 		}
 		shapes := instructionShapes()
@@ -54,13 +54,4 @@ func instructions(o *observer) {
 			o.report(c, e, sentence)
 		}
 	}
-}
-
-func containsAny(s string, words ...string) bool {
-	for _, word := range words {
-		if strings.Contains(s, word) {
-			return true
-		}
-	}
-	return false
 }

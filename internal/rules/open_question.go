@@ -27,7 +27,7 @@ func openQuestions(o *observer) {
 			c.Kind = format.Pitfall
 			c.Content = fmt.Sprintf("%s is often missing when agents run it; it has to be built or installed first.", text.Code(f.Subject))
 		}
-		if containsAny(strings.ToLower(f.Line), "enotfound", "could not resolve host", "network is unreachable", "name resolution", "no such host") {
+		if text.ContainsAny(strings.ToLower(f.Line), "enotfound", "could not resolve host", "network is unreachable", "name resolution", "no such host") {
 			c.Kind, c.Tags = format.Pitfall, append(c.Tags, machineTag)
 			c.Content = fmt.Sprintf("%s tries to reach the network. Runs without it, as in an agent's sandbox, have failed after printing %s.", text.Code(brief(f.run)), o.said(f.Line))
 		}

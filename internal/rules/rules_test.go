@@ -15,6 +15,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/internal/testlog"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // TestStories mines the cases in testdata. Each file of an archive is one case:
@@ -138,7 +139,7 @@ func TestLauncherSecretsStayOutOfKeys(t *testing.T) {
 	command := "docker run -e DB_PASSWORD=ab/hunter22 -v /home/alice img npx --registry https://bo:hunter22@example.com/ jest"
 	for _, line := range []string{command, strings.Replace(command, "--registry", "-p", 1)} {
 		event := extract.Event{Kind: extract.Shell, Command: line, Status: extract.OK}
-		if got := fmt.Sprint(Observe(&extract.Session{Events: []extract.Event{event}}, true)); containsAny(got, "hunter22", "alice") {
+		if got := fmt.Sprint(Observe(&extract.Session{Events: []extract.Event{event}}, true)); text.ContainsAny(got, "hunter22", "alice") {
 			t.Errorf("%q gives %s", line, got)
 		}
 	}

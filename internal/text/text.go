@@ -4,6 +4,7 @@ package text
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -27,6 +28,11 @@ func Clip(s string, limit int) string {
 		}
 	}
 	return s
+}
+
+// ContainsAny reports whether s holds any of the words.
+func ContainsAny(s string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(s, word) })
 }
 
 // OneLine replaces each run of white space in s with one space.
