@@ -32,3 +32,5 @@ install: build
 
 uninstall:
 	rm -f '$(DESTDIR)$(PREFIX)/bin/git-knowledge' '$(DESTDIR)$(PREFIX)/share/man/man1/git-knowledge.1'
+
+include $(wildcard mk/*.mk)

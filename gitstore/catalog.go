@@ -31,6 +31,7 @@ type Catalog struct {
 	sessions map[format.ID][]file
 	markers  map[format.ID]plumbing.Hash
 	replaced map[format.ID]bool
+	disputes map[format.ID][]format.ID
 	sketches map[plumbing.Hash]format.Sketch // the markers read so far
 }
 
@@ -48,13 +49,14 @@ type file struct {
 
 // summary is the cached part of a file.
 type summary struct {
-	ID         format.ID
-	Key        string
-	Edited     bool
-	Wording    format.Sketch
-	Supersedes []format.ID
-	Session    *format.Session // without its texts
-	Error      string
+	ID          format.ID
+	Key         string
+	Edited      bool
+	Wording     format.Sketch
+	Supersedes  []format.ID
+	Contradicts []format.ID
+	Session     *format.Session // without its texts
+	Error       string
 }
 
 type catalogCache struct {
@@ -63,7 +65,7 @@ type catalogCache struct {
 	Deleted map[format.ID]bool // ids whose files were deleted in Tip's history
 }
 
-const catalogFile, catalogVersion = "catalog", 2
+const catalogFile, catalogVersion = "catalog", 3
 
 func isFinding(path string) bool { return strings.HasPrefix(path, format.FindingsDir+"/") }
 
@@ -83,7 +85,8 @@ func (s *Store) Catalog(ctx context.Context) (*Catalog, error) {
 		return s.catalog, nil
 	}
 	c := &Catalog{Tip: tip, store: s, findings: map[format.ID][]file{}, sessions: map[format.ID][]file{},
-		markers: map[format.ID]plumbing.Hash{}, replaced: map[format.ID]bool{}, sketches: map[plumbing.Hash]format.Sketch{}}
+		markers: map[format.ID]plumbing.Hash{}, replaced: map[format.ID]bool{}, disputes: map[format.ID][]format.ID{},
+		sketches: map[plumbing.Hash]format.Sketch{}}
 	if s.catalog != nil {
 		c.cache = s.catalog.cache
 	} else {
@@ -181,7 +184,7 @@ func (f *file) parse(data []byte) error {
 		finding, err := format.DecodeFinding(f.path, data)
 		if err == nil {
 			f.summary = summary{ID: finding.ID, Key: finding.Key, Edited: format.Edited(f.path, data),
-				Wording: format.NewSketch(finding.Content), Supersedes: finding.Supersedes}
+				Wording: format.NewSketch(finding.Content), Supersedes: finding.Supersedes, Contradicts: finding.Contradicts}
 		}
 		return err
 	}
@@ -223,6 +226,9 @@ func (c *Catalog) choose() {
 			slices.SortStableFunc(files, func(a, b file) int { return int(min(max(rank(b)-rank(a), -1), 1)) })
 			for _, id := range files[0].Supersedes {
 				c.replaced[id] = c.replaced[id] || id != files[0].ID
+			}
+			for _, id := range files[0].Contradicts {
+				c.disputes[id], c.disputes[files[0].ID] = append(c.disputes[id], files[0].ID), append(c.disputes[files[0].ID], id)
 			}
 		}
 	}

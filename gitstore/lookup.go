@@ -24,6 +24,14 @@ func (c *Catalog) Rejected(id format.ID) bool {
 // Superseded reports whether a present finding replaces the one with this id.
 func (c *Catalog) Superseded(id format.ID) bool { return c.replaced[id] }
 
+// Contradictions returns the current findings that contradict the one with
+// this id, or that it contradicts, sorted.
+func (c *Catalog) Contradictions(id format.ID) []format.ID {
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(c.disputes[id]))), func(other format.ID) bool {
+		return other == id || !c.Has(other) || c.Superseded(other)
+	})
+}
+
 func readable(files []file) bool { return len(files) > 0 && files[0].Error == "" }
 
 // Findings returns the ids of the readable findings, sorted.

@@ -137,7 +137,7 @@ func (s *Store) tree(commit string) (*object.Tree, error) {
 
 // Changed returns the ids of the findings and sessions whose files differ
 // between an earlier commit and the catalog's, and of those that this bears on:
-// superseded findings, and sessions of the same root.
+// superseded and contradicted findings, and sessions of the same root.
 func (c *Catalog) Changed(since string) (findings []format.ID, sessions []*format.Session, err error) {
 	before, err := c.store.tree(since)
 	if err != nil {
@@ -163,12 +163,15 @@ func (c *Catalog) Changed(since string) (findings []format.ID, sessions []*forma
 			case file.Session != nil:
 				sessions = append(sessions, file.Session)
 			case file.ID != "" && isFinding(side.Name):
-				findings = append(append(findings, file.ID), file.Supersedes...)
+				findings = append(append(append(findings, file.ID), file.Supersedes...), file.Contradicts...)
 				for _, other := range c.findings[file.ID] { // readers may now see another of its files
-					findings = append(findings, other.Supersedes...)
+					findings = append(append(findings, other.Supersedes...), other.Contradicts...)
 				}
 			}
 		}
+	}
+	for _, id := range findings {
+		findings = append(findings, c.disputes[id]...)
 	}
 	roots := map[string]bool{}
 	for _, s := range sessions {

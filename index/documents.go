@@ -36,6 +36,7 @@ type source interface {
 	Findings() []format.ID
 	Finding(format.ID) (*format.Finding, error)
 	Superseded(format.ID) bool
+	Contradictions(format.ID) []format.ID
 	Sessions() []*format.Session
 	Session(name string) (*format.Session, error)
 }
@@ -126,7 +127,7 @@ func (b *batcher) putFinding(id format.ID) error {
 	if err != nil {
 		return err
 	}
-	f := newFinding(stored, b.seen)
+	f := newFinding(stored, b.seen, b.from)
 	keywords := map[string][]string{typeField: {FindingType}, kindField: {string(f.Kind)}, scopeField: {string(f.Scope)}, dateField: {string(f.Date)}}
 	for _, tag := range f.Tags {
 		keywords[tagField] = append(keywords[tagField], strings.ToLower(tag))

@@ -29,6 +29,7 @@ type Index struct {
 	store    *gitstore.Store // nil for an index of given findings
 	reader   *bluge.Reader
 	manifest manifest
+	peeked   bool // it is not to be rebuilt
 }
 
 // manifest says what the files of the index hold. It is written last, so a
@@ -41,7 +42,7 @@ type manifest struct {
 }
 
 // Raise manifestVersion when the analyzer or the documents change.
-const manifestFile, manifestVersion = "index.manifest", 2
+const manifestFile, manifestVersion = "index.manifest", 3
 
 // maxFiles is when to rebuild, as each short-lived bluge writer leaves dead files.
 const maxFiles = 60
@@ -49,6 +50,20 @@ const maxFiles = 60
 // Open returns the index of the store's current commit.
 func Open(ctx context.Context, store *gitstore.Store) (*Index, error) {
 	return open(ctx, store, false)
+}
+
+// Peek is like [Open], but never waits or writes: it returns the index as it
+// was last written, or an empty one. If current is false, it lags the store.
+func Peek(store *gitstore.Store) (ix *Index, current bool, err error) {
+	tip, err := store.Tip()
+	if err != nil {
+		return nil, false, err
+	}
+	ix, dir := &Index{store: store, peeked: true}, local.Of(store.Repo())
+	if tip == "" || !ix.load(dir) || ix.openReader(dir) != nil {
+		return &Index{store: store, peeked: true}, tip == "", nil
+	}
+	return ix, ix.manifest.Tip == tip, nil
 }
 
 // Rebuild is like [Open], but starts from nothing and fails if it cannot write.
@@ -233,7 +248,7 @@ func (ix *Index) read(ctx context.Context, use func() error) error {
 		return nil
 	}
 	err := guarded(use)
-	if err == nil || ix.store == nil || ctx.Err() != nil {
+	if err == nil || ix.store == nil || ix.peeked || ctx.Err() != nil {
 		return err
 	}
 	ix.Close()

@@ -18,16 +18,17 @@ import (
 // the figure to show, raised by support and lowered by later failures.
 type Finding struct {
 	format.Finding
-	Sources     []string          `json:"sources"` // the sessions that saw it, one of each root
-	Stale       bool              `json:"stale"`
-	StaleReason string            `json:"stale_reason,omitempty"`
-	Renamed     map[string]string `json:"renamed,omitempty"` // the present names of paths that moved
-	Shared      bool              `json:"shared"`            // it is on the remote
+	Sources        []string          `json:"sources"` // the sessions that saw it, one of each root
+	Stale          bool              `json:"stale"`
+	StaleReason    string            `json:"stale_reason,omitempty"`
+	Renamed        map[string]string `json:"renamed,omitempty"`         // the present names of paths that moved
+	ContradictedBy []format.ID       `json:"contradicted_by,omitempty"` // findings at odds with it, until a person decides
+	Shared         bool              `json:"shared"`                    // it is on the remote
 }
 
-func newFinding(stored *format.Finding, seen *tally.Tally) *Finding {
+func newFinding(stored *format.Finding, seen *tally.Tally, from source) *Finding {
 	f := &Finding{Finding: *stored, Sources: append([]string{}, seen.Sources(stored.ID)...)}
-	f.Confidence = seen.Confidence(stored)
+	f.Confidence, f.ContradictedBy = seen.Confidence(stored), from.Contradictions(stored.ID)
 	// JSON has an empty list where YAML has nothing.
 	f.Tags, f.Paths, f.Evidence = append([]string{}, f.Tags...), append([]string{}, f.Paths...), append([]format.Evidence{}, f.Evidence...)
 	return f
@@ -67,7 +68,7 @@ func Show(ctx context.Context, store *gitstore.Store, prefix string) (*Finding, 
 	if err != nil {
 		return nil, err
 	}
-	f := newFinding(stored, tally.New(catalog.Sessions()))
+	f := newFinding(stored, tally.New(catalog.Sessions()), catalog)
 	return f, annotate(ctx, store, []*Finding{f})
 }
 

@@ -33,3 +33,5 @@ func (m memory) Session(name string) (*format.Session, error)  { return m.sessio
 func (m memory) Sessions() []*format.Session {
 	return slices.SortedFunc(maps.Values(m.sessions), format.CompareSessions)
 }
+
+func (m memory) Contradictions(format.ID) []format.ID { return nil }

@@ -3,6 +3,7 @@ package format
 import (
 	"errors"
 	"fmt"
+	"regexp/syntax"
 	"slices"
 	"strings"
 	"time"
@@ -62,21 +63,24 @@ const MaxContent = 500
 
 // Finding is one claim, readable alone.
 type Finding struct {
-	ID         ID         `yaml:"id" json:"id"`
-	Key        string     `yaml:"key,omitempty" json:"key,omitempty"` // a rule's name for the claim
-	Kind       Kind       `yaml:"kind" json:"kind"`
-	Scope      Scope      `yaml:"scope" json:"scope"`
-	Content    string     `yaml:"content" json:"content"`
-	Trigger    string     `yaml:"trigger,omitempty" json:"trigger,omitempty"` // the error it answers
-	Fix        string     `yaml:"fix,omitempty" json:"fix,omitempty"`         // what worked
-	Dir        string     `yaml:"dir,omitempty" json:"dir,omitempty"`         // where its commands run, if not at the root
-	Tags       []string   `yaml:"tags,flow" json:"tags"`
-	Paths      []string   `yaml:"paths,flow" json:"paths"` // the files it is about
-	Confidence float64    `yaml:"confidence" json:"confidence"`
-	Miner      string     `yaml:"miner" json:"miner"`
-	Date       Date       `yaml:"date,omitempty" json:"date,omitempty"` // of its evidence, or of its writing
-	Supersedes []ID       `yaml:"supersedes,omitempty,flow" json:"supersedes,omitempty"`
-	Evidence   []Evidence `yaml:"evidence,omitempty" json:"evidence"`
+	ID          ID         `yaml:"id" json:"id"`
+	Key         string     `yaml:"key,omitempty" json:"key,omitempty"` // a rule's name for the claim
+	Kind        Kind       `yaml:"kind" json:"kind"`
+	Scope       Scope      `yaml:"scope" json:"scope"`
+	Content     string     `yaml:"content" json:"content"`
+	Trigger     string     `yaml:"trigger,omitempty" json:"trigger,omitempty"` // the error it answers
+	Fix         string     `yaml:"fix,omitempty" json:"fix,omitempty"`         // what worked
+	Dir         string     `yaml:"dir,omitempty" json:"dir,omitempty"`         // where its commands run, if not at the root
+	Tags        []string   `yaml:"tags,flow" json:"tags"`
+	Paths       []string   `yaml:"paths,flow" json:"paths"`                     // the files it is about
+	Match       string     `yaml:"match,omitempty" json:"match,omitempty"`      // an RE2 pattern for a line of code that goes against it
+	Globs       []string   `yaml:"globs,omitempty,flow" json:"globs,omitempty"` // the files that Match applies to; all if there are none
+	Confidence  float64    `yaml:"confidence" json:"confidence"`
+	Miner       string     `yaml:"miner" json:"miner"`
+	Date        Date       `yaml:"date,omitempty" json:"date,omitempty"` // of its evidence, or of its writing
+	Supersedes  []ID       `yaml:"supersedes,omitempty,flow" json:"supersedes,omitempty"`
+	Contradicts []ID       `yaml:"contradicts,omitempty,flow" json:"contradicts,omitempty"` // findings that cannot hold if this does
+	Evidence    []Evidence `yaml:"evidence,omitempty" json:"evidence"`
 }
 
 // Date is a day in UTC, as yyyy-mm-dd.
@@ -124,6 +128,11 @@ func (f *Finding) Validate() error {
 		return fmt.Errorf("scope %q is neither project nor global", f.Scope)
 	case !(f.Confidence >= 0 && f.Confidence <= 1):
 		return fmt.Errorf("confidence %v is not between 0 and 1", f.Confidence)
+	case utf8.RuneCountInString(f.Match) > MaxContent:
+		return fmt.Errorf("match is over %d characters", MaxContent)
+	}
+	if _, err := syntax.Parse(f.Match, syntax.Perl); err != nil {
+		return fmt.Errorf("match is not an RE2 pattern: %w", err)
 	}
 	return nil
 }

@@ -31,16 +31,23 @@ func DecodeFinding(path string, data []byte) (*Finding, error) {
 	if err := errors.Join(kindErr, scopeErr, dateErr); err != nil {
 		return nil, err
 	}
-	for i, id := range f.Supersedes {
-		if f.Supersedes[i] = ID(strings.ToLower(string(id))); !f.Supersedes[i].Valid() {
-			return nil, fmt.Errorf("supersedes %q, which is not a whole id of %d hex digits", id, idLength)
-		}
+	if err := errors.Join(parseIDs("supersedes", f.Supersedes), parseIDs("contradicts", f.Contradicts)); err != nil {
+		return nil, err
 	}
 	f.Content = strings.TrimSpace(f.Content)
 	if f.ID = ID(strings.ToLower(string(f.ID))); f.ID == "" {
 		f.ID = f.ClaimID()
 	}
 	return f, f.Validate()
+}
+
+func parseIDs(field string, ids []ID) error {
+	for i, id := range ids {
+		if ids[i] = ID(strings.ToLower(string(id))); !ids[i].Valid() {
+			return fmt.Errorf("%s %q, which is not a whole id of %d hex digits", field, id, idLength)
+		}
+	}
+	return nil
 }
 
 // explainSyntax names the likely cause of the errors that prose gives in YAML.
@@ -63,7 +70,7 @@ func relax(fields *yaml.Node) {
 		if name.Value == "confidence" && value.Kind == yaml.ScalarNode {
 			value.Tag, value.Style = "", 0
 		}
-		if !slices.Contains([]string{"tags", "paths", "supersedes"}, name.Value) || value.Kind != yaml.ScalarNode || value.ShortTag() == "!!null" {
+		if !slices.Contains([]string{"tags", "paths", "globs", "supersedes", "contradicts"}, name.Value) || value.Kind != yaml.ScalarNode || value.ShortTag() == "!!null" {
 			continue
 		}
 		list := &yaml.Node{Kind: yaml.SequenceNode}
