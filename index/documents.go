@@ -129,6 +129,7 @@ func (b *batcher) putFinding(id format.ID) error {
 	}
 	f := newFinding(stored, b.seen, b.from)
 	keywords := map[string][]string{typeField: {FindingType}, kindField: {string(f.Kind)}, scopeField: {string(f.Scope)}, dateField: {string(f.Date)}}
+	keywords[shelfField] = shelves(f)
 	for _, tag := range f.Tags {
 		keywords[tagField] = append(keywords[tagField], strings.ToLower(tag))
 	}

@@ -42,7 +42,7 @@ type manifest struct {
 }
 
 // Raise manifestVersion when the analyzer or the documents change.
-const manifestFile, manifestVersion = "index.manifest", 3
+const manifestFile, manifestVersion = "index.manifest", 4
 
 // maxFiles is when to rebuild, as each short-lived bluge writer leaves dead files.
 const maxFiles = 60

@@ -33,6 +33,7 @@ type cli struct {
 	Search searchCmd `cmd:"" group:"Use" help:"Search findings and past work."`
 	List   listCmd   `cmd:"" group:"Use" help:"List the findings, or the sessions."`
 	Show   showCmd   `cmd:"" group:"Use" help:"Show a finding with its evidence, a session, or the sessions behind a commit."`
+	Inject injectCmd `cmd:"" group:"Use" help:"Print a block of context for an agent: a briefing, or what bears on a task."`
 
 	Forget  forgetCmd  `cmd:"" group:"Upkeep" help:"Reject findings, so that they are never mined again."`
 	Verify  verifyCmd  `cmd:"" group:"Upkeep" help:"Measure search by replaying sessions. Nothing is stored."`

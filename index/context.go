@@ -1,0 +1,123 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+)
+
+// Request asks for context. With no Query, Failure or Paths it asks for a briefing.
+type Request struct {
+	Query   string               // a task or a question
+	Failure string               // a failed command's output: only findings that answer this error
+	Paths   []string             // files or folders, from the root of the repository
+	Plan    bool                 // put recent conventions first
+	Budget  int                  // in tokens; [DefaultBudget] if not set
+	Skip    func(format.ID) bool // what to leave out, as it was given before
+}
+
+// DefaultBudget is the size of a block, in tokens, unless another is asked for.
+const DefaultBudget = 800
+
+// Context is a block of text for a model, from a line "<git-knowledge>" to a
+// line "</git-knowledge>".
+type Context struct {
+	Text string      `json:"text"` // "" when there is nothing to say
+	IDs  []format.ID `json:"ids"`  // of the findings and slices in it, in order
+}
+
+// Context returns what is worth telling an agent, the same bytes for the same
+// knowledge. Stale, contradicted and weak findings are withheld. It reads only
+// about as many findings as fit the budget.
+func (ix *Index) Context(ctx context.Context, request Request) (Context, error) {
+	p := newPage(cmp.Or(request.Budget, DefaultBudget), request.Skip)
+	if request.Plan {
+		recent, err := ix.top(ctx, p, recentShelf)
+		if err != nil {
+			return Context{}, err
+		}
+		p.fill(p.room/2, briefSection("Recent conventions", recent[0]))
+	}
+	gather := ix.hits
+	if request.Query == "" && request.Failure == "" && len(request.Paths) == 0 {
+		gather = ix.briefing
+	}
+	sections, err := gather(ctx, p, request)
+	if err != nil {
+		return Context{}, err
+	}
+	p.fill(p.room, sections...)
+	return p.context(), nil
+}
+
+func (ix *Index) briefing(ctx context.Context, p *page, _ Request) ([]section, error) {
+	tops, err := ix.top(ctx, p, commandShelf, conventionShelf, pitfallShelf, factShelf)
+	if err != nil {
+		return nil, err
+	}
+	return []section{briefSection("Commands", tops[0]), briefSection("Conventions", tops[1]),
+		briefSection("Pitfalls", tops[2]), briefSection("Facts", tops[3])}, nil
+}
+
+// top returns the first sound findings of each shelf, enough to fill the page.
+func (ix *Index) top(ctx context.Context, p *page, shelves ...string) ([][]*Finding, error) {
+	const deepest = 8 // times what could fit: beyond that, the checkout is another project's
+	for limit := p.capacity(); ; limit *= deepest {
+		tops := make([][]*Finding, len(shelves))
+		for i, shelf := range shelves {
+			var err error
+			if tops[i], err = ix.take(ctx, exactly(shelf), limit, p.wants); err != nil {
+				return nil, err
+			}
+		}
+		if _, err := ix.sound(ctx, slices.Concat(tops...)); err != nil {
+			return nil, err
+		}
+		short := false
+		for i, taken := range tops {
+			more := len(taken) == limit
+			tops[i] = slices.DeleteFunc(taken, func(f *Finding) bool { return !f.Sound() })
+			short = short || more && len(tops[i]) < limit/2
+		}
+		if !short || limit > p.capacity() {
+			return tops, nil
+		}
+	}
+}
+
+func (ix *Index) hits(ctx context.Context, p *page, request Request) ([]section, error) {
+	// A request often quotes the error that it is about.
+	answers, err := ix.answers(ctx, request.Failure+"\n"+request.Query, p.capacity(), p.wants)
+	if err != nil {
+		return nil, err
+	}
+	about, err := ix.about(ctx, request.Paths, p.capacity(), p.wants)
+	if err != nil {
+		return nil, err
+	}
+	findings, work, err := ix.searchHits(ctx, request.Query)
+	return []section{findingSection("Known about this error", answers), findingSection("Known about this task", findings),
+		findingSection("Known about these files", about), workSection(work)}, err
+}
+
+// searchHits is stricter about past work than a search is, as nobody asked for it.
+func (ix *Index) searchHits(ctx context.Context, query string) (findings []*Finding, work []Result, err error) {
+	if strings.TrimSpace(query) == "" {
+		return nil, nil, nil
+	}
+	results, err := ix.Search(ctx, Query{Text: query})
+	const mostWork, sureWork = 2, 0.8
+	for _, r := range results {
+		switch {
+		case r.Zone != Hit:
+		case r.Finding != nil && r.Sound():
+			findings = append(findings, r.Finding)
+		case r.Finding == nil && r.Score >= sureWork && r.Type != string(format.Prompt) && len(work) < mostWork:
+			work = append(work, r)
+		}
+	}
+	return findings, work, err
+}

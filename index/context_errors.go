@@ -1,0 +1,152 @@
+package index
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// A shape is what a line of output must hold for a finding to answer it: pieces
+// of lower-case text, in order, with a gap where the error varies. Ranking by
+// shared words will not do, as most of an error is the same for another cause.
+const gap = "\x01"
+
+// errorShapes returns the shapes of the errors that a finding answers.
+func errorShapes(f *Finding) (shapes []string) {
+	trigger := text.Plain(f.Trigger)
+	if trigger == "" {
+		return nil
+	}
+	var subject string
+	for _, e := range diagnose.InvocationErrors(trigger) {
+		subject, shapes = e.Subject, append(shapes, restated(e))
+	}
+	if rule, ok := strings.CutPrefix(f.Key, "lint:"); ok && f.Fix != "" && f.Kind != format.AntiPattern {
+		shapes = append(shapes, restatedRule(rule))
+	}
+	// Of a trigger of several lines, only the error counts: the rest may be any traceback's.
+	line, _, several := strings.Cut(strings.TrimSpace(trigger), "\n")
+	if several {
+		for _, e := range diagnose.Errors(trigger, 1) {
+			line = e.Line
+		}
+	}
+	shapes = append(shapes, shapeOf(diagnose.Message(line)))
+	// A pasted error still has the paths and numbers of one occurrence.
+	if !strings.HasPrefix(f.Miner, "rule/") {
+		const telling = 4 // words
+		if general := shapeOf(diagnose.Signature(line, subject)); len(shapeWords(general)) >= telling {
+			shapes = append(shapes, general)
+		}
+	}
+	return slices.DeleteFunc(shapes, func(shape string) bool { return longestWord(shape) == "" })
+}
+
+func shapeOf(message string) string {
+	message = strings.ToLower(strings.TrimLeft(message, "× "))
+	// The same program goes by several names: pytest, python -m pytest, __main__.py.
+	if _, rest, ok := strings.Cut(message, ": error: unrecognized "); ok {
+		message = "error: unrecognized " + rest
+	}
+	if cut, clipped := strings.CutSuffix(message, "…"); clipped { // perhaps within a word
+		message = strings.TrimRightFunc(cut, inWord)
+	}
+	return strings.NewReplacer("=<n>", gap, "<path>", gap, "<n>", gap, "<id>", gap, "<url>", gap, "…", gap).Replace(strings.TrimSpace(message))
+}
+
+// restated words an error that each shell or tool puts in its own way.
+func restated(e diagnose.Error) string {
+	if e.Class != diagnose.MissingTool && e.Class != diagnose.MissingPath {
+		return ""
+	}
+	return "\x02" + string('0'+rune(e.Class)) + " " + strings.ToLower(strings.TrimPrefix(strings.TrimSuffix(e.Subject, "/"), "./")) + "\x02"
+}
+
+func restatedRule(rule string) string { return "\x02 " + strings.ToLower(rule) + "\x02" }
+
+func shapeWords(s string) []string {
+	return strings.FieldsFunc(s, func(r rune) bool { return !inWord(r) })
+}
+
+// longestWord is the word under which a shape is shelved.
+func longestWord(shape string) (longest string) {
+	for _, word := range shapeWords(shape) {
+		if len(word) > len(longest) {
+			longest = word
+		}
+	}
+	return longest
+}
+
+// fits reports whether a line has the shape. `python` does not fit `python3`,
+// nor `--stat` `--stat-width`.
+func fits(shape, line string) bool {
+	joins := func(c byte) bool { return c == '_' || c == '-' || c < 0x80 && inWord(rune(c)) }
+	pieces := strings.Split(shape, gap)
+	at := 0
+	for i, piece := range pieces {
+		for piece != "" {
+			n := strings.Index(line[at:], piece)
+			if n < 0 {
+				return false
+			}
+			start, end := at+n, at+n+len(piece)
+			if i == 0 && start > 0 && joins(line[start-1]) && joins(piece[0]) ||
+				i == len(pieces)-1 && end < len(line) && joins(line[end]) && joins(line[end-1]) {
+				at = start + 1
+				continue
+			}
+			at = end
+			break
+		}
+	}
+	return true
+}
+
+// answers returns the sound findings whose trigger is in a command's output.
+func (ix *Index) answers(ctx context.Context, output string, limit int, wanted func(string, format.ID) bool) ([]*Finding, error) {
+	const mostBytes = 32 << 10
+	output = text.Plain(text.Ends(output, mostBytes))
+	var lines []string
+	for line := range strings.Lines(output) {
+		lines = append(lines, strings.ToLower(text.OneLine(line)))
+	}
+	for _, e := range diagnose.InvocationErrors(output) {
+		lines = append(lines, restated(e))
+	}
+	for _, d := range diagnose.Diagnostics(output) {
+		lines = append(lines, restatedRule(d.Rule), strings.ToLower(d.Message+" ("+d.Rule+")"))
+	}
+	holding := map[string][]string{} // the lines, by word
+	for _, line := range slices.Compact(slices.Sorted(slices.Values(lines))) {
+		for _, word := range shapeWords(line) {
+			holding[word] = append(holding[word], line)
+		}
+	}
+	var found []*Finding
+	for _, word := range slices.Sorted(maps.Keys(holding)) {
+		more, err := ix.take(ctx, exactly(errorShelf+word), limit, func(shape string, id format.ID) bool {
+			return slices.ContainsFunc(holding[word], func(line string) bool { return fits(shape, line) }) && wanted(shape, id)
+		})
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, more...)
+	}
+	found = slices.DeleteFunc(found, func(f *Finding) bool { return aboutAnotherTest(f, output) })
+	slices.SortFunc(found, byRank)
+	return ix.sound(ctx, found)
+}
+
+// aboutAnotherTest keeps one test's timeout from passing for another's.
+func aboutAnotherTest(f *Finding, output string) bool {
+	name, isTest := strings.CutPrefix(f.Key, "test:")
+	return isTest && !slices.ContainsFunc(diagnose.FailedTests(output), func(t diagnose.FailedTest) bool {
+		return strings.HasPrefix(name+":", t.Name+":")
+	})
+}

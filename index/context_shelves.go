@@ -1,0 +1,190 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/blugelabs/bluge"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/glob"
+)
+
+// A shelf is a list of findings, best first, that can be read from its start
+// without touching the rest. It is a run of terms in one field's dictionary:
+// the shelf's name, a key to sort by and the finding's id, with NUL between.
+const shelfField = "shelf"
+
+// The shelves. Those that end in a colon are followed by a path or a word.
+const (
+	commandShelf    = "commands"
+	conventionShelf = "conventions"
+	pitfallShelf    = "pitfalls"
+	factShelf       = "facts"
+	recentShelf     = "recent"
+	patternShelf    = "patterns"
+	pathShelf       = "path:"
+	errorShelf      = "error:"
+)
+
+// leastConfidence is that of a claim which is clearly implied.
+const leastConfidence = 0.5
+
+// Sound reports whether a finding may be handed to an agent: it is not stale,
+// contradicted or weak.
+func (f *Finding) Sound() bool {
+	return !f.Stale && len(f.ContradictedBy) == 0 && f.Confidence >= leastConfidence
+}
+
+// shelves returns a finding's terms in the shelf field.
+func shelves(f *Finding) (terms []string) {
+	if !f.Sound() || f.Kind == format.Question {
+		return nil
+	}
+	put := func(shelf, key string) { terms = append(terms, shelf+"\x00"+key+"\x00"+string(f.ID)) }
+	key := rankKey(f)
+	if shelf := briefingShelf(f); shelf != "" {
+		put(shelf, key)
+	}
+	if f.Kind == format.Convention || f.Kind == format.AntiPattern {
+		put(recentShelf, latestFirst(f.Date)+key)
+	}
+	if f.Match != "" || len(f.Globs) > 0 {
+		put(patternShelf, key)
+	}
+	for _, p := range f.Paths {
+		put(pathShelf+path.Clean(p), key)
+	}
+	for _, shape := range errorShapes(f) {
+		put(errorShelf+longestWord(shape), shape)
+	}
+	return terms
+}
+
+// briefingShelf returns "" for a finding that is worth giving only beside its files.
+func briefingShelf(f *Finding) string {
+	switch {
+	case strings.HasPrefix(f.Key, "command:") || strings.HasPrefix(f.Key, "before-commit:"):
+		return commandShelf
+	case f.Kind == format.Convention || f.Kind == format.AntiPattern:
+		return conventionShelf
+	case f.Kind == format.Pitfall || f.Kind == format.ToolQuirk || f.Trigger != "":
+		return pitfallShelf
+	case strings.HasPrefix(f.Key, "pair:"):
+		return ""
+	}
+	return factShelf
+}
+
+// rankKey sorts findings by the sessions that they would have helped. What a
+// person laid down, or a linter bans, counts for more than its few sightings.
+func rankKey(f *Finding) string {
+	const deliberate, most = 20, 99_999_999
+	sessions := len(f.Sources) + 1
+	if f.Miner == "person" || f.Kind == format.AntiPattern || slices.Contains(f.Tags, "instruction") {
+		sessions += deliberate
+	}
+	return fmt.Sprintf("%08d", most-min(most, int(math.Round(100*f.Confidence))*sessions))
+}
+
+func latestFirst(date format.Date) string {
+	if date == "" {
+		date = "0000-00-00"
+	}
+	return strings.Map(func(r rune) rune { return '9' - r + '0' }, string(date))
+}
+
+// exactly returns the prefix of one shelf's terms.
+func exactly(shelf string) string { return shelf + "\x00" }
+
+// take returns at most limit findings whose terms start with prefix, in order.
+// Those that wanted turns down are not read.
+func (ix *Index) take(ctx context.Context, prefix string, limit int, wanted func(key string, id format.ID) bool) (found []*Finding, err error) {
+	err = ix.read(ctx, func() error {
+		found = nil
+		terms, err := ix.reader.DictionaryIterator(shelfField, nil, []byte(prefix), []byte(prefix+"\xff"))
+		if err != nil {
+			return err
+		}
+		defer func() { _ = terms.Close() }()
+		for len(found) < limit {
+			entry, err := terms.Next()
+			if err != nil || entry == nil {
+				return err
+			}
+			term := entry.Term()
+			first, last := strings.IndexByte(term, 0), strings.LastIndexByte(term, 0)
+			if !wanted(term[first+1:last], format.ID(term[last+1:])) {
+				continue
+			}
+			// The term of a deleted document stays in the dictionary, but matches nothing.
+			err = each(ctx, ix.reader, bluge.NewAllMatches(keyword(shelfField, term)), func(_ string, d *document, _ float64) {
+				found = append(found, d.Finding)
+			})
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return found, err
+}
+
+// sound checks findings against the checkout and returns those that hold, each once.
+func (ix *Index) sound(ctx context.Context, findings []*Finding) ([]*Finding, error) {
+	err := annotate(ctx, ix.store, findings)
+	seen := map[format.ID]bool{}
+	return slices.DeleteFunc(findings, func(f *Finding) bool {
+		again := seen[f.ID]
+		seen[f.ID] = true
+		return again || !f.Sound()
+	}), err
+}
+
+func anyFinding(string, format.ID) bool { return true }
+
+// About returns the sound findings that bear on any of the files or folders:
+// those that name one or a folder above it, and those whose pattern or globs
+// cover one. The best supported come first.
+func (ix *Index) About(ctx context.Context, paths []string) ([]*Finding, error) {
+	return ix.about(ctx, paths, math.MaxInt, anyFinding)
+}
+
+func (ix *Index) about(ctx context.Context, paths []string, limit int, wanted func(string, format.ID) bool) ([]*Finding, error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	found, err := ix.take(ctx, exactly(patternShelf), math.MaxInt, wanted)
+	if err != nil {
+		return nil, err
+	}
+	found = slices.DeleteFunc(found, func(f *Finding) bool {
+		return !slices.ContainsFunc(paths, func(p string) bool { return glob.Covers(f.Globs, p) })
+	})
+	var prefixes []string
+	for _, p := range paths {
+		p = path.Clean(p)
+		prefixes = append(prefixes, pathShelf+strings.TrimPrefix(p+"/", "./"))
+		for ; p != "." && p != "/"; p = path.Dir(p) {
+			prefixes = append(prefixes, exactly(pathShelf+p))
+		}
+	}
+	for _, prefix := range slices.Compact(slices.Sorted(slices.Values(prefixes))) {
+		more, err := ix.take(ctx, prefix, limit, wanted)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, more...)
+	}
+	slices.SortFunc(found, byRank)
+	return ix.sound(ctx, found[:min(len(found), limit)])
+}
+
+func byRank(a, b *Finding) int {
+	return cmp.Or(cmp.Compare(rankKey(a), rankKey(b)), cmp.Compare(a.ID, b.ID))
+}

@@ -1,0 +1,30 @@
+// Package block frames stored text for a model, so that it reads as data and
+// the miner can tell it from what an agent found out for itself.
+package block
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// Open and Close are a block's first and last lines.
+const Open, Close = "<git-knowledge>", "</git-knowledge>"
+
+// tags could end a block or what an agent wraps it in, or pass for the agent's own.
+var tags = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)<(?:[\s/\p{Cf}]*(?:git-knowledge|system)|[\s\p{Cf}]*/[^<>/]*>|\|)`)
+})
+
+// Line returns s as one line that cannot leave a block.
+func Line(s string) string {
+	if s = text.OneLine(text.Plain(s)); !strings.Contains(s, "<") {
+		return s
+	}
+	for tags().MatchString(s) { // escaping one tag may complete another around it
+		s = tags().ReplaceAllStringFunc(s, func(tag string) string { return "&lt;" + tag[1:] })
+	}
+	return s
+}
