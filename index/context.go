@@ -39,7 +39,7 @@ func (ix *Index) Context(ctx context.Context, request Request) (Context, error) 
 		if err != nil {
 			return Context{}, err
 		}
-		p.fill(p.room/2, briefSection("Recent conventions", recent[0]))
+		p.fill(p.room/2, findingSection("Recent conventions", recent[0], brief))
 	}
 	gather := ix.hits
 	if request.Query == "" && request.Failure == "" && len(request.Paths) == 0 {
@@ -53,13 +53,16 @@ func (ix *Index) Context(ctx context.Context, request Request) (Context, error) 
 	return p.context(), nil
 }
 
+// The two wordings of a finding.
+var brief, full = (*Finding).Summary, (*Finding).Advice
+
 func (ix *Index) briefing(ctx context.Context, p *page, _ Request) ([]section, error) {
 	tops, err := ix.top(ctx, p, commandShelf, conventionShelf, pitfallShelf, factShelf)
 	if err != nil {
 		return nil, err
 	}
-	return []section{briefSection("Commands", tops[0]), briefSection("Conventions", tops[1]),
-		briefSection("Pitfalls", tops[2]), briefSection("Facts", tops[3])}, nil
+	return []section{findingSection("Commands", tops[0], brief), findingSection("Conventions", tops[1], brief),
+		findingSection("Pitfalls", tops[2], brief), findingSection("Facts", tops[3], brief)}, nil
 }
 
 // top returns the first sound findings of each shelf, enough to fill the page.
@@ -99,8 +102,8 @@ func (ix *Index) hits(ctx context.Context, p *page, request Request) ([]section,
 		return nil, err
 	}
 	findings, work, err := ix.searchHits(ctx, request.Query)
-	return []section{findingSection("Known about this error", answers), findingSection("Known about this task", findings),
-		findingSection("Known about these files", about), workSection(work)}, err
+	return []section{findingSection("Known about this error", answers, full), findingSection("Known about this task", findings, full),
+		findingSection("Known about these files", about, brief), workSection(work)}, err
 }
 
 // searchHits is stricter about past work than a search is, as nobody asked for it.

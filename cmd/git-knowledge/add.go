@@ -3,29 +3,41 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index"
+	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/mine"
 )
 
 type addCmd struct {
-	Text       []string  `arg:"" help:"One self-contained statement, of at most 500 characters."`
-	Kind       kindFlag  `default:"fact" help:"One of fact, convention, anti-pattern, pitfall, pattern, tool-quirk, question."`
-	Scope      scopeFlag `default:"project" help:"project, or global if it holds outside this repository."`
-	Tag        []string  `placeholder:"TAG" help:"Tags to find it by."`
-	Path       []string  `placeholder:"PATH" sep:"none" help:"A file or folder it is about."`
-	Trigger    string    `placeholder:"ERROR" help:"The error message that it answers."`
-	Fix        string    `placeholder:"COMMAND" help:"What works."`
-	Confidence float64   `default:"0.9" help:"From 0 to 1."`
-	Restore    bool      `help:"Add it even if it was forgotten earlier."`
+	Text       []string    `arg:"" help:"One self-contained statement, of at most 500 characters."`
+	Kind       kindFlag    `default:"fact" help:"One of fact, convention, anti-pattern, pitfall, pattern, tool-quirk, question."`
+	Scope      scopeFlag   `default:"project" help:"project, or global if it holds outside this repository."`
+	Tag        []string    `placeholder:"TAG" help:"Tags to find it by."`
+	Path       []string    `placeholder:"PATH" sep:"none" help:"A file or folder it is about."`
+	Trigger    string      `placeholder:"ERROR" help:"The error message that it answers."`
+	Fix        string      `placeholder:"COMMAND" help:"What works."`
+	Match      string      `placeholder:"PATTERN" help:"An RE2 pattern for a line of code that goes against it, for check to fail on."`
+	Glob       []string    `placeholder:"GLOB" sep:"none" help:"The files it applies to, as in .gitignore; start with ! to exempt some."`
+	Supersedes []format.ID `placeholder:"ID" help:"A finding that this one replaces."`
+	Confidence float64     `default:"0.9" help:"From 0 to 1."`
+	Restore    bool        `help:"Add it even if it was forgotten earlier."`
 }
 
 func (c *addCmd) Validate() error {
 	if !(c.Confidence >= 0 && c.Confidence <= 1) {
 		return errors.New("--confidence must be from 0 to 1")
+	}
+	for _, g := range c.Glob {
+		if _, err := path.Match(g, ""); err != nil || strings.ContainsAny(g, "{}") || strings.Trim(g, "! ") == "" || strings.HasPrefix(g, "./") {
+			return fmt.Errorf("--glob %q is not a pattern as in .gitignore, such as '*.go' or 'src/**/*.ts'; repeat the flag for each", g)
+		}
 	}
 	return nil
 }
@@ -38,6 +50,7 @@ func (c *addCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) e
 	id, added, err := mine.Add(ctx, store, format.Finding{
 		Content: strings.Join(c.Text, " "), Kind: format.Kind(c.Kind), Scope: format.Scope(c.Scope),
 		Tags: c.Tag, Paths: paths, Trigger: c.Trigger, Fix: c.Fix, Confidence: c.Confidence,
+		Match: c.Match, Globs: c.Glob, Supersedes: c.Supersedes,
 	}, c.Restore)
 	if err != nil {
 		return err
@@ -45,6 +58,9 @@ func (c *addCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) e
 	f, err := index.Show(ctx, store, string(id))
 	if err != nil {
 		return err
+	}
+	if !added && (c.Match != "" && c.Match != f.Match || len(c.Glob) > 0 && !slices.Equal(c.Glob, f.Globs) || len(c.Supersedes) > len(f.Supersedes)) {
+		return hint.With(fmt.Errorf("this is already known as %.8s, with another match, globs or supersedes", id), "change those with `git knowledge edit %.8s`", id)
 	}
 	result := struct {
 		*index.Finding

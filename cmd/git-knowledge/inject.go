@@ -16,12 +16,18 @@ type injectCmd struct {
 	Path    []string `placeholder:"PATH" sep:"none" help:"Give what is known about this file or folder."`
 	Failure bool     `help:"Read a failed command's output from stdin, and give the findings that answer it."`
 	Plan    bool     `help:"Put recent conventions first, for a planner."`
-	Budget  int      `default:"800" placeholder:"TOKENS" help:"The most tokens to print; 800 by default."`
+	budgetFlag
 }
 
-func (c *injectCmd) Validate() error {
-	if c.Budget < 1 {
-		return errors.New("--budget must be at least 1")
+type budgetFlag struct {
+	Budget tokens `default:"800" placeholder:"TOKENS" help:"The size of the block, in tokens; 800 by default."`
+}
+
+type tokens int
+
+func (t tokens) Validate() error {
+	if t < 1 {
+		return errors.New("it must be at least 1")
 	}
 	return nil
 }
@@ -32,7 +38,7 @@ func (c *injectCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 		return err
 	}
 	defer ix.Close()
-	request := index.Request{Query: strings.Join(c.Query, " "), Paths: filter.Paths, Plan: c.Plan, Budget: c.Budget}
+	request := index.Request{Query: strings.Join(c.Query, " "), Paths: filter.Paths, Plan: c.Plan, Budget: int(c.Budget)}
 	if c.Failure {
 		output, err := io.ReadAll(out.stdin)
 		if err != nil {
@@ -44,9 +50,8 @@ func (c *injectCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 	if err != nil {
 		return err
 	}
-	return out.result(block, func() {
-		if block.Text != "" {
-			out.line("%s", strings.TrimSuffix(block.Text, "\n"))
-		}
-	})
+	return out.result(block, func() { out.print(block.Text) })
 }
+
+// print writes text that has its own line ends. A write error shows at flush.
+func (p *printer) print(lines string) { _, _ = p.stdout.WriteString(lines) }

@@ -6,19 +6,14 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
-	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index"
+	"github.com/git-knowledge/git-knowledge/internal/exchange"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 type listCmd struct {
 	filterFlags
 	Sessions bool `help:"List the sessions instead, latest first. --path, --since and --until apply."`
-}
-
-var headings = map[format.Kind]string{
-	format.Fact: "Facts", format.Convention: "Conventions", format.AntiPattern: "Anti-patterns", format.Pitfall: "Pitfalls",
-	format.Pattern: "Patterns", format.ToolQuirk: "Tool quirks", format.Question: "Open questions",
 }
 
 const emptyStore = "Nothing is stored yet. Run `git knowledge mine` to learn from past sessions, or `git knowledge add TEXT`."
@@ -39,7 +34,7 @@ func (c *listCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	return out.result(findings, func() {
 		current := ""
 		for _, f := range findings {
-			heading := headings[f.Kind]
+			heading := exchange.Heading(f.Kind)
 			if f.Stale {
 				heading = "Stale in this checkout"
 			}
@@ -87,6 +82,12 @@ func remarks(out *printer, f *index.Finding) (s string) {
 		if now, ok := f.Renamed[p]; ok {
 			s += " " + out.paint(faint, safe("["+p+" is now "+now+"]"))
 		}
+	}
+	if f.Match != "" {
+		s += " " + out.paint(faint, "[match: "+safe(f.Match)+"]")
+	}
+	for _, id := range f.ContradictedBy {
+		s += " " + out.paint(red, fmt.Sprintf("[at odds with %.8s]", id))
 	}
 	if f.Stale {
 		s += " " + out.paint(red, "[stale: "+safe(f.StaleReason)+"]")

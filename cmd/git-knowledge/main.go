@@ -29,13 +29,19 @@ type cli struct {
 	Mine    mineCmd    `cmd:"" group:"Learn" help:"Mine this repository's sessions, or the given logs."`
 	Extract extractCmd `cmd:"" group:"Learn" help:"Describe sessions. Nothing is stored."`
 	Add     addCmd     `cmd:"" group:"Learn" help:"Store a finding in your own words."`
+	Import  importCmd  `cmd:"" group:"Learn" help:"Store the findings in a JSON file, or the bullets of a Markdown file."`
 
-	Search searchCmd `cmd:"" group:"Use" help:"Search findings and past work."`
-	List   listCmd   `cmd:"" group:"Use" help:"List the findings, or the sessions."`
-	Show   showCmd   `cmd:"" group:"Use" help:"Show a finding with its evidence, a session, or the sessions behind a commit."`
-	Inject injectCmd `cmd:"" group:"Use" help:"Print a block of context for an agent: a briefing, or what bears on a task."`
+	Search  searchCmd  `cmd:"" group:"Use" help:"Search findings and past work."`
+	List    listCmd    `cmd:"" group:"Use" help:"List the findings, or the sessions."`
+	Show    showCmd    `cmd:"" group:"Use" help:"Show a finding with its evidence, a session, or the sessions behind a commit."`
+	Inject  injectCmd  `cmd:"" group:"Use" help:"Print a block of context for an agent: a briefing, or what bears on a task."`
+	Check   checkCmd   `cmd:"" group:"Use" help:"Test changed lines against anti-patterns and conventions."`
+	Suggest suggestCmd `cmd:"" group:"Use" help:"Rank the clean-ups that the findings point to."`
+	Export  exportCmd  `cmd:"" group:"Use" help:"Print the findings, or keep a block of them in AGENTS.md."`
+	MCP     mcpCmd     `cmd:"" name:"mcp" group:"Use" help:"Serve the findings to an agent over MCP, on standard input and output."`
 
-	Forget  forgetCmd  `cmd:"" group:"Upkeep" help:"Reject findings, so that they are never mined again."`
+	Forget forgetCmd `cmd:"" group:"Curate" help:"Reject findings, so that they are never mined again."`
+
 	Verify  verifyCmd  `cmd:"" group:"Upkeep" help:"Measure search by replaying sessions. Nothing is stored."`
 	Reindex reindexCmd `cmd:"" group:"Upkeep" help:"Rebuild the search index."`
 	Hook    hookCmd    `cmd:"" group:"Upkeep" help:"Do the background work for a git hook."`
@@ -113,7 +119,7 @@ func normalizeArgs(args []string) []string {
 }
 
 func usageHint(command string, err error) string {
-	if (command == "search" || command == "add") && strings.Contains(err.Error(), "unknown flag") {
+	if (command == "search" || command == "add" || command == "inject") && strings.Contains(err.Error(), "unknown flag") {
 		return fmt.Sprintf("put -- before text that starts with a dash; `git knowledge %s -h` lists the flags", command)
 	}
 	return "`git knowledge -h` lists the commands, and `git knowledge COMMAND -h` their flags"

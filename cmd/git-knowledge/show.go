@@ -32,6 +32,14 @@ func (c *showCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		for _, p := range f.Paths {
 			field("path", strings.TrimSuffix(p+", now "+f.Renamed[p], ", now "))
 		}
+		field("match", f.Match)
+		field("globs", strings.Join(f.Globs, " "))
+		for _, id := range f.Supersedes {
+			field("replaces", string(id))
+		}
+		for _, id := range f.ContradictedBy {
+			field("at odds", string(id)+"; agents hear neither until one is forgotten")
+		}
 		field("tags", strings.Join(f.Tags, ", "))
 		field("stale", f.StaleReason)
 		field("confidence", fmt.Sprintf("%.2f", f.Confidence))
@@ -44,7 +52,10 @@ func (c *showCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 			out.line("\n%s", out.paint(bold, "Evidence"))
 		}
 		for _, e := range f.Evidence {
-			out.line("  %s\n    %s", out.paint(faint, safe(e.Session+" at "+e.At)), out.wrap(safe(e.Quote), 4))
+			out.line("  %s", out.paint(faint, safe(strings.TrimSuffix(e.Session+" at "+e.At, " at "))))
+			if e.Quote != "" {
+				out.line("    %s", out.wrap(safe(e.Quote), 4))
+			}
 		}
 	})
 }

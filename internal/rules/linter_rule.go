@@ -69,8 +69,6 @@ func lints(s *step) bool {
 	return s.failed() && (s.run.Tool.Head() == "git commit" || s.run.Tool.Task != "" && s.run.Verdict.Code)
 }
 
-var silences = regexp.MustCompile(`nolint|nosec|noqa|eslint-disable|biome-ignore|#\[allow|type: ignore|rubocop:disable|NOLINT|pylint: disable|shellcheck disable|@Suppress|swiftlint:disable|pragma warning disable|// ignore:`)
-
 func describeLint(d diagnose.Diagnostic, edit string) Candidate {
 	c := Candidate{Need: 2, Share: 0.015, Finding: format.Finding{
 		Key: "lint:" + d.Rule, Kind: format.Convention, Confidence: repeated, Trigger: diagnose.Signature(d.Message, ""), Fix: edit,
@@ -86,10 +84,11 @@ func describeLint(d diagnose.Diagnostic, edit string) Candidate {
 	if g := banned.FindStringSubmatch(d.Message); g != nil {
 		c.Key, c.Kind, c.Share = c.Key+":"+g[1], format.AntiPattern, 0
 	}
+	c.Match, c.Globs = lintMatch(d)
 	c.Content = fmt.Sprintf("Lint rule %s keeps firing, as in: %s.", name, strings.TrimSuffix(text.Clip(strings.TrimPrefix(d.Message, d.Rule+": "), 200), "."))
 	// An edit that obeys the rule teaches more than one that silences it, and a ban is not to be silenced.
 	switch {
-	case edit != "" && !silences.MatchString(edit):
+	case edit != "" && !diagnose.Silences(edit):
 		c.Rank = 2
 	case c.Kind == format.AntiPattern:
 		c.Fix = ""

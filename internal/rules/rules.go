@@ -137,6 +137,9 @@ func (o *observer) finish(c *Candidate, e *extract.Event, quote string) {
 	for i, path := range c.Paths {
 		c.Paths[i] = text.Clip(o.clean(path), maxFix)
 	}
+	if o.clean(c.Match) != c.Match { // redacted, it would match something else
+		c.Match, c.Globs = "", nil
+	}
 	if c.Scope == "" {
 		c.Scope = format.Project
 	}

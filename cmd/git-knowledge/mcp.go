@@ -1,0 +1,24 @@
+package main
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/git-knowledge/git-knowledge/internal/mcpserver"
+)
+
+type mcpCmd struct{}
+
+// Run does not open the store: a client may start the server outside a
+// repository, and should hear of that from a tool, not from a dead process.
+func (mcpCmd) Run(ctx context.Context, out *printer) error {
+	return mcpserver.Server{Dir: ".", Version: cmp.Or(version, "devel"), Paths: repoPaths}.Serve(ctx, out.stdin, flushing{out})
+}
+
+// flushing sends each message at once.
+type flushing struct{ *printer }
+
+func (f flushing) Write(message []byte) (int, error) {
+	f.print(string(message))
+	return len(message), f.flush()
+}

@@ -1,0 +1,54 @@
+package rules
+
+import (
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+)
+
+// linePattern knows the lint rules that one line breaks whatever stands around it.
+func linePattern(rule string) string {
+	switch strings.TrimPrefix(rule, "@typescript-eslint/") {
+	case "no-explicit-any", "noExplicitAny":
+		return `(?::|\bas|<)\s*any\b`
+	case "no-debugger", "noDebugger":
+		return `^\s*debugger\b`
+	case "no-var", "noVar":
+		return `^\s*var\s`
+	case "E722":
+		return `^\s*except\s*:`
+	case "T201":
+		return `^\s*print\(`
+	case "dbg_macro":
+		return `\bdbg!\(`
+	}
+	return ""
+}
+
+// bannedCall matches the messages that forbid a qualified name outright.
+var bannedCall = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("^(?:use of (?:a disallowed \\w+ )?[`'](\\w+(?:(?:\\.|::)\\w+)+)[`']|(?:\\w+/)*(\\w+\\.\\w+) must not be called)")
+})
+
+// lintMatch returns a pattern for the lines that a linter complained of, and
+// the files to try it on, if a pattern can say as much as the linter did.
+func lintMatch(d diagnose.Diagnostic) (match string, globs []string) {
+	match = linePattern(d.Rule)
+	if g := bannedCall().FindStringSubmatch(d.Message); g != nil {
+		match = `\b` + regexp.QuoteMeta(g[1]+g[2]) + `\b`
+	}
+	ext := path.Ext(d.File)
+	// A pattern that misses the very line complained of has the wrong name, as after an import under another.
+	if match == "" || ext == "" || d.Source != "" && !regexp.MustCompile(match).MatchString(d.Source) {
+		return "", nil
+	}
+	globs = []string{"*" + ext}
+	// Linters are often told to spare tests.
+	if !strings.Contains(strings.ToLower(d.File), "test") && !strings.Contains(d.File, ".spec.") {
+		globs = append(globs, "!*test*", "!*.spec.*")
+	}
+	return match, globs
+}
