@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 )
@@ -101,26 +100,11 @@ func (ix *Index) hits(ctx context.Context, p *page, request Request) ([]section,
 	if err != nil {
 		return nil, err
 	}
+	named, err := ix.named(ctx, request.Query, p.capacity(), p.wants)
+	if err != nil {
+		return nil, err
+	}
 	findings, work, err := ix.searchHits(ctx, request.Query)
 	return []section{findingSection("Known about this error", answers, full), findingSection("Known about this task", findings, full),
-		findingSection("Known about these files", about, brief), workSection(work)}, err
-}
-
-// searchHits is stricter about past work than a search is, as nobody asked for it.
-func (ix *Index) searchHits(ctx context.Context, query string) (findings []*Finding, work []Result, err error) {
-	if strings.TrimSpace(query) == "" {
-		return nil, nil, nil
-	}
-	results, err := ix.Search(ctx, Query{Text: query})
-	const mostWork, sureWork = 2, 0.8
-	for _, r := range results {
-		switch {
-		case r.Zone != Hit:
-		case r.Finding != nil && r.Sound():
-			findings = append(findings, r.Finding)
-		case r.Finding == nil && r.Score >= sureWork && r.Type != string(format.Prompt) && len(work) < mostWork:
-			work = append(work, r)
-		}
-	}
-	return findings, work, err
+		findingSection("Known about these files", append(about, named...), brief), workSection(work)}, err
 }

@@ -23,19 +23,17 @@ func errorShapes(f *Finding) (shapes []string) {
 		return nil
 	}
 	var subject string
-	for _, e := range diagnose.InvocationErrors(trigger) {
+	errs := diagnose.InvocationErrors(trigger)
+	if errs == nil {
+		errs = diagnose.InvocationErrors("sh: " + trigger) // a signature has lost its shell's prefix
+	}
+	for _, e := range errs {
 		subject, shapes = e.Subject, append(shapes, restated(e))
 	}
 	if rule, ok := strings.CutPrefix(f.Key, "lint:"); ok && f.Fix != "" && f.Kind != format.AntiPattern {
 		shapes = append(shapes, restatedRule(rule))
 	}
-	// Of a trigger of several lines, only the error counts: the rest may be any traceback's.
-	line, _, several := strings.Cut(strings.TrimSpace(trigger), "\n")
-	if several {
-		for _, e := range diagnose.Errors(trigger, 1) {
-			line = e.Line
-		}
-	}
+	line := errorLine(trigger)
 	shapes = append(shapes, shapeOf(diagnose.Message(line)))
 	// A pasted error still has the paths and numbers of one occurrence.
 	if !strings.HasPrefix(f.Miner, "rule/") {
@@ -45,6 +43,21 @@ func errorShapes(f *Finding) (shapes []string) {
 		}
 	}
 	return slices.DeleteFunc(shapes, func(shape string) bool { return longestWord(shape) == "" })
+}
+
+// errorLine picks the line of a trigger that counts: the rest may be any traceback's.
+func errorLine(trigger string) string {
+	lines := strings.Split(strings.TrimSpace(trigger), "\n")
+	if len(lines) == 1 {
+		return lines[0]
+	}
+	for _, e := range diagnose.Errors(trigger, 1) {
+		return e.Line
+	}
+	if strings.HasPrefix(lines[0], "Traceback") {
+		return lines[len(lines)-1]
+	}
+	return lines[0]
 }
 
 func shapeOf(message string) string {
@@ -138,15 +151,21 @@ func (ix *Index) answers(ctx context.Context, output string, limit int, wanted f
 		}
 		found = append(found, more...)
 	}
-	found = slices.DeleteFunc(found, func(f *Finding) bool { return aboutAnotherTest(f, output) })
+	found = slices.DeleteFunc(found, func(f *Finding) bool { return hasAnotherCause(f, output) })
 	slices.SortFunc(found, byRank)
 	return ix.sound(ctx, found)
 }
 
-// aboutAnotherTest keeps one test's timeout from passing for another's.
-func aboutAnotherTest(f *Finding, output string) bool {
-	name, isTest := strings.CutPrefix(f.Key, "test:")
-	return isTest && !slices.ContainsFunc(diagnose.FailedTests(output), func(t diagnose.FailedTest) bool {
-		return strings.HasPrefix(name+":", t.Name+":")
-	})
+// hasAnotherCause reports whether the same words come from another test or tool than the finding's.
+func hasAnotherCause(f *Finding, output string) bool {
+	sort, subject, _ := strings.Cut(strings.TrimPrefix(f.Key, "open:"), ":")
+	tool, _, _ := strings.Cut(strings.Replace(subject, " ", ":", 1), ":")
+	anotherTool := strings.Contains(output, "Usage: ") && !strings.Contains(output, tool)
+	switch sort {
+	case "test":
+		return !slices.ContainsFunc(diagnose.FailedTests(output), func(t diagnose.FailedTest) bool { return strings.HasPrefix(subject+":", t.Name+":") })
+	case "arguments":
+		return anotherTool || !slices.ContainsFunc(diagnose.InvocationErrors(output), func(e diagnose.Error) bool { return e.Class == diagnose.ExtraArgument })
+	}
+	return sort == "flag" && anotherTool
 }

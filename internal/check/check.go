@@ -157,7 +157,7 @@ func note(f *index.Finding, files []File) []Remark {
 // companion goes one way at a time: a schema may never change without its
 // loader, while the loader often changes alone.
 func companion(pair *index.Finding, files []File, sessions func() (*tally.Tally, error)) ([]Remark, error) {
-	const usually = 0.6
+	const usually = 0.85 // at 0.6, one change in fifteen got a needless note
 	find := func(p string) int {
 		return slices.IndexFunc(files, func(file File) bool { return file.Path == cmp.Or(pair.Renamed[p], p) })
 	}

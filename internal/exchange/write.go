@@ -37,7 +37,7 @@ func byKind(findings []*index.Finding, level string, item func(*index.Finding) s
 
 // Markdown returns a page of findings for people to read.
 func Markdown(findings []*index.Finding) string {
-	return "# Knowledge\n" + byKind(findings, "##", func(f *index.Finding) string {
+	page := "# Knowledge\n" + byKind(findings, "##", func(f *index.Finding) string {
 		remarks := []string{fmt.Sprintf("`%.8s`", f.ID)}
 		if len(f.Sources) > 0 {
 			remarks = append(remarks, text.Count(len(f.Sources), "session"))
@@ -54,6 +54,7 @@ func Markdown(findings []*index.Finding) string {
 		}
 		return item
 	})
+	return strings.TrimRight(strings.ReplaceAll(page, "\n\n\n", "\n\n"), "\n") + "\n"
 }
 
 // JSONL returns a line for each finding, with every field.

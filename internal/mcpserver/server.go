@@ -6,7 +6,9 @@ import (
 	"context"
 	"errors"
 	"io"
+	"reflect"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
@@ -52,6 +54,13 @@ func (unclosed) Close() error { return nil }
 // addTool opens the store for each call, so that every call sees the latest
 // findings, calls may overlap, and an idle server holds no lock, file or process.
 func addTool[In any](server *mcp.Server, s Server, answer func(context.Context, *gitstore.Store, In) (string, error), tool *mcp.Tool) {
+	// A slice would be "null or array", and some model APIs refuse a choice of types.
+	list := &jsonschema.Schema{Type: "array", Items: &jsonschema.Schema{Type: "string"}}
+	schema, err := jsonschema.For[In](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{reflect.TypeFor[[]string](): list}})
+	if err != nil {
+		panic(err) // as AddTool does: In is one of our own types
+	}
+	tool.InputSchema = schema
 	mcp.AddTool(server, tool, func(ctx context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
 		store, err := gitstore.Open(ctx, s.Dir)
 		if err != nil {

@@ -78,7 +78,9 @@ func readProject(t *testing.T, dir string) (sessions []*extract.Session) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	slices.SortFunc(sessions, func(a, b *extract.Session) int { return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Name(), b.Name())) })
+	slices.SortFunc(sessions, func(a, b *extract.Session) int {
+		return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Name(), b.Name()))
+	})
 	return sessions
 }
 

@@ -116,6 +116,10 @@ func recommended(f *format.Finding) (commands []shell.Command) {
 
 // scripts returns the files that a finding's commands run.
 func scripts(f *format.Finding) (files []string) {
+	// A quirk's fix is one sample: `python3` is the cure whatever script it ran.
+	if f.Kind == format.ToolQuirk && !strings.Contains(f.Content, f.Fix) {
+		return nil
+	}
 	for _, cmd := range recommended(f) {
 		// Without an extension it may be a program that a build makes.
 		if tool := cmd.Tool(); tool.IsScript() && path.Ext(tool.Task) != "" && !cmd.Dynamic && !inContainer(tool) && !strings.ContainsAny(tool.Task[:1], "/~") {

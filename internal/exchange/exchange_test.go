@@ -1,0 +1,123 @@
+package exchange
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+func summary(t *testing.T, name, content string) string {
+	t.Helper()
+	rows, err := Read(name, strings.NewReader(content))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var lines []string
+	for _, row := range rows {
+		if row.Err != nil {
+			lines = append(lines, fmt.Sprintf("%d! %v", row.Line, row.Err))
+		} else {
+			lines = append(lines, fmt.Sprintf("%d %s: %s", row.Line, row.Finding.Kind, row.Finding.Content))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+const page = `---
+globs:
+  - not a claim
+---
+# Shop
+- [Setting up](#setup)
+- [ ] not done yet
+* Never push
+  to main
+1. **Tests**: use ` + "`<!-- x -->`" + `
+<!--
+- commented out
+-->
+~~~
+- in code
+~~~
+Gotchas
+-------
+- On Windows:
+	- paths are short
+- The cache is shared
+  - and it is slow
+
+  A second paragraph.
+* * *
+<git-knowledge>
+- [12345678] pasted from inject
+</git-knowledge>
+`
+
+func TestBullets(t *testing.T) {
+	const want = "8 anti-pattern: Never push to main\n10 fact: Tests: use `<!-- x -->`\n20 pitfall: On Windows: paths are short\n21 pitfall: The cache is shared\n22 pitfall: and it is slow"
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(page)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, saved := range []string{page, "\ufeff" + strings.ReplaceAll(page, "\n", "\r\n"), utf16} {
+		if got := summary(t, "-", saved); got != want {
+			t.Errorf("got\n%s\nwant\n%s", got, want)
+		}
+	}
+}
+
+func TestJSONRowsKnowTheirLines(t *testing.T) {
+	for content, want := range map[string]string{
+		"[\n{\"content\":\"a\"},\n{\"content\":\"a\"},\n\n7]":                 "2 fact: a\n3 fact: a\n5! a finding must be an object, not a JSON number",
+		"{\"findings\": [\n{\"content\":\"a\",\n\"tags\":\"x\"},\n{}\n]}":     "2! tags must hold a list, not a JSON string\n4! it has no \"content\" or \"fact\"",
+		"{\n\"findings\": [\n  {\"content\":\"a\"},\n  ]\n}":                  "4! not JSON: invalid character ']' looking for beginning of value",
+		"[\n{\"content\":\"a\"}\n":                                            "2! not JSON: unexpected EOF",
+		"{\"content\":\"a\",\"confidence\":\"high\"}\n{\"fact\":\"caf\xe9\"}": "1! confidence must be a number from 0 to 1\n2! the text is not UTF-8; save the file as that",
+		"{\"findings\":[],\"summary\":\"none\"}":                              "",
+	} {
+		if got := summary(t, "-", content); got != want {
+			t.Errorf("%q: got\n%s\nwant\n%s", content, got, want)
+		}
+	}
+}
+
+func TestReadTakesAnyDamage(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, sample := range []string{page, `[{"meta":{"session_id":"s"},"knowledge":[{"fact":"a","evidence":"b"}]}]` + "\n" + `{"findings":[{"content":"c"},null]}`} {
+		for range 3000 {
+			i, j := random.IntN(len(sample)), random.IntN(len(sample))
+			damaged := sample[:i] + sample[j:]
+			rows, err := Read("-", strings.NewReader(damaged))
+			for _, row := range rows {
+				if err != nil || row.Line < 1 || row.Line > 1+strings.Count(damaged, "\n") {
+					t.Fatalf("%q: line %d, %v", damaged, row.Line, err)
+				}
+			}
+		}
+	}
+}
+
+func TestSplice(t *testing.T) {
+	const old, fresh = blockStart + "\nold\n" + blockEnd + "\n", blockStart + "\nnew\n" + blockEnd + "\n"
+	crlf := strings.NewReplacer("\n", "\r\n").Replace
+	for before, want := range map[string]string{
+		"":                        fresh,
+		"a":                       "a\n\n" + fresh,
+		"a\n" + old + "b\n" + old: "a\n" + fresh + "b\n",
+		"\ufeff" + crlf(old+"b"):  "\ufeff" + crlf(fresh+"b"),
+		"```\n" + old + "```\n":   "```\n" + old + "```\n\n" + fresh,
+	} {
+		got, err := splice(before, fresh)
+		if again, _ := splice(got, fresh); err != nil || got != want || again != got {
+			t.Errorf("%q: got %q, %v; want %q", before, got, err, want)
+		}
+	}
+	for _, broken := range []string{blockStart + "\nmine\n", blockStart + "\nmine\n" + old, "```\n", "a\x00"} {
+		if got, err := splice(broken, fresh); err == nil {
+			t.Errorf("%q became %q", broken, got)
+		}
+	}
+}
