@@ -1,6 +1,7 @@
 package gitstore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,8 +44,8 @@ type Problem struct {
 
 type file struct {
 	summary
+	entry
 	path string
-	blob plumbing.Hash
 }
 
 // summary is the cached part of a file.
@@ -65,7 +66,7 @@ type catalogCache struct {
 	Deleted map[format.ID]bool // ids whose files were deleted in Tip's history
 }
 
-const catalogFile, catalogVersion = "catalog", 3
+const catalogFile, catalogVersion = "catalog", 4
 
 func isFinding(path string) bool { return strings.HasPrefix(path, format.FindingsDir+"/") }
 
@@ -74,9 +75,15 @@ func isRecord(path string) bool {
 	return (isFinding(path) || strings.HasPrefix(path, format.SessionsDir+"/")) && (extension == ".yaml" || extension == ".yml")
 }
 
-// Catalog reads the ref. Only files that changed since the last call, in any
-// process, are parsed again.
+// Catalog reads the ref, after a [Store.Refresh]. Only files that changed since
+// the last call, in any process, are parsed again.
 func (s *Store) Catalog(ctx context.Context) (*Catalog, error) {
+	s.Refresh(ctx)
+	return s.current(ctx)
+}
+
+// current is [Store.Catalog] for those who hold the ref's lock.
+func (s *Store) current(ctx context.Context) (*Catalog, error) {
 	tip, err := s.Tip()
 	if err != nil {
 		return nil, err
@@ -128,11 +135,11 @@ func (c *Catalog) walk(tree *object.Tree, dir string, summaries map[string]summa
 		case strings.HasPrefix(path, format.SeenDir+"/") && format.ID(entry.Name).Valid():
 			c.markers[format.ID(entry.Name)] = entry.Hash
 		case isRecord(path):
-			f, err := c.describe(path, entry)
+			f, err := c.describe(path, entryOf(&entry))
 			if err != nil {
 				return err
 			}
-			summaries[cacheKey(path, entry)] = f.summary
+			summaries[cacheKey(path, entry.Hash)] = f.summary
 			if f.Error != "" {
 				c.Problems = append(c.Problems, Problem{path, f.Error})
 			}
@@ -153,15 +160,15 @@ func (c *Catalog) group(path string) map[format.ID][]file {
 	return c.sessions
 }
 
-func cacheKey(path string, entry object.TreeEntry) string { return string(entry.Hash[:]) + path }
+func cacheKey(path string, blob plumbing.Hash) string { return string(blob[:]) + path }
 
-func (c *Catalog) describe(path string, entry object.TreeEntry) (file, error) {
-	f := file{summary{ID: format.PathID(path)}, path, entry.Hash}
-	if !entry.Mode.IsRegular() && entry.Mode != filemode.Executable {
+func (c *Catalog) describe(path string, at entry) (file, error) {
+	f := file{summary{ID: format.PathID(path)}, at, path}
+	if !at.regular() {
 		f.Error = "not a regular file"
 		return f, nil
 	}
-	if known, ok := c.cache.Files[cacheKey(path, entry)]; ok {
+	if known, ok := c.cache.Files[cacheKey(path, at.blob)]; ok {
 		f.summary = known
 		return f, nil
 	}
@@ -191,7 +198,7 @@ func (f *file) parse(data []byte) error {
 	session, err := format.DecodeSession(data)
 	if err == nil {
 		session.Task, session.Slices, session.Tools = "", nil, nil
-		f.summary = summary{ID: format.SessionID(session.Name), Session: session}
+		f.summary = summary{ID: format.SessionID(session.Name), Session: session, Edited: format.Edited(f.path, data)}
 	}
 	return err
 }
@@ -200,17 +207,17 @@ func (c *Catalog) read(f file) ([]byte, error) {
 	obj, err := c.store.objects.read(c.store.objects.name(f.blob), format.MaxSessionSize)
 	switch {
 	case errors.Is(err, plumbing.ErrObjectNotFound):
-		return nil, c.store.incomplete(f.path)
+		return nil, incomplete(f.path)
 	case err == nil && obj.size > format.MaxSessionSize:
 		return nil, fmt.Errorf("%w: %d bytes", format.ErrTooLarge, obj.size)
 	}
 	return obj.data, err
 }
 
-// choose orders the files of each id: a readable one, then one that a person
+// rank orders the files of one id: a readable one, then one that a person
 // edited or the record that reaches furthest, then by name.
-func (c *Catalog) choose() {
-	rank := func(f file) (n int64) {
+func rank(files []file) {
+	worth := func(f file) (n int64) {
 		switch {
 		case f.Error != "":
 			return -1 << 60
@@ -221,9 +228,14 @@ func (c *Catalog) choose() {
 		}
 		return 0
 	}
+	slices.SortFunc(files, func(a, b file) int { return cmp.Or(cmp.Compare(worth(b), worth(a)), cmp.Compare(a.path, b.path)) })
+}
+
+// choose settles which file of each id readers see.
+func (c *Catalog) choose() {
 	for _, group := range []map[format.ID][]file{c.findings, c.sessions} {
 		for _, files := range group {
-			slices.SortStableFunc(files, func(a, b file) int { return int(min(max(rank(b)-rank(a), -1), 1)) })
+			rank(files)
 			for _, id := range files[0].Supersedes {
 				c.replaced[id] = c.replaced[id] || id != files[0].ID
 			}
@@ -244,19 +256,23 @@ func (c *Catalog) deletedIDs(ctx context.Context) (map[format.ID]bool, error) {
 		return c.cache.Deleted, nil
 	}
 	deleted := map[format.ID]bool{}
-	args := []string{"-c", "log.diffMerges=separate", "log", "-m", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature", "--diff-filter=D", c.Tip}
-	if c.cache.Tip != "" {
-		if _, err := c.store.repo.Run(ctx, "merge-base", "--is-ancestor", c.cache.Tip, c.Tip); err == nil {
-			maps.Copy(deleted, c.cache.Deleted)
-			args = append(args, "^"+c.cache.Tip)
-		}
+	since := ""
+	if c.cache.Tip != "" && c.store.isAncestor(ctx, c.cache.Tip, c.Tip) {
+		maps.Copy(deleted, c.cache.Deleted)
+		since = c.cache.Tip
 	}
-	out, err := c.store.repo.Run(ctx, append(args, "--")...)
+	return deleted, c.store.addDeleted(ctx, deleted, since, c.Tip)
+}
+
+// addDeleted adds the ids whose files were deleted after one commit, up to another.
+func (s *Store) addDeleted(ctx context.Context, deleted map[format.ID]bool, since, until string) error {
+	args := []string{"-c", "log.diffMerges=separate", "log", "-m", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature", "--diff-filter=D"}
+	out, err := s.repo.Run(ctx, append(args, between(since, until)...)...)
 	for _, path := range git.SplitNUL(out) {
 		id := format.PathID(path)
 		if id != "" && (isRecord(path) || strings.HasPrefix(path, format.SeenDir+"/")) {
 			deleted[id] = true
 		}
 	}
-	return deleted, err
+	return err
 }

@@ -1,8 +1,10 @@
 package gitstore
 
 import (
+	"context"
 	_ "embed"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
@@ -13,8 +15,27 @@ type Change struct {
 	*Catalog
 	Message string
 
-	writes  map[string][]byte
-	deletes map[string]bool
+	ctx       context.Context // that of the Update, which a Change does not outlive
+	writes    map[string][]byte
+	deletes   map[string]bool
+	forgotten map[format.ID]bool // those whose earlier, unshared files are to go from history too
+	notes     notes
+}
+
+func newChange(ctx context.Context, catalog *Catalog) *Change {
+	return &Change{Catalog: catalog, ctx: ctx, writes: map[string][]byte{}, deletes: map[string]bool{}, forgotten: map[format.ID]bool{}, notes: notes{}}
+}
+
+// write returns a commit of the change, with the upkeep that is due.
+func (c *Change) write() (string, error) {
+	if err := c.tidy(); err != nil || c.Empty() {
+		return c.Tip, err
+	}
+	d := draft{message: c.notes.appendTo(c.Message), writes: c.writes, entries: map[string]entry{}}
+	for path := range c.deletes {
+		d.entries[path] = entry{}
+	}
+	return c.store.write(c.ctx, c.Tip, d)
 }
 
 // Empty reports whether the change would leave the ref as it is.
@@ -35,6 +56,9 @@ func (c *Change) AddFinding(f *format.Finding) error {
 // whether that changed anything.
 func (c *Change) PutSession(s *format.Session) (changed bool, err error) {
 	id := format.SessionID(s.Name)
+	if s, err = c.withoutRejected(s); err != nil {
+		return false, err
+	}
 	var previous []byte
 	if readable(c.sessions[id]) {
 		if previous, err = c.read(c.sessions[id][0]); err != nil {
@@ -58,19 +82,6 @@ func (c *Change) PutSession(s *format.Session) (changed bool, err error) {
 	return true, nil
 }
 
-// Forget rejects a finding: its files go and its marker stays. Its current
-// wording is marked too, so that it cannot return as a statement.
-func (c *Change) Forget(id format.ID) {
-	if f, err := c.Finding(id); err == nil { // an unreadable one has no wording
-		c.mark(id, f.Marker())
-		c.mark(format.ContentID(f.Content), format.NewSketch(f.Content))
-	}
-	c.mark(id, "")
-	for _, f := range c.findings[id] {
-		c.deletes[f.path] = true
-	}
-}
-
 // mark writes a marker unless there is one: a marker never changes.
 func (c *Change) mark(id format.ID, content format.Sketch) {
 	_, present := c.markers[id]
@@ -87,13 +98,19 @@ const branchAttributes = `* -text
 .knowledge/seen/** linguist-generated gitlab-generated
 `
 
+// firstFiles are the paths of those that newRef returns.
+var firstFiles = []string{"README.md", ".gitattributes", format.VersionFile}
+
+// newRef returns the files of a ref that holds no knowledge yet.
+func newRef() map[string][]byte {
+	return map[string][]byte{"README.md": branchReadme, ".gitattributes": []byte(branchAttributes), format.VersionFile: fmt.Appendf(nil, "%d\n", format.Version)}
+}
+
 // tidy adds the upkeep that falls to every writer: the first files of a new
 // ref, ids and markers for what people wrote, and dropping spare variants.
 func (c *Change) tidy() error {
 	if c.Tip == "" {
-		c.writes["README.md"] = branchReadme
-		c.writes[".gitattributes"] = []byte(branchAttributes)
-		c.writes[format.VersionFile] = fmt.Appendf(nil, "%d\n", format.Version)
+		maps.Copy(c.writes, newRef())
 	}
 	for id, files := range c.findings {
 		if _, marked := c.markers[id]; !marked && readable(files) {
@@ -136,10 +153,10 @@ func (c *Change) giveID(f file) error {
 	return nil
 }
 
-// dropSpares never drops what a person wrote or what we cannot read.
 func (c *Change) dropSpares(files []file) {
-	for _, f := range files[1:] {
-		if _, rewritten := c.writes[f.path]; !rewritten && !f.Edited && f.Error == "" {
+	kept := state{files: files}.withoutSpares()
+	for _, f := range files {
+		if _, rewritten := c.writes[f.path]; !rewritten && !slices.ContainsFunc(kept, func(k file) bool { return k.path == f.path }) {
 			c.deletes[f.path] = true
 		}
 	}

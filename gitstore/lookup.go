@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-git/go-git/v5/plumbing"
+
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 )
@@ -60,7 +62,7 @@ func (c *Catalog) Finding(id format.ID) (*format.Finding, error) {
 		return nil, fmt.Errorf("%w: %s", ErrNotFound, id)
 	}
 	if !readable(files) {
-		return nil, hint.With(unreadableError{files[0].path, files[0].Error}, "mend the file on %s, or run `git knowledge forget %.8s`", c.store.ref, id)
+		return nil, hint.With(unreadableError{files[0].path, files[0].Error}, "mend it with `git knowledge edit %.8s`, or run `git knowledge forget %.8[1]s`", id)
 	}
 	data, err := c.read(files[0])
 	if err != nil {
@@ -121,38 +123,47 @@ func (c *Catalog) Resolve(prefix string) (format.ID, error) {
 		return "", hint.With(fmt.Errorf("%q starts %d ids, such as %s", prefix, len(found), found[:min(len(found), 4)]),
 			"give more digits")
 	}
-	for id := range c.markers {
-		if len(prefix) >= 4 && starts(id) && c.Rejected(id) {
-			return "", hint.With(fmt.Errorf("%w: %s was forgotten", ErrNotFound, id),
-				"`git knowledge add --restore TEXT` brings a statement back; see docs/format.md for a mined finding")
-		}
+	if id := c.rejectedAs(prefix); id != "" {
+		return "", hint.With(fmt.Errorf("%w: %s was forgotten", ErrNotFound, id), "`git knowledge forget --undo %.8s` brings it back", id)
 	}
 	return "", hint.With(fmt.Errorf("%w: %q", ErrNotFound, prefix), "`git knowledge list` shows the ids")
+}
+
+// rejectedAs returns the rejected id that starts with prefix, or that of the
+// rejected session which it names in full, or "".
+func (c *Catalog) rejectedAs(prefix string) format.ID {
+	if id := format.SessionID(prefix); c.Rejected(id) {
+		return id
+	}
+	const shortest = 4
+	for id := range c.markers {
+		if len(prefix) >= shortest && strings.HasPrefix(string(id), strings.ToLower(prefix)) && c.Rejected(id) {
+			return id
+		}
+	}
+	return ""
 }
 
 // Identify returns the id under which a statement is known: that of a finding
 // which says or once said much the same, or else of a rejected one that did, or
 // else the statement's own.
 func (c *Catalog) Identify(content string) (format.ID, error) {
-	own, sketch := format.ContentID(content), format.NewSketch(content)
+	own, sketches := format.ContentID(content), format.Sketches(content)
 	if c.Has(own) {
 		return own, nil
 	}
 	var alike []format.ID
 	for id, files := range c.findings {
-		if sketch.Resembles(files[0].Wording) {
+		if files[0].Wording.Resembles(sketches...) {
 			alike = append(alike, id)
 		}
 	}
-	for id, blob := range c.markers {
-		if _, ok := c.sketches[blob]; !ok { // most markers are one blob, the empty one
-			data, err := c.read(file{path: format.MarkerPath(id), blob: blob})
-			if err != nil && !errors.Is(err, format.ErrTooLarge) {
-				return "", err
-			}
-			c.sketches[blob] = format.Sketch(data)
+	for id := range c.markers {
+		sketch, err := c.sketch(id)
+		if err != nil {
+			return "", err
 		}
-		if sketch.Resembles(c.sketches[blob]) {
+		if sketch.Resembles(sketches...) {
 			alike = append(alike, id)
 		}
 	}
@@ -162,3 +173,25 @@ func (c *Catalog) Identify(content string) (format.ID, error) {
 	}
 	return append(alike, own)[0], nil
 }
+
+// sketch returns the content of an id's marker, or "" if it has none.
+func (c *Catalog) sketch(id format.ID) (format.Sketch, error) {
+	if blob, marked := c.markers[id]; marked {
+		return c.sketchAt(format.MarkerPath(id), blob)
+	}
+	return "", nil
+}
+
+func (c *Catalog) sketchAt(path string, blob plumbing.Hash) (format.Sketch, error) {
+	if _, ok := c.sketches[blob]; !ok { // most markers are one blob, the empty one
+		data, err := c.read(file{path: path, entry: entry{blob: blob}})
+		if err != nil && !errors.Is(err, format.ErrTooLarge) {
+			return "", err
+		}
+		c.sketches[blob] = format.Sketch(data)
+	}
+	return c.sketches[blob], nil
+}
+
+// files returns the files of a finding or a session, the one that readers see first.
+func (c *Catalog) files(id format.ID) []file { return slices.Concat(c.findings[id], c.sessions[id]) }

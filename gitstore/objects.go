@@ -137,6 +137,8 @@ func (o *objects) name(short plumbing.Hash) string {
 // maxTree allows a folder of some 600,000 files.
 const maxTree = 64 << 20
 
+var errNotTree = errors.New("is not a tree")
+
 // EncodedObject implements [storer.EncodedObjectStorer] for trees.
 func (o *objects) EncodedObject(_ plumbing.ObjectType, id plumbing.Hash) (plumbing.EncodedObject, error) {
 	obj, err := o.read(o.name(id), maxTree)
@@ -144,7 +146,7 @@ func (o *objects) EncodedObject(_ plumbing.ObjectType, id plumbing.Hash) (plumbi
 		return nil, err
 	}
 	if obj.kind != "tree" || obj.data == nil {
-		return nil, fmt.Errorf("%s is not a tree of at most %d bytes", obj.id, maxTree)
+		return nil, fmt.Errorf("%s %w of at most %d bytes", obj.id, errNotTree, maxTree)
 	}
 	if width := len(obj.id) / 2; width > len(id) {
 		obj.data = o.shortenTree(obj.data, width)

@@ -28,14 +28,16 @@ func (c *Catalog) SessionsWhere(keep func(*format.Session) bool) ([]*format.Sess
 // SessionsNamed returns the sessions whose name, with or without its agent,
 // starts with prefix; or only the one that it names in full.
 func (c *Catalog) SessionsNamed(prefix string) ([]*format.Session, error) {
-	found, err := c.SessionsWhere(func(s *format.Session) bool {
-		_, id, _ := strings.Cut(s.Name, "/")
-		return prefix != "" && (strings.HasPrefix(id, prefix) || strings.Contains(prefix, "/") && strings.HasPrefix(s.Name, prefix))
-	})
+	found, err := c.SessionsWhere(func(s *format.Session) bool { return namesSession(prefix, s.Name) })
 	if i := slices.IndexFunc(found, func(s *format.Session) bool { return strings.HasSuffix("/"+s.Name, "/"+prefix) }); i >= 0 {
 		found = found[i : i+1]
 	}
 	return found, err
+}
+
+func namesSession(prefix, name string) bool {
+	_, id, _ := strings.Cut(name, "/")
+	return prefix != "" && (strings.HasPrefix(id, prefix) || strings.Contains(prefix, "/") && strings.HasPrefix(name, prefix))
 }
 
 // SessionsBehind returns the sessions that led to a commit, given in any way

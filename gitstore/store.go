@@ -1,7 +1,8 @@
 // Package gitstore keeps findings and session records on a git ref.
 //
 // [Open] returns a [Store]. [Store.Catalog] says what the ref holds, and
-// [Store.Update] changes it in one atomic commit. The user's work tree, index
+// [Store.Update] changes it in one atomic commit. [Store.Pull], [Store.Push] and
+// [Store.Propose] share it. The user's work tree, index
 // and HEAD are never touched.
 package gitstore
 
@@ -36,6 +37,9 @@ type Store struct {
 	ref     string
 	objects *objects
 	catalog *Catalog // the last one read
+
+	standIn  string // the remote's commit, where the ref could not be moved up to it
+	unmerged error  // why the last Refresh failed
 }
 
 // Open returns the store of the repository that holds dir. The ref need not exist.
@@ -68,11 +72,14 @@ func (s *Store) Repo() *git.Repo { return s.repo }
 // Tip returns the commit that the ref points at, or "" if there is no ref yet.
 // The error wraps [ErrForeignRef] or [ErrNewerFormat] if the ref is not for us.
 func (s *Store) Tip() (string, error) {
+	if s.standIn != "" {
+		return s.standIn, nil
+	}
 	tip, err := s.resolve(s.ref)
 	if err != nil || tip == "" {
 		return "", err
 	}
-	return tip, s.checkFormat(tip)
+	return tip, s.checkFormat(s.ref, tip)
 }
 
 // resolve returns the commit of a ref, or "" if it does not exist.
@@ -84,7 +91,8 @@ func (s *Store) resolve(ref string) (string, error) {
 	return obj.id, err
 }
 
-func (s *Store) checkFormat(tip string) error {
+// checkFormat refuses a commit that is not for us. name is what to call it.
+func (s *Store) checkFormat(name, tip string) error {
 	const maxVersionFile = 64
 	file, err := s.objects.read(tip+":"+format.VersionFile, maxVersionFile)
 	if errors.Is(err, plumbing.ErrObjectNotFound) {
@@ -94,9 +102,9 @@ func (s *Store) checkFormat(tip string) error {
 			_, err = tree.FindEntry(format.VersionFile)
 		}
 		if err == nil || errors.Is(err, plumbing.ErrObjectNotFound) {
-			return s.incomplete(format.VersionFile)
+			return incomplete(format.VersionFile)
 		}
-		return s.foreign()
+		return foreign(name)
 	}
 	if err != nil {
 		return err
@@ -104,9 +112,9 @@ func (s *Store) checkFormat(tip string) error {
 	version, err := strconv.Atoi(strings.Trim(string(file.data), "\ufeff \r\n"))
 	switch {
 	case err != nil || version < 1:
-		return s.foreign()
+		return foreign(name)
 	case version > format.Version:
-		return hint.With(fmt.Errorf("%w: %s holds format %d; this build reads up to %d", ErrNewerFormat, s.ref, version, format.Version),
+		return hint.With(fmt.Errorf("%w: %s holds format %d; this build reads up to %d", ErrNewerFormat, name, version, format.Version),
 			"upgrade git-knowledge")
 	}
 	return nil
@@ -114,13 +122,14 @@ func (s *Store) checkFormat(tip string) error {
 
 const chooseAnotherRef = "choose another ref: git config knowledge.ref refs/heads/agent-knowledge"
 
-func (s *Store) foreign() error {
-	return hint.With(fmt.Errorf("%s exists, but %w", s.ref, ErrForeignRef), chooseAnotherRef)
+func foreign(name string) error {
+	return hint.With(fmt.Errorf("%s exists, but %w", name, ErrForeignRef), chooseAnotherRef)
 }
 
-func (s *Store) incomplete(path string) error {
-	return hint.With(fmt.Errorf("%s of %s is missing from this clone", path, s.ref),
-		"in a partial clone, run `git fetch --refetch --no-filter origin %s`; otherwise run `git fsck`", s.ref)
+var errIncomplete = errors.New("is missing from this clone")
+
+func incomplete(path string) error {
+	return hint.With(fmt.Errorf("%s %w", path, errIncomplete), "in a partial clone, run `git knowledge pull`; otherwise run `git fsck`")
 }
 
 // tree returns the tree of a commit; that of "" is empty.
@@ -156,7 +165,7 @@ func (c *Catalog) Changed(since string) (findings []format.ID, sessions []*forma
 			if !isRecord(side.Name) {
 				continue
 			}
-			file, err := c.describe(side.Name, side.TreeEntry)
+			file, err := c.describe(side.Name, entryOf(&side.TreeEntry))
 			switch {
 			case err != nil:
 				return nil, nil, err
@@ -183,22 +192,4 @@ func (c *Catalog) Changed(since string) (findings []format.ID, sessions []*forma
 		}
 	}
 	return findings, sessions, nil
-}
-
-// Shared returns a test of whether a finding is on the remote, as of the last
-// fetch or push. The remote is knowledge.remote, or else origin.
-func (s *Store) Shared() (func(format.ID) bool, error) {
-	branch := strings.TrimPrefix(strings.TrimPrefix(s.ref, "refs/heads/"), "refs/")
-	tip, err := s.resolve("refs/remotes/" + cmp.Or(s.repo.Config("knowledge.remote"), "origin") + "/" + branch)
-	if err != nil {
-		return nil, err
-	}
-	tree, err := s.tree(tip)
-	if errors.Is(err, plumbing.ErrObjectNotFound) { // a partial clone cannot tell
-		tree, err = &object.Tree{}, nil
-	}
-	return func(id format.ID) bool {
-		_, err := tree.FindEntry(format.MarkerPath(id))
-		return err == nil
-	}, err
 }

@@ -61,9 +61,9 @@ func Peek(store *gitstore.Store) (ix *Index, current bool, err error) {
 	}
 	ix, dir := &Index{store: store, peeked: true}, local.Of(store.Repo())
 	if tip == "" || !ix.load(dir) || ix.openReader(dir) != nil {
-		return &Index{store: store, peeked: true}, tip == "", nil
+		return &Index{store: store, peeked: true}, tip == "" && !store.Behind(), nil
 	}
-	return ix, ix.manifest.Tip == tip, nil
+	return ix, ix.manifest.Tip == tip && !store.Behind(), nil
 }
 
 // Rebuild is like [Open], but starts from nothing and fails if it cannot write.
@@ -72,6 +72,7 @@ func Rebuild(ctx context.Context, store *gitstore.Store) (*Index, error) {
 }
 
 func open(ctx context.Context, store *gitstore.Store, rebuild bool) (*Index, error) {
+	store.Refresh(ctx)
 	tip, err := store.Tip()
 	if err != nil {
 		return nil, err

@@ -1,5 +1,5 @@
 // Package mine turns a repository's sessions into findings and writes both to
-// its store. [Run] does that once; [Add] and [Forget] take a person's word.
+// its store. [Run] does that once; [Add] takes a person's word.
 // Everything is redacted before it is written, caches included.
 package mine
 

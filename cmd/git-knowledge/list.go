@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
@@ -72,9 +71,8 @@ func openIndex(ctx context.Context, store *gitstore.Store, flags *filterFlags, o
 	if err != nil {
 		return nil, filter, err
 	}
-	for _, problem := range ix.Problems() {
-		out.warn(fmt.Sprintf("%s: %s; mend or delete it on %s", problem.Path, problem.Error, store.Ref()))
-	}
+	out.warnUnmerged(store)
+	out.warnUnreadable(store, ix.Problems())
 	return ix, filter, nil
 }
 

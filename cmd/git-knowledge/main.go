@@ -35,7 +35,17 @@ type cli struct {
 	Show   showCmd   `cmd:"" group:"Use" help:"Show a finding with its evidence, a session, or the sessions behind a commit."`
 	Inject injectCmd `cmd:"" group:"Use" help:"Print a block of context for an agent: a briefing, or what bears on a task."`
 
-	Forget  forgetCmd  `cmd:"" group:"Upkeep" help:"Reject findings, so that they are never mined again."`
+	Review reviewCmd `cmd:"" group:"Curate" help:"Go through the unshared findings: keep, edit or reject each."`
+	Edit   editCmd   `cmd:"" group:"Curate" help:"Correct a finding in git's editor."`
+	Forget forgetCmd `cmd:"" group:"Curate" help:"Reject findings or sessions, so that they are never mined again."`
+	Log    logCmd    `cmd:"" group:"Curate" help:"Show the history of the knowledge, or of one finding."`
+	Diff   diffCmd   `cmd:"" group:"Curate" help:"Show what is unshared, or how two commits differ."`
+
+	Push    pushCmd    `cmd:"" group:"Share" help:"Send what is unshared to the remote, as one commit."`
+	Pull    pullCmd    `cmd:"" group:"Share" help:"Fetch the team's knowledge and merge it."`
+	Propose proposeCmd `cmd:"" group:"Share" help:"Put what is unshared up for review in a pull request."`
+
+	Fsck    fsckCmd    `cmd:"" group:"Upkeep" help:"Check the stored files, or a proposal, for faults and secrets."`
 	Verify  verifyCmd  `cmd:"" group:"Upkeep" help:"Measure search by replaying sessions. Nothing is stored."`
 	Reindex reindexCmd `cmd:"" group:"Upkeep" help:"Rebuild the search index."`
 	Hook    hookCmd    `cmd:"" group:"Upkeep" help:"Do the background work for a git hook."`

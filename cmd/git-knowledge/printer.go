@@ -101,6 +101,7 @@ const (
 	bold   style = "1"
 	faint  style = "2"
 	red    style = "31"
+	green  style = "32"
 	yellow style = "33"
 	match  style = "1;36"
 )
@@ -122,7 +123,7 @@ func (p *printer) wrap(content string, indent int) string {
 	var out strings.Builder
 	used := 0
 	for word := range strings.FieldsSeq(content) {
-		length := len([]rune(text.Plain(word)))
+		length := cells(word)
 		if used > 0 && used+1+length > room {
 			out.WriteString("\n" + strings.Repeat(" ", indent))
 			used = 0

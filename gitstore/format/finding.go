@@ -145,5 +145,5 @@ func (f *Finding) Encode() (path string, data []byte, err error) {
 	if data, err = encode(f, nil, MaxFindingSize); err != nil {
 		return "", nil, err
 	}
-	return fmt.Sprintf("%s/%s/%s-%s.%s.yaml", FindingsDir, f.Kind, slug(f.Content), f.ID, variant(data)), data, nil
+	return findingPath(f, data), data, nil
 }

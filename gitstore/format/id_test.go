@@ -23,9 +23,9 @@ func TestFixedIDs(t *testing.T) {
 	}
 }
 
-// Each group is `printf 'word\0W' | sha256sum | cut -c1-4`, for: not run lint befor push.
+// Each group is `printf 'word\0W' | sha256sum | cut -c1-4`, for: befor push not run lint.
 func TestFixedSketch(t *testing.T) {
-	const want = "sketch1 52eb b88a c224 ddcf 58f6\n"
+	const want = "sketch1 ddcf 58f6 52eb b88a c224\n"
 	if got := NewSketch("Before pushing, never run the lints."); got != want {
 		t.Errorf("sketch = %q, want %q", got, want)
 	}
@@ -52,8 +52,18 @@ func TestResembles(t *testing.T) {
 		{"Never run `git add .`", "Never run `git add`", false},
 		{"It is here", "So it is", false},
 	} {
-		if got := NewSketch(c.a).Resembles(NewSketch(c.b)); got != c.want {
+		if got := NewSketch(c.a).Resembles(Sketches(c.b)...); got != c.want || got != NewSketch(c.b).Resembles(Sketches(c.a)...) {
 			t.Errorf("%q resembles %q: %v, want %v", c.a, c.b, got, c.want)
+		}
+	}
+}
+
+// Different bytes in one marker would be a conflict on the forge.
+func TestOneIDHasOneSketch(t *testing.T) {
+	const plain = "before pushing lint"
+	for _, other := range []string{"Before pushing, lint.", "BEFORE pushing， `lint`", "Before  pushing: lint!"} {
+		if ContentID(other) != ContentID(plain) || NewSketch(other) != NewSketch(plain) {
+			t.Errorf("%q has id %s and %q; want %s and %q", other, ContentID(other), NewSketch(other), ContentID(plain), NewSketch(plain))
 		}
 	}
 }

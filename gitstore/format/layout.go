@@ -40,6 +40,23 @@ func splitName(file string) (stem, variant string) {
 	return stem, ""
 }
 
+// HasVariant reports whether a file is named as this program names them.
+func HasVariant(file string) bool {
+	_, named := splitName(file)
+	return named != ""
+}
+
+// EditedPath returns a new path for a finding that a person changed before
+// anyone else had it. Nothing of its old text is in the name, other bytes would
+// get another name, and the file counts as [Edited].
+func EditedPath(f *Finding, data []byte) string {
+	return findingPath(f, append([]byte("edited\x00"), data...))
+}
+
+func findingPath(f *Finding, data []byte) string {
+	return FindingsDir + "/" + string(f.Kind) + "/" + slug(f.Content) + "-" + string(f.ID) + "." + variant(data) + ".yaml"
+}
+
 // Edited reports whether a person wrote or changed the file: its bytes are not
 // those that its name was made from.
 func Edited(file string, data []byte) bool {

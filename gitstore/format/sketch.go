@@ -1,6 +1,9 @@
 package format
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Sketch stands for the wording of a claim without holding its text, so that a
 // rewording can be recognised after the finding is gone. It is the content of
@@ -19,24 +22,35 @@ const negations = " no not never don't dont doesn't didn't can't cannot won't is
 // openers start a clause that means the same at either end of a statement.
 const openers = " after at before during for if in on to unless until when whenever while with without "
 
-// mainClauseFirst returns the words of "Before pushing, lint" as "lint before pushing".
-func mainClauseFirst(content string) []string {
-	clause, main, _ := strings.Cut(strings.Join(strings.Fields(content), " "), ", ")
-	if first := words(clause); len(first) > 0 && strings.Contains(openers, " "+first[0]+" ") {
-		return append(words(main), first...)
+// NewSketch returns the sketch of a statement: a short hash of each word that
+// matters, in order. Statements with one [ContentID] have one sketch, so two
+// people never write different bytes to one marker.
+func NewSketch(content string) Sketch { return sketchOf(words(content)) }
+
+// Sketches returns the sketches of all the ways to say a statement: as it
+// stands, and with a clause moved from one end to the other, as in "Before
+// pushing, lint" and "Lint before pushing".
+func Sketches(content string) []Sketch {
+	all := words(content)
+	opens := func(i int) bool { return strings.Contains(openers, " "+all[i]+" ") }
+	clause, _, _ := strings.Cut(strings.Join(strings.Fields(content), " "), ", ")
+	comma := len(words(clause))
+	sketches := []Sketch{sketchOf(all)}
+	for i := 1; i < len(all); i++ {
+		if opens(i) || opens(0) && i == comma {
+			sketches = append(sketches, sketchOf(slices.Concat(all[i:], all[:i])))
+		}
 	}
-	return words(content)
+	return sketches
 }
 
-// NewSketch returns the sketch of a statement: a short hash of each word that
-// matters, in order.
-func NewSketch(content string) Sketch {
+func sketchOf(words []string) Sketch {
 	hashes := []string{sketchTag}
-	for _, word := range mainClauseFirst(content) {
+	for i, word := range words {
 		switch {
 		case strings.Contains(negations, " "+word+" "):
 			word = "not"
-		case strings.Contains(filler, " "+word+" "):
+		case strings.Contains(filler, " "+word+" ") && (i > 0 || !strings.Contains(openers, " "+word+" ")):
 			continue
 		case strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "":
 			word = stem(word)
@@ -59,11 +73,38 @@ func stem(word string) string {
 	return word
 }
 
-// Resembles reports whether two sketches are of one claim: the same words in
-// the same order, ignoring filler, inflection and where an opening clause
-// stands. A negation, or any other flag, path or name, makes a different claim,
-// and so does swapping two names.
-func (s Sketch) Resembles(other Sketch) bool {
+// Resembles reports whether s is of the same claim as any of the others: the
+// same words in the same order, ignoring filler and inflection. A negation, or
+// any other flag, path or name, makes a different claim, and so does swapping
+// two names.
+func (s Sketch) Resembles(others ...Sketch) bool {
+	words := s.words()
+	return words != "" && slices.ContainsFunc(others, func(other Sketch) bool { return other.words() == words })
+}
+
+// In reports whether a text says, somewhere in it, what s is the sketch of.
+func (s Sketch) In(text string) bool {
+	claim := s.words()
+	if claim == "" {
+		return false
+	}
+	for opener := range strings.FieldsSeq(openers) { // within a text it may count as filler
+		if strings.Contains(filler, " "+opener+" ") {
+			claim = strings.TrimPrefix(claim, sketchOf([]string{opener}).words()+" ")
+		}
+	}
+	return strings.Contains(NewSketch(text).words(), claim)
+}
+
+// Valid reports whether s may be the content of a marker.
+func (s Sketch) Valid() bool {
 	text := strings.TrimSpace(string(s))
-	return strings.HasPrefix(text, sketchTag+" ") && text == strings.TrimSpace(string(other))
+	return text == "" || text == sketchTag || s.words() != "" && isHex(strings.ReplaceAll(s.words(), " ", ""))
+}
+
+func (s Sketch) words() string {
+	if words, ok := strings.CutPrefix(strings.TrimSpace(string(s)), sketchTag+" "); ok {
+		return words
+	}
+	return ""
 }

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"runtime"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/internal/markdown"
+	"github.com/git-knowledge/git-knowledge/internal/tally"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+const howToReview = `Merge to accept. To correct a finding, edit its file under ` + "`.knowledge/findings/`" + `; to reject it for good, delete the file. ` +
+	`Leave ` + "`seen/`" + ` alone. Closing this without a merge decides nothing.`
+
+// proposalBody returns the description of a pull request. GitHub takes 65,536
+// characters, and Windows half as many on glab's command line.
+func proposalBody(ctx context.Context, store *gitstore.Store, d *gitstore.Diff) (string, error) {
+	limit := 60_000
+	if runtime.GOOS == "windows" {
+		limit = 28_000
+	}
+	body, err := diffMarkdown(ctx, store, d, limit)
+	return howToReview + "\n\n" + body, err
+}
+
+// diffMarkdown describes the changes in about limit bytes, unless that is 0.
+func diffMarkdown(ctx context.Context, store *gitstore.Store, d *gitstore.Diff, limit int) (string, error) {
+	catalog, err := store.Catalog(ctx)
+	if err != nil {
+		return "", err
+	}
+	seen := tally.New(catalog.Sessions())
+	sections := map[string][]string{}
+	for _, c := range d.Findings {
+		sections[string(c.Action)] = append(sections[string(c.Action)], findingMarkdown(c, seen.Support(c.ID)))
+	}
+	for _, c := range d.Sessions {
+		item := fmt.Sprintf("- %s %s", c.Action, markdown.Code(string(c.ID)))
+		if s := cmp.Or(c.After, c.Before); s != nil {
+			item = fmt.Sprintf("- %s %s %s", c.Action, markdown.Code(s.Name), markdown.Text(text.Clip(s.Task, 100)))
+		}
+		sections["sessions"] = append(sections["sessions"], strings.TrimSpace(item)+"\n")
+	}
+	for _, path := range d.Other {
+		sections["other"] = append(sections["other"], "- "+markdown.Code(path)+"\n")
+	}
+	var b strings.Builder
+	for _, section := range []labelled{{"added", "New findings"}, {"edited", "Edited"}, {"restored", "Restored"}, {"rejected", "Rejected"},
+		{"other", "Other files"}, {"sessions", "Session records, with their prompts and answers"}} {
+		items := sections[section.label]
+		if len(items) > 0 {
+			fmt.Fprintf(&b, "\n## %s (%d)\n\n", section.value, len(items))
+		}
+		for i, item := range items {
+			if limit > 0 && b.Len()+len(item) > limit {
+				fmt.Fprintf(&b, "- and %d more, in the files\n", len(items)-i)
+				break
+			}
+			b.WriteString(item)
+		}
+	}
+	return strings.TrimPrefix(b.String(), "\n"), nil
+}
+
+func findingMarkdown(c gitstore.FindingChange, support int) string {
+	var b strings.Builder
+	detail := func(label, value string) {
+		if value != "" {
+			fmt.Fprintf(&b, "  - %s: %s\n", label, value)
+		}
+	}
+	fmt.Fprintf(&b, "- `%.8s` %s\n", c.ID, markdown.Text(gist(c)))
+	detail("reason", markdown.Text(c.Reason))
+	if c.Before != nil && c.After != nil {
+		// A run may cut a code span in two, so each is a span of its own.
+		within := func(tag string) func(string) string {
+			return func(words string) string { return "<" + tag + ">" + markdown.Code(words) + "</" + tag + ">" }
+		}
+		for _, field := range editedFields(c, markdown.Code, within("del"), within("ins")) {
+			detail(field.label, field.value)
+		}
+	} else if f := c.After; f != nil {
+		backing := "no session behind it"
+		if support > 0 {
+			backing = "seen in " + text.Count(support, "session")
+		}
+		fmt.Fprintf(&b, "  - %s, %s, confidence %v, from %s\n", f.Kind, backing, f.Confidence, markdown.Code(f.Miner))
+		detail("trigger", markdown.Code(f.Trigger))
+		detail("fix", markdown.Code(f.Fix))
+		detail("match", markdown.Code(f.Match))
+		for _, id := range f.Contradicts {
+			detail("**contradicts**", markdown.Code(string(id[:shortID])))
+		}
+		for _, id := range f.Supersedes {
+			detail("supersedes", markdown.Code(string(id[:shortID])))
+		}
+		for _, e := range f.Evidence {
+			detail("evidence", markdown.Code(e.Quote)+" in "+markdown.Code(e.Session))
+		}
+	}
+	if c.After != nil || c.Error != "" {
+		detail("file", markdown.Code(path.Base(c.Path)))
+	}
+	return b.String()
+}

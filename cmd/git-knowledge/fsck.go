@@ -1,0 +1,37 @@
+package main
+
+import (
+	"context"
+
+	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+type fsckCmd struct {
+	Revision string `arg:"" optional:"" name:"rev" help:"A proposal, or any commit of knowledge; by default, the local ref."`
+	Base     string `placeholder:"REV" help:"What the proposal is to be merged into; by default, the remote's knowledge."`
+}
+
+func (c *fsckCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+	checked, err := store.Check(ctx, c.Revision, c.Base)
+	if err != nil {
+		return err
+	}
+	out.warnUnmerged(store)
+	faults := 0
+	for _, fault := range checked.Faults {
+		if !fault.Warning {
+			faults++
+		}
+	}
+	err = out.result(checked, func() {
+		for _, fault := range checked.Faults {
+			out.line("%s", safe(fault.String()))
+		}
+		out.line("Checked %s: %s.", text.Count(checked.Files, "file"), text.Count(faults, "fault"))
+	})
+	if err == nil && faults > 0 {
+		return errFault
+	}
+	return err
+}

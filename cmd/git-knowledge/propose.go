@@ -1,0 +1,88 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/internal/forge"
+	"github.com/git-knowledge/git-knowledge/internal/local"
+)
+
+type proposeCmd struct{ shareFlags }
+
+type proposeResult struct {
+	*gitstore.Proposal
+	Title  string `json:"title"`
+	Body   string `json:"body"`
+	Opened bool   `json:"opened"` // gh or glab opened the pull request, or brought it up to date
+	URL    string `json:"url"`    // of the pull request, or else of the page that opens one
+}
+
+const proposalFile = "proposal.md"
+
+func (c *proposeCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+	proposal, err := store.Propose(ctx, gitstore.ShareOptions(c.shareFlags))
+	if err != nil {
+		return err
+	}
+	// A squash merge takes its message from the title.
+	result := proposeResult{Proposal: proposal, Title: "Knowledge: " + proposal.Summary() + " [skip ci]"}
+	if result.Body, err = proposalBody(ctx, store, proposal.Diff); err != nil {
+		return err
+	}
+	if proposal.Commit != "" && !proposal.Empty() {
+		if err := result.open(ctx, store); err != nil && !errors.Is(err, forge.ErrNoTool) {
+			out.warn("the pull request was not opened: " + err.Error())
+		}
+	}
+	return out.result(result, func() { c.print(store, out, result) })
+}
+
+func (r *proposeResult) open(ctx context.Context, store *gitstore.Store) error {
+	repo := store.Repo()
+	remote := forge.Parse(repo.Config("remote." + r.Remote + ".url"))
+	if expanded, _ := repo.Run(ctx, "remote", "get-url", r.Remote); forge.Parse(expanded).Hosted() {
+		remote = forge.Parse(expanded) // through url.<base>.insteadOf
+	}
+	request := forge.Request{Base: r.Base, Branch: r.Branch, Title: r.Title, Body: r.Body}
+	r.URL = remote.CompareURL(request)
+	err := forge.ErrNoTool
+	// Left to choose, a tool might post what is meant for a private remote on a public one.
+	if remote.Hosted() || len(repo.RemoteURLs()) == 1 {
+		var address string
+		address, err = remote.Open(ctx, cmp.Or(repo.Top, repo.GitDir), request)
+		r.Opened, r.URL = err == nil, cmp.Or(address, r.URL)
+	}
+	if !r.Opened {
+		if err := local.Of(repo).Write(proposalFile, []byte(r.Body)); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+func (c *proposeCmd) print(store *gitstore.Store, out *printer, r proposeResult) {
+	switch {
+	case r.Empty() && r.Sent:
+		out.line("Nothing is left to propose, and %s now changes nothing. Close its pull request.", r.Branch)
+	case r.Empty():
+		out.line("Nothing to propose: %s has it all.", r.Remote)
+	case c.DryRun:
+		out.line("Would propose %s on %s of %s.\n", r.Summary(), r.Branch, r.Remote)
+		out.diff(r.Diff, true)
+	default:
+		out.line("Proposed %s on %s of %s.", r.Summary(), r.Branch, r.Remote)
+		out.briefly(r.Findings, mostListed)
+		if r.Opened {
+			out.line("Pull request: %s", safe(r.URL))
+			return
+		}
+		out.line("Open a pull request from %s into %s, unless one is open.", r.Branch, r.Base)
+		if r.URL != "" {
+			out.line("  %s", safe(r.URL))
+		}
+		out.line("A description for it is in %s", safe(local.Of(store.Repo()).Path(proposalFile)))
+	}
+}

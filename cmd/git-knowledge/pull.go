@@ -1,0 +1,45 @@
+package main
+
+import (
+	"context"
+
+	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/index"
+)
+
+type pullCmd struct{}
+
+func (*pullCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+	pulled, err := store.Pull(ctx)
+	if err != nil {
+		return err
+	}
+	// Agents' hooks read the index as they find it. If this fails, the next search mends it.
+	if ix, err := index.Open(ctx, store); err == nil {
+		ix.Close()
+	}
+	out.warnUnreadable(store, pulled.Problems)
+	if pulled.Rewritten {
+		out.warn(pulled.Remote + "'s knowledge was force-pushed. What it lost and did not reject is kept here as unshared; see `git knowledge diff` before you push")
+	}
+	for _, c := range pulled.Overruled {
+		if c.Before != nil {
+			out.warn("your edit of " + string(c.ID[:shortID]) + " gave way to " + pulled.Remote + "'s. It read: " + c.Before.Content)
+		}
+	}
+	return out.result(pulled, func() {
+		switch {
+		case pulled.Absent:
+			out.line("%s has no knowledge yet. Share yours with `git knowledge push` or `git knowledge propose`.", pulled.Remote)
+			return
+		case pulled.Received.Empty():
+			out.line("Already up to date with %s.", pulled.Remote)
+		default:
+			out.line("Pulled %s from %s.", pulled.Received.Summary(), pulled.Remote)
+			out.briefly(pulled.Received.Findings, mostListed)
+		}
+		if !pulled.Unshared.Empty() {
+			out.line("Not shared yet: %s.", pulled.Unshared.Summary())
+		}
+	})
+}

@@ -1,0 +1,188 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"hash/crc32"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/index"
+	"github.com/git-knowledge/git-knowledge/internal/local"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+type reviewCmd struct {
+	All bool `help:"Include the findings that you kept in an earlier review."`
+}
+
+// keptFile remembers which findings were kept, by a checksum of what was shown.
+const keptFile, keptVersion = "reviewed", 1
+
+type review struct {
+	store *gitstore.Store
+	out   *printer
+	kept  map[format.ID]uint32
+	queue []*index.Finding
+	done  []decision // one for each finding passed
+}
+
+type decision struct {
+	key           byte
+	before, after []byte // the file, for an edit
+}
+
+func (c *reviewCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+	r := &review{store: store, out: out}
+	if r.kept, _ = local.Load[map[format.ID]uint32](local.Of(store.Repo()), keptFile, keptVersion); r.kept == nil {
+		r.kept = map[format.ID]uint32{}
+	}
+	if err := r.gather(ctx, c.All); err != nil {
+		return err
+	}
+	if out.json || len(r.queue) == 0 {
+		return out.result(r.queue, func() { out.line("Nothing to review.") })
+	}
+	keys := newKeyboard(out)
+	for len(r.done) < len(r.queue) || out.interactive {
+		prompt := "All reviewed. [u]ndo [q]uit"
+		if len(r.done) < len(r.queue) {
+			if err := r.show(ctx); err != nil {
+				return err
+			}
+			prompt = "[k]eep [e]dit [r]eject [s]kip [u]ndo [q]uit"
+		}
+		key := keys.choose(prompt)
+		if key == 'q' {
+			break
+		}
+		if err := r.decide(ctx, key); err != nil {
+			out.fail(err) // the finding comes up again
+		}
+	}
+	counts := map[byte]int{}
+	for _, d := range r.done {
+		counts[d.key]++
+	}
+	out.line("Kept %d, edited %d, rejected %d; %d left. Share with `git knowledge push` or `git knowledge propose`.",
+		counts['k'], counts['e'], counts['r'], len(r.queue)-len(r.done)+counts['s'])
+	return nil
+}
+
+// gather queues the unshared findings and those at odds with another: first
+// what an agent said, then contradictions, then what a model found.
+func (r *review) gather(ctx context.Context, all bool) error {
+	unshared, err := r.store.Diff(ctx, "", "")
+	if err != nil {
+		return err
+	}
+	changed := map[format.ID]bool{}
+	for _, c := range unshared.Findings {
+		changed[c.ID] = true
+	}
+	ix, _, err := openIndex(ctx, r.store, &filterFlags{}, r.out)
+	if err != nil {
+		return err
+	}
+	defer ix.Close()
+	findings, err := ix.List(ctx, index.Filter{})
+	stillKept := map[format.ID]uint32{}
+	r.queue = slices.DeleteFunc(findings, func(f *index.Finding) bool {
+		due := changed[f.ID] || len(f.ContradictedBy) > 0
+		if sum, kept := r.kept[f.ID]; due && kept && sum == checksum(f) {
+			stillKept[f.ID], due = sum, all
+		}
+		return !due
+	})
+	r.kept = stillKept
+	urgency := func(f *index.Finding) int {
+		return slices.Index([]bool{f.Miner == "agent", len(f.ContradictedBy) > 0, strings.HasPrefix(f.Miner, "model/"), true}, true)
+	}
+	slices.SortStableFunc(r.queue, func(a, b *index.Finding) int { return cmp.Compare(urgency(a), urgency(b)) })
+	return err
+}
+
+func checksum(f *index.Finding) uint32 {
+	return crc32.ChecksumIEEE(fmt.Append(nil, f.Content, f.Trigger, f.Fix, f.Match, f.ContradictedBy))
+}
+
+func (r *review) decide(ctx context.Context, key byte) (err error) {
+	if key == 'u' {
+		return r.undo(ctx)
+	}
+	f, d := r.queue[len(r.done)], decision{key: key}
+	switch key {
+	case 'r':
+		_, err = r.store.Forget(ctx, "", string(f.ID))
+	case 'e':
+		if d.before, d.after, err = editFinding(ctx, r.store, f.ID, r.out); err == nil && bytes.Equal(d.before, d.after) {
+			return nil
+		}
+	}
+	if err != nil {
+		return err
+	}
+	r.done = append(r.done, d)
+	if key == 'r' || key == 's' {
+		return nil
+	}
+	if f, err = index.Show(ctx, r.store, string(f.ID)); err != nil {
+		return err
+	}
+	r.kept[f.ID] = checksum(f)
+	return r.save()
+}
+
+func (r *review) undo(ctx context.Context) (err error) {
+	if len(r.done) == 0 {
+		r.out.note("Nothing to undo.")
+		return nil
+	}
+	last := len(r.done) - 1
+	switch id, d := r.queue[last].ID, r.done[last]; d.key {
+	case 'r':
+		_, err = r.store.Restore(ctx, string(id))
+	case 'e':
+		err = r.store.Edit(ctx, id, d.after, d.before)
+	}
+	if err != nil {
+		return err
+	}
+	r.done = r.done[:last]
+	delete(r.kept, r.queue[last].ID)
+	return r.save()
+}
+
+func (r *review) save() error { return local.Of(r.store.Repo()).Save(keptFile, keptVersion, r.kept) }
+
+// show prints the next finding, with its evidence beside it if there is room.
+func (r *review) show(ctx context.Context) error {
+	out := r.out
+	catalog, err := r.store.Catalog(ctx)
+	if err != nil {
+		return err
+	}
+	f := r.queue[len(r.done)]
+	from := map[string]string{"agent": out.paint(red, "an agent's word"), "person": "a person"}[f.Miner]
+	out.line("\n%s  %s  %s, from %s, seen in %s", out.paint(bold, fmt.Sprintf("(%d/%d)", len(r.done)+1, len(r.queue))),
+		out.paint(yellow, string(f.ID[:shortID])), f.Kind, cmp.Or(from, safe(f.Miner)), text.Count(len(f.Sources), "session"))
+	claim := []labelled{{"", f.Content}, {"trigger", f.Trigger}, {"fix", f.Fix}, {"match", f.Match}, {"paths", strings.Join(f.Paths, ", ")}, {"stale", f.StaleReason}}
+	for _, id := range catalog.Contradictions(f.ID) {
+		if other, err := catalog.Finding(id); err == nil {
+			claim = append(claim, labelled{"contradicts " + string(id[:shortID]), other.Content})
+		}
+	}
+	var evidence []labelled
+	for _, e := range f.Evidence {
+		evidence = append(evidence, labelled{text.Clip(safe(e.Session), 24), e.Quote})
+	}
+	if len(evidence) == 0 {
+		evidence = []labelled{{"evidence", "none"}}
+	}
+	out.columns(claim, evidence)
+	return nil
+}

@@ -1,0 +1,199 @@
+package gitstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/redact"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// Item names a finding or a session record.
+type Item struct {
+	ID      format.ID `json:"id"`
+	Session string    `json:"session,omitempty"` // its name, if it is a session
+}
+
+// Forget rejects findings and sessions, named by unique prefixes of their ids:
+// all of them, or none if any is unknown. Their markers stay, so they are not
+// mined again. Unshared commits are rewritten without their text.
+func (s *Store) Forget(ctx context.Context, reason string, prefixes ...string) (items []Item, err error) {
+	reason = text.Clip(text.OneLine(redact.String(reason)), format.MaxContent)
+	err = s.Update(ctx, func(change *Change) error {
+		items = nil
+		bin := openTrash(s)
+		bin.Batch++
+		for _, prefix := range prefixes {
+			item, err := change.resolveItem(prefix)
+			if err != nil {
+				return err
+			}
+			if !slices.Contains(items, item) {
+				items = append(items, item)
+				change.forget(item, reason)
+				if err := bin.add(change.Catalog, item.ID, bin.Batch); err != nil {
+					return err
+				}
+			}
+		}
+		change.Message = "Forgot " + countItems(items)
+		return errors.Join(change.withholdForgotten(), bin.save())
+	})
+	return items, err
+}
+
+func countItems(items []Item) string {
+	findings := len(slices.DeleteFunc(slices.Clone(items), func(item Item) bool { return item.Session != "" }))
+	return counts(tallied{findings, "finding"}, tallied{len(items) - findings, "session"})
+}
+
+func (c *Catalog) resolveItem(prefix string) (Item, error) {
+	id, err := c.Resolve(prefix)
+	if !errors.Is(err, ErrNotFound) {
+		return Item{ID: id}, err
+	}
+	switch sessions, readErr := c.SessionsNamed(prefix); {
+	case readErr != nil:
+		return Item{}, readErr
+	case len(sessions) > 1:
+		return Item{}, hint.With(fmt.Errorf("%q starts %d sessions' ids, such as %s and %s", prefix, len(sessions), sessions[0].Name, sessions[1].Name), "give more of the id")
+	case len(sessions) == 1:
+		return Item{format.SessionID(sessions[0].Name), sessions[0].Name}, nil
+	}
+	return Item{}, err
+}
+
+// resolveSeen is like resolveItem, and knows rejected ids too.
+func (c *Catalog) resolveSeen(prefix string) (format.ID, error) {
+	item, err := c.resolveItem(prefix)
+	if rejected := c.rejectedAs(prefix); errors.Is(err, ErrNotFound) && rejected != "" {
+		return rejected, nil
+	}
+	return item.ID, err
+}
+
+// forget deletes an item's files. A finding's current wording is marked too, so
+// that it cannot return as a statement.
+func (c *Change) forget(item Item, reason string) {
+	c.notes[item.ID] = note{forgotFinding, reason}
+	if item.Session != "" {
+		c.notes[item.ID] = note{forgotSession, reason}
+	} else if f, err := c.Finding(item.ID); err == nil { // an unreadable one has no wording
+		c.mark(item.ID, f.Marker())
+		if wording := format.ContentID(f.Content); !c.Has(wording) && !c.Rejected(wording) {
+			c.mark(wording, format.NewSketch(f.Content))
+			c.notes[wording] = note{forgotWording, ""}
+		}
+	}
+	c.mark(item.ID, "")
+	c.forgotten[item.ID] = true
+	for _, f := range c.files(item.ID) {
+		c.deletes[f.path] = true
+	}
+}
+
+// withholdForgotten takes the forgotten findings' words out of the unshared
+// session records, where a prompt or an answer may say the same.
+func (c *Change) withholdForgotten() error {
+	var sketches []format.Sketch
+	for id := range c.forgotten {
+		if f, err := c.Finding(id); err == nil {
+			first, err := c.sketch(id)
+			if sketches = append(sketches, format.NewSketch(f.Content), first); err != nil {
+				return err
+			}
+		}
+	}
+	base, err := c.unsharedSince(c.ctx)
+	if err != nil || len(sketches) == 0 {
+		return err
+	}
+	changes, err := c.store.compare(c.ctx, base, c.Tip)
+	if err != nil {
+		return err
+	}
+	for _, change := range changes {
+		id := format.PathID(change.path)
+		if !change.to.exists() || !readable(c.sessions[id]) || c.forgotten[id] {
+			continue
+		}
+		record, err := c.Session(c.sessions[id][0].Session.Name)
+		if err != nil {
+			return err
+		}
+		if withhold(record, sketches) {
+			c.forgotten[id] = true
+			if _, err := c.PutSession(record); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// withoutRejected returns a record without the words of the rejected claims that it observed.
+func (c *Catalog) withoutRejected(s *format.Session) (*format.Session, error) {
+	var sketches []format.Sketch
+	for _, o := range s.Observed {
+		if c.Rejected(o.ID) {
+			sketch, err := c.sketch(o.ID)
+			if sketches = append(sketches, sketch); err != nil {
+				return nil, err
+			}
+		}
+	}
+	record := *s
+	withhold(&record, sketches)
+	return &record, nil
+}
+
+// withhold drops the task and the slices that say any of the claims, and reports whether there were any.
+func withhold(s *format.Session, claims []format.Sketch) (changed bool) {
+	says := func(content string) bool {
+		return slices.ContainsFunc(claims, func(claim format.Sketch) bool { return claim.In(content) })
+	}
+	kept := slices.DeleteFunc(slices.Clone(s.Slices), func(slice format.Slice) bool { return says(slice.Content) })
+	changed = len(kept) < len(s.Slices)
+	// The task is the start of the first prompt, and may end within the claim.
+	if says(s.Task) || changed && says(s.Slices[0].Content) {
+		s.Task, changed = "", true
+	}
+	s.Slices = kept
+	return changed
+}
+
+// unsharedSince returns the commit after which the ref's commits are unshared.
+func (c *Catalog) unsharedSince(ctx context.Context) (string, error) {
+	remote, err := c.store.resolve(c.store.tracking(c.store.ref))
+	if err != nil {
+		return "", err
+	}
+	base, _, err := c.store.sharedBase(ctx, c.Tip, remote)
+	return base, err
+}
+
+// scrub returns a commit with the tree of next, whose unshared history holds
+// nothing of what was forgotten. Commits before the first that did are kept.
+func (c *Change) scrub(next string) (string, error) {
+	base, err := c.unsharedSince(c.ctx)
+	if err != nil {
+		return "", err
+	}
+	commits, err := c.store.history(c.ctx, base, c.Tip)
+	if err != nil {
+		return "", err
+	}
+	sc := newScene(c.ctx, c.Catalog)
+	r := newReplay(commits, sc.at(next), c.forgotten, c.notes.appendTo(c.Message))
+	for len(r.commits) > 0 && !r.touches(r.commits[len(r.commits)-1]) {
+		r.commits = r.commits[:len(r.commits)-1]
+	}
+	if len(r.commits) == 0 {
+		return next, sc.err
+	}
+	return r.onto(sc.at(r.commits[len(r.commits)-1].parent))
+}

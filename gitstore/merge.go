@@ -1,0 +1,113 @@
+package gitstore
+
+import (
+	"slices"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+)
+
+// resolve merges two states of one id that came from a third. Theirs is the
+// side that more people have seen.
+//
+//   - What only one side changed stands.
+//   - What theirs has never seen stays, even if a forced push took it away.
+//   - A rejection on either side beats any other change.
+//   - An edit beats mined text, and their edit beats ours.
+//   - Of two records of a session, the one that holds more stands.
+func resolve(base, ours, theirs state) state {
+	ours.seen = ours.seen || base.seen // its marker may have been deleted with it
+	switch {
+	case !theirs.seen || theirs.equal(base):
+		return ours
+	case !ours.seen || ours.means(base):
+		return theirs
+	case ours.rejected():
+		return ours
+	case theirs.rejected():
+		return theirs
+	}
+	mine, their := ours.files[0], theirs.files[0]
+	switch {
+	case their.Error != "" && !slices.ContainsFunc(ours.files, func(f file) bool { return f.path == their.path }):
+		return unite(ours, theirs)
+	case their.Error != "" || their.Edited && !theirs.means(base):
+		return theirs
+	case theirs.means(base) || mine.Edited || mine.Session != nil && holdsMore(mine.Session, their.Session):
+		// Their spares and outdated records go; what people wrote stays.
+		theirs.files = slices.DeleteFunc(theirs.withoutSpares(), func(f file) bool {
+			return f.Error == "" && (f.Session != nil || f.path == their.path && theirs.means(base))
+		})
+		return unite(ours, theirs)
+	}
+	return theirs
+}
+
+// unite returns the files of both states; of two at one path, ours.
+func unite(ours, theirs state) state {
+	files := slices.Clone(ours.files)
+	for _, f := range theirs.files {
+		if !slices.ContainsFunc(ours.files, func(mine file) bool { return mine.path == f.path }) {
+			files = append(files, f)
+		}
+	}
+	rank(files)
+	return state{files, true}
+}
+
+func holdsMore(a, b *format.Session) bool {
+	if b == nil || !a.Ended.Equal(b.Ended) {
+		return b != nil && a.Ended.After(b.Ended)
+	}
+	return len(a.Commits)+len(a.Observed) > len(b.Commits)+len(b.Observed) || a.ModelRead != "" && b.ModelRead == ""
+}
+
+// A merge carries the changes from base to ours over to theirs.
+type merge struct {
+	base, ours, theirs *view
+	proposed           *view // base with what we last proposed; nil if nothing
+	rewritten          bool  // theirs does not descend from base
+}
+
+// result returns theirs with our changes.
+func (m merge) result() *view {
+	changes := m.base.changesTo(m.ours)
+	if m.proposed != nil {
+		changes = append(changes, m.base.changesTo(m.proposed)...)
+	}
+	if m.rewritten {
+		changes = append(changes, m.base.changesTo(m.theirs)...)
+	}
+	ids, others := m.base.sort(changes)
+	result := m.theirs.clone()
+	for _, path := range others {
+		result.set(path, resolvePath(path, m.base.entry(path), m.ours.entry(path), m.theirs.entry(path)))
+	}
+	for _, id := range ids {
+		result.put(id, resolve(m.origin(id), m.ours.state(id), m.theirs.state(id)))
+	}
+	return result
+}
+
+// origin returns the state of an id from which both sides went on.
+func (m merge) origin(id format.ID) state {
+	base, theirs := m.base.state(id), m.theirs.state(id)
+	switch {
+	case m.proposed != nil && theirs.present() && theirs.means(m.proposed.state(id)) && !theirs.means(base):
+		return m.proposed.state(id) // accepted as it was, so what we did since is newer
+	case m.rewritten && !theirs.equal(base):
+		return state{} // theirs may be older than base, and must not undo a rejection
+	}
+	return base
+}
+
+// resolvePath merges a file that is no finding or session. A marker is never
+// removed or changed; otherwise their change beats ours.
+func resolvePath(path string, base, ours, theirs entry) entry {
+	switch {
+	case markedBy(path) != "" && !theirs.exists():
+		return ours
+	case markedBy(path) == "" && theirs == base:
+		return ours
+	}
+	return theirs
+}

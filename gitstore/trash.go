@@ -1,0 +1,77 @@
+package gitstore
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/local"
+)
+
+// The trash keeps forgotten files on this machine, outside git, so that
+// forgetting can be undone although no commit may hold their text.
+type trash struct {
+	Items map[format.ID]trashed
+	Batch int // counts the times that something was forgotten here
+
+	dir     local.Dir
+	changed bool
+}
+
+type trashed struct {
+	Files   map[string][]byte
+	Session string // its name, if it is one
+	Batch   int    // 0 if it was rejected elsewhere
+	Order   int
+}
+
+const trashFile, trashVersion, trashSize = "forgotten", 1, 1000
+
+func openTrash(s *Store) *trash {
+	t, _ := local.Load[trash](local.Of(s.repo), trashFile, trashVersion)
+	if t.dir = local.Of(s.repo); t.Items == nil {
+		t.Items = map[format.ID]trashed{}
+	}
+	return &t
+}
+
+func (t *trash) add(c *Catalog, id format.ID, batch int) error {
+	item := trashed{Files: map[string][]byte{}, Batch: batch}
+	for _, other := range t.Items {
+		item.Order = max(item.Order, other.Order+1)
+	}
+	for _, f := range (state{files: c.files(id)}).withoutSpares() {
+		data, err := c.read(f)
+		if errors.Is(err, format.ErrTooLarge) || !f.regular() {
+			continue
+		}
+		if item.Files[f.path] = data; err != nil {
+			return err
+		}
+		if f.Session != nil {
+			item.Session = f.Session.Name
+		}
+	}
+	if len(item.Files) > 0 {
+		t.Items[id], t.changed = item, true
+	}
+	return nil
+}
+
+func (t *trash) remove(id format.ID) {
+	delete(t.Items, id)
+	t.changed = true
+}
+
+func (t *trash) save() error {
+	if !t.changed {
+		return nil
+	}
+	oldestFirst := slices.SortedFunc(maps.Keys(t.Items), func(a, b format.ID) int { return cmp.Compare(t.Items[a].Order, t.Items[b].Order) })
+	for _, id := range oldestFirst[:max(0, len(oldestFirst)-trashSize)] {
+		t.remove(id)
+	}
+	return t.dir.Save(trashFile, trashVersion, t)
+}

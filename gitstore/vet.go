@@ -1,0 +1,64 @@
+package gitstore
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+	"github.com/go-git/go-git/v5/plumbing/object"
+
+	"github.com/git-knowledge/git-knowledge/internal/hint"
+)
+
+// Bounds on a tree from elsewhere. A few small objects that name each other
+// many times can stand for billions of files.
+const maxFiles, maxNesting = 2_000_000, 32
+
+var errUnsafe = errors.New("is not safe to read")
+
+// vet refuses a commit from elsewhere that is not for us, that this clone has
+// only part of, or whose tree git itself would not check out.
+func (s *Store) vet(name, commit string) error {
+	if err := s.checkFormat(name, commit); err != nil {
+		return err
+	}
+	root, err := s.tree(commit)
+	if err == nil {
+		_, err = s.countFiles(root, "", map[plumbing.Hash]int{})
+	}
+	switch {
+	case errors.Is(err, plumbing.ErrObjectNotFound):
+		return incomplete("part of " + name)
+	case err != nil:
+		return hint.With(fmt.Errorf("%s %w: %w", name, errUnsafe, err), "have whoever pushed it take it back; nothing here has changed")
+	}
+	return nil
+}
+
+func (s *Store) countFiles(tree *object.Tree, dir string, counted map[plumbing.Hash]int) (total int, err error) {
+	if strings.Count(dir, "/") > maxNesting {
+		return 0, fmt.Errorf("its folders are over %d deep", maxNesting)
+	}
+	names := make(map[string]bool, len(tree.Entries))
+	for _, e := range tree.Entries {
+		if e.Name == "" || e.Name == "." || e.Name == ".." || strings.EqualFold(e.Name, ".git") || strings.Contains(e.Name, "/") || names[e.Name] {
+			return 0, fmt.Errorf("it holds the name %q", dir+e.Name)
+		}
+		names[e.Name] = true
+		if _, known := counted[e.Hash]; e.Mode == filemode.Dir && !known {
+			sub, err := object.GetTree(s.objects, e.Hash)
+			if err == nil {
+				counted[e.Hash], err = s.countFiles(sub, dir+e.Name+"/", counted)
+			}
+			if err != nil {
+				return 0, err
+			}
+		}
+		if total += 1 + counted[e.Hash]; total > maxFiles {
+			return 0, fmt.Errorf("it holds over %d files", maxFiles)
+		}
+	}
+	return total, nil
+}

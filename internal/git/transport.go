@@ -1,0 +1,32 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+)
+
+// Attended runs a git command that a person asked for and that may need them:
+// it can reach the network, and ask for a password or a passphrase. The output
+// is returned even with an error.
+func (r *Repo) Attended(ctx context.Context, stdin io.Reader, args ...string) (string, error) {
+	cmd := r.Command(ctx, args...)
+	cmd.Env = slices.DeleteFunc(cmd.Env, func(entry string) bool { return entry == "GIT_NO_LAZY_FETCH=1" || entry == "GIT_TERMINAL_PROMPT=0" })
+	if prompt, ok := os.LookupEnv("GIT_TERMINAL_PROMPT"); ok {
+		cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT="+prompt)
+	}
+	var stderr bytes.Buffer
+	cmd.Stdin, cmd.Stderr = stdin, &stderr
+	out, err := cmd.Output()
+	for args[0] == "-c" {
+		args = args[2:]
+	}
+	if err != nil {
+		err = fmt.Errorf("git %s: %s (%w)", args[0], strings.TrimSpace(stderr.String()), err)
+	}
+	return strings.TrimSuffix(string(out), "\n"), err
+}
