@@ -27,9 +27,9 @@ const (
 	pitfallShelf    = "pitfalls"
 	factShelf       = "facts"
 	recentShelf     = "recent"
-	patternShelf    = "patterns"
+	patternShelf    = "patterns" // the key ends in the globs, a line each
 	pathShelf       = "path:"
-	errorShelf      = "error:"
+	errorShelf      = "error:" // the key is the error's shape
 )
 
 // leastConfidence is that of a claim which is clearly implied.
@@ -55,7 +55,7 @@ func shelves(f *Finding) (terms []string) {
 		put(recentShelf, latestFirst(f.Date)+key)
 	}
 	if f.Match != "" || len(f.Globs) > 0 {
-		put(patternShelf, key)
+		put(patternShelf, strings.Join(append([]string{key}, f.Globs...), "\n"))
 	}
 	for _, p := range f.Paths {
 		put(pathShelf+path.Clean(p), key)
@@ -159,13 +159,13 @@ func (ix *Index) about(ctx context.Context, paths []string, limit int, wanted fu
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	found, err := ix.take(ctx, exactly(patternShelf), math.MaxInt, wanted)
+	found, err := ix.take(ctx, exactly(patternShelf), limit, func(key string, id format.ID) bool {
+		globs := strings.Split(key, "\n")[1:]
+		return slices.ContainsFunc(paths, func(p string) bool { return glob.Covers(globs, p) }) && wanted(key, id)
+	})
 	if err != nil {
 		return nil, err
 	}
-	found = slices.DeleteFunc(found, func(f *Finding) bool {
-		return !slices.ContainsFunc(paths, func(p string) bool { return glob.Covers(f.Globs, p) })
-	})
 	var prefixes []string
 	for _, p := range paths {
 		p = path.Clean(p)

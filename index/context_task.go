@@ -7,8 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/blugelabs/bluge"
-
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 )
 
@@ -82,20 +80,19 @@ func sameSubject(r Result, words []word) bool {
 // outcome returns the answer of a result's turn, or else its steps. That the
 // request was made before is of no help by itself.
 func (ix *Index) outcome(ctx context.Context, r Result) (Result, error) {
-	if r.Type != string(format.Prompt) {
-		return r, nil
+	for _, slice := range []format.SliceType{format.Result, format.ToolPattern} {
+		if r.Type != string(format.Prompt) {
+			break
+		}
+		results, err := ix.Search(ctx, Query{Text: r.Content, Filter: Filter{Types: []string{string(slice)}, Since: r.Date, Until: r.Date}})
+		if err != nil {
+			return r, err
+		}
+		if i := slices.IndexFunc(results, func(other Result) bool { return other.Request == r.Content }); i >= 0 {
+			r = results[i]
+		}
 	}
-	request := r.Content
-	err := ix.read(ctx, func() error {
-		return each(ctx, ix.reader, bluge.NewAllMatches(keyword(sessionField, r.Session)), func(_ string, d *document, _ float64) {
-			for _, slice := range d.Slices {
-				if slice.Turn == r.Turn && slice.Type != format.Prompt && r.Type != string(format.Result) {
-					r.Type, r.ID, r.Content, r.Request = string(slice.Type), slice.ID, slice.Content, request
-				}
-			}
-		})
-	})
-	return r, err
+	return r, nil
 }
 
 // named returns the sound findings about the very files that a request names.

@@ -18,7 +18,7 @@ import (
 
 // The managed block has the frame of an injected one, so it is never mined either.
 const (
-	blockStart = `<git-knowledge source="export">`
+	blockStart = "<!-- Kept by git knowledge export -->" + block.Open
 	blockEnd   = block.Close
 )
 
