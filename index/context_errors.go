@@ -42,7 +42,7 @@ func errorShapes(f *Finding) (shapes []string) {
 			shapes = append(shapes, general)
 		}
 	}
-	return slices.DeleteFunc(shapes, func(shape string) bool { return longestWord(shape) == "" })
+	return slices.DeleteFunc(shapes, func(shape string) bool { return shelfWord(shape) == "" })
 }
 
 // errorLine picks the line of a trigger that counts: the rest may be any traceback's.
@@ -86,14 +86,21 @@ func shapeWords(s string) []string {
 	return strings.FieldsFunc(s, func(r rune) bool { return !inWord(r) })
 }
 
-// longestWord is the word under which a shape is shelved.
-func longestWord(shape string) (longest string) {
+// shelfWord is the word under which a shape is shelved: its longest, and one
+// that most errors have only if there is no other.
+func shelfWord(shape string) (chosen string) {
+	const usual = " error fatal unknown unrecognized unexpected invalid argument arguments option flag command subcommand found such file directory failed cannot "
+	most := 0
 	for _, word := range shapeWords(shape) {
-		if len(word) > len(longest) {
-			longest = word
+		weight := len(word)
+		if !strings.Contains(usual, " "+word+" ") {
+			weight *= 4
+		}
+		if weight > most {
+			chosen, most = word, weight
 		}
 	}
-	return longest
+	return chosen
 }
 
 // fits reports whether a line has the shape. `python` does not fit `python3`,

@@ -61,7 +61,7 @@ func shelves(f *Finding) (terms []string) {
 		put(pathShelf+path.Clean(p), key)
 	}
 	for _, shape := range errorShapes(f) {
-		put(errorShelf+longestWord(shape), shape)
+		put(errorShelf+shelfWord(shape), shape)
 	}
 	return terms
 }
