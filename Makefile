@@ -1,4 +1,5 @@
 PREFIX ?= $(HOME)/.local
+PACKAGES = ./...
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 
 .PHONY: build test lint demo install uninstall
@@ -11,7 +12,7 @@ test:
 	@home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && \
 	env -i PATH="$$PATH" HOME="$$home" GIT_CONFIG_NOSYSTEM=1 \
 		GOCACHE="$$(go env GOCACHE)" GOMODCACHE="$$(go env GOMODCACHE)" GOFLAGS="$$(go env GOFLAGS)" GOTOOLCHAIN="$$(go env GOTOOLCHAIN)" \
-		sh -c 'go telemetry off && go test $(TESTFLAGS) ./...'
+		sh -c 'go telemetry off && go test $(TESTFLAGS) $(PACKAGES) $(TESTARGS)'
 
 test: download
 .PHONY: download

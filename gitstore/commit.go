@@ -49,7 +49,8 @@ func (s *Store) Update(ctx context.Context, edit func(*Change) error) error {
 	})
 }
 
-// exclusively runs an attempt to move the ref, and again if it loses a race.
+// exclusively runs an attempt to move the ref, and again if it loses a race
+// with another writer or with gc.
 // The lock spares our own writers the race; the swap guards against git's.
 func (s *Store) exclusively(ctx context.Context, try func() error) error {
 	unlock, err := local.Of(s.repo).Lock(ctx, "ref")
@@ -59,7 +60,11 @@ func (s *Store) exclusively(ctx context.Context, try func() error) error {
 	defer unlock()
 	s.standIn = ""
 	for attempt := 1; ; attempt++ {
-		if err := try(); !errors.Is(err, errRefMoved) || attempt == maxAttempts {
+		s.wrote = false
+		collecting := s.collecting()
+		err := try()
+		pruned := err != nil && s.wrote && (collecting || s.collecting())
+		if !errors.Is(err, errRefMoved) && !pruned || attempt == maxAttempts {
 			return err
 		}
 		time.Sleep(rand.N(time.Duration(attempt) * 10 * time.Millisecond))
@@ -84,6 +89,7 @@ func (s *Store) write(ctx context.Context, parent string, drafts ...draft) (stri
 	if len(drafts) == 0 {
 		return parent, nil
 	}
+	s.wrote = true
 	last, err := s.repo.Feed(ctx, s.stream(parent, drafts), append(durable, "fast-import", "--quiet", "--done", "--date-format=raw-permissive")...)
 	if err == nil {
 		return last, nil

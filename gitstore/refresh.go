@@ -189,14 +189,16 @@ func (r *rebasing) carryProposal() error {
 
 // noteProposal records that a tree was proposed on top of v's commit.
 func (v *view) noteProposal(proposed *view) error {
-	commit := ""
-	if d := v.draftTo(proposed, "Proposed"); len(d.entries) > 0 && v.err == nil {
-		var err error
-		commit, err = v.store.write(v.ctx, v.commit, d)
-		v.check(err)
-	}
+	ref, d := v.store.bookmark(proposedMark), v.draftTo(proposed, "Proposed")
 	if v.err != nil {
 		return v.err
 	}
-	return v.store.note(v.ctx, v.store.bookmark(proposedMark), commit)
+	if len(d.entries) == 0 {
+		return v.store.note(v.ctx, ref, "")
+	}
+	commit, err := v.store.write(v.ctx, v.commit, d)
+	if err != nil {
+		return err
+	}
+	return v.store.guarded(v.ctx, v.commit, commit, func() error { return v.store.note(v.ctx, ref, commit) })
 }

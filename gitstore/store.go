@@ -38,6 +38,7 @@ type Store struct {
 	objects *objects
 	catalog *Catalog // the last one read
 
+	wrote    bool   // objects, in this attempt to move the ref
 	standIn  string // the remote's commit, where the ref could not be moved up to it
 	unmerged error  // why the last Refresh failed
 }

@@ -13,8 +13,8 @@ import (
 )
 
 // Bounds on a tree from elsewhere. A few small objects that name each other
-// many times can stand for billions of files.
-const maxFiles, maxNesting = 2_000_000, 32
+// many times can stand for billions of files; ours never repeat a folder.
+const maxFiles, maxRepeated, maxNesting = 2_000_000, 10_000, 32
 
 var errUnsafe = errors.New("is not safe to read")
 
@@ -26,7 +26,7 @@ func (s *Store) vet(name, commit string) error {
 	}
 	root, err := s.tree(commit)
 	if err == nil {
-		_, err = s.countFiles(root, "", map[plumbing.Hash]int{})
+		_, err = (&census{objects: s.objects, sizes: map[plumbing.Hash]int{}}).count(root, "")
 	}
 	switch {
 	case errors.Is(err, plumbing.ErrObjectNotFound):
@@ -37,7 +37,14 @@ func (s *Store) vet(name, commit string) error {
 	return nil
 }
 
-func (s *Store) countFiles(tree *object.Tree, dir string, counted map[plumbing.Hash]int) (total int, err error) {
+// A census counts what a tree stands for, reading each folder once.
+type census struct {
+	objects  *objects
+	sizes    map[plumbing.Hash]int
+	repeated int
+}
+
+func (c *census) count(tree *object.Tree, dir string) (total int, err error) {
 	if strings.Count(dir, "/") > maxNesting {
 		return 0, fmt.Errorf("its folders are over %d deep", maxNesting)
 	}
@@ -47,16 +54,20 @@ func (s *Store) countFiles(tree *object.Tree, dir string, counted map[plumbing.H
 			return 0, fmt.Errorf("it holds the name %q", dir+e.Name)
 		}
 		names[e.Name] = true
-		if _, known := counted[e.Hash]; e.Mode == filemode.Dir && !known {
-			sub, err := object.GetTree(s.objects, e.Hash)
+		size, known := c.sizes[e.Hash]
+		if c.repeated += size; c.repeated > maxRepeated {
+			return 0, fmt.Errorf("it repeats folders, for over %d files", maxRepeated)
+		}
+		if e.Mode == filemode.Dir && !known {
+			sub, err := object.GetTree(c.objects, e.Hash)
 			if err == nil {
-				counted[e.Hash], err = s.countFiles(sub, dir+e.Name+"/", counted)
+				c.sizes[e.Hash], err = c.count(sub, dir+e.Name+"/")
 			}
 			if err != nil {
 				return 0, err
 			}
 		}
-		if total += 1 + counted[e.Hash]; total > maxFiles {
+		if total += 1 + c.sizes[e.Hash]; total > maxFiles {
 			return 0, fmt.Errorf("it holds over %d files", maxFiles)
 		}
 	}
