@@ -26,12 +26,21 @@ lint:
 demo: build
 	@sh demo/run.sh bin/git-knowledge
 
+SHARE = $(DESTDIR)$(PREFIX)/share
+BASH_COMPLETION = $(SHARE)/bash-completion/completions
+ZSH_COMPLETION = $(SHARE)/zsh/site-functions
+FISH_COMPLETION = $(SHARE)/fish/vendor_completions.d
+
 install: build
-	install -d '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/share/man/man1'
+	install -d '$(DESTDIR)$(PREFIX)/bin' '$(SHARE)/man/man1' '$(BASH_COMPLETION)' '$(ZSH_COMPLETION)' '$(FISH_COMPLETION)'
 	install -m 755 bin/git-knowledge '$(DESTDIR)$(PREFIX)/bin/git-knowledge'
-	install -m 644 docs/git-knowledge.1 '$(DESTDIR)$(PREFIX)/share/man/man1/git-knowledge.1'
+	install -m 644 docs/git-knowledge.1 '$(SHARE)/man/man1/git-knowledge.1'
+	bin/git-knowledge completion bash >'$(BASH_COMPLETION)/git-knowledge'
+	bin/git-knowledge completion zsh >'$(ZSH_COMPLETION)/_git-knowledge'
+	bin/git-knowledge completion fish >'$(FISH_COMPLETION)/git-knowledge.fish'
 
 uninstall:
-	rm -f '$(DESTDIR)$(PREFIX)/bin/git-knowledge' '$(DESTDIR)$(PREFIX)/share/man/man1/git-knowledge.1'
+	rm -f '$(DESTDIR)$(PREFIX)/bin/git-knowledge' '$(SHARE)/man/man1/git-knowledge.1' \
+		'$(BASH_COMPLETION)/git-knowledge' '$(ZSH_COMPLETION)/_git-knowledge' '$(FISH_COMPLETION)/git-knowledge.fish'
 
 include $(wildcard mk/*.mk)

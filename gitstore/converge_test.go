@@ -60,7 +60,7 @@ type claim struct {
 	rejected int      // times that someone decided against it
 	struck   bool     // a reviewer deleted it, which may have decided nothing
 	undone   int
-	disputed bool // an undo that a proposed rejection may overtake
+	disputed bool // its rejection was proposed, and if merged beats an undo that did not know
 	withheld bool // it was forgotten before it was sent
 }
 
@@ -183,12 +183,7 @@ func (w *world) undo(m *member) {
 	_, err := m.Restore(w.Context(), string(id))
 	w.must(err)
 	c := w.claims[id]
-	shared, err := m.Shared()
-	w.must(err)
-	// The rejection may have left without this clone having seen it arrive.
-	_, onRemote := w.try("origin.git", "cat-file", "-e", "knowledge:"+format.MarkerPath(id))
-	_, proposed := w.try("origin.git", "cat-file", "-e", "knowledge-review/"+m.name+":"+format.MarkerPath(id))
-	c.undone, c.withheld, c.disputed = c.undone+1, false, c.disputed || proposed == nil || onRemote == nil && !shared(id)
+	c.undone, c.withheld = c.undone+1, false
 	w.Logf("%s restores %s", m.name, id)
 }
 
@@ -219,6 +214,9 @@ func (w *world) propose(m *member) {
 	w.must(err)
 	w.Logf("%s proposes %s", m.name, proposal.Summary())
 	for _, c := range proposal.Findings {
+		if known := w.claims[c.ID]; known != nil && c.Action == gitstore.Rejected {
+			known.disputed = true
+		}
 		if slices.Contains(m.struck, c.ID) && c.Action == gitstore.Added && w.claims[c.ID].undone == 0 {
 			w.Fatalf("proposing again undid the reviewer's deletion of %s", c.ID)
 		}

@@ -21,10 +21,11 @@ import (
 type cli struct {
 	JSON bool `help:"Print JSON."`
 
-	Init      initCmd      `cmd:"" group:"Set up" help:"Install the git hooks that mine at each commit."`
-	Uninstall uninstallCmd `cmd:"" group:"Set up" help:"Remove the hooks. The findings stay."`
-	Status    statusCmd    `cmd:"" group:"Set up" help:"Show the hooks, the logs in view and the last run."`
-	Version   versionCmd   `cmd:"" group:"Set up" help:"Print the version."`
+	Init       initCmd       `cmd:"" group:"Set up" help:"Install the git hooks that mine at each commit."`
+	Uninstall  uninstallCmd  `cmd:"" group:"Set up" help:"Remove the hooks. The findings stay."`
+	Status     statusCmd     `cmd:"" group:"Set up" help:"Show the hooks, the logs in view and the last run."`
+	Version    versionCmd    `cmd:"" group:"Set up" help:"Print the version."`
+	Completion completionCmd `cmd:"" group:"Set up" help:"Print the completion script for a shell."`
 
 	Mine    mineCmd    `cmd:"" group:"Learn" help:"Mine this repository's sessions, or the given logs."`
 	Extract extractCmd `cmd:"" group:"Learn" help:"Describe sessions. Nothing is stored."`

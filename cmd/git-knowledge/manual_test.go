@@ -1,27 +1,42 @@
 package main
 
 import (
+	"bytes"
+	"flag"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/git-knowledge/git-knowledge/internal/manual"
 )
 
-func TestManPageNamesEveryCommandAndFlag(t *testing.T) {
-	data, err := os.ReadFile("../../docs/git-knowledge.1")
+var update = flag.Bool("update", false, "write the man page")
+
+func TestManPageIsCurrent(t *testing.T) {
+	const path = "../../docs/git-knowledge.1"
+	var want bytes.Buffer
+	err := manual.Write(&want, "man", kong.Must(new(cli)).Model)
+	if err == nil && *update {
+		err = os.WriteFile(path, want.Bytes(), 0o666)
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	page := strings.ReplaceAll(string(data), `\-`, "-")
+	if got, err := os.ReadFile(path); err != nil || !bytes.Equal(got, want.Bytes()) {
+		t.Errorf("%s is out of date (%v); run `make manual`", path, err)
+	}
+}
+
+func TestEveryCommandIsDocumented(t *testing.T) {
+	page, err := os.ReadFile("../../docs/commands.md")
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, command := range kong.Must(new(cli)).Model.Children {
-		if !strings.Contains(page, `\fB`+command.Name+`\fR`) && !strings.Contains(page, ".B "+command.Name+"\n") {
-			t.Errorf("the man page lacks the command %s", command.Name)
-		}
-		for _, flag := range command.Flags {
-			if !strings.Contains(page, "--"+flag.Name) {
-				t.Errorf("the man page lacks %s --%s", command.Name, flag.Name)
-			}
+		if !strings.Contains(string(page), "`"+command.Name) {
+			t.Errorf("docs/commands.md lacks %s", command.Name)
 		}
 	}
 }

@@ -1,0 +1,69 @@
+// Package manual writes the man page and the shells' completions from the
+// command line's own definition, so that none of them can fall behind it.
+package manual
+
+import (
+	"embed"
+	"io"
+	"slices"
+	"strings"
+	"text/template"
+
+	"github.com/alecthomas/kong"
+)
+
+//go:embed *.tmpl
+var templates embed.FS
+
+type command struct {
+	Name, Help, Group string
+	Args              []*kong.Positional
+	Flags             []*kong.Flag
+}
+
+// Write writes one of man, bash, zsh and fish.
+func Write(w io.Writer, kind string, app *kong.Application) error {
+	var commands []command
+	for _, node := range app.Children {
+		c := command{Name: node.Name, Help: node.Help, Args: node.Positional,
+			Flags: slices.DeleteFunc(slices.Clone(node.Flags), func(f *kong.Flag) bool { return f.Hidden })}
+		if node.Group != nil {
+			c.Group = node.Group.Title
+		}
+		if !node.Hidden {
+			commands = append(commands, c)
+		}
+	}
+	t, err := template.New(kind+".tmpl").Funcs(template.FuncMap{
+		"roff":   roff,
+		"zsh":    strings.NewReplacer(`'`, `'\''`, `[`, `\[`, `]`, `\]`, `:`, `\:`, "`", "").Replace,
+		"fish":   strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace,
+		"letter": func(r rune) string { return strings.Trim(string(r), "\x00") },
+		"values": values,
+		"upper":  strings.ToUpper,
+	}).ParseFS(templates, kind+".tmpl")
+	if err != nil {
+		return err
+	}
+	return t.Execute(w, commands)
+}
+
+// values returns the words that a flag takes, if it takes no others.
+func values(f *kong.Flag) string {
+	if f.Enum == "" {
+		return ""
+	}
+	return strings.TrimSpace(strings.Join(f.EnumSlice(), " "))
+}
+
+func roff(s string) string {
+	s = strings.NewReplacer(`\`, `\e`, "-", `\-`, "…", "...").Replace(s)
+	parts := strings.Split(s, "`")
+	for i := 1; i < len(parts)-1; i += 2 {
+		parts[i] = `\fB` + parts[i] + `\fR`
+	}
+	if s = strings.Join(parts, ""); strings.HasPrefix(s, ".") || strings.HasPrefix(s, "'") {
+		return `\&` + s
+	}
+	return s
+}
