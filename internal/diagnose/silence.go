@@ -1,6 +1,13 @@
 package diagnose
 
-var silencer = lazy(`nolint|nosec|noqa|eslint-disable|biome-ignore|#\[allow|type: ignore|rubocop:disable|NOLINT|pylint: disable|shellcheck disable|@Suppress|swiftlint:disable|pragma warning disable|// ignore:`)
+import (
+	"regexp"
+	"sync"
+)
+
+var silencer = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`nolint|nosec|noqa|eslint-disable|biome-ignore|#\[allow|type: ignore|rubocop:disable|NOLINT|pylint: disable|shellcheck disable|@Suppress|swiftlint:disable|pragma warning disable|// ignore:`)
+})
 
 // Silences reports whether some code tells a linter to pass over it.
 func Silences(code string) bool { return silencer().MatchString(code) }

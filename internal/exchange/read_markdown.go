@@ -47,7 +47,7 @@ func (b *bullet) statement() string {
 }
 
 func readMarkdown(content string) (rows []Row) {
-	for _, b := range bullets(content) {
+	for _, b := range bullets(text.Plain(content)) {
 		statement := text.OneLine(b.statement())
 		if b.leadsIn() || shapes().noClaim.MatchString(statement) {
 			continue

@@ -5,6 +5,7 @@ package mcpserver
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"reflect"
 
@@ -31,7 +32,7 @@ Call remember for a lasting, non-obvious thing that you verified, and report_wro
 // Serve returns when the client closes in.
 func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	server := mcp.NewServer(&mcp.Implementation{Name: "git-knowledge", Version: s.Version},
-		&mcp.ServerOptions{Instructions: instructions, Capabilities: &mcp.ServerCapabilities{}})
+		&mcp.ServerOptions{Instructions: instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})
 	reads := &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
 	adds := &mcp.ToolAnnotations{DestructiveHint: new(false), IdempotentHint: true, OpenWorldHint: new(false)}
 	addTool(server, s, s.search, &mcp.Tool{Name: "search", Annotations: reads,
@@ -44,12 +45,11 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		Description: "Store one thing that will save a later session time: lasting, not obvious from the code, and verified by you. Not for task progress or secrets. It is marked as an agent's word for a person to review."})
 	addTool(server, s, s.reportWrong, &mcp.Tool{Name: "report_wrong", Annotations: adds,
 		Description: "Report that a finding is wrong or out of date. It is withheld from agents until a person decides; nothing is deleted."})
-	return server.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
+	if err := server.Run(ctx, streams{in, out}); err != nil {
+		return hint.With(fmt.Errorf("serve MCP: %w", err), "an MCP client starts this command, and sends it one JSON-RPC message on each line")
+	}
+	return nil
 }
-
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
 
 // addTool opens the store for each call, so that every call sees the latest
 // findings, calls may overlap, and an idle server holds no lock, file or process.
