@@ -66,8 +66,9 @@ func (ix *Index) briefing(ctx context.Context, p *page, _ Request) ([]section, e
 
 // top returns the first sound findings of each shelf, enough to fill the page.
 func (ix *Index) top(ctx context.Context, p *page, shelves ...string) ([][]*Finding, error) {
-	const deepest = 8 // times what could fit: beyond that, the checkout is another project's
-	for limit := p.capacity(); ; limit *= deepest {
+	// Past a few times what could fit, and all stale, the checkout is another project's.
+	const deeper = 4
+	for limit := p.capacity()/len(shelves) + 1; ; limit *= deeper {
 		tops := make([][]*Finding, len(shelves))
 		for i, shelf := range shelves {
 			var err error
@@ -78,13 +79,16 @@ func (ix *Index) top(ctx context.Context, p *page, shelves ...string) ([][]*Find
 		if _, err := ix.sound(ctx, slices.Concat(tops...)); err != nil {
 			return nil, err
 		}
-		short := false
+		short, more, size := false, false, 0
 		for i, taken := range tops {
-			more := len(taken) == limit
+			cut := len(taken) == limit
 			tops[i] = slices.DeleteFunc(taken, func(f *Finding) bool { return !f.Sound() })
-			short = short || more && len(tops[i]) < limit/2
+			short, more = short || cut && len(tops[i]) <= limit/2, more || cut
+			for _, f := range tops[i] {
+				size += len(f.Content)
+			}
 		}
-		if !short || limit > p.capacity() {
+		if !more || !short && size >= p.room || limit > deeper*p.capacity() {
 			return tops, nil
 		}
 	}
