@@ -108,7 +108,9 @@ func (r *rebasing) propose(p *Proposal, review string, n notes, opts ShareOption
 		}
 	}
 	p.Diff = r.theirs.diff(want, n)
-	if err := p.checkSecrets(); err != nil || opts.DryRun || p.Empty() && !open {
+	// All of a branch may have landed by other ways, and it would undo what came after.
+	outdated := !open && review != "" && slices.ContainsFunc(sc.at(fork).changesTo(sc.at(review)), func(c pathChange) bool { return r.theirs.entry(c.path) != c.to })
+	if err := p.checkSecrets(); err != nil || opts.DryRun || p.Empty() && !open && !outdated {
 		p.Commit = ""
 		return err
 	}

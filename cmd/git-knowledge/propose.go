@@ -66,7 +66,7 @@ func (r *proposeResult) open(ctx context.Context, store *gitstore.Store) error {
 func (c *proposeCmd) print(store *gitstore.Store, out *printer, r proposeResult) {
 	switch {
 	case r.Empty() && r.Sent:
-		out.line("Nothing is left to propose, and %s now changes nothing. Close its pull request.", r.Branch)
+		out.line("Nothing to propose. %s now changes nothing; close its pull request if that is open.", r.Branch)
 	case r.Empty():
 		out.line("Nothing to propose: %s has it all.", r.Remote)
 	case c.DryRun:
