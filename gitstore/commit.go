@@ -60,10 +60,9 @@ func (s *Store) exclusively(ctx context.Context, try func() error) error {
 	defer unlock()
 	s.standIn = ""
 	for attempt := 1; ; attempt++ {
-		s.wrote = false
-		collecting := s.collecting()
+		s.wrote, s.began = false, s.folderStamp()
 		err := try()
-		pruned := err != nil && s.wrote && (collecting || s.collecting())
+		pruned := err != nil && s.wrote && s.collecting()
 		if !errors.Is(err, errRefMoved) && !pruned || attempt == maxAttempts {
 			return err
 		}

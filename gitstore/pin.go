@@ -2,6 +2,7 @@ package gitstore
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,12 +10,23 @@ import (
 	"time"
 )
 
-// collecting reports whether `git gc` is running. With --prune=now it deletes
-// whatever no ref led to when it looked, however new.
+// folderStamp changes whenever git makes or removes a file at the top of its
+// folder, as gc does with gc.pid.
+func (s *Store) folderStamp() time.Time {
+	info, err := os.Stat(s.repo.CommonDir)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
+// collecting reports whether `git gc` is running, or may have run since this
+// attempt to move the ref began. With --prune=now it deletes whatever no ref
+// led to when it looked, however new.
 func (s *Store) collecting() bool {
 	const believed = 12 * time.Hour // as by git
 	info, err := os.Stat(filepath.Join(s.repo.CommonDir, "gc.pid"))
-	return err == nil && time.Since(info.ModTime()) < believed
+	return err == nil && time.Since(info.ModTime()) < believed || !s.folderStamp().Equal(s.began)
 }
 
 // pin copies the objects between two commits into a pack that gc must leave
@@ -41,9 +53,9 @@ func (s *Store) pin(ctx context.Context, from, to string) (unpin func(), err err
 	}, nil
 }
 
-// guarded runs an update that points a ref at a commit, so that a gc at the
-// same time cannot leave the ref without its objects.
-func (s *Store) guarded(ctx context.Context, from, to string, update func() error) error {
+// guarded runs an update that points a ref from one commit at another, so that
+// a gc at the same time cannot leave the ref without its objects.
+func (s *Store) guarded(ctx context.Context, from, to string, update, undo func() error) error {
 	pinned := s.collecting()
 	if pinned {
 		unpin, err := s.pin(ctx, from, to)
@@ -57,8 +69,9 @@ func (s *Store) guarded(ctx context.Context, from, to string, update func() erro
 	}
 	// A gc has just begun. It may have read the refs, but deletes last.
 	unpin, err := s.pin(ctx, from, to)
-	if err == nil {
-		unpin()
+	if err != nil {
+		return errors.Join(err, undo())
 	}
+	unpin()
 	return nil
 }

@@ -200,5 +200,5 @@ func (v *view) noteProposal(proposed *view) error {
 	if err != nil {
 		return err
 	}
-	return v.store.guarded(v.ctx, v.commit, commit, func() error { return v.store.note(v.ctx, ref, commit) })
+	return v.store.guarded(v.ctx, v.commit, commit, func() error { return v.store.note(v.ctx, ref, commit) }, func() error { return v.store.note(v.ctx, ref, "") })
 }

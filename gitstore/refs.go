@@ -14,7 +14,12 @@ import (
 // move swaps the ref from one commit to another. The error is errRefMoved if it
 // was not there. From "" means that it must not exist, so first writes race safely too.
 func (s *Store) move(ctx context.Context, from, to, why string) error {
-	err := s.guarded(ctx, from, to, func() error { return s.updateRef(ctx, s.ref, "-m", "git-knowledge: "+why, s.ref, to, from) })
+	err := s.guarded(ctx, from, to, func() error { return s.updateRef(ctx, s.ref, "-m", "git-knowledge: "+why, s.ref, to, from) }, func() error {
+		if from == "" {
+			return s.updateRef(ctx, s.ref, "-d", s.ref, to)
+		}
+		return s.updateRef(ctx, s.ref, s.ref, from, to)
+	})
 	if err == nil {
 		return nil
 	}

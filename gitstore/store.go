@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/object"
@@ -38,9 +39,10 @@ type Store struct {
 	objects *objects
 	catalog *Catalog // the last one read
 
-	wrote    bool   // objects, in this attempt to move the ref
-	standIn  string // the remote's commit, where the ref could not be moved up to it
-	unmerged error  // why the last Refresh failed
+	wrote    bool      // objects, in this attempt to move the ref
+	began    time.Time // the folder's stamp when that attempt began
+	standIn  string    // the remote's commit, where the ref could not be moved up to it
+	unmerged error     // why the last Refresh failed
 }
 
 // Open returns the store of the repository that holds dir. The ref need not exist.
