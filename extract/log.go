@@ -133,6 +133,7 @@ func readLog(log Log, secrets *redact.Redactor) (*Session, error) {
 		return nil, readError(log.Path, err)
 	}
 	s.learn()
+	s.dropEchoes()
 	s.ID, s.Root = safeID(s.ID), safeID(s.Root)
 	s.root = slashed(s.Dir)
 	return s, nil

@@ -140,8 +140,13 @@ func writeScript(path, script string) error {
 		}
 		mode = info.Mode().Perm()
 	}
+	return replaceFile(path, []byte(script), mode)
+}
+
+// replaceFile writes a file in one step.
+func replaceFile(path string, data []byte, mode fs.FileMode) error {
 	temp := path + ".git-knowledge"
-	err := os.WriteFile(temp, []byte(script), mode)
+	err := os.WriteFile(temp, data, mode)
 	if err == nil {
 		err = errors.Join(os.Chmod(temp, mode), os.Rename(temp, path))
 	}

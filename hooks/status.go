@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/internal/git"
 )
 
 // State says whether git will run a hook.
@@ -20,15 +21,27 @@ const (
 	Hidden      State = "hidden"       // a hook of the user's that [Forward] does not call yet
 )
 
-// Hook is the state of one hook.
+// Hook is the state of one of git's hooks, or of all those of an agent.
 type Hook struct {
-	Event string `json:"event"`
+	Event string `json:"event"` // git's name for the hook, or the agent's name
 	State State  `json:"state"`
+
+	// These are set only for an agent.
+	File string `json:"file,omitempty"` // where it is wired; relative to the worktree if it is inside
+	Todo string `json:"todo,omitempty"` // what the user is known to have left to do
 }
 
-// Status returns the state of each of our hooks, and then any [Hidden] ones.
+// Status returns the state of each of our git hooks, then any [Hidden] ones,
+// and then that of each wired agent in this worktree.
 func Status(ctx context.Context, store *gitstore.Store) ([]Hook, error) {
-	repo := store.Repo()
+	hooks, err := gitStatus(ctx, store.Repo())
+	if err != nil {
+		return nil, err
+	}
+	return append(hooks, agentStatus(store.Repo())...), nil
+}
+
+func gitStatus(ctx context.Context, repo *git.Repo) ([]Hook, error) {
 	dir, err := repo.Run(ctx, "rev-parse", "--git-path", "hooks")
 	if err != nil {
 		return nil, err
@@ -39,7 +52,7 @@ func Status(ctx context.Context, store *gitstore.Store) ([]Hook, error) {
 	_, binaryErr := os.Stat(repo.Config(binaryKey))
 	var hooks []Hook
 	for _, event := range events {
-		hook := Hook{event, Missing}
+		hook := Hook{Event: event, State: Missing}
 		switch runs := runsBlock(filepath.Join(dir, event)) || inConfig && configured(repo, event); {
 		case runs && method != "" && binaryErr != nil:
 			hook.State = Moved
@@ -53,7 +66,7 @@ func Status(ctx context.Context, store *gitstore.Store) ([]Hook, error) {
 	if filepath.Base(dir) == forwardFolder {
 		for _, name := range rareHooks(userHooksDir(ctx, repo)) {
 			if !exists(filepath.Join(dir, name)) {
-				hooks = append(hooks, Hook{name, Hidden})
+				hooks = append(hooks, Hook{Event: name, State: Hidden})
 			}
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/hooks"
@@ -15,7 +17,8 @@ import (
 )
 
 type initCmd struct {
-	Mine *bool `negatable:"" help:"Mine the existing sessions now, or not, without being asked."`
+	Mine  *bool    `negatable:"" help:"Mine the existing sessions now, or not, without being asked."`
+	Agent []string `placeholder:"NAME" help:"Also hand knowledge to this agent as it works: claude-code, codex, gemini, cursor, copilot, opencode or hermes. May be repeated."`
 }
 
 func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
@@ -24,22 +27,32 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		return err
 	}
 	var result struct {
-		Method hooks.Method `json:"method"`
-		Logs   []mine.Logs  `json:"logs"`
-		Mined  *mine.Report `json:"mined,omitempty"`
+		Method   hooks.Method   `json:"method"`
+		Logs     []mine.Logs    `json:"logs"`
+		Agents   []hooks.Wiring `json:"agents"`
+		Detected []string       `json:"detected"`
+		Mined    *mine.Report   `json:"mined,omitempty"`
+	}
+	if err := hooks.CheckAgents(c.Agent); err != nil {
+		return err
 	}
 	if result.Method, err = hooks.Install(ctx, store, binary); err != nil {
+		return err
+	}
+	if result.Agents, err = hooks.Wire(ctx, store, binary, c.Agent); err != nil {
 		return err
 	}
 	if result.Logs, err = mine.Survey(ctx, store); err != nil {
 		return err
 	}
+	result.Detected = hooks.Detect(result.Logs)
 	pending := 0
 	for _, logs := range result.Logs {
 		pending += logs.Pending
 	}
 	if !out.json {
 		out.line("%s", out.wrap("Hooks installed in "+describeMethod(store, result.Method)+". Each commit now mines this repository's sessions.", 0))
+		printAgents(out, result.Agents, result.Detected)
 	}
 	found := "Found " + text.Count(pending, "session log") + " not yet mined. "
 	now := c.Mine != nil && *c.Mine
@@ -58,6 +71,25 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 			out.line("%s", out.wrap(found+"Run `git knowledge mine`, or leave it to your next commit.", 0))
 		}
 	})
+}
+
+func printAgents(out *printer, wired []hooks.Wiring, detected []string) {
+	detected = slices.Clone(detected)
+	for _, w := range wired {
+		detected = slices.DeleteFunc(detected, func(name string) bool { return name == w.Agent })
+		said := "Wired up " + w.Agent + " in " + w.File + "."
+		if w.Shared {
+			said += " Git does not ignore that file, so its hooks look for git-knowledge on PATH; they are safe to commit."
+		}
+		out.line("%s", out.wrap(safe(said+" "+w.Trust), 0))
+	}
+	switch {
+	case len(detected) > 0:
+		out.line("%s", out.wrap("Detected "+strings.Join(detected, ", ")+". To hand back knowledge as an agent works, run", 0))
+		out.line("  git knowledge init --agent %s", strings.Join(detected, ","))
+	case len(wired) == 0:
+		out.line("%s", out.wrap("Detected no agent to wire up; `git knowledge init --agent NAME` wires one all the same.", 0))
+	}
 }
 
 func describeMethod(store *gitstore.Store, method hooks.Method) string {

@@ -1,0 +1,155 @@
+package hooks
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/internal/git"
+	"github.com/git-knowledge/git-knowledge/internal/hint"
+)
+
+// An edit returns a file's new content, or nil to have no file. It is given nil if there is none.
+type edit func(old []byte) ([]byte, error)
+
+// editFile applies an edit, in one step and keeping the file's mode.
+func editFile(path string, change edit) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	old, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	data, err := change(old)
+	switch {
+	case err != nil || bytes.Equal(data, old) && (data == nil) == (old == nil):
+		return err
+	case data == nil:
+		return os.Remove(path)
+	}
+	if info, err := os.Stat(path); err == nil {
+		return replaceFile(path, data, info.Mode().Perm())
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return replaceFile(path, data, 0o644)
+}
+
+// inWorktree returns where a name leads, relative to top and with slashes. A
+// link that leads out of the worktree is an error, as it may have come with a
+// clone or be shared with other repositories.
+func inWorktree(top, name string) (string, error) {
+	top, err := filepath.EvalSymlinks(top)
+	if err != nil {
+		return "", err
+	}
+	there, rest := filepath.Join(top, name), ""
+	for !exists(there) {
+		there, rest = filepath.Dir(there), filepath.Join(filepath.Base(there), rest)
+	}
+	if there, err = filepath.EvalSymlinks(there); err == nil {
+		there, err = filepath.Rel(top, filepath.Join(there, rest))
+	}
+	if there = filepath.ToSlash(there); err != nil || !filepath.IsLocal(there) || strings.HasPrefix(strings.ToLower(there), ".git/") {
+		return "", hint.With(fmt.Errorf("%s leads out of the worktree", name), "replace the link with a copy, then run the command again")
+	}
+	return there, nil
+}
+
+// putInWorktree edits a file of this worktree. If it creates the file, it keeps
+// git from listing it. The edit is told whether git may commit the file.
+func putInWorktree(ctx context.Context, repo *git.Repo, name string, change func(shared bool) edit) (Wiring, error) {
+	real, err := inWorktree(repo.Top, name)
+	if err != nil {
+		return Wiring{}, err
+	}
+	path := filepath.Join(repo.Top, real)
+	if !exists(path) {
+		if err := exclude(repo, real, true); err != nil {
+			return Wiring{}, err
+		}
+	}
+	_, err = repo.Run(ctx, "check-ignore", "--quiet", "--", real)
+	return Wiring{File: name, Shared: err != nil}, editFile(path, change(err != nil))
+}
+
+// takeFromWorktrees undoes [putInWorktree] in every worktree. The edit is told
+// whether we created the file.
+func takeFromWorktrees(ctx context.Context, repo *git.Repo, name string, change func(created bool) edit) error {
+	trees, err := repo.Worktrees(ctx)
+	if err != nil {
+		return err
+	}
+	var made []string
+	for _, tree := range append(trees, git.Worktree{Path: repo.Top}) { // git lists a submodule by its git directory
+		real, err := inWorktree(tree.Path, name)
+		if err != nil || tree.Path == "" {
+			continue // we wrote nothing there
+		}
+		created := slices.Contains(excluded(repo), real)
+		if err := editFile(filepath.Join(tree.Path, real), change(created)); err != nil {
+			return err
+		}
+		if created {
+			made = append(made, real)
+			removeEmptyFolders(tree.Path, filepath.Dir(real))
+		}
+	}
+	for _, real := range append(made, name) {
+		if err := exclude(repo, real, false); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// removeEmptyFolders removes a folder below top, and those above it, while they are empty.
+func removeEmptyFolders(top, dir string) {
+	for ; dir != "."; dir = filepath.Dir(dir) {
+		path := filepath.Join(top, dir)
+		if info, err := os.Lstat(path); err != nil || !info.IsDir() || os.Remove(path) != nil {
+			return
+		}
+	}
+}
+
+func excludeFile(repo *git.Repo) string { return filepath.Join(repo.CommonDir, "info", "exclude") }
+
+// excluded lists the files that we created in the worktrees, which is our block of git's exclude file.
+func excluded(repo *git.Repo) (names []string) {
+	patterns, _ := os.ReadFile(excludeFile(repo)) // there may be none
+	_, block := cutBlock(string(patterns))
+	for line := range strings.Lines(block) {
+		names = append(names, strings.TrimPrefix(strings.TrimSuffix(line, "\n"), "/"))
+	}
+	return names
+}
+
+// exclude adds a file to that list, or takes it off.
+func exclude(repo *git.Repo, name string, add bool) error {
+	names := excluded(repo)
+	if slices.Contains(names, name) == add {
+		return nil
+	}
+	if names = slices.DeleteFunc(names, func(other string) bool { return other == name }); add {
+		names = append(names, name)
+	}
+	return editFile(excludeFile(repo), func(old []byte) ([]byte, error) {
+		patterns, _ := cutBlock(string(old))
+		if len(names) > 0 { // first, as the file's last line may lack its end
+			patterns = blockStart + "/" + strings.Join(names, "\n/") + "\n" + blockEnd + patterns
+		}
+		if patterns == "" {
+			return nil, nil
+		}
+		return []byte(patterns), nil
+	})
+}
