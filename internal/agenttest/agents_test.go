@@ -87,7 +87,9 @@ projects.%q.trust_level = "trusted"
 security: {tirith_enabled: false, allow_lazy_installs: false}
 `)
 		hermes := filepath.Join(d.installed, "venv/bin/hermes")
-		d.run(hermes, "plugins", "enable", "git-knowledge")
+		if strings.Contains(d.run("git", "knowledge", "status", "--json"), "hermes plugins enable") {
+			d.run(hermes, "plugins", "enable", "git-knowledge")
+		}
 		return []string{hermes, "chat", "--quiet", "--yolo", "--toolsets", "terminal,file", "--query", prompt}
 	},
 }, {

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/git-knowledge/git-knowledge/internal/shell"
 )
 
 // A developer has a home and a clone, and nothing of the caller's environment but PATH.
@@ -30,6 +32,7 @@ func newDeveloper(t *testing.T, remote string) *developer {
 	dir := t.TempDir()
 	d := &developer{t, installed, filepath.Join(dir, "home"), filepath.Join(dir, "shop")}
 	d.write(filepath.Join(d.home, ".gitconfig"), "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n")
+	d.write(filepath.Join(d.home, ".profile"), "PATH="+shell.Quote(os.Getenv("PATH"))+"\n") // some agents use a login shell
 	if err := os.Mkdir(d.clone, 0o777); err != nil {
 		t.Fatal(err)
 	}

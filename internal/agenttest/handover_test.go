@@ -59,11 +59,15 @@ func learn(d *developer, a *agent) {
 		got := want
 		got.conventions, got.fixes, got.blocks = strings.Count(requests[n], convention), strings.Count(requests[n], fix), strings.Count(requests[n], block)
 		if got != want {
-			t.Errorf("request %d of %s has %+v, want %+v; it ends:\n%s", n, a.name, got, want, requests[n][max(0, len(requests[n])-1500):])
+			t.Errorf("request %d of %s has %+v, want %+v", n, a.name, got, want)
 		}
 	}
 	if before, after := strings.Count(requests[3], pitfall), strings.Count(requests[4], pitfall); after != before+1 {
 		t.Errorf("%s had the file's pitfall %d times before its edit and %d times after", a.name, before, after)
+	}
+
+	if t.Failed() {
+		t.Logf("the last request:\n%s", requests[4])
 	}
 
 	// The session made no commit, yet was mined, and without what it was told.

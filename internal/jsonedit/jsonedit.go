@@ -202,6 +202,8 @@ func (n *Node) remove(i int) (emptied bool) {
 		next = items[i+1].lead()
 	} else if i > 0 && items[i].value.AfterExtra == nil { // no trailing comma is to be left
 		comments, items[i-1].value.AfterExtra = slices.Concat(items[i-1].value.AfterExtra, comments), nil
+	} else if i > 0 { // one is, which hujson marks by a slice that is not nil
+		items[i-1].value.AfterExtra = append(hujson.Extra{}, items[i-1].value.AfterExtra...)
 	}
 	if bytes.Contains(comments, []byte("//")) && !bytes.HasSuffix(comments, []byte("\n")) && !bytes.HasPrefix(bytes.TrimLeft(*next, "\r"), []byte("\n")) {
 		comments = slices.Concat(comments, hujson.Extra("\n")) // or it would swallow what follows
