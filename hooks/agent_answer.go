@@ -98,7 +98,7 @@ func (v *visit) answer(ctx context.Context) string {
 	if ix.Empty() {
 		return ""
 	}
-	request := index.Request{Failure: need.failure, Paths: inRepository(repo, v.in.dir(), need.files)}
+	request := need.request(ctx, ix, repo.Top, v.in.dir())
 	if v.moment == atPrompt {
 		request.Query = v.in.request()
 	}
@@ -112,7 +112,10 @@ func (v *visit) tell(ctx context.Context, ix *index.Index, record told, request 
 	had, changed := record.load(), false
 	add := func(request index.Request, as func(format.ID) format.ID) string {
 		// The briefing only names a pitfall. Its fix is news when the error is met.
-		request.Skip = func(id format.ID) bool { return had[id] || request.Failure == "" && had[inBriefing(id)] }
+		skip := request.Skip
+		request.Skip = func(id format.ID) bool {
+			return had[id] || request.Failure == "" && had[inBriefing(id)] || skip != nil && skip(id)
+		}
 		found, err := ix.Context(ctx, request)
 		if err != nil || ctx.Err() != nil {
 			return ""
@@ -160,22 +163,4 @@ func existing(dir string) string {
 		dir = filepath.Dir(dir)
 	}
 	return dir
-}
-
-// inRepository returns those of the files that are in the worktree, from its root.
-func inRepository(repo *git.Repo, dir string, files []string) (paths []string) {
-	for _, file := range files {
-		if !filepath.IsAbs(file) {
-			file = filepath.Join(dir, file)
-		}
-		folder, err := filepath.Abs(filepath.Dir(file))
-		if real, linkErr := filepath.EvalSymlinks(folder); linkErr == nil {
-			folder = real
-		}
-		path, relErr := filepath.Rel(repo.Top, filepath.Join(folder, filepath.Base(file)))
-		if err == nil && relErr == nil && filepath.IsLocal(path) {
-			paths = append(paths, filepath.ToSlash(path))
-		}
-	}
-	return paths
 }

@@ -1,21 +1,26 @@
 package hooks
 
 import (
+	"context"
+	"path/filepath"
 	"slices"
 
 	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/index"
+	"github.com/git-knowledge/git-knowledge/internal/check"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 )
 
 // A need is what a tool call gives cause to look up. Most calls give none, and
 // that is known before git is started.
 type need struct {
-	failure string   // the output of a command that failed
-	files   []string // that were edited, as the agent names them
-	fetched bool     // the index may have fallen behind
+	failure string // the output of a command that failed
+	edits   []extract.Event
+	fetched bool // the index may have fallen behind
 }
 
-func (n need) none() bool { return n.failure == "" && n.files == nil && !n.fetched }
+func (n need) none() bool { return n.failure == "" && n.edits == nil && !n.fetched }
 
 func needOf(a *agent, in *payload, at moment) (n need) {
 	if in.Interrupted {
@@ -23,7 +28,7 @@ func needOf(a *agent, in *payload, at moment) (n need) {
 	}
 	for _, call := range in.calls() {
 		if call.Kind == extract.Edit {
-			n.files = append(n.files, call.Path)
+			n.edits = append(n.edits, call)
 		}
 		if call.Kind != extract.Shell || call.Status == extract.Refused || call.ShowsKnowledge() {
 			continue
@@ -45,4 +50,38 @@ func needOf(a *agent, in *payload, at moment) (n need) {
 		}
 	}
 	return n
+}
+
+// request asks for what meets the need, of a call made in dir. A finding with a
+// pattern covers many files, so it is wanted only if the edit goes against it.
+func (n need) request(ctx context.Context, ix *index.Index, top, dir string) index.Request {
+	request := index.Request{Failure: n.failure}
+	written := map[string][]check.Line{}
+	for _, edit := range n.edits {
+		if path, inside := fromTop(top, dir, edit.Path); inside {
+			request.Paths, written[path] = append(request.Paths, path), append(written[path], check.Lines(edit.New)...)
+		}
+	}
+	about, _ := ix.About(ctx, request.Paths) // the request will meet the same error
+	obeyed := map[format.ID]bool{}
+	for _, pattern := range check.Patterns(about) {
+		obeyed[pattern.ID] = !slices.ContainsFunc(request.Paths, func(path string) bool {
+			return pattern.Covers(path) && slices.ContainsFunc(written[path], pattern.Breaks)
+		})
+	}
+	request.Skip = func(id format.ID) bool { return obeyed[id] }
+	return request
+}
+
+// fromTop returns a file's path from the top of the worktree, and whether it is inside.
+func fromTop(top, dir, file string) (string, bool) {
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(dir, file)
+	}
+	folder, err := filepath.Abs(filepath.Dir(file))
+	if real, err := filepath.EvalSymlinks(folder); err == nil {
+		folder = real
+	}
+	path, relErr := filepath.Rel(top, filepath.Join(folder, filepath.Base(file)))
+	return filepath.ToSlash(path), err == nil && relErr == nil && filepath.IsLocal(path)
 }

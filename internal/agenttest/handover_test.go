@@ -50,7 +50,8 @@ func teach(d *developer, a *agent) {
 func learn(d *developer, a *agent) {
 	t := d.t
 	d.run("git", "branch", "knowledge", "origin/knowledge")
-	d.run("git", "knowledge", "init", "--agent", a.name)
+	// Copilot also runs Claude Code's hooks, and must not hear anything twice.
+	d.run("git", "knowledge", "init", "--agent", a.name, "--agent", "claude-code")
 	// These come in mid-session, so that the briefing cannot have had them.
 	add := "git knowledge add --kind pitfall --path data '" + pitfall + "' && git knowledge search midnight"
 	requests := d.session(a, "Show the last commit.",
