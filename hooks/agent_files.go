@@ -72,13 +72,18 @@ func putInWorktree(ctx context.Context, repo *git.Repo, name string, change func
 		return Wiring{}, err
 	}
 	path := filepath.Join(repo.Top, real)
-	if !exists(path) {
+	creating := !exists(path)
+	if creating {
 		if err := exclude(repo, real, true); err != nil {
 			return Wiring{}, err
 		}
 	}
 	_, err = repo.Run(ctx, "check-ignore", "--quiet", "--", real)
-	return Wiring{File: name, Shared: err != nil}, editFile(path, change(err != nil))
+	w := Wiring{File: name, Shared: err != nil}
+	if err = editFile(path, change(w.Shared)); err != nil && creating {
+		_ = exclude(repo, real, false) // the first error says more
+	}
+	return w, err
 }
 
 // takeFromWorktrees undoes [putInWorktree] in every worktree. The edit is told

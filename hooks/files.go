@@ -146,6 +146,7 @@ func writeScript(path, script string) error {
 // replaceFile writes a file in one step.
 func replaceFile(path string, data []byte, mode fs.FileMode) error {
 	temp := path + ".git-knowledge"
+	_ = os.Remove(temp) // it could be a link
 	err := os.WriteFile(temp, data, mode)
 	if err == nil {
 		err = errors.Join(os.Chmod(temp, mode), os.Rename(temp, path))
