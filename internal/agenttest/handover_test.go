@@ -44,12 +44,12 @@ func teach(d *developer, a *agent) {
 		d.t.Fatalf("after %s's session the finding has the sources %q:\n%s", a.name, sources, d.run("git", "knowledge", "status"))
 	}
 	d.run("git", "knowledge", "add", "--kind", "convention", convention)
-	d.run("git", "push", "origin", "main", "knowledge")
+	d.run("git", "push", "origin", "main")
+	d.run("git", "knowledge", "push")
 }
 
 func learn(d *developer, a *agent) {
 	t := d.t
-	d.run("git", "branch", "knowledge", "origin/knowledge")
 	// Copilot also runs Claude Code's hooks, and must not hear anything twice.
 	d.run("git", "knowledge", "init", "--agent", a.name, "--agent", "claude-code")
 	// These come in mid-session, so that the briefing cannot have had them.
