@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 )
@@ -39,7 +38,7 @@ func (ix *Index) Context(ctx context.Context, request Request) (Context, error) 
 		if err != nil {
 			return Context{}, err
 		}
-		p.fill(p.room/2, briefSection("Recent conventions", recent[0]))
+		p.fill(p.room/2, findingSection("Recent conventions", recent[0], brief))
 	}
 	gather := ix.hits
 	if request.Query == "" && request.Failure == "" && len(request.Paths) == 0 {
@@ -53,13 +52,16 @@ func (ix *Index) Context(ctx context.Context, request Request) (Context, error) 
 	return p.context(), nil
 }
 
+// The two wordings of a finding.
+var brief, full = (*Finding).Summary, (*Finding).Advice
+
 func (ix *Index) briefing(ctx context.Context, p *page, _ Request) ([]section, error) {
 	tops, err := ix.top(ctx, p, commandShelf, conventionShelf, pitfallShelf, factShelf)
 	if err != nil {
 		return nil, err
 	}
-	return []section{briefSection("Commands", tops[0]), briefSection("Conventions", tops[1]),
-		briefSection("Pitfalls", tops[2]), briefSection("Facts", tops[3])}, nil
+	return []section{findingSection("Commands", tops[0], brief), findingSection("Conventions", tops[1], brief),
+		findingSection("Pitfalls", tops[2], brief), findingSection("Facts", tops[3], brief)}, nil
 }
 
 // top returns the first sound findings of each shelf, enough to fill the page.
@@ -98,26 +100,11 @@ func (ix *Index) hits(ctx context.Context, p *page, request Request) ([]section,
 	if err != nil {
 		return nil, err
 	}
+	named, err := ix.named(ctx, request.Query, p.capacity(), p.wants)
+	if err != nil {
+		return nil, err
+	}
 	findings, work, err := ix.searchHits(ctx, request.Query)
-	return []section{findingSection("Known about this error", answers), findingSection("Known about this task", findings),
-		findingSection("Known about these files", about), workSection(work)}, err
-}
-
-// searchHits is stricter about past work than a search is, as nobody asked for it.
-func (ix *Index) searchHits(ctx context.Context, query string) (findings []*Finding, work []Result, err error) {
-	if strings.TrimSpace(query) == "" {
-		return nil, nil, nil
-	}
-	results, err := ix.Search(ctx, Query{Text: query})
-	const mostWork, sureWork = 2, 0.8
-	for _, r := range results {
-		switch {
-		case r.Zone != Hit:
-		case r.Finding != nil && r.Sound():
-			findings = append(findings, r.Finding)
-		case r.Finding == nil && r.Score >= sureWork && r.Type != string(format.Prompt) && len(work) < mostWork:
-			work = append(work, r)
-		}
-	}
-	return findings, work, err
+	return []section{findingSection("Known about this error", answers, full), findingSection("Known about this task", findings, full),
+		findingSection("Known about these files", append(about, named...), brief), workSection(work)}, err
 }
