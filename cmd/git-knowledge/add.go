@@ -43,6 +43,10 @@ func (c *addCmd) Validate() error {
 }
 
 func (c *addCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+	// Cleaning a path can take away what marks a secret in it, such as the // of a URL.
+	if slices.ContainsFunc(c.Path, func(p string) bool { return strings.Contains(p, "://") }) {
+		return hint.With(errors.New("--path takes a file or folder, not a URL"), "put the URL in the text")
+	}
 	paths, err := repoPaths(store, c.Path)
 	if err != nil {
 		return err

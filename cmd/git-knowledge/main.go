@@ -21,8 +21,8 @@ import (
 type cli struct {
 	JSON bool `help:"Print JSON."`
 
-	Init       initCmd       `cmd:"" group:"Set up" help:"Install the git hooks that mine at each commit."`
-	Uninstall  uninstallCmd  `cmd:"" group:"Set up" help:"Remove the hooks. The findings stay."`
+	Init       initCmd       `cmd:"" group:"Set up" help:"Install the hooks that mine at each commit, and wire up agents."`
+	Uninstall  uninstallCmd  `cmd:"" group:"Set up" help:"Remove git's and the agents' hooks. The findings stay."`
 	Status     statusCmd     `cmd:"" group:"Set up" help:"Show the hooks, the logs in view and the last run."`
 	Version    versionCmd    `cmd:"" group:"Set up" help:"Print the version."`
 	Completion completionCmd `cmd:"" group:"Set up" help:"Print the completion script for a shell."`
@@ -54,7 +54,7 @@ type cli struct {
 	Fsck    fsckCmd    `cmd:"" group:"Upkeep" help:"Check the stored files, or a proposal, for faults and secrets."`
 	Verify  verifyCmd  `cmd:"" group:"Upkeep" help:"Measure search by replaying sessions. Nothing is stored."`
 	Reindex reindexCmd `cmd:"" group:"Upkeep" help:"Rebuild the search index."`
-	Hook    hookCmd    `cmd:"" group:"Upkeep" help:"Do the background work for a git hook."`
+	Hook    hookCmd    `cmd:"" group:"Upkeep" help:"Answer a hook of git's or an agent's."`
 }
 
 func main() {

@@ -63,8 +63,9 @@ func TestStressSecrets(t *testing.T) {
 		if !*stress && n%8 != 0 {
 			continue
 		}
+		_, _ = s.try("shop", "git-knowledge", "add", fmt.Sprintf("Shard %d has a key", n), "--path=keys/"+secret("a path")) // it may refuse
 		id := strings.Fields(s.run("shop", "git-knowledge", "add", fmt.Sprintf("Shard %d needs %s", n, secret("content")),
-			"--trigger="+secret("a trigger"), "--fix="+secret("a fix"), "--tag="+secret("a tag"), "--path=keys/"+secret("a path")))[1][:8]
+			"--trigger="+secret("a trigger"), "--fix="+secret("a fix"), "--tag="+secret("a tag")))[1][:8]
 		s.write("typed", fmt.Appendf(nil, "# %s\ncontent: 'Shard %d wants %s'\nnote: '%s'\n", secret("a comment"), n, secret("an edit"), secret("an unknown field")))
 		s.run("shop", "git", "-c", "core.editor=cp ../typed", "knowledge", "edit", id)
 		passing := fmt.Sprintf("Queue %d is long", n)
