@@ -8,12 +8,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/git"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // Aider has no home. The file that its variable names takes the place of one.
@@ -27,7 +27,7 @@ const (
 	aiderOpening = "# aider chat started at "
 )
 
-var aiderHeader = regexp.MustCompile(`^` + aiderOpening + `\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\s*$`)
+var aiderHeader = text.Pattern(`^` + aiderOpening + `\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\s*$`)
 
 func aiderFiles(named string, roots []string) (files []string) {
 	for _, root := range roots {
@@ -71,7 +71,7 @@ func aiderCommittedIn(log Log, root string) bool {
 	}
 	var ids []string
 	for _, line := range lines {
-		if match := aiderCommit.FindStringSubmatch(strings.TrimPrefix(line, "> ")); match != nil {
+		if match := aiderCommit().FindStringSubmatch(strings.TrimPrefix(line, "> ")); match != nil {
 			ids = append(ids, match[1])
 		}
 	}
@@ -102,7 +102,7 @@ func aiderScan(file File, offset int, visit func(line string, offset int, opens 
 			if last == "" {
 				follows = beforeLast
 			}
-			opens := aiderHeader.MatchString(line) && (follows == "" || hasAnyPrefix(follows, ">", "####") || strings.HasSuffix(follows, "  "))
+			opens := aiderHeader().MatchString(line) && (follows == "" || hasAnyPrefix(follows, ">", "####") || strings.HasSuffix(follows, "  "))
 			if !visit(line, offset, opens) {
 				return nil
 			}
@@ -119,7 +119,7 @@ func aiderScan(file File, offset int, visit func(line string, offset int, opens 
 // "id@offset", so that reading one need not parse those before it. The id is
 // the start as written, and a hash of the lines up to the user's first.
 func aiderList(file File, start []byte) ([]Log, error) {
-	if first, _, _ := bytes.Cut(bytes.TrimSpace(start), []byte("\n")); !aiderHeader.Match(first) {
+	if first, _, _ := bytes.Cut(bytes.TrimSpace(start), []byte("\n")); !aiderHeader().Match(first) {
 		return nil, nil
 	}
 	logs, taken := []Log{}, map[string]int{}
@@ -175,7 +175,7 @@ func aiderLines(log Log) (lines []string, err error) {
 		return nil, err
 	case long:
 		return nil, errAiderLong
-	case lines == nil || !aiderHeader.MatchString(lines[0]):
+	case lines == nil || !aiderHeader().MatchString(lines[0]):
 		return nil, errAiderMoved
 	}
 	return lines, nil

@@ -1,11 +1,12 @@
 package extract
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 type aiderReader struct {
@@ -22,10 +23,10 @@ type aiderReader struct {
 }
 
 var (
-	aiderModel  = regexp.MustCompile(`^(?:Main model|Models?): (\S+) with `)
-	aiderCommit = regexp.MustCompile(`^Commit ([0-9a-f]{7,64}) (.*)`)
-	aiderAdded  = regexp.MustCompile(`^Added \d+ lines? of output to the chat`)
-	aiderMissed = regexp.MustCompile(`(?m)^## (?:SearchReplaceNoExactMatch: .* lines in (.+)|UnifiedDiffN\w+: .*\n\n(\S+) )`)
+	aiderModel  = text.Pattern(`^(?:Main model|Models?): (\S+) with `)
+	aiderCommit = text.Pattern(`^Commit ([0-9a-f]{7,64}) (.*)`)
+	aiderAdded  = text.Pattern(`^Added \d+ lines? of output to the chat`)
+	aiderMissed = text.Pattern(`(?m)^## (?:SearchReplaceNoExactMatch: .* lines in (.+)|UnifiedDiffN\w+: .*\n\n(\S+) )`)
 )
 
 func aiderRead(log Log, into *Session) error {
@@ -116,15 +117,15 @@ func (a *aiderReader) typed(text string) {
 
 // message reads something that Aider itself said.
 func (a *aiderReader) message(text string) {
-	if match := aiderModel.FindStringSubmatch(text); match != nil {
+	if match := aiderModel().FindStringSubmatch(text); match != nil {
 		setOnce(&a.Model, match[1])
-	} else if match := aiderCommit.FindStringSubmatch(text); match != nil {
+	} else if match := aiderCommit().FindStringSubmatch(text); match != nil {
 		// Commits are known by git's own line, so Aider's is put in that form.
 		i := a.emit(Event{Kind: Shell, Tool: "commit", Command: "git commit", Status: OK})
 		a.output(i, "[aider "+match[1]+"] "+match[2])
 	} else if path, ok := strings.CutPrefix(text, "Applied edit to "); ok {
 		a.edit(path, OK)
-	} else if matches := aiderMissed.FindAllStringSubmatch(text, -1); matches != nil {
+	} else if matches := aiderMissed().FindAllStringSubmatch(text, -1); matches != nil {
 		for _, match := range matches {
 			a.output(a.edit(strings.TrimSpace(match[1]+match[2]), Failed), strings.TrimPrefix(match[0], "## "))
 		}
@@ -169,7 +170,7 @@ func (a *aiderReader) progress(text string) {
 		a.printed = []string{rest}
 	case strings.HasPrefix(text, "Attempt to fix test errors?"): // of --auto-test, whose command is not logged
 		a.emit(Event{Kind: Tool, Tool: "test", Status: Failed})
-	case aiderAdded.MatchString(text):
+	case aiderAdded().MatchString(text):
 		if a.running >= 0 && a.Events[a.running].Tool == "test" {
 			a.Events[a.running].Status = Failed
 		}

@@ -1,9 +1,10 @@
 package extract
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // An aiderEntry is what one party wrote: a Prompt, a Reply or, as a Tool, one message of Aider's own.
@@ -22,13 +23,13 @@ type aiderTranscript struct {
 	metered bool // this version follows each reply with a count of tokens
 }
 
-var aiderTokens = regexp.MustCompile(`^> Tokens: [\d.,]+[kM]? sent`)
+var aiderTokens = text.Pattern(`^> Tokens: [\d.,]+[kM]? sent`)
 
 func aiderSplit(lines []string) aiderTranscript {
 	return aiderTranscript{
 		lines:   lines,
 		trimmed: !slices.ContainsFunc(lines, func(line string) bool { return strings.HasSuffix(line, "  ") }),
-		metered: slices.ContainsFunc(lines, aiderTokens.MatchString),
+		metered: slices.ContainsFunc(lines, aiderTokens().MatchString),
 	}
 }
 
@@ -99,7 +100,7 @@ func (t aiderTranscript) followsReply(i int, fenced bool) bool {
 	}
 	end := i
 	for ; t.marked(end, ">"); end++ {
-		if line := t.lines[end]; aiderTokens.MatchString(line) ||
+		if line := t.lines[end]; aiderTokens().MatchString(line) ||
 			hasAnyPrefix(line, "> ^C ", "> litellm.", "> Unexpected error") || !t.metered && strings.HasPrefix(line, "> Applied edit to ") {
 			return true
 		}
@@ -108,14 +109,14 @@ func (t aiderTranscript) followsReply(i int, fenced bool) bool {
 	return end > i && !fenced && (!t.metered || !t.trimmed && t.marked(end+1, "####"))
 }
 
-var aiderEditBlock = regexp.MustCompile("(?ms)^(?:([^\\s`]+)\n)?(?:```+\\w*\n(?:([^\\s`]+)\n)?)?<{5,9} SEARCH *\n(.*?)^={5,9} *\n(.*?)^>{5,9} REPLACE *(?:\n```+$)?")
+var aiderEditBlock = text.Pattern("(?ms)^(?:([^\\s`]+)\n)?(?:```+\\w*\n(?:([^\\s`]+)\n)?)?<{5,9} SEARCH *\n(.*?)^={5,9} *\n(.*?)^>{5,9} REPLACE *(?:\n```+$)?")
 
 // aiderEdits returns a reply without its SEARCH/REPLACE blocks, and what those remove from and add to each file.
 func aiderEdits(reply string) (prose string, edits map[string][2]string) {
 	edits = map[string][2]string{}
 	path := ""
-	prose = aiderEditBlock.ReplaceAllStringFunc(reply, func(block string) string {
-		if match := aiderEditBlock.FindStringSubmatch(block); match != nil {
+	prose = aiderEditBlock().ReplaceAllStringFunc(reply, func(block string) string {
+		if match := aiderEditBlock().FindStringSubmatch(block); match != nil {
 			if match[2] != "" {
 				path = match[2]
 			} else if match[1] != "" {

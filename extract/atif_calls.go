@@ -2,12 +2,13 @@ package extract
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/goccy/go-json"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // act adds what the agent said and did in a step.
@@ -75,14 +76,14 @@ func (step *atifStep) result(calls []atifCall, n int, typed bool) *atifResult {
 	return nil
 }
 
-var atifShellPrompt = regexp.MustCompile(`^(?:\(\S+\) )?[\w.-]+@[\w.-]+:([^#$\n]+)[#$](?: |$)(.*)`)
+var atifShellPrompt = text.Pattern(`^(?:\(\S+\) )?[\w.-]+@[\w.-]+:([^#$\n]+)[#$](?: |$)(.*)`)
 
 // screen returns what a terminal shows between a command and the next prompt, and notes where it ran.
 func (a *atifReader) screen(e *Event, screen string) string {
 	var shown []string
 	found := false
 	for line := range strings.SplitSeq(screen, "\n") {
-		prompt := atifShellPrompt.FindStringSubmatch(line)
+		prompt := atifShellPrompt().FindStringSubmatch(line)
 		switch {
 		case prompt != nil && found:
 			return strings.Join(shown, "\n")
@@ -97,7 +98,7 @@ func (a *atifReader) screen(e *Event, screen string) string {
 }
 
 // atifExit matches an exit status as OpenHands, mini-swe-agent, Claude Code, Codex and Gemini CLI word it.
-var atifExit = regexp.MustCompile(`(?m)^\[(?:The command completed|Command finished) with exit code (-?\d+)\.?\]$|` +
+var atifExit = text.Pattern(`(?m)^\[(?:The command completed|Command finished) with exit code (-?\d+)\.?\]$|` +
 	`\A<returncode>(-?\d+)</returncode>|\AExit code:? (\d+)$|^Process exited with code (\d+)$|^Exit Code: (\d+)$`)
 
 // atifStatus sets the status of a call, which the format has no field for, and returns its output.
@@ -113,11 +114,11 @@ func atifStatus(e *Event, extra atifExtra, failed bool, out string) string {
 	if r, ok := jsonResult(out); ok {
 		out, extra.Exit = *r.Output, cmp.Or(extra.Exit, r.Exit)
 	}
-	if match := atifExit.FindStringSubmatch(out); match != nil {
+	if match := atifExit().FindStringSubmatch(out); match != nil {
 		if code, err := strconv.Atoi(strings.Join(match[1:], "")); err == nil {
 			extra.Exit = cmp.Or(extra.Exit, &code)
 		}
-		out = strings.TrimSpace(atifExit.ReplaceAllString(out, ""))
+		out = strings.TrimSpace(atifExit().ReplaceAllString(out, ""))
 	}
 	switch {
 	case extra.Exit != nil && *extra.Exit >= 0: // below that, it is still running

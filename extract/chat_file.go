@@ -174,7 +174,7 @@ func chatMisshapen(record []byte, err error) error {
 // line lies. Both are zero where records span lines.
 func chatScan(file File, visit func(record []byte, from, to int64) error) (damaged int, err error) {
 	err = file.text(func(in *bufio.Reader) (err error) {
-		if start, _ := in.Peek(256); spansLines.Match(start) { // a read error comes back at the next read
+		if start, _ := in.Peek(256); spansLines().Match(start) { // a read error comes back at the next read
 			damaged, err = scanValues(in, func(record []byte) error { return visit(record, 0, 0) })
 			return err
 		}

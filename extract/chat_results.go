@@ -3,11 +3,12 @@ package extract
 import (
 	"cmp"
 	stdjson "encoding/json"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/goccy/go-json"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // chatResult is a tool's result.
@@ -33,7 +34,7 @@ type chatResult struct {
 	failed  bool
 }
 
-var chatExitLine = regexp.MustCompile(`(?i)^\W*(?:(?:command|process) )?(?:exit(?:ed with)?(?: exit)?[ _](?:code|status)|(?:finished|failed) with exit code|return ?code)[:= ]+(-?\d+)\W*$`)
+var chatExitLine = text.Pattern(`(?i)^\W*(?:(?:command|process) )?(?:exit(?:ed with)?(?: exit)?[ _](?:code|status)|(?:finished|failed) with exit code|return ?code)[:= ]+(-?\d+)\W*$`)
 
 // chatParseResult reads a result: a JSON object, which text may follow, or just text.
 func chatParseResult(raw string, kind Kind) (r chatResult) {
@@ -63,7 +64,7 @@ func chatParseResult(raw string, kind Kind) (r chatResult) {
 	for _, line := range []string{first, trimmed[strings.LastIndexByte(trimmed, '\n')+1:]} {
 		const longest = 80
 		if kind == Shell && r.Exit == "" && len(line) < longest {
-			if match := chatExitLine.FindStringSubmatch(line); match != nil {
+			if match := chatExitLine().FindStringSubmatch(line); match != nil {
 				r.Exit, r.text = scalar(match[1]), strings.TrimSpace(strings.Replace(raw, line, "", 1))
 			}
 		}

@@ -2,13 +2,13 @@ package extract
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/goccy/go-json"
 
 	"github.com/git-knowledge/git-knowledge/internal/redact"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // A codexStep is one use of a tool, direct or from a script: the events that
@@ -169,7 +169,7 @@ func directResult(out string) codexResult {
 }
 
 // scriptNote is how scripts commonly print the rest of a result after its output.
-var scriptNote = regexp.MustCompile(`(?i)^\W*(exit(?:[_ ]?code)?|session(?:_?id)?)\W{1,3}(\d+|undefined)\W*$`)
+var scriptNote = text.Pattern(`(?i)^\W*(exit(?:[_ ]?code)?|session(?:_?id)?)\W{1,3}(\d+|undefined)\W*$`)
 
 // scriptResult reads what a script printed for one step.
 func scriptResult(blocks []string) codexResult {
@@ -179,7 +179,7 @@ func scriptResult(blocks []string) codexResult {
 		if r, ok := jsonResult(block); ok {
 			whole, block = r, *r.Output
 		} else if last := strings.LastIndexByte(strings.TrimRight(block, "\n"), '\n') + 1; len(block)-last < 40 {
-			if note := scriptNote.FindStringSubmatch(block[last:]); note != nil {
+			if note := scriptNote().FindStringSubmatch(block[last:]); note != nil {
 				block = block[:last]
 				if n, err := strconv.Atoi(note[2]); err == nil && strings.EqualFold(note[1][:1], "e") {
 					whole.Exit = &n

@@ -2,12 +2,13 @@ package extract
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/goccy/go-json"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 var copilotCLI = agent{
@@ -189,13 +190,13 @@ func (c *copilotReader) call(e Event, d *copilotData) {
 
 // The notes that end a shell's output. A call is a success whatever they say.
 var (
-	copilotExited  = regexp.MustCompile(`<(?:exited|[^<>]* (?:completed|exited)) with exit code (-?\d+)>$`)
-	copilotRunning = regexp.MustCompile(`^<command [^<>]*(?:shell|session)Id: ([^\s>]+)`)
+	copilotExited  = text.Pattern(`<(?:exited|[^<>]* (?:completed|exited)) with exit code (-?\d+)>$`)
+	copilotRunning = text.Pattern(`^<command [^<>]*(?:shell|session)Id: ([^\s>]+)`)
 )
 
 func copilotExit(out string) (exit int, printed string, exited bool) {
 	_, last := splitLastLine(out)
-	note := copilotExited.FindStringSubmatch(last)
+	note := copilotExited().FindStringSubmatch(last)
 	if note == nil {
 		return 0, out, false
 	}
@@ -218,7 +219,7 @@ func (c *copilotReader) result(next Event, d *copilotData) {
 			c.endToolCall(i, Failed, 0, out)
 		case shell:
 			before, last := splitLastLine(out)
-			if note := copilotRunning.FindStringSubmatch(last); note != nil {
+			if note := copilotRunning().FindStringSubmatch(last); note != nil {
 				c.running[strings.Clone(note[1])], out = i, before
 			}
 			c.endToolCall(i, Unknown, 0, out)

@@ -5,13 +5,14 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/goccy/go-json"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 var cursor = agent{
@@ -50,7 +51,7 @@ func cursorIdentify(record []byte, log *Log) bool {
 	return true
 }
 
-var cursorUUID = regexp.MustCompile(`^[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`)
+var cursorUUID = text.Pattern(`^[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`)
 
 // cursorIdentity returns a log's id, its parent's if it is a subagent's, and a
 // hash of its opening, which copies of the conversation share.
@@ -74,7 +75,7 @@ func cursorIdentity(file File) (id, parent, opening string) {
 	if folder := path.Dir(filepath.ToSlash(file.Path)); path.Base(folder) == "subagents" {
 		parent = path.Base(path.Dir(folder))
 	}
-	if id = file.stem(); !cursorUUID.MatchString(id) && cursorProjectFolder(file) == "" {
+	if id = file.stem(); !cursorUUID().MatchString(id) && cursorProjectFolder(file) == "" {
 		id = cmp.Or(opening, cursorUnanswered)
 	}
 	return id, parent, opening
@@ -181,11 +182,11 @@ func cursorTyped(text string) string {
 	return text
 }
 
-var cursorStamp = regexp.MustCompile(`^(.+) \(UTC(?:([+-])(\d\d?)(?::(\d\d))?)?\)$`)
+var cursorStamp = text.Pattern(`^(.+) \(UTC(?:([+-])(\d\d?)(?::(\d\d))?)?\)$`)
 
 // cursorTime reads "Monday, Aug 24, 2026, 3:01 PM (UTC-5)".
 func cursorTime(stamp string) time.Time {
-	parts := cursorStamp.FindStringSubmatch(stamp)
+	parts := cursorStamp().FindStringSubmatch(stamp)
 	if parts == nil {
 		return time.Time{}
 	}

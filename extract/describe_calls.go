@@ -72,7 +72,7 @@ func (d *describer) describeCalls() {
 var withoutMarkup = strings.NewReplacer("<tool_use_error>", "", "</tool_use_error>", "", "Script error:", "")
 
 func (d *describer) describeCommand(e *Event, failing map[string]*Event) {
-	for _, run := range e.runs() {
+	for _, run := range e.Runs() {
 		head := run.Tool.Head()
 		if dir, inside := d.Path(e.Dir, run.Dir); !inside && run.Tool.Name == "git" && !strings.Contains(dir, "/tmp") && len(dir) > 2 && d.root != "" {
 			d.say(e, format.Fact, inferred, "It also ran git in %s.", d.touch(dir))

@@ -5,9 +5,10 @@ import (
 	"encoding/hex"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 func geminiFiles(home string, _ []string) (paths []string) {
@@ -55,7 +56,7 @@ func geminiRecordedDir(file File) string {
 	return dirs[0]
 }
 
-var geminiProjectHash = regexp.MustCompile(`"projectHash"\s*:\s*"([0-9a-f]{64})"`)
+var geminiProjectHash = text.Pattern(`"projectHash"\s*:\s*"([0-9a-f]{64})"`)
 
 // geminiPlace falls back on the header's hash of the working directory. A hash
 // can only confirm a guess, so it tries the roots and two levels below them.
@@ -64,7 +65,7 @@ func geminiPlace(log Log, roots []string) string {
 		return dir
 	}
 	start, _ := log.start() // a log that cannot be read has no place
-	hash := geminiProjectHash.FindSubmatch(start)
+	hash := geminiProjectHash().FindSubmatch(start)
 	if hash == nil {
 		return ""
 	}

@@ -5,10 +5,11 @@ import (
 	"database/sql"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 var hermes = agent{
@@ -93,7 +94,7 @@ func hermesIdentify(record []byte, _ *Log) bool {
 	return r.Role == "session_meta" || r.Role == "" && (export || snapshot || trajectory)
 }
 
-var hermesID = regexp.MustCompile(`^(?:\w+_)?\d{8}_\d{6}(?:_\w+)?$`)
+var hermesID = text.Pattern(`^(?:\w+_)?\d{8}_\d{6}(?:_\w+)?$`)
 
 var hermesMemo chatMemo[*hermesStore]
 
@@ -110,7 +111,7 @@ func hermesOpenFile(file File) (*hermesStore, error) {
 				read: func(visit func(*chatRecord)) (int, error) { return part.read(file, visit) },
 			}
 			// A gateway's transcript has its id only in its name.
-			if head.Role == "session_meta" && head.Session == "" && hermesID.MatchString(file.stem()) {
+			if head.Role == "session_meta" && head.Session == "" && hermesID().MatchString(file.stem()) {
 				s.id = file.stem()
 			}
 			sessions = append(sessions, s)

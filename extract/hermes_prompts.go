@@ -1,8 +1,9 @@
 package extract
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // hermesWithoutSummary returns what a message held before a summary of the
@@ -22,13 +23,13 @@ func hermesWithoutSummary(text string, marked bool) (string, bool) {
 }
 
 // hermesNote is a remark that Hermes puts before the person's words.
-var hermesNote = regexp.MustCompile(`(?s)\A\[(?:System note:|Note: model was|The user (?:sent|attached)|IMPORTANT: You are running as a scheduled|Replying to:).*?\](?:\n\n|\s*\z)`)
+var hermesNote = text.Pattern(`(?s)\A\[(?:System note:|Note: model was|The user (?:sent|attached)|IMPORTANT: You are running as a scheduled|Replying to:).*?\](?:\n\n|\s*\z)`)
 
 // hermesTyped returns the part of a user message that the person wrote.
 func hermesTyped(text string) string {
 	text = strings.TrimSpace(withoutTags(text, "memory-context"))
 	text, _, _ = strings.Cut(text, "[Your active task list was preserved")
-	for note := hermesNote.FindString(text); note != ""; note = hermesNote.FindString(text) {
+	for note := hermesNote().FindString(text); note != ""; note = hermesNote().FindString(text) {
 		text = strings.TrimSpace(text[len(note):])
 	}
 	if hasAnyPrefix(text, "[IMPORTANT: The user has invoked", "[SYSTEM: The user has invoked") {

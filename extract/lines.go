@@ -9,10 +9,12 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"regexp"
 	"slices"
 
 	"github.com/goccy/go-json"
+
+	"github.com/git-knowledge/git-knowledge/internal/jsonscan"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // scan calls visit with each JSON record of a log until it returns errStop. A
@@ -21,7 +23,7 @@ import (
 // which the agent is still writing. The record is valid only during the call.
 func scan(file File, visit func(record []byte) error) (damaged int, err error) {
 	err = file.text(func(in *bufio.Reader) (err error) {
-		if start, _ := in.Peek(256); spansLines.Match(start) { // a read error comes back at the next read
+		if start, _ := in.Peek(256); spansLines().Match(start) { // a read error comes back at the next read
 			damaged, err = scanValues(in, visit)
 		} else {
 			damaged, err = scanLines(in, visit)
@@ -31,7 +33,7 @@ func scan(file File, visit func(record []byte) error) (damaged int, err error) {
 	return damaged, err
 }
 
-var spansLines = regexp.MustCompile(`\A\s*(?:\[\s*\{|\{[ \t\r]*\n\s*")`)
+var spansLines = text.Pattern(`\A\s*(?:\[\s*\{|\{[ \t\r]*\n\s*")`)
 
 func scanValues(in *bufio.Reader, visit func([]byte) error) (damaged int, err error) {
 	limit := &capped{in, maxRecord, errLongRecord}
@@ -191,19 +193,25 @@ func misshapen(data []byte, err error, needed ...string) error {
 type textBlocks []string
 
 func (t *textBlocks) UnmarshalJSON(data []byte) error {
-	if bytes.HasPrefix(data, []byte(`"`)) {
-		*t = textBlocks{""}
-		return decode(data, &(*t)[0])
-	}
-	var blocks []struct {
-		Text *string `json:"text"`
-	}
-	if decode(data, &blocks) == nil { // any other shape holds no text
-		for _, block := range blocks {
-			if block.Text != nil {
-				*t = append(*t, *block.Text)
-			}
-		}
-	}
+	*t = textsOf(data)
 	return nil
+}
+
+// textsOf reads [textBlocks]. Content of any other shape holds no text.
+func textsOf(content []byte) (texts []string) {
+	s := jsonscan.New(content)
+	if s.Peek() == '"' {
+		return []string{s.Text()}
+	}
+	s.List(func() {
+		s.Object(func(key []byte) {
+			if string(key) == "text" && s.Peek() != 'n' {
+				texts = append(texts, s.Text())
+			}
+		})
+	})
+	if s.End() != nil {
+		return nil
+	}
+	return texts
 }

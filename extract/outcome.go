@@ -2,7 +2,6 @@ package extract
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,11 +9,14 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
-func (e *Event) runs() []diagnose.Run {
-	if e.Kind != Shell || e.Status == Refused {
-		return nil
+// Runs serves the other packages of this module: it returns the commands of a
+// Shell call with how each ended, worked out once. They must not be changed.
+// Their type is internal, and no part of the public API.
+func (e *Event) Runs() []diagnose.Run {
+	if e.Kind == Shell && e.Status != Refused && e.runs == nil {
+		e.runs = diagnose.Blame(e.Command, e.Output, map[Status]diagnose.Result{OK: diagnose.Passed, Failed: diagnose.Failed}[e.Status])
 	}
-	return diagnose.Blame(e.Command, e.Output, map[Status]diagnose.Result{OK: diagnose.Passed, Failed: diagnose.Failed}[e.Status])
+	return e.runs
 }
 
 // A sign is something that happened and tells how the work was going.
@@ -52,8 +54,8 @@ func (s *Session) outcome() (string, *sign) {
 }
 
 var (
-	httpError  = regexp.MustCompile(`(?m)^(?:< )?HTTP/[\d.]+ [45]\d\d\b|\(HTTP [45]\d\d\)|returned error: [45]\d\d|(?i:status(?:[ _]code)?"?:? [45]\d\d\b)`)
-	stackTrace = regexp.MustCompile(`(?m)^(?:Traceback \(most recent call last\)|panic: |thread '.*' panicked|Exception in thread )|^\w*Error\b.*\n +at `)
+	httpError  = text.Pattern(`(?m)^(?:< )?HTTP/[\d.]+ [45]\d\d\b|\(HTTP [45]\d\d\)|returned error: [45]\d\d|(?i:status(?:[ _]code)?"?:? [45]\d\d\b)`)
+	stackTrace = text.Pattern(`(?m)^(?:Traceback \(most recent call last\)|panic: |thread '.*' panicked|Exception in thread )|^\w*Error\b.*\n +at `)
 )
 
 // signAt returns what event i tells, or nil. A check, commit or push always
@@ -61,7 +63,7 @@ var (
 // and so does a clean run of what had crashed or of what the agent wrote.
 func (s *Session) signAt(i int) *sign {
 	e := &s.Events[i]
-	runs := e.runs()
+	runs := e.Runs()
 	for _, run := range slices.Backward(runs) {
 		head := run.Tool.Head()
 		delivers := head == "git commit" || head == "git push" || head == "gh pr create"
@@ -103,15 +105,15 @@ func (e *Event) fault(runs []diagnose.Run) string {
 	switch {
 	case !acts && (e.Kind != Tool || e.Status != Failed):
 		return ""
-	case text.ContainsAny(e.Output, "Traceback", "panic", "Exception", "  at ") && stackTrace.MatchString(e.Output):
+	case text.ContainsAny(e.Output, "Traceback", "panic", "Exception", "  at ") && stackTrace().MatchString(e.Output):
 		return "a stack trace"
-	case text.ContainsAny(e.Output, "HTTP", "error: ", "tatus") && httpError.MatchString(e.Output):
+	case text.ContainsAny(e.Output, "HTTP", "error: ", "tatus") && httpError().MatchString(e.Output):
 		return "an HTTP error"
 	}
 	return ""
 }
 
-var commitLine = regexp.MustCompile(`(?m)^\[[^\]\n]+ ([0-9a-f]{7,64})\] `)
+var commitLine = text.Pattern(`(?m)^\[[^\]\n]+ ([0-9a-f]{7,64})\] `)
 
 // Commits returns the ids, often abbreviated, that git printed for the commits
 // which the session made in the repository.
@@ -119,7 +121,7 @@ func (s *Session) Commits() (ids []string) {
 	for i := range s.Events {
 		e := &s.Events[i]
 		made := commitIDs(e)
-		if len(made) > 0 && slices.ContainsFunc(e.runs(), func(run diagnose.Run) bool {
+		if len(made) > 0 && slices.ContainsFunc(e.Runs(), func(run diagnose.Run) bool {
 			_, inside := s.Path(e.Dir, run.Dir)
 			return inside && run.Tool.Name == "git" && run.Works()
 		}) {
@@ -133,7 +135,7 @@ func commitIDs(e *Event) (ids []string) {
 	if !strings.Contains(e.Command, "git") || !strings.Contains(e.Command, "commit") && !strings.Contains(e.Command, "--continue") {
 		return nil
 	}
-	for _, match := range commitLine.FindAllStringSubmatch(e.Output, -1) {
+	for _, match := range commitLine().FindAllStringSubmatch(e.Output, -1) {
 		ids = append(ids, match[1])
 	}
 	return ids

@@ -3,8 +3,9 @@ package extract
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"strings"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // Recorded paths may come from any system, so they are handled as text with
@@ -42,7 +43,7 @@ func within(dir, p string) bool {
 func gitBash(p string) string { return "/" + strings.ToLower(p[:1]) + p[2:] }
 
 // nestedWorktree is where people and agents keep worktrees inside a checkout.
-var nestedWorktree = regexp.MustCompile(`^(?:\.worktrees|\.\w+/worktrees)/[^/\s]+(?:/|$)`)
+var nestedWorktree = text.Pattern(`^(?:\.worktrees|\.\w+/worktrees)/[^/\s]+(?:/|$)`)
 
 // Path returns the recorded path p, taken from the recorded directory dir,
 // relative to the repository and with forward slashes; the root is ".". It
@@ -59,7 +60,7 @@ func (s *Session) Path(dir, p string) (string, bool) {
 		return p, false
 	}
 	p = strings.TrimPrefix(p[len(s.root):], "/")
-	return path.Clean(p[len(nestedWorktree.FindString(p)):]), true
+	return path.Clean(p[len(nestedWorktree().FindString(p)):]), true
 }
 
 // Relative returns text with paths inside the repository made relative to it.
@@ -96,7 +97,7 @@ func relative(text, root string, separator byte) string {
 			after != "" && inName(after[0]), len(after) > 1 && after[0] == '.' && inName(after[1]):
 			out.WriteString(root) // part of some other path
 		case len(after) > 1 && after[0] == separator && after[1] > ' ':
-			text = after[1+len(nestedWorktree.FindString(after[1:])):]
+			text = after[1+len(nestedWorktree().FindString(after[1:])):]
 		default:
 			out.WriteByte('.')
 		}

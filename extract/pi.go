@@ -3,11 +3,12 @@ package extract
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/goccy/go-json"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 var pi = agent{
@@ -140,13 +141,13 @@ func (p *piReader) message(e Event, m *piMessage) {
 }
 
 var (
-	piSkill = regexp.MustCompile(`(?s)\A<skill name="([^"]*)".*?</skill>\s*`)
-	piFile  = regexp.MustCompile(`(?s)<file name="[^"]*">.*?</file>\s*`)
+	piSkill = text.Pattern(`(?s)\A<skill name="([^"]*)".*?</skill>\s*`)
+	piFile  = text.Pattern(`(?s)<file name="[^"]*">.*?</file>\s*`)
 )
 
 // piTyped undoes the expansion of a skill command and of attached files.
 func piTyped(text string) string {
-	return piFile.ReplaceAllString(piSkill.ReplaceAllString(text, "/skill:$1 "), "")
+	return piFile().ReplaceAllString(piSkill().ReplaceAllString(text, "/skill:$1 "), "")
 }
 
 func (p *piReader) call(e Event, m *piMessage) {

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
@@ -96,6 +97,7 @@ type Event struct {
 	Status   Status
 	Exit     int // the exit status of a Failed Shell call, if known
 
+	runs        []diagnose.Run
 	subject     string // of a Tool call: the URL, query or pattern that it was given
 	key         string // the same in every log that repeats the event
 	aside       bool   // a Prompt given during a turn

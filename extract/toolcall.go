@@ -1,71 +1,69 @@
 package extract
 
 import (
-	"bytes"
 	"cmp"
 	"iter"
 	"strings"
 
-	"github.com/goccy/go-json"
-
+	"github.com/git-knowledge/git-knowledge/internal/jsonscan"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 )
 
-// toolInput holds the arguments of shell and file tools, in each agent's spelling.
+// toolInput holds the arguments of shell and file tools.
 type toolInput struct {
-	Command json.RawMessage `json:"command"`
-	Cmd     json.RawMessage `json:"cmd"`
-	Keys    scalar          `json:"keystrokes"`
-
-	Workdir          scalar `json:"workdir"`
-	Cwd              scalar `json:"cwd"`
-	Directory        scalar `json:"directory"`
-	DirPath          scalar `json:"dir_path"`
-	WorkingDirectory scalar `json:"working_directory"`
-
-	Path         scalar `json:"path"`
-	FilePath     scalar `json:"file_path"`
-	CamelPath    scalar `json:"filePath"`
-	AbsolutePath scalar `json:"absolute_path"`
-	Filename     scalar `json:"filename"`
-
-	toolReplacement
-	Edits []toolReplacement `json:"edits"`
-
-	Patch     scalar `json:"patch"`
-	PatchText scalar `json:"patchText"`
-	Input     scalar `json:"input"`
+	command, dir, path, patch string
+	removed, added            string
 }
 
-type toolReplacement struct {
-	OldString scalar `json:"old_string"`
-	OldStr    scalar `json:"old_str"`
-	OldCamel  scalar `json:"oldString"`
-	OldText   scalar `json:"oldText"`
-	NewString scalar `json:"new_string"`
-	NewStr    scalar `json:"new_str"`
-	NewCamel  scalar `json:"newString"`
-	NewText   scalar `json:"newText"`
-}
-
-func (r *toolReplacement) sides() (removed, added string) {
-	return string(cmp.Or(r.OldString, r.OldStr, r.OldCamel, r.OldText)), string(cmp.Or(r.NewString, r.NewStr, r.NewCamel, r.NewText))
-}
-
-// readToolInput reads a call's arguments: a JSON object, or a bare command or patch.
+// readToolInput reads a call's arguments: a JSON object, in any agent's
+// spelling, or a bare command or patch.
 func readToolInput(arguments []byte) (in toolInput) {
-	if bytes.HasPrefix(bytes.TrimSpace(arguments), []byte("{")) {
-		if decode(arguments, &in) != nil {
-			return toolInput{} // the model may write anything here
+	s := jsonscan.New(arguments)
+	if s.Peek() != '{' {
+		bare := s.Text()
+		if s.End() != nil {
+			bare = string(arguments)
 		}
-		return in
+		return toolInput{command: bare, patch: bare}
 	}
-	if !bytes.HasPrefix(arguments, []byte(`"`)) || decode(arguments, &in.Input) != nil {
-		in.Input = scalar(arguments)
+	if in.scan(s); s.End() != nil {
+		return toolInput{} // the model may write anything here
 	}
-	in.Command = chatQuote(string(in.Input))
 	return in
+}
+
+func (in *toolInput) scan(s *jsonscan.Scanner) {
+	fill := func(field *string) {
+		if s.Peek() == '"' && *field == "" {
+			*field = s.Text()
+		}
+	}
+	s.Object(func(key []byte) {
+		switch string(key) {
+		case "command", "cmd":
+			in.command = cmp.Or(in.command, commandLine(s.Raw()))
+		case "keystrokes":
+			fill(&in.command)
+			in.command = strings.TrimSpace(in.command)
+		case "workdir", "cwd", "directory", "dir_path", "working_directory":
+			fill(&in.dir)
+		case "path", "file_path", "filePath", "absolute_path", "filename", "notebook_path":
+			fill(&in.path)
+		case "patch", "patchText", "input":
+			fill(&in.patch)
+		case "old_string", "old_str", "oldString", "oldText":
+			fill(&in.removed)
+		case "new_string", "new_str", "newString", "newText":
+			fill(&in.added)
+		case "edits":
+			s.List(func() {
+				var edit toolInput
+				edit.scan(s)
+				in.removed, in.added = in.removed+edit.removed+"\n", in.added+edit.added+"\n"
+			})
+		}
+	})
 }
 
 var (
@@ -96,10 +94,8 @@ func toolKind(name string) Kind {
 // command or file, is a plain Tool.
 func toolEvents(e Event, arguments []byte) (events []Event) {
 	in := readToolInput(arguments)
-	command := cmp.Or(commandLine(in.Command), commandLine(in.Cmd), strings.TrimSpace(string(in.Keys)))
-	path := string(cmp.Or(in.Path, in.FilePath, in.CamelPath, in.AbsolutePath, in.Filename))
 	if e.Kind == Edit {
-		for path, diff := range patchedFiles(string(cmp.Or(in.Patch, in.PatchText, in.Input))) {
+		for path, diff := range patchedFiles(in.patch) {
 			e.Path = path
 			e.Old, e.New = diffSides(diff)
 			events = append(events, e)
@@ -108,17 +104,12 @@ func toolEvents(e Event, arguments []byte) (events []Event) {
 	switch {
 	case events != nil:
 		return events
-	case e.Kind == Shell && command != "":
-		e.Command, e.Dir = command, joinPath(e.Dir, string(cmp.Or(in.Workdir, in.Cwd, in.DirPath, in.Directory, in.WorkingDirectory)))
-	case path != "" && (e.Kind == View || e.Kind == Edit && command == "view"):
-		e.Kind, e.Path = View, path
-	case path != "" && e.Kind == Edit:
-		e.Path = path
-		e.Old, e.New = in.sides()
-		for _, edit := range in.Edits {
-			before, after := edit.sides()
-			e.Old, e.New = e.Old+before+"\n", e.New+after+"\n"
-		}
+	case e.Kind == Shell && in.command != "":
+		e.Command, e.Dir = in.command, joinPath(e.Dir, in.dir)
+	case in.path != "" && (e.Kind == View || e.Kind == Edit && in.command == "view"):
+		e.Kind, e.Path = View, in.path
+	case in.path != "" && e.Kind == Edit:
+		e.Path, e.Old, e.New = in.path, in.removed, in.added
 	default:
 		e.Kind, e.subject = Tool, subjectOf(arguments)
 	}
@@ -134,12 +125,16 @@ func (s *Session) addToolCall(e Event, arguments []byte) (added []int) {
 }
 
 // commandLine reads a command given as a line or as an argument vector.
-func commandLine(raw json.RawMessage) (line string) {
-	var argv []string
-	if decode(raw, &line) != nil && decode(raw, &argv) == nil {
-		return shell.Join(argv)
+func commandLine(raw []byte) string {
+	s := jsonscan.New(raw)
+	if s.Peek() == '"' {
+		return s.Text()
 	}
-	return line
+	var argv []string
+	if s.List(func() { argv = append(argv, s.Text()) }); s.End() != nil {
+		return ""
+	}
+	return shell.Join(argv)
 }
 
 // patchedFiles yields the path and diff of each file in a patch of Codex's

@@ -94,8 +94,8 @@ func callNames(e *Event) (names []string) {
 	case e.Kind == Tool:
 		names = append(names, strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(e.Tool, "mcp__"), "__", "-")))
 	default:
-		for _, cmd := range shell.Parse(e.Command) {
-			tool := cmd.Tool()
+		for _, cmd := range e.Runs() {
+			tool := cmd.Tool
 			if cmd.Filter || glue[tool.Name] || !plainName(tool.Name) {
 				continue
 			}

@@ -3,7 +3,9 @@ package index
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
@@ -37,10 +39,11 @@ func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || u
 
 func analyze(text string) []word {
 	var words []word
-	text = strings.NewReplacer("n't", " not", "n’t", " not").Replace(text)
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "n't", " not"), "n’t", " not")
 	for chunk := range strings.FieldsFuncSeq(text, func(r rune) bool { return !inWord(r) && !strings.ContainsRune("_-./:@", r) }) {
 		for chunk != "" {
-			cjk := isCJK([]rune(chunk[:min(len(chunk), 4)])[0])
+			first, _ := utf8.DecodeRuneInString(chunk)
+			cjk := isCJK(first)
 			end := strings.IndexFunc(chunk, func(r rune) bool { return isCJK(r) != cjk })
 			if end < 0 {
 				end = len(chunk)
@@ -116,9 +119,27 @@ func stem(term string) string {
 	if len(term) <= 3 {
 		return term
 	}
-	env := snowballstem.NewEnv(term)
-	english.Stem(env)
-	return env.Current()
+	stems.Lock()
+	defer stems.Unlock()
+	stemmed, ok := stems.of[term]
+	if !ok {
+		const mostKept = 1 << 16
+		if stems.of == nil || len(stems.of) == mostKept {
+			stems.of = map[string]string{}
+		}
+		term = strings.Clone(term)
+		env := snowballstem.NewEnv(term)
+		english.Stem(env)
+		stemmed = env.Current()
+		stems.of[term] = stemmed
+	}
+	return stemmed
+}
+
+// stems remembers the stemmer's answers, as it is slow and words recur.
+var stems struct {
+	sync.Mutex
+	of map[string]string
 }
 
 // analyzer is bluge's view of analyze.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // Result is how a command, or a whole command line, ended.
@@ -34,7 +35,7 @@ func (r *Run) Works() bool { return !r.Tool.Inspects() }
 
 const maxErrors = 40
 
-var failedCd = lazy(`(?im)^[^\n]{0,30}\bcd:[^\n]*(?:no such file|can't cd)`)
+var failedCd = text.Pattern(`(?im)^[^\n]{0,30}\bcd:[^\n]*(?:no such file|can't cd)`)
 
 // Blame splits a command line into its commands and works out which of them
 // passed and which failed, from the line's exit status and its output.

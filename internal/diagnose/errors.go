@@ -1,6 +1,10 @@
 package diagnose
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
 
 // Class is a sort of error.
 type Class uint8
@@ -102,13 +106,13 @@ var (
 	// npmCause is the one line of npm's report that says what went wrong.
 	npmCause = when("npm ", `^npm (?:ERR!|error) (?:E[A-Z]{4,}|enoent|notsup) \S`)
 	// idle is what a tool says when it found nothing to do, and yet exits with 0.
-	idle = lazy(`(?m)^(?:No projects matched the filters.*|No test configuration file found!|No tests were found!!!)`)
+	idle = text.Pattern(`(?m)^(?:No projects matched the filters.*|No test configuration file found!|No tests were found!!!)`)
 	// complaint is looser, for output that has no line announcing itself as an error.
-	complaint = lazy(`(?i)\b(?:cannot|can't|could not|couldn't|unable to|must|requires?|required|needed|missing|not (?:set|found|installed|running|permitted|supported|allowed)|denied|refused|excludes?|invalid|no such|unknown|out of date|outdated|are pending|is not a)\b`)
+	complaint = text.Pattern(`(?i)\b(?:cannot|can't|could not|couldn't|unable to|must|requires?|required|needed|missing|not (?:set|found|installed|running|permitted|supported|allowed)|denied|refused|excludes?|invalid|no such|unknown|out of date|outdated|are pending|is not a)\b`)
 	// Lines that point into source code, or repeat it, are about the edit in hand.
-	aboutCode = lazy(`^\S+\.\w+[:(]\d+|error\[E\d+\]|error TS\d+|^Error Trace:|^(?:Syntax|Name|Type|Reference|Attribute|Key|Index|Indentation|Assertion|Value)Error|^(?:>? ?\d+ *[|│]|[-+] |at |File "|raise |[Uu]sage:|hint:|help:|warning|\$ |> )|^error during build|^An error occurred while loading|Uncaught (?:Type|Parse|ArgumentCount)?Error|[;{]$|expect\(`)
+	aboutCode = text.Pattern(`^\S+\.\w+[:(]\d+|error\[E\d+\]|error TS\d+|^Error Trace:|^(?:Syntax|Name|Type|Reference|Attribute|Key|Index|Indentation|Assertion|Value)Error|^(?:>? ?\d+ *[|│]|[-+] |at |File "|raise |[Uu]sage:|hint:|help:|warning|\$ |> )|^error during build|^An error occurred while loading|Uncaught (?:Type|Parse|ArgumentCount)?Error|[;{]$|expect\(`)
 	// These point into a file too, but that is only where the trouble surfaced.
-	aboutSetUp = lazy(`^\S+:\d+:in |: error (?:MSB|NETSDK|NU)\d`)
+	aboutSetUp = text.Pattern(`^\S+:\d+:in |: error (?:MSB|NETSDK|NU)\d`)
 )
 
 // Errors returns the error messages in output, in order, at most limit of them.

@@ -3,6 +3,8 @@ package diagnose
 import (
 	"slices"
 	"strings"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // Diagnostic is one complaint of a linter.
@@ -32,9 +34,9 @@ var (
 	headline   = when(" ", `^(?:([A-Z]{1,5}\d{3,4}) (?:\[\*\] )?|(error|warning): )(.+)`)
 	arrow      = when("--> ", `^--> (\S+?):\d+:\d+`)
 	clippyLink = when("clippy", `rust-clippy/\S+#(\w+)`)
-	subRule    = lazy(`^([A-Z]{1,2}\d{3,4}|[a-z]+(?:[A-Z-][a-zA-Z]+)+): `)
-	sourceLine = lazy(`^(?:> *)?\d+ [|│] ?(.*)`)
-	onlyPath   = lazy(`^\S+\.\w{1,6}$`)
+	subRule    = text.Pattern(`^([A-Z]{1,2}\d{3,4}|[a-z]+(?:[A-Z-][a-zA-Z]+)+): `)
+	sourceLine = text.Pattern(`^(?:> *)?\d+ [|│] ?(.*)`)
+	onlyPath   = text.Pattern(`^\S+\.\w{1,6}$`)
 )
 
 // namedShapes are further one-line reports, whose groups are named for the fields they fill.

@@ -1,12 +1,14 @@
 package diagnose
 
-var environmental = lazy(`ENOTFOUND|EAI_AGAIN|EACCES|EPERM|ECONNREFUSED|EADDRINUSE|denied|not permitted|refused|daemon|resolve host|unreachable`)
+import "github.com/git-knowledge/git-knowledge/internal/text"
+
+var environmental = text.Pattern(`ENOTFOUND|EAI_AGAIN|EACCES|EPERM|ECONNREFUSED|EADDRINUSE|denied|not permitted|refused|daemon|resolve host|unreachable`)
 
 // Environmental reports whether an error is about the network or the machine,
 // so that no edit to the code caused it.
 func Environmental(line string) bool { return environmental().MatchString(line) }
 
-var passing = lazy(`(?i)timed? ?out|HTTP 5\d\d|\b50[234]\b|rate limit|temporar|try again later|in progress|interrupted|ECONNRESET|index\.lock|` +
+var passing = text.Pattern(`(?i)timed? ?out|HTTP 5\d\d|\b50[234]\b|rate limit|temporar|try again later|in progress|interrupted|ECONNRESET|index\.lock|` +
 	`conflict|could not apply|failed to push|already exists|already used by|would be overwritten|unstaged changes|nothing to commit|pathspec|` +
 	`import cycle|cannot import name|did not match any|no tests? (?:found|ran|files)`)
 
@@ -14,7 +16,7 @@ var passing = lazy(`(?i)timed? ?out|HTTP 5\d\d|\b50[234]\b|rate limit|temporar|t
 // server, a merge in progress, an edit half made.
 func Passing(line string) bool { return passing().MatchString(line) }
 
-var lacking = lazy(`(?i)connection refused|ECONNREFUSED|(?:could not|cannot|can't|unable to) (?:connect|find|resolve|load)|(?:does not|doesn't) exist|` +
+var lacking = text.Pattern(`(?i)connection refused|ECONNREFUSED|(?:could not|cannot|can't|unable to) (?:connect|find|resolve|load)|(?:does not|doesn't) exist|` +
 	`no such (?:file|table)|no module named|no exported member|unresolved (?:reference|import)|migrations are pending|pending migration`)
 
 // Lacking returns the first line that says something is absent: a service, a

@@ -9,8 +9,8 @@ import (
 const segment = `[\w.~@+*?=&-]+`
 
 var (
-	shellPrefix = lazy(`^(?:\(eval\)|(?:/[\w/]*)?(?:z|ba|da)?sh):(?: line)? ?(?:\d+: ?)?`)
-	location    = lazy("^(?:at )?\\S+\\.\\w+(?:(?::\\d+)+(?::in [`'][^']*')?:?|\\(\\d+,\\d+\\):) +")
+	shellPrefix = text.Pattern(`^(?:\(eval\)|(?:/[\w/]*)?(?:z|ba|da)?sh):(?: line)? ?(?:\d+: ?)?`)
+	location    = text.Pattern("^(?:at )?\\S+\\.\\w+(?:(?::\\d+)+(?::in [`'][^']*')?:?|\\(\\d+,\\d+\\):) +")
 	volatile    = []struct {
 		shape
 		with string

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // FailedTest is a test that a run reported as failing.
@@ -37,7 +39,7 @@ var (
 		when(" [E]", `^[\d:]+ \+\d+(?: ~\d+)? -\d+: (?:\S+\.dart: )?(.+) \[E\]$`),                             // Dart
 	}
 	mochaSuite = when(") ", `^\d+\) (.+)`)
-	testError  = lazy(`^(?:[\w.:]*(?:Error|Exception)\b.*|\w+_test\.go:\d+: .+)`)
+	testError  = text.Pattern(`^(?:[\w.:]*(?:Error|Exception)\b.*|\w+_test\.go:\d+: .+)`)
 )
 
 // FailedTests returns the tests that output reports as failing, each once.

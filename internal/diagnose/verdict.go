@@ -3,10 +3,15 @@
 package diagnose
 
 import (
+	"cmp"
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+
+	"github.com/git-knowledge/git-knowledge/internal/keywords"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // A shape is a pattern for one line, behind a cheap test for a word in it.
@@ -15,11 +20,7 @@ type shape struct {
 	pattern func() *regexp.Regexp
 }
 
-func lazy(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
-
-func when(word, expr string) shape { return shape{word, lazy(expr)} }
+func when(word, expr string) shape { return shape{word, text.Pattern(expr)} }
 
 // match returns the groups of the pattern in line, or nil.
 func (s shape) match(line string) []string {
@@ -183,20 +184,35 @@ type Verdict struct {
 // Failed reports whether anything in the output says that a run failed.
 func (v Verdict) Failed() bool { return v.Tests || v.Code || v.Footer || v.Crash && !v.Passed }
 
+// verdictWords tells which lists of shapes a line may match.
+var verdictWords = sync.OnceValue(func() *keywords.Set[*[]shape] {
+	set := new(keywords.Set[*[]shape])
+	for _, list := range []*[]shape{&testFailures, &typeFailures, &layoutFailures, &codeFailures, &crashes, &passes, &footers} {
+		for _, s := range *list {
+			set.Add(s.word, list)
+		}
+	}
+	return set
+})
+
 // Judge reads the verdict in the output of a command.
 func Judge(output string) Verdict {
 	var v Verdict
+	var cued []*[]shape
 	for line := range lines(output) {
-		v.Tests = v.Tests || matchAny(testFailures, line) != nil
-		v.types = v.types || matchAny(typeFailures, line) != nil
-		v.layout = v.layout || matchAny(layoutFailures, line) != nil
-		v.Code = v.Code || v.types || v.layout || matchAny(codeFailures, line) != nil
-		v.Crash = v.Crash || matchAny(crashes, line) != nil
-		v.Passed = v.Passed || matchAny(passes, line) != nil
-		if groups := matchAny(footers, line); groups != nil {
-			if v.Footer = true; groups[1] != "" {
-				v.Task = groups[1]
-			}
+		cued = cued[:0]
+		for match := range verdictWords().In(line) {
+			cued = append(cued, match.Value)
+		}
+		says := func(list *[]shape) bool { return slices.Contains(cued, list) && matchAny(*list, line) != nil }
+		v.Tests = v.Tests || says(&testFailures)
+		v.types = v.types || says(&typeFailures)
+		v.layout = v.layout || says(&layoutFailures)
+		v.Code = v.Code || v.types || v.layout || says(&codeFailures)
+		v.Crash = v.Crash || says(&crashes)
+		v.Passed = v.Passed || says(&passes)
+		if says(&footers) {
+			v.Footer, v.Task = true, cmp.Or(matchAny(footers, line)[1], v.Task)
 		}
 	}
 	return v

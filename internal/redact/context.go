@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
 
 // contextRules find what gitleaks leaves out: secrets known by where they
 // stand rather than by their shape, and tokens of nearly the right shape.
@@ -12,44 +16,44 @@ func contextRules() []*rule {
 	)
 	names := []string{"pass", "pwd", "secret", "token", "credential", "key"}
 	return []*rule{
-		{pattern: lazy(`://[^\s/:@]*:([^\s/]+|[^\s@/\d][^\s@]*)@`), keywords: []string{"://"}, local: true, harmless: placeholder},
-		{pattern: lazy(`://([\w.~-]{16,})@`), keywords: []string{"://"}, local: true},
-		{pattern: lazy(`(?i)[?&](?:sig|signature|x-amz-signature|key|auth|code)=([\w%+/=.-]{12,})`),
+		{pattern: text.Pattern(`://[^\s/:@]*:([^\s/]+|[^\s@/\d][^\s@]*)@`), keywords: []string{"://"}, local: true, harmless: placeholder},
+		{pattern: text.Pattern(`://([\w.~-]{16,})@`), keywords: []string{"://"}, local: true},
+		{pattern: text.Pattern(`(?i)[?&](?:sig|signature|x-amz-signature|key|auth|code)=([\w%+/=.-]{12,})`),
 			keywords: []string{"sig=", "signature=", "key=", "auth=", "code="}},
-		{pattern: lazy(`(?i)\b(?:authorization["']?\s*[:=]\s*["']?(?:(?:bearer|basic|token|digest) +)?|bearer +)([\w.~+/=-]{8,})`),
+		{pattern: text.Pattern(`(?i)\b(?:authorization["']?\s*[:=]\s*["']?(?:(?:bearer|basic|token|digest) +)?|bearer +)([\w.~+/=-]{8,})`),
 			keywords: []string{"authorization", "bearer"}, harmless: prose},
-		{pattern: lazy(`(?i)\bcookie: *([\w-]+=[^\n"']+)`), keywords: []string{"cookie:"}, harmless: placeholder},
+		{pattern: text.Pattern(`(?i)\bcookie: *([\w-]+=[^\n"']+)`), keywords: []string{"cookie:"}, harmless: placeholder},
 		// KEY=value, --password=value
-		{pattern: lazy(`(?i)(?:` + name + `|(?-i:_KEY|\bPwd))(?:_[a-z]+)?=` + value), keywords: names, local: true, operators: "=", harmless: assigned},
+		{pattern: text.Pattern(`(?i)(?:` + name + `|(?-i:_KEY|\bPwd))(?:_[a-z]+)?=` + value), keywords: names, local: true, operators: "=", harmless: assigned},
 		// key: value, "key": "value", key = value
-		{pattern: lazy(`(?i)` + name + `\\?["']?[ \t]*(?::=|=>|:| =)[ \t]*` + value), keywords: names, local: true, operators: "=:", harmless: prose},
-		{pattern: lazy(`(?i)passw(?:or)?d["']?[ \t]*[:=][ \t]*["']([^\s"']{4,})["']`), keywords: []string{"passw"}, local: true, operators: "=:", harmless: placeholder},
-		{pattern: lazy(`(?i)<[\w-]*` + name + `>([^<\s]{4,})</`), keywords: names, local: true, operators: ">", harmless: setting},
-		{pattern: lazy(`(?i)\b(?:identified by|(?:with|encrypted) password) +'([^'\n]{3,})'`), keywords: []string{"identified by", " password '"}, harmless: placeholder},
-		{pattern: lazy(`\b(?:_auth|auth")\s*[=:]\s*"?([A-Za-z0-9+/]{16,}={0,2})`), keywords: []string{"_auth", `auth"`}, local: true, operators: "=:"},
-		{pattern: lazy(`(?i)(?:^|\s)--?(?:[a-z]+-)*` + name + ` +` + value), keywords: names, local: true, harmless: argument},
-		{pattern: lazy(`(?i)\b(?:password|passphrase|secret|token|key)(?: for [\w.-]+| to [\w.-]+)?(?: is| was)?:? +` + "[`\"']?([^\\s\"'`]{6,})"),
+		{pattern: text.Pattern(`(?i)` + name + `\\?["']?[ \t]*(?::=|=>|:| =)[ \t]*` + value), keywords: names, local: true, operators: "=:", harmless: prose},
+		{pattern: text.Pattern(`(?i)passw(?:or)?d["']?[ \t]*[:=][ \t]*["']([^\s"']{4,})["']`), keywords: []string{"passw"}, local: true, operators: "=:", harmless: placeholder},
+		{pattern: text.Pattern(`(?i)<[\w-]*` + name + `>([^<\s]{4,})</`), keywords: names, local: true, operators: ">", harmless: setting},
+		{pattern: text.Pattern(`(?i)\b(?:identified by|(?:with|encrypted) password) +'([^'\n]{3,})'`), keywords: []string{"identified by", " password '"}, harmless: placeholder},
+		{pattern: text.Pattern(`\b(?:_auth|auth")\s*[=:]\s*"?([A-Za-z0-9+/]{16,}={0,2})`), keywords: []string{"_auth", `auth"`}, local: true, operators: "=:"},
+		{pattern: text.Pattern(`(?i)(?:^|\s)--?(?:[a-z]+-)*` + name + ` +` + value), keywords: names, local: true, harmless: argument},
+		{pattern: text.Pattern(`(?i)\b(?:password|passphrase|secret|token|key)(?: for [\w.-]+| to [\w.-]+)?(?: is| was)?:? +` + "[`\"']?([^\\s\"'`]{6,})"),
 			keywords: names, local: true, harmless: notRandom},
-		{pattern: lazy(`\b(?:mysql\w*|mariadb\w*)\b[^\n|;&]* -p` + value), keywords: []string{"mysql", "mariadb"}, harmless: placeholder},
-		{pattern: lazy(`\b(?:(?:sshpass|(?:docker|podman|az|oc|registry) login|mongo(?:sh|dump)?)\b[^\n|;&]*? -p|redis-cli\b[^\n|;&]*? -a) *` + value),
+		{pattern: text.Pattern(`\b(?:mysql\w*|mariadb\w*)\b[^\n|;&]* -p` + value), keywords: []string{"mysql", "mariadb"}, harmless: placeholder},
+		{pattern: text.Pattern(`\b(?:(?:sshpass|(?:docker|podman|az|oc|registry) login|mongo(?:sh|dump)?)\b[^\n|;&]*? -p|redis-cli\b[^\n|;&]*? -a) *` + value),
 			keywords: []string{"sshpass", "login", "mongo", "redis-cli"}, harmless: setting},
-		{pattern: lazy(`(?:^|\s)(?:-u|--user)[ =]["']?[^\s:"']+:([^\s"']{3,})`), keywords: []string{"-u ", "--user"}, local: true, harmless: notLogin},
-		{pattern: lazy(`\b((?:sk-(?:ant-|proj-|or-)?|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|npm_|hf_|gsk_|xai-|pypi-|AIza)[\w-]{16,})`),
+		{pattern: text.Pattern(`(?:^|\s)(?:-u|--user)[ =]["']?[^\s:"']+:([^\s"']{3,})`), keywords: []string{"-u ", "--user"}, local: true, harmless: notLogin},
+		{pattern: text.Pattern(`\b((?:sk-(?:ant-|proj-|or-)?|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|npm_|hf_|gsk_|xai-|pypi-|AIza)[\w-]{16,})`),
 			keywords: []string{"sk-", "k_live_", "k_test_", "whsec_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xox", "npm_", "hf_", "gsk_", "xai-", "pypi-", "aiza"},
 			harmless: func(secret, _ string) bool { return !strings.ContainsAny(secret, digits+capitals) }},
-		{pattern: lazy(`\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`), keywords: []string{"akia", "asia"}},
-		{pattern: lazy(`\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`), keywords: []string{"eyj"}},
+		{pattern: text.Pattern(`\b((?:AKIA|ASIA)[A-Z0-9]{16})\b`), keywords: []string{"akia", "asia"}},
+		{pattern: text.Pattern(`\b(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`), keywords: []string{"eyj"}},
 	}
 }
 
 const digits, capitals = "0123456789", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 var (
-	reference  = lazy(`^(?:-?\$[({]| ?\+ |X{6,}$|[\w-]{0,12}(?:\.{3}|…)$|\$[A-Za-z_]+\b|\$[A-Z][A-Z\d]*_[A-Z\d_]+\b|\\\$|%\w+%|%[sv]\b|[<{\[(]|\*{3}|x{3,}|\.{3}|…)`)
-	simple     = lazy(`(?i)^(?:true|false|null|none|nil|yes|off|\d{1,5}(?::\d+)?|[~.]*/[a-z./_-]*|[~.]*/[\w./-]+\.[a-z]{2,4})[,;.)]*$`)
-	identifier = lazy(`^[-*&!]*[A-Za-z_][A-Za-z_./:-]*(?:[(\[<].*)?[,;.:!?)\]}|*]*$`)
-	expression = lazy(`^[A-Za-z_]+(?:(?:\.[A-Za-z_]+)+[,)]*$|(?:\.[A-Za-z_]+)*[(\[]|(?:_[a-z]+)*[,)]+$)`)
-	fileName   = lazy(`^[\w./-]+\.[a-z]{1,4}(?::\d+)*[,;.:)]*$`)
+	reference  = text.Pattern(`^(?:-?\$[({]| ?\+ |X{6,}$|[\w-]{0,12}(?:\.{3}|…)$|\$[A-Za-z_]+\b|\$[A-Z][A-Z\d]*_[A-Z\d_]+\b|\\\$|%\w+%|%[sv]\b|[<{\[(]|\*{3}|x{3,}|\.{3}|…)`)
+	simple     = text.Pattern(`(?i)^(?:true|false|null|none|nil|yes|off|\d{1,5}(?::\d+)?|[~.]*/[a-z./_-]*|[~.]*/[\w./-]+\.[a-z]{2,4})[,;.)]*$`)
+	identifier = text.Pattern(`^[-*&!]*[A-Za-z_][A-Za-z_./:-]*(?:[(\[<].*)?[,;.:!?)\]}|*]*$`)
+	expression = text.Pattern(`^[A-Za-z_]+(?:(?:\.[A-Za-z_]+)+[,)]*$|(?:\.[A-Za-z_]+)*[(\[]|(?:_[a-z]+)*[,)]+$)`)
+	fileName   = text.Pattern(`^[\w./-]+\.[a-z]{1,4}(?::\d+)*[,;.:)]*$`)
 )
 
 // placeholder reports whether a value only stands for a secret: $TOKEN, <key>, ***.

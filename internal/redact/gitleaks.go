@@ -7,6 +7,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/zricethezav/gitleaks/v8/config"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // gitleaksRules returns the default rules of gitleaks. They are read from its
@@ -30,7 +32,7 @@ func gitleaksRules() []*rule {
 		if def.Regex == "" || def.Path != "" {
 			continue
 		}
-		r := &rule{pattern: lazy(def.Regex), group: def.SecretGroup, entropy: def.Entropy}
+		r := &rule{pattern: text.Pattern(def.Regex), group: def.SecretGroup, entropy: def.Entropy}
 		for _, word := range def.Keywords {
 			r.keywords = append(r.keywords, strings.ToLower(word))
 		}
@@ -61,7 +63,7 @@ func exempt(lists []allowlist) func(secret, match string) bool {
 			continue
 		}
 		for _, expr := range list.Regexes {
-			re := lazy(expr)
+			re := text.Pattern(expr)
 			checks = append(checks, func(secret, match string) bool {
 				if list.RegexTarget == "match" {
 					return re().MatchString(match)

@@ -5,23 +5,20 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
-// lazy compiles a pattern on first use, which keeps start-up fast.
-func lazy(expr string) pattern {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
-
 var (
-	email = lazy(`[\pL\d][\pL\d._%+-]*@(?:[\pL\d-]+\.)+\pL{2,}\b`)
+	email = text.Pattern(`[\pL\d][\pL\d._%+-]*@(?:[\pL\d-]+\.)+\pL{2,}\b`)
 	// A home directory starts a path: src/home/page.tsx is not one.
-	home = lazy(`(^|file://|\\n|(?:^|\s)-[IL]|[^\w./~\\)\]}-])(?:` +
+	home = text.Pattern(`(^|file://|\\n|(?:^|\s)-[IL]|[^\w./~\\)\]}-])(?:` +
 		`(?:/mnt/[a-z]|/[a-zA-Z]|/?[A-Za-z]:|/var|/usr|/export|/System/Volumes/Data)?/(?:Users|home)/(?:[\pL\d_.@-]+(?: \p{Lu}\pL+)?(/)|[\pL\d_][\pL\d_.@-]*)` +
 		`|[A-Za-z]:\\+Users\\+(?:[\pL\d_.@ -]+(\\)|[\pL\d_.@-]+)` +
 		`|/root\b)`)
 	// Agents name folders after a path with its separators turned into dashes.
-	dashedHome = lazy(`(^|[/\\\s"'])(?:[A-Za-z]-)?-(?:Users|home)-[\pL\d_.]+`)
-	notMailbox = lazy(`^git@|@\dx\.|@v?\d+\.\d|\.(?:png|jpe?g|svg|webp|service|socket|timer|patch|tgz|js|ts|json)$`)
+	dashedHome = text.Pattern(`(^|[/\\\s"'])(?:[A-Za-z]-)?-(?:Users|home)-[\pL\d_.]+`)
+	notMailbox = text.Pattern(`^git@|@\dx\.|@v?\d+\.\d|\.(?:png|jpe?g|svg|webp|service|socket|timer|patch|tgz|js|ts|json)$`)
 )
 
 // ownHome matches this user's home directory, which may be anywhere.

@@ -1,12 +1,16 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
 
 var (
-	privateTag = lazy(`(?i)</?private>`)
-	keyBlock   = lazy(`(?s)-----BEGIN[ A-Z0-9]*PRIVATE KEY(?: BLOCK)?-----.*?(?:-----END[ A-Z0-9]*-----|\z)`)
+	privateTag = text.Pattern(`(?i)</?private>`)
+	keyBlock   = text.Pattern(`(?s)-----BEGIN[ A-Z0-9]*PRIVATE KEY(?: BLOCK)?-----.*?(?:-----END[ A-Z0-9]*-----|\z)`)
 	// keyEnd is what remains of a key whose start was cut off.
-	keyEnd = lazy(`(?:[A-Za-z0-9+/=]+(?:\s|\\n)+[-+]?)*-----END[ A-Z0-9]*PRIVATE KEY(?: BLOCK)?-----`)
+	keyEnd = text.Pattern(`(?:[A-Za-z0-9+/=]+(?:\s|\\n)+[-+]?)*-----END[ A-Z0-9]*PRIVATE KEY(?: BLOCK)?-----`)
 )
 
 // Private removes the secrets that span lines: <private>…</private> and PEM

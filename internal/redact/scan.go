@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	ahocorasick "github.com/BobuSumisu/aho-corasick"
+	"github.com/git-knowledge/git-knowledge/internal/keywords"
 )
 
 // A rule finds one kind of secret: its pattern's first non-empty group, or
@@ -23,26 +23,14 @@ type rule struct {
 	harmless func(secret, match string) bool
 }
 
-type scanner struct {
-	keywords *ahocorasick.Trie
-	rules    [][]*rule // by keyword number
-}
-
-var loadScanner = sync.OnceValue(func() *scanner {
-	var s scanner
-	numbers := map[string]int{}
-	builder := ahocorasick.NewTrieBuilder()
+var rulesByKeyword = sync.OnceValue(func() *keywords.Set[*rule] {
+	set := new(keywords.Set[*rule])
 	for _, r := range append(contextRules(), gitleaksRules()...) {
 		for _, word := range r.keywords {
-			if _, ok := numbers[word]; !ok {
-				numbers[word], s.rules = len(s.rules), append(s.rules, nil)
-				builder.AddString(word)
-			}
-			s.rules[numbers[word]] = append(s.rules[numbers[word]], r)
+			set.Add(word, r)
 		}
 	}
-	s.keywords = builder.Build()
-	return &s
+	return set
 })
 
 // How far a secret may lie from its keyword. Patterns run on these windows
@@ -68,27 +56,22 @@ func (r *rule) window(s string, start, end int) (span, bool) {
 }
 
 func findSecrets(s string) []span {
-	scan := loadScanner()
 	windows := map[*rule][]span{}
-	scan.keywords.Walk(lowerASCII(s), func(last, length, keyword int64) bool {
-		for _, r := range scan.rules[keyword] {
-			window, ok := r.window(s, int(last-length+1), int(last+1))
-			if !ok {
-				continue
-			}
-			// Growing a window past one just grown would be quadratic in a long word.
-			if list := windows[r]; len(list) > 0 && window.end <= list[len(list)-1].end {
-				continue
-			}
-			window = widen(s, window.start, window.end)
-			if list := windows[r]; len(list) > 0 && window.start <= list[len(list)-1].end {
-				list[len(list)-1].end = window.end
-			} else {
-				windows[r] = append(list, window)
-			}
+	for match := range rulesByKeyword().In(string(lowerASCII(s))) {
+		r := match.Value
+		window, ok := r.window(s, match.Start, match.End)
+		list := windows[r]
+		// Growing a window past one just grown would be quadratic in a long word.
+		if !ok || len(list) > 0 && window.end <= list[len(list)-1].end {
+			continue
 		}
-		return true
-	})
+		window = widen(s, window.start, window.end)
+		if len(list) > 0 && window.start <= list[len(list)-1].end {
+			list[len(list)-1].end = window.end
+		} else {
+			windows[r] = append(list, window)
+		}
+	}
 	var found []span
 	for r, list := range windows {
 		for _, window := range list {

@@ -38,8 +38,7 @@ func stepsOf(s *extract.Session) []*step {
 			add(nil, e.Path)
 			continue
 		}
-		exit := map[extract.Status]diagnose.Result{extract.OK: diagnose.Passed, extract.Failed: diagnose.Failed}[e.Status]
-		runs := diagnose.Blame(e.Command, e.Output, exit)
+		runs := e.Runs()
 		for n := range runs {
 			// What we printed ourselves is no evidence, nor is a program whose name was redacted.
 			if run := &runs[n]; run.Tool.Name != "git-knowledge" && run.Tool.Head() != "git knowledge" && !strings.Contains(run.Args[0], "REDACTED") {

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -48,11 +49,15 @@ type walker struct {
 	commands []Command
 }
 
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 func (w *walker) line(source string, decides bool) {
 	if len(source) > maxLine {
 		return
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(source), "")
+	parser := parsers.Get().(*syntax.Parser)
+	file, err := parser.Parse(strings.NewReader(source), "")
+	parsers.Put(parser)
 	if err != nil {
 		return
 	}

@@ -3,7 +3,6 @@ package text
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -40,7 +39,7 @@ func OneLine(s string) string {
 	return strings.Join(strings.Fields(s), " ")
 }
 
-var escapes = regexp.MustCompile(`\x1b(?:\[[0-9;:?<=>]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][A-Z0-9])`)
+var escapes = Pattern(`\x1b(?:\[[0-9;:?<=>]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][A-Z0-9])`)
 
 // Plain returns s as valid UTF-8 without terminal escapes, control characters
 // or invisible tags and changes of direction. Newlines and tabs stay.
@@ -49,7 +48,7 @@ func Plain(s string) string {
 		return s
 	}
 	if strings.IndexByte(s, '\x1b') >= 0 {
-		s = escapes.ReplaceAllString(s, "")
+		s = escapes().ReplaceAllString(s, "")
 	}
 	return strings.Map(func(r rune) rune {
 		switch {
