@@ -1,0 +1,36 @@
+//go:build unix
+
+package main
+
+import "time"
+
+func (b *bench) start() {
+	here := place(b.dir)
+	m := medians(101, func() usage { return here.run("git", "knowledge", "version") }, func() usage { return here.run("git", "version") })
+	row("`git knowledge version`", timed(m[0].wall, ""), timed(15*time.Millisecond, "allowed"), 1)
+	row("… beside git's own start", timed(m[0].wall, ""), timed(m[1].wall, "for `git version`"), 0)
+}
+
+func (b *bench) search() {
+	store, larger := b.store(10_000, 10_000), b.store(100_000, 10_000)
+	known := finding(3) // a pitfall
+	grep := medians(5, func() usage { return store.run("git", "grep", "-i", word(2000), "knowledge") })[0]
+	for _, ask := range []struct {
+		work, input, answer string
+		args                []string
+	}{
+		{"`search` for a rare word", "", word(2000), []string{"search", word(2000)}},
+		{"`search` for 18 words, many of them common", "", known.Fix, []string{"search", known.Content}},
+		{"`inject`, a briefing", "", "Pitfalls", []string{"inject"}},
+		{"`inject` for those 18 words", "", known.Fix, []string{"inject", known.Content}},
+	} {
+		in := func(repo place) func() usage {
+			return func() usage {
+				return repo.feed(ask.input, append([]string{"git-knowledge"}, ask.args...)...).saying(ask.answer)
+			}
+		}
+		m := medians(21, in(store), in(larger))
+		row(ask.work, timed(m[0].wall, ""), timed(grep.wall, "for `git grep`"), 0.1)
+		row("… with 100,000 findings", timed(m[1].wall, ""), timed(m[0].wall, "with 10,000"), 2)
+	}
+}

@@ -1,0 +1,137 @@
+//go:build unix
+
+// Command bench measures a git-knowledge binary and prints the table of
+// docs/performance.md. Each figure is a ratio to a baseline of the same run.
+// Everything happens in a scratch folder, with a scratch HOME.
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/kong"
+)
+
+// groups are in the order in which they run. Those that report memory come
+// first, as a child's peak is never less than ours was when it started.
+var groups = []struct {
+	name string
+	run  func(*bench)
+}{
+	{"mine", (*bench).firstMine},
+	{"sessions", (*bench).manySessions},
+	{"log", (*bench).hugeLog},
+	{"commit", (*bench).commit},
+	{"start", (*bench).start},
+	{"idle", (*bench).idle},
+	{"search", (*bench).search},
+	{"one", (*bench).oneSession},
+	{"pile", (*bench).pileUp},
+}
+
+type bench struct {
+	Binary string   `arg:"" type:"existingfile" help:"The git-knowledge to measure."`
+	Rows   []string `arg:"" optional:"" enum:"${groups}" help:"Only these groups of rows: ${enum}."`
+	Corpus string   `help:"A folder of one repository's agent logs. Without it, logs are generated."`
+	Keep   string   `type:"path" help:"Work in this folder and leave it, to profile in or to reuse its stores."`
+
+	dir string
+}
+
+func main() {
+	log.SetFlags(0)
+	var b bench
+	var names []string
+	for _, group := range groups {
+		names = append(names, group.name)
+	}
+	kong.Parse(&b, kong.Vars{"groups": strings.Join(names, ",")})
+	if b.dir = b.Keep; b.dir == "" {
+		b.dir = must(os.MkdirTemp("", "git-knowledge-bench-"))
+		defer func() { check(os.RemoveAll(b.dir)) }()
+	}
+	if b.Corpus != "" {
+		b.Corpus = must(filepath.Abs(b.Corpus))
+	}
+	b.isolate()
+	fmt.Printf("%s/%s, %d cores, %s, %s, %s.\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(),
+		place(b.dir).sh("git version"), place(b.dir).sh("jq --version"))
+	fmt.Println("| Work | Measured | Baseline | Ratio | Target |\n|---|---|---|---|---|")
+	for _, group := range groups {
+		if len(b.Rows) == 0 || slices.Contains(b.Rows, group.name) {
+			group.run(&b)
+		}
+	}
+}
+
+// isolate leaves this process, and so its children, nothing of the user's but the PATH.
+func (b *bench) isolate() {
+	for _, tool := range []string{"git", "jq", "find", "nice"} {
+		if _, err := exec.LookPath(tool); err != nil {
+			log.Panicf("bench: %s is needed; install it, or add it to PATH", tool)
+		}
+	}
+	bin, path := b.fresh("bin"), os.Getenv("PATH")
+	check(os.Symlink(b.Binary, bin.path("git-knowledge")))
+	os.Clearenv()
+	check(cmp.Or(os.Setenv("PATH", string(bin)+":"+path), os.Setenv("GIT_CONFIG_NOSYSTEM", "1")))
+	b.newHome()
+}
+
+// A figure is a measurement, with the words that report it.
+type figure struct {
+	value float64
+	text  string
+}
+
+func timed(d time.Duration, what string) figure {
+	text := fmt.Sprintf("%.1f ms", d.Seconds()*1000)
+	if d >= time.Second {
+		text = fmt.Sprintf("%.2f s", d.Seconds())
+	}
+	return figure{d.Seconds(), strings.TrimSpace(text + " " + what)}
+}
+
+func sized(bytes int64, what string) figure {
+	text := fmt.Sprintf("%.0f kB", float64(bytes)/1e3)
+	if bytes >= 1e6 {
+		text = fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
+	}
+	return figure{float64(bytes), strings.TrimSpace(text + " " + what)}
+}
+
+func counted(n int, what string) figure {
+	return figure{float64(n), strings.TrimSpace(fmt.Sprint(n, " ", what))}
+}
+
+// row prints a line of the table. The ratio should be at most limit, if that is not 0.
+func row(work string, measured, baseline figure, limit float64) {
+	ratio, target := measured.value/baseline.value, ""
+	if limit > 0 {
+		target = fmt.Sprint("≤ ", limit)
+		if ratio > limit {
+			target += ", **missed**"
+		}
+	}
+	fmt.Printf("| %s | %s | %s | %.3g | %s |\n", work, measured.text, baseline.text, ratio, target)
+}
+
+// check ends the run, by a panic so that the scratch folder is removed.
+func check(err error) {
+	if err != nil {
+		log.Panic("bench: ", err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
