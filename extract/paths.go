@@ -45,6 +45,14 @@ func gitBash(p string) string { return "/" + strings.ToLower(p[:1]) + p[2:] }
 // nestedWorktree is where people and agents keep worktrees inside a checkout.
 var nestedWorktree = text.Pattern(`^(?:\.worktrees|\.\w+/worktrees)/[^/\s]+(?:/|$)`)
 
+// outOfWorktree returns p without a nested worktree at its start.
+func outOfWorktree(p string) string {
+	if !strings.HasPrefix(p, ".") {
+		return p
+	}
+	return p[len(nestedWorktree().FindString(p)):]
+}
+
 // Path returns the recorded path p, taken from the recorded directory dir,
 // relative to the repository and with forward slashes; the root is ".". It
 // reports false for a path outside the repository.
@@ -60,7 +68,7 @@ func (s *Session) Path(dir, p string) (string, bool) {
 		return p, false
 	}
 	p = strings.TrimPrefix(p[len(s.root):], "/")
-	return path.Clean(p[len(nestedWorktree().FindString(p)):]), true
+	return path.Clean(outOfWorktree(p)), true
 }
 
 // Relative returns text with paths inside the repository made relative to it.
@@ -97,7 +105,7 @@ func relative(text, root string, separator byte) string {
 			after != "" && inName(after[0]), len(after) > 1 && after[0] == '.' && inName(after[1]):
 			out.WriteString(root) // part of some other path
 		case len(after) > 1 && after[0] == separator && after[1] > ' ':
-			text = after[1+len(nestedWorktree().FindString(after[1:])):]
+			text = outOfWorktree(after[1:])
 		default:
 			out.WriteByte('.')
 		}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
-	"github.com/blugelabs/bluge/analysis"
 
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 )
@@ -140,18 +139,6 @@ func stem(term string) string {
 var stems struct {
 	sync.Mutex
 	of map[string]string
-}
-
-// analyzer is bluge's view of analyze.
-type analyzer struct{}
-
-func (analyzer) Analyze(input []byte) (stream analysis.TokenStream) {
-	for _, w := range analyze(string(input)) {
-		for _, term := range w.terms() {
-			stream = append(stream, &analysis.Token{Term: []byte(term), PositionIncr: 1})
-		}
-	}
-	return stream
 }
 
 // Highlight returns text with mark applied to each word that the query would match.

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/blugelabs/bluge"
-
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/glob"
 )
@@ -107,30 +105,16 @@ func exactly(shelf string) string { return shelf + "\x00" }
 func (ix *Index) take(ctx context.Context, prefix string, limit int, wanted func(key string, id format.ID) bool) (found []*Finding, err error) {
 	err = ix.read(ctx, func() error {
 		found = nil
-		terms, err := ix.reader.DictionaryIterator(shelfField, nil, []byte(prefix), []byte(prefix+"\xff"))
-		if err != nil {
-			return err
-		}
-		defer func() { _ = terms.Close() }()
-		for len(found) < limit {
-			entry, err := terms.Next()
-			if err != nil || entry == nil {
-				return err
-			}
-			term := entry.Term()
+		var readErr error
+		err := ix.reader.terms(shelfField, prefix, prefix+"\xff", func(term string) bool {
 			first, last := strings.IndexByte(term, 0), strings.LastIndexByte(term, 0)
-			if !wanted(term[first+1:last], format.ID(term[last+1:])) {
-				continue
+			if len(found) < limit && wanted(term[first+1:last], format.ID(term[last+1:])) {
+				// The term of a deleted document stays in the dictionary, but matches nothing.
+				readErr = ix.reader.each(selection{shelfField: {term}}, func(d *document) { found = append(found, d.Finding) })
 			}
-			// The term of a deleted document stays in the dictionary, but matches nothing.
-			err = each(ctx, ix.reader, bluge.NewAllMatches(keyword(shelfField, term)), func(_ string, d *document, _ float64) {
-				found = append(found, d.Finding)
-			})
-			if err != nil {
-				return err
-			}
-		}
-		return nil
+			return readErr == nil && len(found) < limit
+		})
+		return cmp.Or(err, readErr)
 	})
 	return found, err
 }

@@ -1,15 +1,12 @@
 package index
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/blugelabs/bluge"
 	blugeindex "github.com/blugelabs/bluge/index"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
@@ -20,15 +17,15 @@ import (
 // The index has a document for each finding and for each turn of a session. A
 // turn's slices share one, so that a request finds its answer and its tools.
 const (
-	textField    = "text"
-	storedField  = "stored"
-	typeField    = "type"
-	kindField    = "kind"
-	scopeField   = "scope"
-	tagField     = "tag"
-	pathField    = "path"
-	dateField    = "date"
-	sessionField = "session"
+	idField     = "_id" // a finding's id, or the name of a turn's session
+	textField   = "text"
+	storedField = "stored"
+	typeField   = "type"
+	kindField   = "kind"
+	scopeField  = "scope"
+	tagField    = "tag"
+	pathField   = "path"
+	dateField   = "date"
 )
 
 // source is what an index is made from: a catalog, or findings in memory.
@@ -71,15 +68,15 @@ func (d *document) text() string {
 
 // batcher writes documents in batches of bounded size.
 type batcher struct {
-	writer *bluge.Writer
+	writer *writer
 	from   source
 	seen   *tally.Tally
 	batch  *blugeindex.Batch
 	size   int
 }
 
-func newBatcher(writer *bluge.Writer, from source) *batcher {
-	return &batcher{writer: writer, from: from, seen: tally.New(from.Sessions()), batch: bluge.NewBatch()}
+func newBatcher(w *writer, from source) *batcher {
+	return &batcher{writer: w, from: from, seen: tally.New(from.Sessions()), batch: blugeindex.NewBatch()}
 }
 
 func (b *batcher) add(id string, d *document, keywords map[string][]string, paths []string) error {
@@ -87,9 +84,12 @@ func (b *batcher) add(id string, d *document, keywords map[string][]string, path
 	if err != nil {
 		return err
 	}
-	doc := bluge.NewDocument(id).
-		AddField(bluge.NewTextField(textField, d.text()).WithAnalyzer(analyzer{})).
-		AddField(bluge.NewStoredOnlyField(storedField, stored))
+	var terms []string
+	for _, w := range analyze(d.text()) {
+		terms = append(append(terms, w.whole...), w.parts...)
+	}
+	doc := fields{newField(idField, id), newField(textField, terms...), {name: storedField, stored: stored},
+		{name: textLength.field, terms: []occurrence{{textLength.Term(), len(terms)}}, length: 1}}
 	for _, p := range paths {
 		keywords[pathField] = append(keywords[pathField], ".")
 		for p = path.Clean(p); p != "." && p != "/"; p = path.Dir(p) {
@@ -97,13 +97,9 @@ func (b *batcher) add(id string, d *document, keywords map[string][]string, path
 		}
 	}
 	for field, values := range keywords {
-		for _, value := range slices.Compact(slices.Sorted(slices.Values(values))) {
-			if value != "" {
-				doc.AddField(bluge.NewKeywordField(field, value))
-			}
-		}
+		doc = append(doc, newField(field, values...))
 	}
-	b.batch.Update(doc.ID(), doc)
+	b.batch.Insert(doc)
 	const batchSize = 5000
 	if b.size++; b.size < batchSize {
 		return nil
@@ -113,15 +109,14 @@ func (b *batcher) add(id string, d *document, keywords map[string][]string, path
 
 func (b *batcher) flush() error {
 	err := b.writer.Batch(b.batch)
-	b.batch, b.size = bluge.NewBatch(), 0
+	b.batch, b.size = blugeindex.NewBatch(), 0
 	return err
 }
 
-// putFinding indexes a finding, or removes it if it is gone or replaced.
+// putFinding indexes a finding, unless it is gone or replaced.
 func (b *batcher) putFinding(id format.ID) error {
 	stored, err := b.from.Finding(id)
 	if errors.Is(err, gitstore.ErrNotFound) || b.from.Superseded(id) {
-		b.batch.Delete(bluge.Identifier(id))
 		return nil
 	}
 	if err != nil {
@@ -147,11 +142,11 @@ func (b *batcher) putSession(name string) error {
 			end++
 		}
 		d := &document{Slices: rest[:end], Session: name, Date: format.DateOf(s.Started)}
-		keywords := map[string][]string{sessionField: {name}, scopeField: {string(format.Project)}, dateField: {string(d.Date)}}
+		keywords := map[string][]string{scopeField: {string(format.Project)}, dateField: {string(d.Date)}}
 		for _, slice := range d.Slices {
 			keywords[typeField] = append(keywords[typeField], string(slice.Type))
 		}
-		if err := b.add(fmt.Sprintf("%s#%d", name, len(s.Slices)-len(rest)), d, keywords, s.Files); err != nil {
+		if err := b.add(name, d, keywords, s.Files); err != nil {
 			return err
 		}
 		rest = rest[end:]
@@ -174,22 +169,22 @@ func (b *batcher) put(findings []format.ID, sessions []string) error {
 }
 
 // fill indexes everything.
-func fill(writer *bluge.Writer, from source) error {
+func fill(w *writer, from source) error {
 	var names []string
 	for _, s := range from.Sessions() {
 		names = append(names, s.Name)
 	}
-	return newBatcher(writer, from).put(from.Findings(), names)
+	return newBatcher(w, from).put(from.Findings(), names)
 }
 
 // update indexes what changed since an earlier commit: those findings and
 // sessions, and the findings whose sources those sessions are or were.
-func update(writer *bluge.Writer, catalog *gitstore.Catalog, since string) error {
+func update(w *writer, catalog *gitstore.Catalog, since string) error {
 	ids, sessions, err := catalog.Changed(since)
 	if err != nil {
 		return err
 	}
-	b := newBatcher(writer, catalog)
+	b := newBatcher(w, catalog)
 	var names []string
 	for _, s := range sessions {
 		names = append(names, s.Name)
@@ -200,54 +195,13 @@ func update(writer *bluge.Writer, catalog *gitstore.Catalog, since string) error
 		}
 	}
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
-	if err := b.removeSessions(names); err != nil {
-		return err
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	// A batch deletes only from the batches before it.
+	for _, id := range ids {
+		b.batch.Delete(term{idField, string(id)})
 	}
-	return b.put(slices.Compact(slices.Sorted(slices.Values(ids))), names)
-}
-
-func (b *batcher) removeSessions(names []string) error {
-	reader, err := b.writer.Reader()
-	if err != nil {
-		return err
-	}
-	defer func() { _ = reader.Close() }()
 	for _, name := range names {
-		err := each(context.Background(), reader, bluge.NewAllMatches(keyword(sessionField, name)), func(id string, _ *document, _ float64) {
-			b.batch.Delete(bluge.Identifier(id))
-		})
-		if err != nil {
-			return err
-		}
+		b.batch.Delete(term{idField, name})
 	}
-	return nil
-}
-
-// each calls visit for every match of a request.
-func each(ctx context.Context, reader *bluge.Reader, request bluge.SearchRequest, visit func(id string, d *document, score float64)) error {
-	matches, err := reader.Search(ctx, request)
-	if err != nil {
-		return err
-	}
-	for {
-		match, err := matches.Next()
-		if err != nil || match == nil {
-			return err
-		}
-		var id string
-		var d document
-		var decodeErr error
-		err = match.VisitStoredFields(func(field string, value []byte) bool {
-			if field == storedField {
-				decodeErr = json.Unmarshal(value, &d)
-			} else {
-				id = string(value)
-			}
-			return true
-		})
-		if err := errors.Join(err, decodeErr); err != nil {
-			return err
-		}
-		visit(id, &d, match.Score)
-	}
+	return b.put(ids, names)
 }

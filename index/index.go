@@ -10,14 +10,10 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"hash/crc32"
-	"io"
-	"log"
-	"maps"
 	"os"
-	"path/filepath"
+	"runtime/debug"
+	"time"
 
-	"github.com/blugelabs/bluge"
 	blugeindex "github.com/blugelabs/bluge/index"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
@@ -27,25 +23,10 @@ import (
 // Index is a view of a store at one commit. It holds no lock.
 type Index struct {
 	store    *gitstore.Store // nil for an index of given findings
-	reader   *bluge.Reader
+	reader   *reader
 	manifest manifest
 	peeked   bool // it is not to be rebuilt
 }
-
-// manifest says what the files of the index hold. It is written last, so a
-// change that was cut short, or made by anything else, shows as a mismatch.
-type manifest struct {
-	Folder   string
-	Tip      string
-	Files    map[string]uint32 // checksums: bluge reads none, and answers wrongly from damaged files
-	Problems []gitstore.Problem
-}
-
-// Raise manifestVersion when the analyzer or the documents change.
-const manifestFile, manifestVersion = "index.manifest", 4
-
-// maxFiles is when to rebuild, as each short-lived bluge writer leaves dead files.
-const maxFiles = 60
 
 // Open returns the index of the store's current commit.
 func Open(ctx context.Context, store *gitstore.Store) (*Index, error) {
@@ -60,7 +41,7 @@ func Peek(store *gitstore.Store) (ix *Index, current bool, err error) {
 		return nil, false, err
 	}
 	ix, dir := &Index{store: store, peeked: true}, local.Of(store.Repo())
-	if tip == "" || !ix.load(dir) || ix.openReader(dir) != nil {
+	if tip == "" || !ix.load(dir, "") {
 		return &Index{store: store, peeked: true}, tip == "", nil
 	}
 	return ix, ix.manifest.Tip == tip, nil
@@ -77,7 +58,7 @@ func open(ctx context.Context, store *gitstore.Store, rebuild bool) (*Index, err
 		return nil, err
 	}
 	ix, dir := &Index{store: store}, local.Of(store.Repo())
-	if tip == "" || !rebuild && ix.load(dir) && ix.manifest.Tip == tip && ix.openReader(dir) == nil {
+	if tip == "" || !rebuild && ix.load(dir, tip) {
 		return ix, nil
 	}
 	unlock, writeErr := dir.Lock(ctx, "index")
@@ -98,142 +79,84 @@ func open(ctx context.Context, store *gitstore.Store, rebuild bool) (*Index, err
 	return ix, ix.inMemory(catalog)
 }
 
-// load reads the manifest and reports whether the files match it.
-func (ix *Index) load(dir local.Dir) (ok bool) {
-	if ix.manifest, ok = local.Load[manifest](dir, manifestFile, manifestVersion); !ok {
+// load opens the index as it was last written, if that was for tip or tip is "".
+func (ix *Index) load(dir local.Dir, tip string) (ok bool) {
+	if ix.manifest, ok = loadManifest(dir, false); !ok || tip != "" && ix.manifest.Tip != tip {
 		return false
 	}
-	files, err := checksums(ix.path(dir))
-	return err == nil && maps.Equal(files, ix.manifest.Files)
-}
-
-func (ix *Index) path(dir local.Dir) string {
-	return filepath.Join(dir.Path("index"), ix.manifest.Folder)
-}
-
-func checksums(folder string) (map[string]uint32, error) {
-	entries, err := os.ReadDir(folder)
-	files := map[string]uint32{}
-	for _, entry := range entries {
-		file, err := os.Open(filepath.Join(folder, entry.Name()))
-		if err != nil {
-			return nil, err
-		}
-		sum := crc32.NewIEEE()
-		_, err = io.Copy(sum, file)
-		if err := errors.Join(err, file.Close()); err != nil {
-			return nil, err
-		}
-		files[entry.Name()] = sum.Sum32()
-	}
-	return files, err
-}
-
-func configure(config bluge.Config) bluge.Config {
-	config.DefaultSimilarity, config.Logger = newBM25(), log.New(io.Discard, "", 0)
-	return config
-}
-
-func (ix *Index) openReader(dir local.Dir) error {
-	return guarded(func() (err error) {
-		ix.reader, err = bluge.OpenReader(configure(bluge.DefaultConfig(ix.path(dir))))
-		return err
-	})
+	ix.reader, _ = ix.manifest.open(dir) // the caller makes another
+	return ix.reader != nil
 }
 
 // refresh updates the files by diff if it can, and else builds them afresh.
 func (ix *Index) refresh(dir local.Dir, catalog *gitstore.Catalog, rebuild bool) error {
-	if !rebuild && ix.load(dir) && len(ix.manifest.Files) < maxFiles {
-		since := ix.manifest.Tip
-		if since == catalog.Tip && ix.openReader(dir) == nil {
+	if m, ok := loadManifest(dir, true); ok && !rebuild {
+		if m.Tip == catalog.Tip && ix.load(dir, m.Tip) {
 			return nil // another process did it while we waited
 		}
-		if since != catalog.Tip && ix.write(dir, catalog, func(w *bluge.Writer) error { return update(w, catalog, since) }) == nil {
-			if guarded(func() error { return checkWear(ix.path(dir)) }) == nil {
-				return nil
-			}
-			ix.Close()
+		m.prune(dir, nil)
+		if m.Tip != catalog.Tip && ix.write(dir, m, catalog, mostSegments, func(w *writer) error { return update(w, catalog, m.Tip) }) == nil {
+			return nil
 		}
 	}
-	// Readers keep the old files that they have open.
-	_ = os.RemoveAll(dir.Path("index"))
-	ix.manifest.Folder = rand.Text()
-	if err := os.MkdirAll(ix.path(dir), 0o777); err != nil {
-		return err
+	m := manifest{Folder: rand.Text(), Checked: time.Now()}
+	err := os.MkdirAll(m.path(dir), 0o777)
+	if err == nil {
+		err = ix.write(dir, m, catalog, 1, func(w *writer) error { return fill(w, catalog) })
 	}
-	return ix.write(dir, catalog, func(w *bluge.Writer) error { return fill(w, catalog) })
-}
-
-// checkWear fails if over a tenth of the documents are deleted or replaced.
-// bluge still counts those in a word's rarity, so ranking would drift.
-func checkWear(folder string) error {
-	snapshot, err := blugeindex.OpenReader(blugeindex.DefaultConfig(folder))
 	if err != nil {
-		return err
-	}
-	defer func() { _ = snapshot.Close() }()
-	live, err := snapshot.Count()
-	if err != nil {
-		return err
-	}
-	stats, err := snapshot.CollectionStats(textField)
-	if err == nil && stats != nil && stats.TotalDocumentCount() > live+live/10 {
-		return errors.New("the index is worn")
+		_ = os.RemoveAll(m.path(dir)) // the disk may be full
 	}
 	return err
 }
 
-func (ix *Index) write(dir local.Dir, catalog *gitstore.Catalog, change func(*bluge.Writer) error) error {
+// write changes the index that m describes, leaves at most so many segments, and opens it.
+func (ix *Index) write(dir local.Dir, m manifest, catalog *gitstore.Catalog, segments int, change func(*writer) error) error {
+	before := m.Files
 	err := guarded(func() error {
-		writer, err := bluge.OpenWriter(configure(bluge.DefaultConfig(ix.path(dir))))
+		w, err := openWriter(blugeindex.DefaultConfig(m.path(dir)))
 		if err != nil {
 			return err
 		}
-		return errors.Join(change(writer), writer.Close())
+		if err = change(w); err == nil {
+			err = w.compact(segments)
+		}
+		if err = errors.Join(err, w.Close()); err == nil {
+			ix.reader, err = m.advance(dir)
+		}
+		return err
 	})
-	if err == nil {
-		err = share(ix.path(dir))
-	}
-	if err == nil {
-		ix.manifest.Tip, ix.manifest.Problems = catalog.Tip, catalog.Problems
-		ix.manifest.Files, err = checksums(ix.path(dir))
-	}
-	if err == nil {
-		err = dir.Save(manifestFile, manifestVersion, ix.manifest)
+	if m.Tip, m.Problems = catalog.Tip, catalog.Problems; err == nil {
+		err = dir.Save(manifestFile, manifestVersion, m)
 	}
 	if err != nil {
+		ix.Close()
 		return fmt.Errorf("write the index: %w", err)
 	}
-	return ix.openReader(dir)
-}
-
-// share lets those who can read a folder read its files. bluge keeps them to
-// their owner, which would leave a sandboxed agent to index afresh for each search.
-func share(folder string) error {
-	info, err := os.Stat(folder)
-	if err != nil {
-		return err
-	}
-	entries, err := os.ReadDir(folder)
-	for _, entry := range entries {
-		_ = os.Chmod(filepath.Join(folder, entry.Name()), info.Mode().Perm()&0o666) // another user's file is shared already
-	}
-	return err
+	ix.manifest = m
+	m.prune(dir, before)
+	return nil
 }
 
 func (ix *Index) inMemory(from source) error {
-	writer, err := bluge.OpenWriter(configure(bluge.InMemoryOnlyConfig()))
+	w, err := openWriter(blugeindex.InMemoryOnlyConfig())
 	if err != nil {
 		return err
 	}
-	if err = fill(writer, from); err == nil {
-		ix.reader, err = writer.Reader()
+	var snapshot *blugeindex.Snapshot
+	if err = fill(w, from); err == nil {
+		snapshot, err = w.Reader()
 	}
-	return errors.Join(err, writer.Close())
+	if err == nil {
+		ix.reader = newReader(snapshot)
+		ix.manifest.AverageLength, err = ix.reader.averageLength()
+	}
+	return errors.Join(err, w.Close())
 }
 
 // guarded turns a panic, which bluge raises on damaged files, into an error.
 func guarded(use func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // a mapped file may be cut short under us
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("the index is damaged: %v", cause)

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/blugelabs/bluge"
-
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/stale"
@@ -87,38 +85,30 @@ type Filter struct {
 	Since, Until format.Date // both included
 }
 
-func keyword(field, value string) bluge.Query {
-	return bluge.NewTermQuery(value).SetField(field).SetBoost(0)
-}
-
-// query returns the filter as a query that adds nothing to a score.
-func (f Filter) query(types []string) *bluge.BooleanQuery {
-	all := bluge.NewBooleanQuery()
-	anyOf := func(field string, values ...string) {
-		either := bluge.NewBooleanQuery()
-		for _, value := range values {
-			either.AddShould(keyword(field, value))
-		}
-		if len(values) > 0 {
-			all.AddMust(either)
-		}
-	}
-	var kinds, tags []string
+// selection returns the documents of some types that pass the filter.
+func (f Filter) selection(r *reader, types []string) (selection, error) {
+	s := selection{typeField: types}
 	for _, kind := range f.Kinds {
-		kinds = append(kinds, string(kind))
+		s[kindField] = append(s[kindField], string(kind))
 	}
 	for _, tag := range f.Tags {
-		tags = append(tags, strings.ToLower(tag))
+		s[tagField] = append(s[tagField], strings.ToLower(tag))
 	}
-	anyOf(typeField, types...)
-	anyOf(kindField, kinds...)
-	anyOf(tagField, tags...)
-	anyOf(pathField, f.Paths...)
-	anyOf(scopeField, strings.Fields(string(f.Scope))...)
-	if f.Since != "" || f.Until != "" {
-		all.AddMust(bluge.NewTermRangeInclusiveQuery(cmp.Or(string(f.Since), "0"), cmp.Or(string(f.Until), "9"), true, true).SetField(dateField).SetBoost(0))
+	if len(f.Paths) > 0 {
+		s[pathField] = f.Paths
 	}
-	return all
+	if f.Scope != "" {
+		s[scopeField] = []string{string(f.Scope)}
+	}
+	if f.Since == "" && f.Until == "" {
+		return s, nil
+	}
+	s[dateField] = nil
+	first, last := cmp.Or(string(f.Since), "0"), cmp.Or(string(f.Until), "9")
+	return s, r.terms(dateField, first, last, func(date string) bool {
+		s[dateField] = append(s[dateField], date)
+		return true
+	})
 }
 
 // List returns the findings that pass the filter, whose Types do not apply: by
@@ -127,9 +117,11 @@ func (ix *Index) List(ctx context.Context, filter Filter) ([]*Finding, error) {
 	findings := []*Finding{}
 	err := ix.read(ctx, func() error {
 		findings = findings[:0]
-		return each(ctx, ix.reader, bluge.NewAllMatches(filter.query([]string{FindingType})), func(_ string, d *document, _ float64) {
-			findings = append(findings, d.Finding)
-		})
+		selected, err := filter.selection(ix.reader, []string{FindingType})
+		if err != nil {
+			return err
+		}
+		return ix.reader.each(selected, func(d *document) { findings = append(findings, d.Finding) })
 	})
 	if err == nil {
 		err = annotate(ctx, ix.store, findings)

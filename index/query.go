@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/blugelabs/bluge"
-
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 )
@@ -126,13 +124,11 @@ func (q *weighedQuery) wordWeight(w word) (weight float64) {
 }
 
 // candidates returns the BM25 query. The terms of a word share its weight.
-func (q *weighedQuery) candidates() bluge.Query {
+func (q *weighedQuery) candidates() (terms []weighedTerm) {
 	const relatedBoost = 0.3
-	either := bluge.NewBooleanQuery()
 	add := func(term string, share float64) {
-		// bluge multiplies by the plain idf, which the boost replaces with our weight.
-		if n := q.holders(term); n > 0 {
-			either.AddShould(bluge.NewTermQuery(term).SetField(textField).SetBoost(share * q.weight(term) / idf(q.all, n)))
+		if q.holders(term) > 0 {
+			terms = append(terms, weighedTerm{term, share * q.weight(term)})
 		}
 	}
 	for _, w := range q.weighed {
@@ -143,7 +139,7 @@ func (q *weighedQuery) candidates() bluge.Query {
 			add(term, relatedBoost)
 		}
 	}
-	return either
+	return terms
 }
 
 // known reports whether any document can match a word.

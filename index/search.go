@@ -6,8 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/blugelabs/bluge"
-
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 )
 
@@ -67,10 +65,10 @@ func (ix *Index) Search(ctx context.Context, query Query) ([]Result, error) {
 	q := parse(query)
 	err := ix.read(ctx, func() (err error) {
 		counts := newFrequencies(ix.reader)
-		if findings, err = ix.retrieve(ctx, q.weigh(counts, findingFloor), []string{FindingType}, limit); err != nil {
+		if findings, err = ix.retrieve(q.weigh(counts, findingFloor), []string{FindingType}, limit); err != nil {
 			return err
 		}
-		work, err = ix.retrieve(ctx, q.weigh(counts, 0), []string{string(format.Prompt), string(format.Result), string(format.ToolPattern)}, limit)
+		work, err = ix.retrieve(q.weigh(counts, 0), []string{string(format.Prompt), string(format.Result), string(format.ToolPattern)}, limit)
 		return cmp.Or(err, counts.err)
 	})
 	if err != nil {
@@ -96,7 +94,7 @@ func (ix *Index) Search(ctx context.Context, query Query) ([]Result, error) {
 }
 
 // retrieve scores the documents of some types that BM25 ranks highest.
-func (ix *Index) retrieve(ctx context.Context, q *weighedQuery, types []string, limit int) (results []Result, err error) {
+func (ix *Index) retrieve(q *weighedQuery, types []string, limit int) (results []Result, err error) {
 	if len(q.Filter.Types) > 0 {
 		types = slices.DeleteFunc(types, func(t string) bool { return !slices.Contains(q.Filter.Types, t) })
 	}
@@ -104,8 +102,11 @@ func (ix *Index) retrieve(ctx context.Context, q *weighedQuery, types []string, 
 		return nil, nil
 	}
 	const candidates = 40
-	request := bluge.NewTopNSearch(max(candidates, 2*limit), q.Filter.query(types).AddMust(q.candidates()))
-	err = each(ctx, ix.reader, request, func(_ string, d *document, bm25 float64) {
+	selected, err := q.Filter.selection(ix.reader, types)
+	if err != nil {
+		return nil, err
+	}
+	err = ix.best(selected, q.candidates(), max(candidates, 2*limit), func(d *document, bm25 float64) {
 		r := Result{Score: q.score(d, bm25)}
 		if f := d.Finding; f != nil {
 			r.Type, r.ID, r.Content, r.Date, r.Finding = FindingType, f.ID, f.Content, f.Date, f

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/blugelabs/bluge"
-
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 )
 
@@ -62,8 +60,8 @@ func TestRarityCountsInBM25(t *testing.T) {
 	}
 	var scores []float64
 	var top string
-	request := bluge.NewTopNSearch(2, bluge.NewMatchQuery("plum pear zebra").SetField(textField))
-	err := each(t.Context(), indexOf(t, findings).reader, request, func(_ string, d *document, score float64) {
+	terms := []weighedTerm{{"plum", idf(20, 19)}, {"pear", idf(20, 19)}, {"zebra", idf(20, 1)}}
+	err := indexOf(t, findings).best(selection{typeField: {FindingType}}, terms, 2, func(d *document, score float64) {
 		if scores = append(scores, score); top == "" {
 			top = d.Finding.Content
 		}

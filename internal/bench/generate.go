@@ -60,7 +60,7 @@ func (a author) file() string { return sourceFile(a.IntN(sourceFiles)) }
 func (a author) turn() string {
 	file, test := a.file(), fmt.Sprintf("$ go test ./src/part%d/...\n", a.IntN(20))
 	return "> " + a.words(20) + "\n$ grep -rn " + a.words(1) + " src\n" + strings.Repeat("| "+file+":12: "+a.words(10)+"\n", 20) +
-		"read " + file + "\n" + strings.Repeat("| \t"+a.words(5)+`("`+a.words(2)+`")`+"\n", 1000) +
+		"read " + file + "\n| " + strings.Repeat("\t"+a.words(5)+`("`+a.words(2)+`")\n`, 1000) + "\n" +
 		test + "| --- FAIL: Test" + a.words(1) + " (0.01s)\n| FAIL\n! 1\n" +
 		"edit " + file + "|" + a.words(30) + "|" + a.words(40) + "\n" +
 		test + "| ok  \texample/part\t0.1s\n< " + a.words(50) + "\n"

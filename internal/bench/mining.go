@@ -46,7 +46,7 @@ func (b *bench) tenfold(work, smaller string, small, large place) {
 }
 
 func (b *bench) manySessions() {
-	b.tenfold("3,000 sessions", "300", b.newLogs(300, 4), b.newLogs(3000, 4))
+	b.tenfold("3,000 sessions", "300", b.newLogs(300, 2), b.newLogs(3000, 2))
 }
 
 func (b *bench) hugeLog() { b.tenfold("one log of 2 GB", "200 MB", b.oneLog(200e6), b.oneLog(2e9)) }
@@ -54,9 +54,17 @@ func (b *bench) hugeLog() { b.tenfold("one log of 2 GB", "200 MB", b.oneLog(200e
 func (b *bench) oneLog(size int) place {
 	logs := b.fresh(fmt.Sprint("log-", size))
 	file := must(os.Create(logs.path("session.jsonl")))
+	var parts [][]byte
+	for n := range 50 {
+		parts = append(parts, bytes.ReplaceAll(sessionLog(n, "/recorded/elsewhere", 2), []byte(sessionID(n)), []byte(sessionID(0))))
+	}
+	// With ids of their own, repeated events count as new.
 	for n := 0; size > 0; n++ {
-		part := bytes.ReplaceAll(sessionLog(n, "/recorded/elsewhere", 10), []byte(`"toolu_`), fmt.Appendf(nil, `"toolu_%d_`, n))
-		size -= must(file.Write(bytes.ReplaceAll(part, []byte(`"sessionId":"`+sessionID(n)), []byte(`"sessionId":"`+sessionID(0)))))
+		part := parts[n%len(parts)]
+		for _, id := range []string{`"toolu_`, `"uuid":"`} {
+			part = bytes.ReplaceAll(part, []byte(id), fmt.Appendf(nil, "%s%d_", id, n))
+		}
+		size -= must(file.Write(part))
 	}
 	check(file.Close())
 	return logs

@@ -99,7 +99,7 @@ func Blame(line, output string, exit Result) []Run {
 func blameIdler(runs []Run, output string) bool {
 	const brief = 1000 // bytes; in a longer output, something did run
 	first := slices.IndexFunc(runs, func(r Run) bool { return r.Works() })
-	if first < 0 || len(output) > brief || slices.ContainsFunc(runs[first+1:], func(r Run) bool { return r.Works() }) {
+	if first < 0 || len(output) > brief || !strings.Contains(output, "No ") || slices.ContainsFunc(runs[first+1:], func(r Run) bool { return r.Works() }) {
 		return false
 	}
 	line := strings.TrimSpace(idle().FindString(output))

@@ -2,7 +2,9 @@ package diagnose
 
 import (
 	"strings"
+	"sync"
 
+	"github.com/git-knowledge/git-knowledge/internal/keywords"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
@@ -64,7 +66,8 @@ var invocationErrors = []struct {
 	{BadSubcommand, []shape{
 		when("command", `(?:[Uu]nrecogni[sz]ed|[Uu]nknown|[Nn]o such) (?:sub)?command:? `+name+`(?:\.?$| for )`),
 		when("is not a ", name+` is not a \w+ command`),
-		when("cript", `(?:Missing script:|Script not found) `+name+`$`),
+		when("Missing script:", `Missing script: `+name+`$`),
+		when("Script not found", `Script not found `+name+`$`),
 		when("No rule to make target", `No rule to make target `+name+`\. `),
 		when("ask ", `[Tt]ask `+name+` (?:not found|does not exist)|no task `+name+` found`),
 		when("recipe", `does not contain recipe `+name+`\.?$`),
@@ -107,8 +110,16 @@ var (
 	npmCause = when("npm ", `^npm (?:ERR!|error) (?:E[A-Z]{4,}|enoent|notsup) \S`)
 	// idle is what a tool says when it found nothing to do, and yet exits with 0.
 	idle = text.Pattern(`(?m)^(?:No projects matched the filters.*|No test configuration file found!|No tests were found!!!)`)
-	// complaint is looser, for output that has no line announcing itself as an error.
-	complaint = text.Pattern(`(?i)\b(?:cannot|can't|could not|couldn't|unable to|must|requires?|required|needed|missing|not (?:set|found|installed|running|permitted|supported|allowed)|denied|refused|excludes?|invalid|no such|unknown|out of date|outdated|are pending|is not a)\b`)
+	// complaintWords are looser, for output that has no line announcing itself as an error.
+	complaintWords = sync.OnceValue(func() *keywords.Set[struct{}] {
+		set := new(keywords.Set[struct{}])
+		for phrase := range strings.SplitSeq("cannot,can't,could not,couldn't,unable to,must,require,requires,required,needed,missing,"+
+			"not set,not found,not installed,not running,not permitted,not supported,not allowed,denied,refused,exclude,excludes,"+
+			"invalid,no such,unknown,out of date,outdated,are pending,is not a", ",") {
+			set.Add(phrase, struct{}{})
+		}
+		return set
+	})
 	// Lines that point into source code, or repeat it, are about the edit in hand.
 	aboutCode = text.Pattern(`^\S+\.\w+[:(]\d+|error\[E\d+\]|error TS\d+|^Error Trace:|^(?:Syntax|Name|Type|Reference|Attribute|Key|Index|Indentation|Assertion|Value)Error|^(?:>? ?\d+ *[|│]|[-+] |at |File "|raise |[Uu]sage:|hint:|help:|warning|\$ |> )|^error during build|^An error occurred while loading|Uncaught (?:Type|Parse|ArgumentCount)?Error|[;{]$|expect\(`)
 	// These point into a file too, but that is only where the trouble surfaced.
@@ -132,7 +143,7 @@ func Errors(output string, limit int) []Error {
 			continue
 		}
 		announced := matchAny(errorLine, line) != nil
-		if !announced && (len(found) > 0 || len(complaints) == limit || len(output) > 4000 || !complaint().MatchString(line)) ||
+		if !announced && (len(found) > 0 || len(complaints) == limit || len(output) > 4000 || !complains(line)) ||
 			aboutCode().MatchString(line) && (!announced || !aboutSetUp().MatchString(line)) ||
 			matchAny(footers, line) != nil && npmCause.match(line) == nil || len(strings.Fields(line)) < 3 {
 			continue
@@ -147,6 +158,17 @@ func Errors(output string, limit int) []Error {
 		return complaints
 	}
 	return found
+}
+
+func complains(line string) bool {
+	line = " " + strings.ToLower(line) + " "
+	inWord := func(c byte) bool { return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '_' }
+	for match := range complaintWords().In(line) {
+		if !inWord(line[match.Start-1]) && !inWord(line[match.End]) {
+			return true
+		}
+	}
+	return false
 }
 
 // gradleCause returns the innermost of the causes that Gradle lists under a heading.

@@ -42,13 +42,27 @@ func matchAny(shapes []shape, line string) []string {
 // Longer lines are data, not messages.
 const maxLine = 600
 
-// labels are what stands before the lines of another program: the name of a task,
+// A label is what stands before the lines of another program: the name of a task,
 // of a package and its task, or of a container, and pytest's mark on an error.
-var labels = []shape{
-	when("] ", `^\[[\w:.-]+\] `),
-	when(": ", `^(?:[\w@/-]+:|[\w@.-]+/[\w/.-]+ )(?:test|lint|build|check|type|format|e2e)[\w:-]*: `),
-	when(" | ", `^[a-z][\w-]*[-_]\d+ +\| `),
-	when("E   ", `^E {3,}`),
+var (
+	bracketLabel   = when("] ", `^\[[\w:.-]+\] `)
+	taskLabel      = when(": ", `^(?:[\w@/-]+:|[\w@.-]+/[\w/.-]+ )(?:`+strings.Join(labelledTasks, "|")+`)[\w:-]*: `)
+	labelledTasks  = []string{"test", "lint", "build", "check", "type", "format", "e2e"}
+	containerLabel = when(" | ", `^[a-z][\w-]*[-_]\d+ +\| `)
+	pytestLabel    = when("E   ", `^E {3,}`)
+)
+
+func labelOf(line string) []string {
+	if line[0] == '[' {
+		return bracketLabel.match(line)
+	}
+	// Most lines of output have a colon, and few the name of a task after their first word.
+	if at := strings.IndexAny(line, ": "); at > 0 && slices.ContainsFunc(labelledTasks, func(task string) bool { return strings.HasPrefix(line[at+1:], task) }) {
+		if label := taskLabel.match(line); label != nil {
+			return label
+		}
+	}
+	return matchAny([]shape{containerLabel, pytestLabel}, line)
 }
 
 // lines yields the lines of output without indentation, boxes, or the label
@@ -59,7 +73,7 @@ func lines(output string) iter.Seq[string] {
 			if line = strings.Trim(line, " \t\r│\u2009"); line == "" || len(line) > maxLine {
 				continue
 			}
-			if label := matchAny(labels, line); label != nil && !strings.HasSuffix(line, "task failed") && label[0] != "[ERROR] " {
+			if label := labelOf(line); label != nil && !strings.HasSuffix(line, "task failed") && label[0] != "[ERROR] " {
 				line = strings.TrimSpace(line[len(label[0]):])
 			}
 			if !yield(line) {

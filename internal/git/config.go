@@ -14,6 +14,11 @@ func (r *Repo) readConfig(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	r.parseConfig(out)
+	return nil
+}
+
+func (r *Repo) parseConfig(out string) {
 	r.config = map[string][]string{}
 	for _, entry := range SplitNUL(out) {
 		key, value, hasValue := strings.Cut(entry, "\n")
@@ -22,7 +27,6 @@ func (r *Repo) readConfig(ctx context.Context) error {
 		}
 		r.config[key] = append(r.config[key], value)
 	}
-	return nil
 }
 
 // Config returns the value of key, or "". Give the section and name in lower case.

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 )
@@ -31,10 +32,18 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if err != nil {
 		return nil, fmt.Errorf("find the working directory: %w", err)
 	}
-	cmd := exec.CommandContext(ctx, "git", "rev-parse",
-		"--absolute-git-dir", "--git-common-dir", "--is-inside-work-tree", "--show-prefix", "--show-cdup")
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "LC_ALL=C")
-	out, err := output(cmd, "rev-parse")
+	// These two find the repository themselves, and so can run side by side.
+	ask := func(args ...string) (string, error) {
+		cmd := exec.CommandContext(ctx, "git", args...)
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "LC_ALL=C")
+		return output(cmd, args[0])
+	}
+	var config string
+	var configErr error
+	var both sync.WaitGroup
+	both.Go(func() { config, configErr = ask("config", "--list", "-z") })
+	out, err := ask("rev-parse", "--absolute-git-dir", "--git-common-dir", "--is-inside-work-tree", "--show-prefix", "--show-cdup")
+	both.Wait()
 	if err != nil && strings.Contains(err.Error(), "not a git repository") {
 		return nil, hint.With(errors.New("not in a git repository"), "change to a repository, or create one with `git init`")
 	}
@@ -46,7 +55,8 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if lines[2] == "true" {
 		repo.Prefix, repo.Top = lines[3], resolve(dir, lines[4])
 	}
-	return repo, repo.readConfig(ctx)
+	repo.parseConfig(config)
+	return repo, configErr
 }
 
 func resolve(base, path string) string {

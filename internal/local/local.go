@@ -118,3 +118,9 @@ func Load[T any](d Dir, name string, version uint32) (T, bool) {
 	}
 	return value, true
 }
+
+// A Stamp changes whenever its file is written.
+type Stamp struct {
+	Size, Modified int64
+	Changed        int64 // the time that no program can set, where the system keeps one
+}

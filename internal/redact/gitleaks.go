@@ -2,8 +2,10 @@ package redact
 
 import (
 	"fmt"
+	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/zricethezav/gitleaks/v8/config"
@@ -33,6 +35,10 @@ func gitleaksRules() []*rule {
 			continue
 		}
 		r := &rule{pattern: text.Pattern(def.Regex), group: def.SecretGroup, entropy: def.Entropy}
+		r.quick = sync.OnceValue(func() func(string) bool {
+			tree, _ := syntax.Parse(def.Regex, syntax.Perl) // gitleaks compiles it with the same parser
+			return mayMatch(tree)
+		})
 		for _, word := range def.Keywords {
 			r.keywords = append(r.keywords, strings.ToLower(word))
 		}

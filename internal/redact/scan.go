@@ -19,6 +19,8 @@ type rule struct {
 	// secret comes next. If operators is set, one of them must stand between.
 	local     bool
 	operators string
+	// quick, if set, gives a test that a text must pass for the pattern to match.
+	quick func() func(string) bool
 	// harmless, if set, clears a match.
 	harmless func(secret, match string) bool
 }
@@ -93,7 +95,9 @@ func widen(s string, start, end int) span {
 }
 
 func (r *rule) find(s string, window span, found []span) []span {
-	s = s[window.start:window.end]
+	if s = s[window.start:window.end]; r.quick != nil && !r.quick()(s) {
+		return found
+	}
 	for _, at := range r.pattern().FindAllStringSubmatchIndex(s, -1) {
 		group := r.group
 		for i := 1; group == 0 && i < len(at)/2; i++ {

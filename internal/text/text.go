@@ -44,7 +44,7 @@ var escapes = Pattern(`\x1b(?:\[[0-9;:?<=>]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|
 // Plain returns s as valid UTF-8 without terminal escapes, control characters
 // or invisible tags and changes of direction. Newlines and tabs stay.
 func Plain(s string) string {
-	if isPlainASCII(s) {
+	if isPlain(s) {
 		return s
 	}
 	if strings.IndexByte(s, '\x1b') >= 0 {
@@ -56,18 +56,27 @@ func Plain(s string) string {
 			return r
 		case r == '\r' || r == '\u2028' || r == '\u2029':
 			return '\n'
-		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r), r == '\ufeff', r == '\u200b', 0xe0000 <= r && r <= 0xe007f:
+		case invisible(r):
 			return -1
 		}
 		return r
 	}, strings.ReplaceAll(s, "\r\n", "\n"))
 }
 
-func isPlainASCII(s string) bool {
-	for i := range len(s) {
-		if c := s[i]; c >= 0x7f || c < ' ' && c != '\n' && c != '\t' {
+func invisible(r rune) bool {
+	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\ufeff' || r == '\u200b' || 0xe0000 <= r && r <= 0xe007f
+}
+
+func isPlain(s string) bool {
+	for i := 0; i < len(s); i++ {
+		if c := s[i]; c-' ' < 0x7f-' ' || c == '\n' || c == '\t' {
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if size == 1 || invisible(r) || r == '\u2028' || r == '\u2029' {
 			return false
 		}
+		i += size - 1
 	}
 	return true
 }

@@ -1,0 +1,98 @@
+package index
+
+import (
+	"cmp"
+	"math"
+	"sync/atomic"
+
+	blugeindex "github.com/blugelabs/bluge/index"
+	"github.com/blugelabs/bluge/index/mergeplan"
+)
+
+// A writer is bluge's, but merges segments only when told to, and then to the
+// end. Left alone, bluge starts merges that a short-lived process abandons.
+type writer struct {
+	*blugeindex.Writer
+	allowed atomic.Int64 // how many segments there may be
+	merged  chan error   // signals a round of merging
+}
+
+func openWriter(config blugeindex.Config) (w *writer, err error) {
+	w = &writer{merged: make(chan error, 1)}
+	w.allowed.Store(math.MaxInt32)
+	config.MergePlanOptions.SegmentsPerMergeTask = math.MaxInt32
+	config.MergePlanOptions.MaxSegmentSize = math.MaxInt32
+	config.MergePlanOptions.CalcBudget = func(int64, int64, *mergeplan.Options) int { return int(w.allowed.Load()) }
+	// Segments of like size are merged first, so a document is rewritten only a few times.
+	config.MergePlanOptions.ScoreSegments = func(largestFirst []mergeplan.Segment, _ *mergeplan.Options) float64 {
+		var all int64
+		for _, s := range largestFirst {
+			all += s.LiveSize()
+		}
+		if w.allowed.Load() == 1 {
+			return -float64(all)
+		}
+		return float64(largestFirst[0].LiveSize()) / float64(all)
+	}
+	config.AsyncError = func(err error) {
+		select {
+		case w.merged <- err:
+		default: // one that persists is reported again
+		}
+	}
+	config.EventCallback = func(e blugeindex.Event) {
+		if e.Kind == blugeindex.EventKindMergerProgress {
+			config.AsyncError(nil)
+		}
+	}
+	// Readers may still be opening the files of the last snapshot; see [manifest.prune].
+	config.DeletionPolicyFunc = func() blugeindex.DeletionPolicy { return keepAll{} }
+	w.Writer, err = blugeindex.OpenWriter(config.WithNormCalc(normOf))
+	return w, err
+}
+
+type keepAll struct{}
+
+func (keepAll) Commit(*blugeindex.Snapshot)        {}
+func (keepAll) Cleanup(blugeindex.Directory) error { return nil }
+
+// mostSegments bounds the files of an index, each of which a search must open.
+const mostSegments = 8
+
+// compact merges until there are at most so many segments, or only one if a
+// quarter of the documents are deleted.
+func (w *writer) compact(most int) error {
+	segments, worn, err := w.shape()
+	if worn {
+		most = 1
+	}
+	if err != nil || segments <= most {
+		return err
+	}
+	w.allowed.Store(int64(most))
+	// An empty batch wakes the merger, and returns once all before it is on disk.
+	for err = w.Batch(blugeindex.NewBatch()); err == nil && segments > most; {
+		if err = <-w.merged; err == nil {
+			segments, _, err = w.shape()
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return w.Batch(blugeindex.NewBatch())
+}
+
+func (w *writer) shape() (segments int, worn bool, err error) {
+	snapshot, err := w.Reader()
+	if err != nil {
+		return 0, false, err
+	}
+	var deleted uint64
+	for _, s := range snapshot.Segments() {
+		if segments++; s.Deleted() != nil {
+			deleted += s.Deleted().GetCardinality()
+		}
+	}
+	live, err := snapshot.Count()
+	return segments, 3*deleted > live, cmp.Or(err, snapshot.Close())
+}
