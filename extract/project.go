@@ -29,6 +29,12 @@ func OpenProject(ctx context.Context, dir string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
+	return ProjectOf(ctx, repo), nil
+}
+
+// ProjectOf serves the other packages of this module, which have the repository
+// open already. Its type is internal, and no part of the public API.
+func ProjectOf(ctx context.Context, repo *git.Repo) *Project {
 	// Both lists only refine a guess, so a failure leaves them empty.
 	return &Project{
 		repo: *repo,
@@ -44,7 +50,7 @@ func OpenProject(ctx context.Context, dir string) (*Project, error) {
 			}
 			return set
 		}),
-	}, nil
+	}
 }
 
 // Owns reports whether a log was recorded in one of the repository's worktrees

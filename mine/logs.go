@@ -2,6 +2,7 @@ package mine
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"errors"
 	"maps"
 	"slices"
@@ -27,8 +28,12 @@ type logCache struct {
 	Tip     string   // the commit whose records the waiting claims were last weighed against
 	Entries map[pathHash]*fileEntry
 	Open    map[string][]touch // by session: recent work that a later commit may hold
+	// Foreign has, by agent, the sorted fingerprints of the files that hold one
+	// log of another repository. Most do, and need no entry.
+	Foreign map[string][]uint64
 
 	listed  map[pathHash]bool
+	foreign map[string][]uint64 // those listed in this run
 	changed bool
 }
 
@@ -37,6 +42,12 @@ type pathHash [12]byte
 func hashPath(path string) pathHash {
 	sum := sha256.Sum256([]byte(path))
 	return pathHash(sum[:len(pathHash{})])
+}
+
+// fingerprint changes when a file does.
+func fingerprint(key pathHash, file extract.File) uint64 {
+	const odd = 0x9e3779b97f4a7c15
+	return (binary.BigEndian.Uint64(key[:])+uint64(file.Size))*odd + uint64(file.Modified.UnixNano())
 }
 
 type fileEntry struct {
@@ -63,7 +74,7 @@ func loadLogs(repo *git.Repo, slices bool) *logCache {
 		cache.mineAgain()
 	}
 	if place := hashPath(repo.CommonDir + "\n" + strings.Join(repo.RemoteURLs(), "\n")); cache.Place != place {
-		cache.Place, cache.changed = place, true
+		cache.Place, cache.Foreign, cache.changed = place, nil, true
 		for _, entry := range cache.Entries {
 			for _, log := range entry.Logs {
 				if !log.Ours {
@@ -78,7 +89,7 @@ func loadLogs(repo *git.Repo, slices bool) *logCache {
 	if cache.Open == nil {
 		cache.Open = map[string][]touch{}
 	}
-	cache.listed = map[pathHash]bool{}
+	cache.listed, cache.foreign = map[pathHash]bool{}, map[string][]uint64{}
 	return &cache
 }
 
@@ -109,6 +120,28 @@ func (e *logEntry) stored(catalog *gitstore.Catalog) bool {
 		}
 	}
 	return e.Mined
+}
+
+// discovered is like entry, for a file in an agent's home. Of a log of another
+// repository it returns only the agent.
+func (c *logCache) discovered(project *extract.Project, file extract.File) (entry *fileEntry, foreignAgent string, err error) {
+	key := hashPath(file.Path)
+	mark := fingerprint(key, file)
+	for agent, known := range c.Foreign {
+		if _, ok := slices.BinarySearch(known, mark); ok && c.Entries[key] == nil {
+			c.foreign[agent] = append(c.foreign[agent], mark)
+			return nil, agent, nil
+		}
+	}
+	if entry, err = c.entry(project, file); err != nil {
+		return nil, "", err
+	}
+	if log := entry.Logs[""]; log == nil || log.Ours || log.Mined || log.Source != "" {
+		return entry, "", nil
+	}
+	delete(c.Entries, key)
+	c.foreign[entry.Agent], c.changed = append(c.foreign[entry.Agent], mark), true
+	return nil, entry.Agent, nil
 }
 
 // entry returns what is known of a file, identifying it if it changed.
@@ -166,6 +199,12 @@ func (c *logCache) roots() map[string]string {
 func (c *logCache) save(dir local.Dir, listedAll bool) error {
 	if !c.changed {
 		return nil
+	}
+	if listedAll {
+		for _, marks := range c.foreign {
+			slices.Sort(marks)
+		}
+		c.Foreign = c.foreign
 	}
 	longAgo := time.Now().AddDate(0, -6, 0).UnixNano()
 	maps.DeleteFunc(c.Entries, func(key pathHash, entry *fileEntry) bool {

@@ -4,7 +4,6 @@
 package mine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -89,10 +88,7 @@ func (r *run) do(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	project, err := openProject(ctx, r.store)
-	if err != nil {
-		return err
-	}
+	project := extract.ProjectOf(ctx, r.store.Repo())
 	r.logs = loadLogs(r.store.Repo(), r.slices)
 	var kept bool
 	if r.waiting, kept = local.Load[[]rules.Candidate](r.dir, waitingFile, cacheVersion); !kept {
@@ -115,10 +111,6 @@ func (r *run) do(ctx context.Context) (err error) {
 	}
 	// Only now may the logs count as mined.
 	return r.logs.save(r.dir, !r.opts.named())
-}
-
-func openProject(ctx context.Context, store *gitstore.Store) (*extract.Project, error) {
-	return extract.OpenProject(ctx, cmp.Or(store.Repo().Top, store.Repo().GitDir))
 }
 
 func (r *run) read(ctx context.Context, project *extract.Project, families [][]extract.Log) error {

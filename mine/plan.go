@@ -34,10 +34,17 @@ func (r *run) plan(project *extract.Project, files []extract.File, catalog *gits
 	named := r.opts.named()
 	var logs []extract.Log
 	for _, file := range files {
-		known := r.logs.Entries[hashPath(file.Path)]
-		switch entry, err := r.logs.entry(project, file); {
+		var known, entry *fileEntry
+		var err error
+		if known = r.logs.Entries[hashPath(file.Path)]; named {
+			entry, err = r.logs.entry(project, file)
+		} else {
+			entry, _, err = r.logs.discovered(project, file)
+		}
+		switch {
 		case err != nil:
 			r.skip(err)
+		case entry == nil:
 		case entry.Empty && named:
 			r.skip(fmt.Errorf("%s: %w", file.Path, extract.ErrEmpty))
 			usable += min(1, int(file.Size)) // its first line may be half written

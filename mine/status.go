@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/local"
@@ -78,10 +79,7 @@ func (l *Logs) add(entry *fileEntry) {
 
 // Survey counts the logs that a run would see. It writes nothing.
 func Survey(ctx context.Context, store *gitstore.Store) ([]Logs, error) {
-	project, err := openProject(ctx, store)
-	if err != nil {
-		return nil, err
-	}
+	project := extract.ProjectOf(ctx, store.Repo())
 	prompts, err := store.Repo().ConfigBool("knowledge.slices", true)
 	if err != nil {
 		return nil, err
@@ -93,9 +91,12 @@ func Survey(ctx context.Context, store *gitstore.Store) ([]Logs, error) {
 		counts = append(counts, Logs{Agent: home.Agent, Home: home.Dir})
 	}
 	for _, file := range files {
-		entry, err := cache.entry(project, file)
+		entry, foreignAgent, err := cache.discovered(project, file)
 		if err != nil {
 			continue
+		}
+		if entry == nil {
+			entry = &fileEntry{Agent: foreignAgent, Logs: map[string]*logEntry{"": {}}}
 		}
 		i := slices.IndexFunc(counts, func(l Logs) bool {
 			return l.Agent == entry.Agent || entry.Agent == "" && strings.HasPrefix(file.Path, l.Home+string(filepath.Separator))
