@@ -11,12 +11,9 @@ import (
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/plumbing/object"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/git"
-	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 )
 
@@ -27,13 +24,17 @@ type Catalog struct {
 	Problems []Problem // files that cannot be read; they count as present
 
 	store    *Store
-	cache    catalogCache
 	findings map[format.ID][]file // the file that readers see comes first
 	sessions map[format.ID][]file
 	markers  map[format.ID]plumbing.Hash
-	replaced map[format.ID]bool
-	disputes map[format.ID][]format.ID
-	sketches map[plumbing.Hash]format.Sketch // the markers read so far
+	strays   map[string]format.ID // the ids of the files whose paths do not tell them
+	problems map[string]string    // by path
+	deleted  map[format.ID]bool   // ids whose files were deleted in Tip's history
+
+	replaced    map[format.ID]bool
+	disputes    map[format.ID][]format.ID
+	sketches    map[plumbing.Hash]format.Sketch // the markers read so far
+	oldestFirst []*format.Session               // nil until it is asked for
 }
 
 // Problem is a file on the ref that cannot be read.
@@ -60,14 +61,6 @@ type summary struct {
 	Error       string
 }
 
-type catalogCache struct {
-	Tip     string
-	Files   map[string]summary // by blob id and path
-	Deleted map[format.ID]bool // ids whose files were deleted in Tip's history
-}
-
-const catalogFile, catalogVersion = "catalog", 4
-
 func isFinding(path string) bool { return strings.HasPrefix(path, format.FindingsDir+"/") }
 
 func isRecord(path string) bool {
@@ -76,7 +69,7 @@ func isRecord(path string) bool {
 }
 
 // Catalog reads the ref, after a [Store.Refresh]. Only files that changed since
-// the last call, in any process, are parsed again.
+// the last call, in any process, are looked at.
 func (s *Store) Catalog(ctx context.Context) (*Catalog, error) {
 	s.Refresh(ctx)
 	return s.current(ctx)
@@ -88,67 +81,83 @@ func (s *Store) current(ctx context.Context) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.catalog != nil && s.catalog.Tip == tip {
-		return s.catalog, nil
+	if s.catalog == nil {
+		s.catalog = s.loadCatalog()
+		s.catalog.derive()
 	}
-	c := &Catalog{Tip: tip, store: s, findings: map[format.ID][]file{}, sessions: map[format.ID][]file{},
-		markers: map[format.ID]plumbing.Hash{}, replaced: map[format.ID]bool{}, disputes: map[format.ID][]format.ID{},
-		sketches: map[plumbing.Hash]format.Sketch{}}
-	if s.catalog != nil {
-		c.cache = s.catalog.cache
-	} else {
-		c.cache, _ = local.Load[catalogCache](local.Of(s.repo), catalogFile, catalogVersion)
+	if s.catalog.Tip != tip {
+		c, err := s.catalog.advance(ctx, tip)
+		if err != nil {
+			return nil, fmt.Errorf("read %s: %w", s.ref, err)
+		}
+		c.derive()
+		c.save()
+		s.catalog = c
 	}
-	fresh := catalogCache{Tip: tip, Files: map[string]summary{}}
-	root, err := s.tree(tip)
-	if err == nil {
-		err = c.walk(root, "", fresh.Files)
-	}
-	if err == nil {
-		fresh.Deleted, err = c.deletedIDs(ctx)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("read %s: %w", s.ref, err)
-	}
-	if tip != c.cache.Tip {
-		_ = local.Of(s.repo).Save(catalogFile, catalogVersion, fresh) // where .git is read-only, go without
-	}
-	c.cache, s.catalog = fresh, c
-	c.choose()
-	return c, nil
+	return s.catalog, nil
 }
 
-// maxDepth is well beyond the layout's, and stops a tree that repeats itself.
-const maxDepth = 8
+func (s *Store) emptyCatalog() *Catalog {
+	return &Catalog{store: s, findings: map[format.ID][]file{}, sessions: map[format.ID][]file{},
+		markers: map[format.ID]plumbing.Hash{}, strays: map[string]format.ID{}, problems: map[string]string{}}
+}
 
-func (c *Catalog) walk(tree *object.Tree, dir string, summaries map[string]summary) error {
-	for _, entry := range tree.Entries {
-		switch path := dir + entry.Name; {
-		case entry.Mode == filemode.Dir && strings.HasPrefix(path+"/", ".knowledge/") && strings.Count(path, "/") < maxDepth:
-			sub, err := object.GetTree(c.store.objects, entry.Hash)
-			if err != nil {
-				return fmt.Errorf("%s: %w", path, err)
-			}
-			if err := c.walk(sub, path+"/", summaries); err != nil {
-				return err
-			}
-		case strings.HasPrefix(path, format.SeenDir+"/") && format.ID(entry.Name).Valid():
-			c.markers[format.ID(entry.Name)] = entry.Hash
-		case isRecord(path):
-			f, err := c.describe(path, entryOf(&entry))
-			if err != nil {
-				return err
-			}
-			summaries[cacheKey(path, entry.Hash)] = f.summary
-			if f.Error != "" {
-				c.Problems = append(c.Problems, Problem{path, f.Error})
-			}
-			if group := c.group(path); f.ID != "" {
-				group[f.ID] = append(group[f.ID], f)
-			}
-		case isFinding(path) && !strings.HasPrefix(entry.Name, ".") && entry.Name != "README.md":
-			c.Problems = append(c.Problems, Problem{path, "its name does not end in .yaml"})
+// advance returns the catalog of another commit, and leaves c as it is.
+func (c *Catalog) advance(ctx context.Context, tip string) (*Catalog, error) {
+	next := &Catalog{store: c.store, findings: maps.Clone(c.findings), sessions: maps.Clone(c.sessions),
+		markers: maps.Clone(c.markers), strays: maps.Clone(c.strays), problems: maps.Clone(c.problems)}
+	apply := func(change pathChange) error {
+		next.remove(change.path)
+		return next.add(change.path, change.to, c)
+	}
+	err := c.store.walkChanges(c.Tip, tip, apply)
+	if err != nil && c.Tip != "" { // git may have pruned that commit
+		next = c.store.emptyCatalog()
+		err = c.store.walkChanges("", tip, apply)
+	}
+	if next.Tip = tip; err == nil {
+		next.deleted, err = c.deletedUpTo(ctx, tip)
+	}
+	return next, err
+}
+
+// idAt returns the id of the record that the catalog has at a path, if it has one there.
+func (c *Catalog) idAt(path string) format.ID { return cmp.Or(c.strays[path], format.PathID(path)) }
+
+func (c *Catalog) remove(path string) {
+	delete(c.markers, markedBy(path)) // if it had a twin in another folder, the log still shows its id as seen
+	if group, id := c.group(path), c.idAt(path); group[id] != nil {
+		if group[id] = slices.DeleteFunc(slices.Clone(group[id]), func(f file) bool { return f.path == path }); len(group[id]) == 0 {
+			delete(group, id)
 		}
+	}
+	delete(c.strays, path)
+	delete(c.problems, path)
+}
+
+// add takes in a file, which the earlier catalog may have parsed already.
+func (c *Catalog) add(path string, at entry, earlier *Catalog) error {
+	switch name := path[strings.LastIndexByte(path, '/')+1:]; {
+	case !at.exists():
+	case markedBy(path) != "":
+		c.markers[markedBy(path)] = at.blob
+	case isRecord(path):
+		f, err := earlier.describe(path, at)
+		if err != nil {
+			return err
+		}
+		if f.Error != "" {
+			c.problems[path] = f.Error
+		}
+		if f.ID != format.PathID(path) {
+			c.strays[path] = f.ID
+		}
+		if group := c.group(path); f.ID != "" {
+			group[f.ID] = append(slices.Clip(group[f.ID]), f)
+			rank(group[f.ID])
+		}
+	case isFinding(path) && !strings.HasPrefix(name, ".") && name != "README.md":
+		c.problems[path] = "its name does not end in .yaml"
 	}
 	return nil
 }
@@ -168,9 +177,10 @@ func (c *Catalog) describe(path string, at entry) (file, error) {
 		f.Error = "not a regular file"
 		return f, nil
 	}
-	if known, ok := c.cache.Files[cacheKey(path, at.blob)]; ok {
-		f.summary = known
-		return f, nil
+	for _, known := range c.group(path)[c.idAt(path)] {
+		if known.path == path && known.entry == at {
+			return known, nil
+		}
 	}
 	data, err := c.read(f)
 	if errors.Is(err, format.ErrTooLarge) {
@@ -180,13 +190,13 @@ func (c *Catalog) describe(path string, at entry) (file, error) {
 	if err != nil {
 		return f, err
 	}
-	if err := f.parse(data); err != nil {
+	if err := f.parse(data, &c.store.decoded); err != nil {
 		f.Error = redact.String(err.Error())
 	}
 	return f, nil
 }
 
-func (f *file) parse(data []byte) error {
+func (f *file) parse(data []byte, decoded *decodedSessions) error {
 	if isFinding(f.path) {
 		finding, err := format.DecodeFinding(f.path, data)
 		if err == nil {
@@ -195,7 +205,7 @@ func (f *file) parse(data []byte) error {
 		}
 		return err
 	}
-	session, err := format.DecodeSession(data)
+	session, err := decoded.decode(data)
 	if err == nil {
 		session.Task, session.Slices, session.Tools = "", nil, nil
 		f.summary = summary{ID: format.SessionID(session.Name), Session: session, Edited: format.Edited(f.path, data)}
@@ -231,37 +241,35 @@ func rank(files []file) {
 	slices.SortFunc(files, func(a, b file) int { return cmp.Or(cmp.Compare(worth(b), worth(a)), cmp.Compare(a.path, b.path)) })
 }
 
-// choose settles which file of each id readers see.
-func (c *Catalog) choose() {
-	for _, group := range []map[format.ID][]file{c.findings, c.sessions} {
-		for _, files := range group {
-			rank(files)
-			for _, id := range files[0].Supersedes {
-				c.replaced[id] = c.replaced[id] || id != files[0].ID
-			}
-			for _, id := range files[0].Contradicts {
-				c.disputes[id], c.disputes[files[0].ID] = append(c.disputes[id], files[0].ID), append(c.disputes[files[0].ID], id)
-			}
+// derive works out what is not cached.
+func (c *Catalog) derive() {
+	c.replaced, c.disputes, c.sketches = map[format.ID]bool{}, map[format.ID][]format.ID{}, map[plumbing.Hash]format.Sketch{}
+	for _, files := range c.findings {
+		for _, id := range files[0].Supersedes {
+			c.replaced[id] = c.replaced[id] || id != files[0].ID
 		}
+		for _, id := range files[0].Contradicts {
+			c.disputes[id], c.disputes[files[0].ID] = append(c.disputes[id], files[0].ID), append(c.disputes[files[0].ID], id)
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(c.problems)) {
+		c.Problems = append(c.Problems, Problem{path, c.problems[path]})
 	}
 }
 
-// deletedIDs finds the ids that are known only from the ref's log, reading
-// just the commits since the cached tip if that is an ancestor.
-func (c *Catalog) deletedIDs(ctx context.Context) (map[format.ID]bool, error) {
-	if c.Tip == "" {
+// deletedUpTo finds the ids that are known only from the log of a commit,
+// reading just the commits since the catalog's if that is an ancestor.
+func (c *Catalog) deletedUpTo(ctx context.Context, tip string) (map[format.ID]bool, error) {
+	if tip == "" {
 		return nil, nil
-	}
-	if c.Tip == c.cache.Tip {
-		return c.cache.Deleted, nil
 	}
 	deleted := map[format.ID]bool{}
 	since := ""
-	if c.cache.Tip != "" && c.store.isAncestor(ctx, c.cache.Tip, c.Tip) {
-		maps.Copy(deleted, c.cache.Deleted)
-		since = c.cache.Tip
+	if c.Tip != "" && c.store.isAncestor(ctx, c.Tip, tip) {
+		maps.Copy(deleted, c.deleted)
+		since = c.Tip
 	}
-	return deleted, c.store.addDeleted(ctx, deleted, since, c.Tip)
+	return deleted, c.store.addDeleted(ctx, deleted, since, tip)
 }
 
 // addDeleted adds the ids whose files were deleted after one commit, up to another.

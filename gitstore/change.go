@@ -78,14 +78,17 @@ func (c *Change) PutSession(s *format.Session) (changed bool, err error) {
 		}
 	}
 	c.writes[path] = data
+	c.store.decoded.remember(data, s)
 	c.mark(id, "")
 	return true, nil
 }
 
 // mark writes a marker unless there is one: a marker never changes.
 func (c *Change) mark(id format.ID, content format.Sketch) {
-	_, present := c.markers[id]
-	if _, written := c.writes[format.MarkerPath(id)]; !present && !written {
+	if _, present := c.markers[id]; present {
+		return
+	}
+	if _, written := c.writes[format.MarkerPath(id)]; !written {
 		c.writes[format.MarkerPath(id)] = []byte(content)
 	}
 }
@@ -129,7 +132,7 @@ func (c *Change) tidy() error {
 		c.mark(id, "")
 		c.dropSpares(files)
 	}
-	for id := range c.cache.Deleted {
+	for id := range c.deleted {
 		c.mark(id, "")
 	}
 	return nil
@@ -138,7 +141,7 @@ func (c *Change) tidy() error {
 // giveID writes its id into a hand-written finding that has none, as the id
 // would otherwise change with the next edit.
 func (c *Change) giveID(f file) error {
-	if f.Error != "" || c.deletes[f.path] || format.PathID(f.path) != "" {
+	if c.strays[f.path] == "" || f.Error != "" || c.deletes[f.path] || format.PathID(f.path) != "" {
 		return nil
 	}
 	data, err := c.read(f)
@@ -154,6 +157,9 @@ func (c *Change) giveID(f file) error {
 }
 
 func (c *Change) dropSpares(files []file) {
+	if len(files) == 1 {
+		return
+	}
 	kept := state{files: files}.withoutSpares()
 	for _, f := range files {
 		if _, rewritten := c.writes[f.path]; !rewritten && !slices.ContainsFunc(kept, func(k file) bool { return k.path == f.path }) {

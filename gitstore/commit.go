@@ -128,7 +128,7 @@ func (s *Store) stream(parent string, drafts []draft) *bytes.Buffer {
 		}
 		for _, path := range paths {
 			if at := d.entries[path]; at.exists() {
-				fmt.Fprintf(&b, "M %o %s \"%s\"\n", uint32(at.mode), s.objects.name(at.blob), quote(path))
+				fmt.Fprintf(&b, "M %o %s \"%s\"\n", uint32(at.mode), s.objects.fullName(at.blob), quote(path))
 			}
 		}
 		for _, path := range slices.Sorted(maps.Keys(d.writes)) {

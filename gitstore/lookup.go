@@ -20,7 +20,7 @@ func (c *Catalog) Has(id format.ID) bool { return len(c.findings[id])+len(c.sess
 // Rejected reports whether id was once written and is now absent.
 func (c *Catalog) Rejected(id format.ID) bool {
 	_, marked := c.markers[id]
-	return (marked || c.cache.Deleted[id]) && !c.Has(id)
+	return (marked || c.deleted[id]) && !c.Has(id)
 }
 
 // Superseded reports whether a present finding replaces the one with this id.
@@ -74,14 +74,15 @@ func (c *Catalog) Finding(id format.ID) (*format.Finding, error) {
 // Sessions returns the session records without their task, tools and slices,
 // oldest first. They must not be changed.
 func (c *Catalog) Sessions() []*format.Session {
-	var list []*format.Session
-	for _, files := range c.sessions {
-		if readable(files) {
-			list = append(list, files[0].Session)
+	if c.oldestFirst == nil {
+		for _, files := range c.sessions {
+			if readable(files) {
+				c.oldestFirst = append(c.oldestFirst, files[0].Session)
+			}
 		}
+		slices.SortFunc(c.oldestFirst, format.CompareSessions)
 	}
-	slices.SortFunc(list, format.CompareSessions)
-	return list
+	return slices.Clone(c.oldestFirst)
 }
 
 // Ended returns how far the record of a session reaches, or false if it is absent or unreadable.
@@ -103,7 +104,7 @@ func (c *Catalog) Session(name string) (*format.Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return format.DecodeSession(data)
+	return c.store.decoded.decode(data)
 }
 
 // Resolve returns the id of the finding that starts with prefix. The error

@@ -134,6 +134,17 @@ func (o *objects) name(short plumbing.Hash) string {
 	return short.String()
 }
 
+// fullName is for commands that take no abbreviation. The catalog's cache knows
+// only the short form of an id.
+func (o *objects) fullName(short plumbing.Hash) string {
+	if _, known := o.long[short]; !known && o.long != nil {
+		if obj, err := o.read(short.String(), 0); err == nil { // else the command names what is missing
+			return obj.id
+		}
+	}
+	return o.name(short)
+}
+
 // maxTree allows a folder of some 600,000 files.
 const maxTree = 64 << 20
 

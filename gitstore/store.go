@@ -37,6 +37,7 @@ type Store struct {
 	ref     string
 	objects *objects
 	catalog *Catalog // the last one read
+	decoded decodedSessions
 
 	standIn  string // the remote's commit, where the ref could not be moved up to it
 	unmerged error  // why the last Refresh failed
@@ -148,36 +149,28 @@ func (s *Store) tree(commit string) (*object.Tree, error) {
 // between an earlier commit and the catalog's, and of those that this bears on:
 // superseded and contradicted findings, and sessions of the same root.
 func (c *Catalog) Changed(since string) (findings []format.ID, sessions []*format.Session, err error) {
-	before, err := c.store.tree(since)
-	if err != nil {
-		return nil, nil, err
-	}
-	after, err := c.store.tree(c.Tip)
-	if err != nil {
-		return nil, nil, err
-	}
-	changes, err := object.DiffTree(before, after)
-	if err != nil {
-		return nil, nil, fmt.Errorf("compare %s with %s: %w", since, c.Tip, err)
-	}
-	for _, change := range changes {
-		for _, side := range []object.ChangeEntry{change.From, change.To} {
-			if !isRecord(side.Name) {
+	err = c.store.walkChanges(since, c.Tip, func(change pathChange) error {
+		for _, side := range []entry{change.from, change.to} {
+			if !side.exists() || !isRecord(change.path) {
 				continue
 			}
-			file, err := c.describe(side.Name, entryOf(&side.TreeEntry))
+			file, err := c.describe(change.path, side)
 			switch {
 			case err != nil:
-				return nil, nil, err
+				return err
 			case file.Session != nil:
 				sessions = append(sessions, file.Session)
-			case file.ID != "" && isFinding(side.Name):
+			case file.ID != "" && isFinding(change.path):
 				findings = append(append(append(findings, file.ID), file.Supersedes...), file.Contradicts...)
 				for _, other := range c.findings[file.ID] { // readers may now see another of its files
 					findings = append(append(findings, other.Supersedes...), other.Contradicts...)
 				}
 			}
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, nil, fmt.Errorf("compare %s with %s: %w", since, c.Tip, err)
 	}
 	for _, id := range findings {
 		findings = append(findings, c.disputes[id]...)

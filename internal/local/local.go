@@ -97,26 +97,36 @@ func (d Dir) Write(name string, data []byte) error {
 // Save stores value in a checksummed file. Change version whenever the
 // meaning of value changes.
 func (d Dir) Save(name string, version uint32, value any) error {
-	buf := bytes.NewBuffer(make([]byte, crc32.Size))
-	if err := gob.NewEncoder(buf).Encode(value); err != nil {
+	var buf bytes.Buffer
+	if err := gob.NewEncoder(&buf).Encode(value); err != nil {
 		return fmt.Errorf("encode %s: %w", name, err)
 	}
-	data := buf.Bytes()
-	binary.BigEndian.PutUint32(data, crc32.Update(version, crc32.IEEETable, data[crc32.Size:]))
-	return d.Write(name, data)
+	return d.SaveBytes(name, version, buf.Bytes())
+}
+
+// SaveBytes is [Dir.Save] for what is encoded already. It may append to data.
+func (d Dir) SaveBytes(name string, version uint32, data []byte) error {
+	return d.Write(name, binary.BigEndian.AppendUint32(data, crc32.Update(version, crc32.IEEETable, data)))
 }
 
 // Load reads what Save stored. It returns the zero value and false if the
 // file is missing, damaged or of another version.
 func Load[T any](d Dir, name string, version uint32) (T, bool) {
 	var value, zero T
-	data, err := os.ReadFile(d.Path(name))
-	if err != nil || len(data) < crc32.Size ||
-		binary.BigEndian.Uint32(data) != crc32.Update(version, crc32.IEEETable, data[crc32.Size:]) ||
-		gob.NewDecoder(bytes.NewReader(data[crc32.Size:])).Decode(&value) != nil {
+	if data, ok := d.LoadBytes(name, version); !ok || gob.NewDecoder(bytes.NewReader(data)).Decode(&value) != nil {
 		return zero, false
 	}
 	return value, true
+}
+
+// LoadBytes is [Load] without decoding.
+func (d Dir) LoadBytes(name string, version uint32) ([]byte, bool) {
+	data, err := os.ReadFile(d.Path(name))
+	end := len(data) - crc32.Size
+	if err != nil || end < 0 || binary.BigEndian.Uint32(data[end:]) != crc32.Update(version, crc32.IEEETable, data[:end]) {
+		return nil, false
+	}
+	return data[:end], true
 }
 
 // A Stamp changes whenever its file is written.
