@@ -16,6 +16,7 @@ import (
 func (s *Store) move(ctx context.Context, from, to, why string) error {
 	err := s.updateRef(ctx, s.ref, "-m", "git-knowledge: "+why, s.ref, to, from)
 	if err == nil {
+		s.upkeep(ctx)
 		return nil
 	}
 	if now, readErr := s.resolve(s.ref); readErr == nil && now != from {

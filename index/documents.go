@@ -75,8 +75,8 @@ type batcher struct {
 	size   int
 }
 
-func newBatcher(w *writer, from source) *batcher {
-	return &batcher{writer: w, from: from, seen: tally.New(from.Sessions()), batch: blugeindex.NewBatch()}
+func newBatcher(w *writer, from source, seen *tally.Tally) *batcher {
+	return &batcher{writer: w, from: from, seen: seen, batch: blugeindex.NewBatch()}
 }
 
 func (b *batcher) add(id string, d *document, keywords map[string][]string, paths []string) error {
@@ -174,7 +174,7 @@ func fill(w *writer, from source) error {
 	for _, s := range from.Sessions() {
 		names = append(names, s.Name)
 	}
-	return newBatcher(w, from).put(from.Findings(), names)
+	return newBatcher(w, from, tally.New(from.Sessions())).put(from.Findings(), names)
 }
 
 // update indexes what changed since an earlier commit: those findings and
@@ -184,7 +184,6 @@ func update(w *writer, catalog *gitstore.Catalog, since string) error {
 	if err != nil {
 		return err
 	}
-	b := newBatcher(w, catalog)
 	var names []string
 	for _, s := range sessions {
 		names = append(names, s.Name)
@@ -196,6 +195,7 @@ func update(w *writer, catalog *gitstore.Catalog, since string) error {
 	}
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	b := newBatcher(w, catalog, tally.Of(catalog.Sessions(), ids...))
 	// A batch deletes only from the batches before it.
 	for _, id := range ids {
 		b.batch.Delete(term{idField, string(id)})

@@ -66,7 +66,7 @@ func Show(ctx context.Context, store *gitstore.Store, prefix string) (*Finding, 
 	if err != nil {
 		return nil, err
 	}
-	f := newFinding(stored, tally.New(catalog.Sessions()), catalog)
+	f := newFinding(stored, tally.Of(catalog.Sessions(), id), catalog)
 	return f, annotate(ctx, store, []*Finding{f})
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"sync/atomic"
+	"time"
 
 	blugeindex "github.com/blugelabs/bluge/index"
 	"github.com/blugelabs/bluge/index/mergeplan"
@@ -70,16 +71,23 @@ func (w *writer) compact(most int) error {
 		return err
 	}
 	w.allowed.Store(int64(most))
-	// An empty batch wakes the merger, and returns once all before it is on disk.
-	for err = w.Batch(blugeindex.NewBatch()); err == nil && segments > most; {
-		if err = <-w.merged; err == nil {
+	// An empty batch returns once all before it is on disk. It also wakes the
+	// merger, which can miss one.
+	for patience := 20 * time.Millisecond; ; patience *= 2 {
+		if err := w.Batch(blugeindex.NewBatch()); err != nil || segments <= most {
+			return err
+		}
+		select {
+		case err = <-w.merged:
+		case <-time.After(patience):
+		}
+		if err == nil {
 			segments, _, err = w.shape()
 		}
+		if err != nil {
+			return err
+		}
 	}
-	if err != nil {
-		return err
-	}
-	return w.Batch(blugeindex.NewBatch())
 }
 
 func (w *writer) shape() (segments int, worn bool, err error) {

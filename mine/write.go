@@ -31,7 +31,8 @@ func (r *run) write(ctx context.Context) error {
 	r.expand(ctx)
 	var w *writer
 	err = r.store.Update(ctx, func(change *gitstore.Change) error {
-		w = &writer{Change: change, links: maps.Clone(links), records: map[string]*format.Session{}, suppressed: map[format.ID]bool{}}
+		w = &writer{Change: change, links: maps.Clone(links), records: map[string]*format.Session{}, fresh: map[string]*format.Session{},
+			suppressed: map[format.ID]bool{}}
 		return w.apply(r.mined, slices.Clone(r.waiting), r.slices)
 	})
 	if err != nil {
@@ -51,6 +52,7 @@ type writer struct {
 	*gitstore.Change
 	links   map[string][]string
 	records map[string]*format.Session // as they will be
+	fresh   map[string]*format.Session // of those, the ones read in this run
 
 	written, linked, reinforced int
 	suppressed                  map[format.ID]bool
@@ -80,9 +82,8 @@ func (w *writer) apply(sessions []*mined, earlier []rules.Candidate, prompts boo
 			sightings = append(sightings, c)
 		}
 	}
-	before := tally.New(stored)
-	after := tally.New(slices.SortedFunc(maps.Values(w.records), format.CompareSessions))
-	for _, id := range w.Findings() {
+	before, after := w.tallies(stored, sightings)
+	for _, id := range w.observed() {
 		if after.Support(id) > before.Support(id) {
 			w.reinforced++
 		}
@@ -96,6 +97,31 @@ func (w *writer) apply(sessions []*mined, earlier []rules.Candidate, prompts boo
 	w.keepWaiting(sightings)
 	w.Message = w.notice()
 	return nil
+}
+
+// observed returns the present findings that the records written have seen.
+func (w *writer) observed() (ids []format.ID) {
+	for _, s := range w.fresh {
+		for _, o := range s.Observed {
+			if w.Has(o.ID) {
+				ids = append(ids, o.ID)
+			}
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// tallies counts the claims that this run bears on, without and with its records.
+func (w *writer) tallies(stored []*format.Session, sightings []rules.Candidate) (before, after *tally.Tally) {
+	ids := w.observed()
+	before = tally.Of(stored, ids...)
+	for _, c := range sightings {
+		ids = append(ids, c.ID, c.Rival, c.Among)
+	}
+	all := append(slices.DeleteFunc(slices.Clone(stored), func(s *format.Session) bool { return w.fresh[s.Name] != nil }), slices.Collect(maps.Values(w.fresh))...)
+	slices.SortFunc(all, format.CompareSessions)
+	return before, tally.Of(all, ids...)
 }
 
 // putSession writes a session's record and returns its sightings, or nil if the
@@ -137,7 +163,7 @@ func (w *writer) putSession(m *mined) ([]rules.Candidate, error) {
 	if changed {
 		w.written++
 	}
-	w.records[record.Name] = &record
+	w.records[record.Name], w.fresh[record.Name] = &record, &record
 	return sightings, err
 }
 

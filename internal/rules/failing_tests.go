@@ -21,7 +21,7 @@ func failingTests(o *observer) {
 		}
 		tests := diagnose.FailedTests(s.Output)
 		for _, test := range tests {
-			if len(tests) > mostAtOnce || o.workedOn(test) || o.mended(s, test) {
+			if len(tests) > mostAtOnce || o.workedOn(s, test) || o.mended(s, test) {
 				continue
 			}
 			c := Candidate{Need: 3, Limit: 10, Finding: format.Finding{
@@ -42,20 +42,22 @@ func failingTests(o *observer) {
 }
 
 // workedOn reports whether an edit mentions the test.
-func (o *observer) workedOn(test diagnose.FailedTest) bool {
+func (o *observer) workedOn(failed *step, test diagnose.FailedTest) bool {
 	const telling = 30 // the end of a name is the part that stands in the source
 	name := test.Name[strings.LastIndexAny(test.Name, ":>›")+1:]
 	if name = strings.TrimSuffix(name, "()"); !strings.Contains(strings.TrimSpace(name), " ") || strings.HasPrefix(test.Line, "Test Case") {
 		name = name[strings.LastIndexAny(name, ".# ")+1:] // a method, after its class
 	}
 	name = strings.TrimSpace(name[max(0, len(name)-telling):])
-	return slices.ContainsFunc(o.steps, func(s *step) bool { return s.edits() && strings.Contains(s.Old+s.New, name) })
+	return slices.ContainsFunc(o.around(failed), func(s *step) bool {
+		return s.edits() && (strings.Contains(s.Old, name) || strings.Contains(s.New, name))
+	})
 }
 
 // mended reports whether the test next passed only after an edit.
 func (o *observer) mended(failed *step, test diagnose.FailedTest) bool {
 	edited := false
-	for _, next := range o.steps[failed.n+1:] {
+	for _, next := range o.steps[failed.n+1 : min(len(o.steps), failed.n+reach)] {
 		edited = edited || next.edits()
 		if next.run == nil || next.run.Result == diagnose.Unclear || identity(next.run) != identity(failed.run) {
 			continue

@@ -105,7 +105,7 @@ func testsRan(s *step) bool {
 
 // harmless reports whether a run of the same command printed the line and still passed.
 func (o *observer) harmless(s *step, line string) bool {
-	return slices.ContainsFunc(o.steps, func(other *step) bool {
+	return slices.ContainsFunc(o.around(s), func(other *step) bool {
 		return other.passed() && other.Event != s.Event && other.run.Tool.Name == s.run.Tool.Name && strings.Contains(other.Output, line)
 	})
 }

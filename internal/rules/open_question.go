@@ -38,7 +38,7 @@ func openQuestions(o *observer) {
 // editedAway reports whether the same command passed in the session, with only
 // edits to account for the difference: the failure was one of work in progress.
 func (o *observer) editedAway(f *failure) bool {
-	return !diagnose.Environmental(f.Line) && slices.ContainsFunc(o.steps, func(other *step) bool {
+	return !diagnose.Environmental(f.Line) && slices.ContainsFunc(o.around(f.step), func(other *step) bool {
 		return other.passed() && slices.Equal(other.run.Args, f.run.Args) && slices.Equal(other.run.Env, f.run.Env) &&
 			other.where == f.where && slices.ContainsFunc(o.steps[min(other.n, f.n):max(other.n, f.n)], (*step).edits)
 	})

@@ -67,6 +67,15 @@ func (o *observer) after(s *step, calls int) []*step {
 	return next
 }
 
+// reach is how many steps a rule looks to either side. Few sessions have so
+// many; the limit keeps the time for an endless one in proportion.
+const reach = 2000
+
+// around returns the steps within reach of s, s among them.
+func (o *observer) around(s *step) []*step {
+	return o.steps[max(0, s.n-reach):min(len(o.steps), s.n+reach)]
+}
+
 // identity names what a command runs, the same for spellings that mean the
 // same: `npm run test` and `npm test`, `uv run pytest` and `uv run python -m pytest`.
 func identity(run *diagnose.Run) string {

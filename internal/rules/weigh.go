@@ -48,8 +48,10 @@ func Weigh(sightings []Candidate, seen *tally.Tally, history History) []*format.
 		}
 	}
 	kept := newQuota()
-	for _, id := range history.Findings() {
-		kept.take(history.Key(id))
+	if len(ready) > 0 {
+		for _, id := range history.Findings() {
+			kept.take(history.Key(id))
+		}
 	}
 	var findings []*format.Finding
 	for _, c := range slices.SortedFunc(maps.Values(ready), func(a, b *Candidate) int {

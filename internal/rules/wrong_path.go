@@ -38,7 +38,7 @@ func wrongPaths(o *observer) {
 func (o *observer) wrongPath(s *step, guess, quote, trigger string) {
 	guess, inside := o.Path(s.Dir, guess)
 	// A path that the session made, moved or read is not a wrong guess.
-	if !inside || strings.ContainsAny(guess, "*$") || slices.ContainsFunc(o.steps, func(other *step) bool {
+	if !inside || strings.ContainsAny(guess, "*$") || slices.ContainsFunc(o.around(s), func(other *step) bool {
 		return other.run == nil && other.Status == extract.OK && (other.where == guess || strings.HasPrefix(other.where, guess+"/"))
 	}) {
 		return

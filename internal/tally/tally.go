@@ -11,70 +11,88 @@ import (
 
 // Tally holds the counts over a set of session records.
 type Tally struct {
-	claims map[format.ID]*claim
-	edits  map[string]int
-	total  int
+	families [][]*format.Session // by root, oldest first
+	claims   map[format.ID]*claim
+	edits    map[string]int // nil until it is asked for
 }
 
 type claim struct {
 	sources  []string // one session of each root, oldest first
 	failures int      // roots that spoke against it after the last that bore it out
+	counted  int      // how many families had been counted when one last mentioned it
 }
 
 // New counts the records, which must be oldest first.
-func New(sessions []*format.Session) *Tally {
-	t := &Tally{claims: map[format.ID]*claim{}, edits: map[string]int{}}
-	var order []string
-	families := map[string][]*format.Session{}
-	for _, s := range sessions {
-		if families[s.Source()] == nil {
-			order = append(order, s.Source())
-		}
-		families[s.Source()] = append(families[s.Source()], s)
+func New(sessions []*format.Session) *Tally { return count(sessions, map[format.ID]*claim{}, true) }
+
+// Of is like [New], but counts only some claims, which is faster.
+func Of(sessions []*format.Session, ids ...format.ID) *Tally {
+	claims := map[format.ID]*claim{}
+	for _, id := range ids {
+		claims[id] = new(claim)
 	}
-	for _, root := range order {
-		t.add(families[root])
+	return count(sessions, claims, false)
+}
+
+func count(sessions []*format.Session, claims map[format.ID]*claim, all bool) *Tally {
+	t := &Tally{claims: claims}
+	numbers := make(map[string]int, len(sessions))
+	for i, s := range sessions {
+		if n, ok := numbers[s.Source()]; ok {
+			t.families[n] = append(t.families[n], s)
+		} else {
+			numbers[s.Source()], t.families = len(t.families), append(t.families, sessions[i:i+1:i+1])
+		}
+	}
+	for n := range t.families {
+		t.add(n, false, all)
+		t.add(n, true, all)
 	}
 	return t
 }
 
-func (t *Tally) add(family []*format.Session) {
-	t.total++
-	counted := map[string]bool{}
-	for _, failed := range []bool{false, true} {
-		for _, s := range family {
-			for _, o := range s.Observed {
-				if o.Failed != failed || counted[string(o.ID)] {
-					continue
-				}
-				counted[string(o.ID)] = true
-				c := t.claims[o.ID]
-				if c == nil {
-					c = new(claim)
-					t.claims[o.ID] = c
-				}
-				if c.failures++; !failed {
-					c.sources, c.failures = append(c.sources, s.Name), 0
-				}
+// add counts the observations of a family that bear a claim out, or those that do not.
+func (t *Tally) add(family int, failed, all bool) {
+	for _, s := range t.families[family] {
+		for _, o := range s.Observed {
+			if o.Failed != failed {
+				continue
 			}
-		}
-	}
-	clear(counted)
-	for _, s := range family {
-		for _, file := range s.Files {
-			if !counted[file] {
-				counted[file] = true
-				t.edits[file]++
+			c := t.claims[o.ID]
+			if c == nil && all {
+				c = new(claim)
+				t.claims[o.ID] = c
+			}
+			if c == nil || c.counted > family {
+				continue
+			}
+			if c.counted, c.failures = family+1, c.failures+1; !failed {
+				c.sources, c.failures = append(c.sources, s.Name), 0
 			}
 		}
 	}
 }
 
 // Total returns the number of sources in all.
-func (t *Tally) Total() int { return t.total }
+func (t *Tally) Total() int { return len(t.families) }
 
 // Edits returns the number of sources that edited a file.
-func (t *Tally) Edits(file string) int { return t.edits[file] }
+func (t *Tally) Edits(file string) int {
+	if t.edits == nil {
+		t.edits = map[string]int{}
+		for _, family := range t.families {
+			var files []string
+			for _, s := range family {
+				files = append(files, s.Files...)
+			}
+			slices.Sort(files)
+			for _, file := range slices.Compact(files) {
+				t.edits[file]++
+			}
+		}
+	}
+	return t.edits[file]
+}
 
 // Support returns the number of sources that saw a claim.
 func (t *Tally) Support(id format.ID) int { return len(t.Sources(id)) }
@@ -92,7 +110,7 @@ func (t *Tally) Sources(id format.ID) []string {
 // the claim failed takes a quarter off the result.
 func (t *Tally) Confidence(f *format.Finding) float64 {
 	c := t.claims[f.ID]
-	if c == nil {
+	if c == nil || c.counted == 0 {
 		return f.Confidence
 	}
 	const ceiling = 0.99

@@ -1,0 +1,111 @@
+package gitstore
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/local"
+)
+
+// fillIn gives every exported field below v a value of its own.
+func fillIn(v reflect.Value, n *int) {
+	*n++
+	switch {
+	case !v.CanSet():
+	case v.Type() == reflect.TypeFor[time.Time]():
+		v.Set(reflect.ValueOf(time.Unix(int64(-*n), int64(*n)).UTC()))
+	case v.Kind() == reflect.Struct:
+		for i := range v.NumField() {
+			fillIn(v.Field(i), n)
+		}
+	case v.Kind() == reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		fillIn(v.Elem(), n)
+	case v.Kind() == reflect.Slice:
+		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
+		fillIn(v.Index(0), n)
+	case v.Kind() == reflect.Bool:
+		v.SetBool(true)
+	case v.CanInt():
+		v.SetInt(int64(*n))
+	default:
+		v.SetString(strings.Repeat("x", 10**n))
+	}
+}
+
+// A field added to a summary or a session must be added to the cache's encoding.
+func TestCacheKeepsEveryField(t *testing.T) {
+	want := file{path: "p", entry: entry{mode: 0o100644, blob: [20]byte{1, 19: 2}}}
+	fillIn(reflect.ValueOf(&want.summary).Elem(), new(int))
+	want.Session.Task, want.Session.Slices, want.Session.Tools = "", nil, nil
+	var w codec
+	var got file
+	codeFile(&w, &want)
+	if codeFile(&codec{reading: true, in: string(w.out)}, &got); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v with %+v,\nwant %+v with %+v", got, got.Session, want, want.Session)
+	}
+}
+
+func TestCatalogByChangesEqualsOneFromNothing(t *testing.T) {
+	eachBackend(t, func(t *testing.T, dir string) {
+		random, store := rand.New(rand.NewPCG(7, 8)), open(t, dir)
+		tips := []string{mustAdd(t, store, "first")}
+		id := format.ContentID("first")
+		paths := []string{"fact/by-hand.yaml", "fact/twin-" + string(id) + ".yaml", "fact/notes.txt", "odd.yaml", "odd.yaml/below.yaml"}
+		texts := []string{"content: one\n", "content: two\nsupersedes: [" + string(id) + "]\n", "id: " + string(id) + "\ncontent: three\n", "{broken"}
+		contents := func() []any {
+			c, err := open(t, dir).Catalog(t.Context())
+			if err != nil {
+				t.Fatal(err)
+			}
+			return []any{c.findings, c.markers, c.strays, c.Problems, c.replaced}
+		}
+		for step := range 25 {
+			d := draft{message: "by hand", entries: map[string]entry{}, writes: map[string][]byte{}}
+			for range 3 {
+				if path := format.FindingsDir + "/" + paths[random.IntN(len(paths))]; random.IntN(3) == 0 {
+					d.entries[path] = entry{}
+				} else {
+					d.writes[path] = []byte(texts[random.IntN(len(texts))])
+				}
+			}
+			tip, err := store.write(t.Context(), tips[random.IntN(len(tips))], d)
+			if err != nil {
+				t.Fatal(err)
+			}
+			runGit(t, dir, "update-ref", store.ref, tip)
+			tips = append(tips, tip)
+			advanced := contents()
+			if err := os.Remove(local.Of(store.repo).Path(catalogFile)); err != nil {
+				t.Fatal(err)
+			}
+			if afresh := contents(); !reflect.DeepEqual(advanced, afresh) {
+				t.Fatalf("step %d:\n%+v\nbut from nothing:\n%+v", step, advanced, afresh)
+			}
+		}
+	})
+}
+
+func TestUpkeepPacksOnlyOurObjects(t *testing.T) {
+	eachBackend(t, func(t *testing.T, dir string) {
+		runGit(t, dir, "-c", "user.name=a", "-c", "user.email=a@example.com", "commit", "-q", "--allow-empty", "-m", "the user's")
+		before, _, _ := strings.Cut(runGit(t, dir, "count-objects", "-v"), "\n")
+		store := open(t, dir)
+		for n := range mostPacks + 1 {
+			mustAdd(t, store, fmt.Sprint("finding ", n))
+			for range packEvery - 1 {
+				store.upkeep(t.Context())
+			}
+		}
+		if counts := runGit(t, dir, "count-objects", "-v"); !strings.HasPrefix(counts, before+"\n") || !strings.Contains(counts, "\npacks: 1\n") {
+			t.Errorf("want %s and one pack, got:\n%s", before, counts)
+		}
+		runGit(t, dir, "fsck", "--strict")
+	})
+}
