@@ -39,6 +39,7 @@ type Store struct {
 	catalog *Catalog // the last one read
 	decoded decodedSessions
 
+	wrote    bool   // objects, in this attempt to move the ref
 	standIn  string // the remote's commit, where the ref could not be moved up to it
 	unmerged error  // why the last Refresh failed
 }
