@@ -29,12 +29,13 @@ type Catalog struct {
 	markers  map[format.ID]plumbing.Hash
 	strays   map[string]format.ID // the ids of the files whose paths do not tell them
 	problems map[string]string    // by path
-	deleted  map[format.ID]bool   // ids whose files were deleted in Tip's history
+	records  []*format.Session    // the sessions that readers see; sorted by derive
+	journal  journal
+	deleted  map[format.ID]bool // ids whose files were deleted in Tip's history
 
-	replaced    map[format.ID]bool
-	disputes    map[format.ID][]format.ID
-	sketches    map[plumbing.Hash]format.Sketch // the markers read so far
-	oldestFirst []*format.Session               // nil until it is asked for
+	replaced map[format.ID]bool
+	disputes map[format.ID][]format.ID
+	sketches map[plumbing.Hash]format.Sketch // the markers read so far
 }
 
 // Problem is a file on the ref that cannot be read.
@@ -82,12 +83,14 @@ func (s *Store) current(ctx context.Context) (*Catalog, error) {
 		return nil, err
 	}
 	if s.catalog == nil {
-		s.catalog = s.loadCatalog()
-		s.catalog.derive()
+		if s.catalog = s.loadCatalog(); s.catalog.Tip == tip {
+			s.catalog.derive()
+		}
 	}
 	if s.catalog.Tip != tip {
 		c, err := s.catalog.advance(ctx, tip)
 		if err != nil {
+			s.catalog = nil
 			return nil, fmt.Errorf("read %s: %w", s.ref, err)
 		}
 		c.derive()
@@ -105,10 +108,17 @@ func (s *Store) emptyCatalog() *Catalog {
 // advance returns the catalog of another commit, and leaves c as it is.
 func (c *Catalog) advance(ctx context.Context, tip string) (*Catalog, error) {
 	next := &Catalog{store: c.store, findings: maps.Clone(c.findings), sessions: maps.Clone(c.sessions),
-		markers: maps.Clone(c.markers), strays: maps.Clone(c.strays), problems: maps.Clone(c.problems)}
-	apply := func(change pathChange) error {
-		next.remove(change.path)
-		return next.add(change.path, change.to, c)
+		markers: maps.Clone(c.markers), strays: maps.Clone(c.strays), problems: maps.Clone(c.problems),
+		records: slices.Clone(c.records), journal: journal{c.journal.since, slices.Clip(c.journal.files)}}
+	apply := func(change pathChange) (err error) {
+		f := file{entry: change.to, path: change.path}
+		if f.exists() && isRecord(f.path) {
+			f, err = c.describe(f.path, f.entry)
+		}
+		if next.put(f); next.journal.since != "" {
+			next.journal.files = append(next.journal.files, f)
+		}
+		return err
 	}
 	err := c.store.walkChanges(c.Tip, tip, apply)
 	if err != nil && c.Tip != "" { // git may have pruned that commit
@@ -124,42 +134,48 @@ func (c *Catalog) advance(ctx context.Context, tip string) (*Catalog, error) {
 // idAt returns the id of the record that the catalog has at a path, if it has one there.
 func (c *Catalog) idAt(path string) format.ID { return cmp.Or(c.strays[path], format.PathID(path)) }
 
-func (c *Catalog) remove(path string) {
-	delete(c.markers, markedBy(path)) // if it had a twin in another folder, the log still shows its id as seen
-	if group, id := c.group(path), c.idAt(path); group[id] != nil {
-		if group[id] = slices.DeleteFunc(slices.Clone(group[id]), func(f file) bool { return f.path == path }); len(group[id]) == 0 {
-			delete(group, id)
+// put makes f what the catalog has at its path; without an entry, nothing.
+func (c *Catalog) put(f file) {
+	if id := markedBy(f.path); id != "" {
+		if c.markers[id] = f.blob; !f.exists() {
+			delete(c.markers, id) // if it had a twin in another folder, the log still shows it as seen
 		}
+		return
 	}
-	delete(c.strays, path)
-	delete(c.problems, path)
+	group, old := c.group(f.path), c.idAt(f.path)
+	c.setFiles(group, old, slices.DeleteFunc(slices.Clone(group[old]), func(other file) bool { return other.path == f.path }))
+	delete(c.strays, f.path)
+	delete(c.problems, f.path)
+	switch name := f.path[strings.LastIndexByte(f.path, '/')+1:]; {
+	case !f.exists():
+	case isRecord(f.path):
+		if f.Error != "" {
+			c.problems[f.path] = f.Error
+		}
+		if f.ID != format.PathID(f.path) {
+			c.strays[f.path] = f.ID
+		}
+		if f.ID != "" {
+			c.setFiles(group, f.ID, append(slices.Clip(group[f.ID]), f))
+		}
+	case isFinding(f.path) && !strings.HasPrefix(name, ".") && name != "README.md":
+		c.problems[f.path] = "its name does not end in .yaml"
+	}
 }
 
-// add takes in a file, which the earlier catalog may have parsed already.
-func (c *Catalog) add(path string, at entry, earlier *Catalog) error {
-	switch name := path[strings.LastIndexByte(path, '/')+1:]; {
-	case !at.exists():
-	case markedBy(path) != "":
-		c.markers[markedBy(path)] = at.blob
-	case isRecord(path):
-		f, err := earlier.describe(path, at)
-		if err != nil {
-			return err
-		}
-		if f.Error != "" {
-			c.problems[path] = f.Error
-		}
-		if f.ID != format.PathID(path) {
-			c.strays[path] = f.ID
-		}
-		if group := c.group(path); f.ID != "" {
-			group[f.ID] = append(slices.Clip(group[f.ID]), f)
-			rank(group[f.ID])
-		}
-	case isFinding(path) && !strings.HasPrefix(name, ".") && name != "README.md":
-		c.problems[path] = "its name does not end in .yaml"
+// setFiles replaces the files of an id. An earlier catalog may share the old list.
+func (c *Catalog) setFiles(group map[format.ID][]file, id format.ID, files []file) {
+	if old := group[id]; old != nil && old[0].Session != nil {
+		c.records = slices.DeleteFunc(c.records, func(s *format.Session) bool { return s == old[0].Session })
 	}
-	return nil
+	if len(files) == 0 {
+		delete(group, id)
+		return
+	}
+	rank(files)
+	if group[id] = files; files[0].Session != nil {
+		c.records = append(c.records, files[0].Session)
+	}
 }
 
 func (c *Catalog) group(path string) map[format.ID][]file {
@@ -243,6 +259,7 @@ func rank(files []file) {
 
 // derive works out what is not cached.
 func (c *Catalog) derive() {
+	slices.SortStableFunc(c.records, format.CompareSessions) // quick, as they are nearly in order
 	c.replaced, c.disputes, c.sketches = map[format.ID]bool{}, map[format.ID][]format.ID{}, map[plumbing.Hash]format.Sketch{}
 	for _, files := range c.findings {
 		for _, id := range files[0].Supersedes {

@@ -1,8 +1,12 @@
 package gitstore
 
 import (
+	"cmp"
 	"encoding/binary"
+	"maps"
+	"slices"
 	"time"
+	"unsafe"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
@@ -11,36 +15,106 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
-// Every write loads and saves the whole catalog, so its cache has an encoding
-// of its own, which is several times faster than gob. Raise catalogVersion
-// when that or the meaning of a summary changes.
-const catalogFile, catalogVersion = "catalog", 10
+// Every write loads the whole catalog, so its cache has an encoding of its own,
+// which is several times faster than gob. It is saved whole only now and then;
+// in between, a journal says what has changed. Raise catalogVersion when the
+// encoding or the meaning of a summary changes.
+const catalogFile, journalFile, catalogVersion = "catalog", "catalog.journal", 11
+
+// A journal leads from the catalog that was saved whole to a later one.
+type journal struct {
+	since string // the tip of the former; "" if there is none
+	files []file // in the order of their changes
+}
+
+func (s *Store) readCache(name string) *codec {
+	data, ok := local.Of(s.repo).LoadBytes(name, catalogVersion)
+	if !ok {
+		return nil
+	}
+	return &codec{reading: true, in: unsafe.String(unsafe.SliceData(data), len(data))} // nothing else has data
+}
 
 // loadCatalog returns the catalog that was last saved, or an empty one.
 func (s *Store) loadCatalog() *Catalog {
 	c := s.emptyCatalog()
-	if data, ok := local.Of(s.repo).LoadBytes(catalogFile, catalogVersion); ok {
-		c.code(&codec{reading: true, in: string(data)})
+	if r := s.readCache(catalogFile); r != nil {
+		c.codeWhole(r)
 	}
+	if r := s.readCache(journalFile); r != nil {
+		if codeText(r, &c.journal.since); c.journal.since == c.Tip {
+			c.codeJournal(r)
+			for _, f := range c.journal.files {
+				c.put(f)
+			}
+			return c
+		}
+	}
+	c.journal.since = c.Tip
 	return c
 }
 
 func (c *Catalog) save() {
-	const usualSize = 300 // of what is kept for one id
-	w := &codec{out: make([]byte, 0, usualSize*len(c.markers))}
-	c.code(w)
-	_ = local.Of(c.store.repo).SaveBytes(catalogFile, catalogVersion, w.out) // where .git is read-only, go without
+	const journalShare = 20
+	w, name := new(codec), journalFile
+	if c.journal.since != "" && len(c.journal.files) < len(c.markers)/journalShare {
+		codeText(w, &c.journal.since)
+		c.codeJournal(w)
+	} else {
+		name, c.journal = catalogFile, journal{since: c.Tip}
+		c.codeWhole(w)
+	}
+	_ = local.Of(c.store.repo).SaveBytes(name, catalogVersion, w.out) // where .git is read-only, go without
 }
 
-func (c *Catalog) code(w *codec) {
+func (c *Catalog) codeJournal(w *codec) {
 	codeText(w, &c.Tip)
-	for _, group := range []*map[format.ID][]file{&c.findings, &c.sessions} {
-		codeMap(w, group, func(w *codec, files *[]file) { codeList(w, files, codeFile) })
-	}
+	codeMap(w, &c.deleted, codeBool)
+	codeList(w, &c.journal.files, codeFile)
+}
+
+func (c *Catalog) codeWhole(w *codec) {
+	codeText(w, &c.Tip)
+	codeMap(w, &c.deleted, codeBool)
 	codeMap(w, &c.markers, codeHash)
 	codeMap(w, &c.strays, codeText)
 	codeMap(w, &c.problems, codeText)
-	codeMap(w, &c.deleted, codeBool)
+	for _, group := range []*map[format.ID][]file{&c.findings, &c.sessions} {
+		// Records are laid out in the order in which they are counted.
+		var files []file
+		for _, own := range slices.SortedFunc(maps.Values(*group), oldestFirst) {
+			files = append(files, own...)
+		}
+		if codeList(w, &files, codeFile); w.reading {
+			*group = c.byID(files)
+		}
+	}
+}
+
+func oldestFirst(a, b []file) int {
+	started := func(f *file) time.Time {
+		if f.Session == nil {
+			return time.Time{}
+		}
+		return f.Session.Started
+	}
+	return cmp.Or(started(&a[0]).Compare(started(&b[0])), cmp.Compare(a[0].path, b[0].path))
+}
+
+// byID groups files, of which those of one id are together, and notes the sessions among them.
+func (c *Catalog) byID(files []file) map[format.ID][]file {
+	group := make(map[format.ID][]file, len(files))
+	for len(files) > 0 {
+		n := 1
+		for n < len(files) && files[n].ID == files[0].ID {
+			n++
+		}
+		if files[0].Session != nil {
+			c.records = append(c.records, files[0].Session)
+		}
+		group[files[0].ID], files = files[:n:n], files[n:]
+	}
+	return group
 }
 
 func codeFile(w *codec, f *file) {

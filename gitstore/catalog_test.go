@@ -55,6 +55,15 @@ func TestCacheKeepsEveryField(t *testing.T) {
 func TestCatalogByChangesEqualsOneFromNothing(t *testing.T) {
 	eachBackend(t, func(t *testing.T, dir string) {
 		random, store := rand.New(rand.NewPCG(7, 8)), open(t, dir)
+		err := store.Update(t.Context(), func(change *Change) error {
+			for n := range 200 { // so many that changes go to the journal
+				change.mark(format.KeyID(fmt.Sprint(n)), "")
+			}
+			return nil
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
 		tips := []string{mustAdd(t, store, "first")}
 		id := format.ContentID("first")
 		paths := []string{"fact/by-hand.yaml", "fact/twin-" + string(id) + ".yaml", "fact/notes.txt", "odd.yaml", "odd.yaml/below.yaml"}
@@ -64,7 +73,7 @@ func TestCatalogByChangesEqualsOneFromNothing(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			return []any{c.findings, c.markers, c.strays, c.Problems, c.replaced}
+			return []any{c.findings, c.sessions, c.Sessions(), c.markers, c.strays, c.Problems, c.replaced}
 		}
 		for step := range 25 {
 			d := draft{message: "by hand", entries: map[string]entry{}, writes: map[string][]byte{}}
@@ -75,18 +84,24 @@ func TestCatalogByChangesEqualsOneFromNothing(t *testing.T) {
 					d.writes[path] = []byte(texts[random.IntN(len(texts))])
 				}
 			}
+			record := fmt.Sprintf("session: a/%d\nstarted: 2026-01-0%dT00:00:00Z\n", random.IntN(3), 1+random.IntN(9))
+			d.writes[fmt.Sprintf("%s/%d.yaml", format.SessionsDir, random.IntN(4))] = []byte(record)
 			tip, err := store.write(t.Context(), tips[random.IntN(len(tips))], d)
 			if err != nil {
 				t.Fatal(err)
 			}
 			runGit(t, dir, "update-ref", store.ref, tip)
 			tips = append(tips, tip)
-			advanced := contents()
-			if err := os.Remove(local.Of(store.repo).Path(catalogFile)); err != nil {
+			advanced, reloaded := contents(), contents()
+			cache := local.Of(store.repo).Path(catalogFile)
+			if err := os.Rename(cache, cache+".aside"); err != nil {
 				t.Fatal(err)
 			}
-			if afresh := contents(); !reflect.DeepEqual(advanced, afresh) {
+			if afresh := contents(); !reflect.DeepEqual(advanced, afresh) || !reflect.DeepEqual(reloaded, afresh) {
 				t.Fatalf("step %d:\n%+v\nbut from nothing:\n%+v", step, advanced, afresh)
+			}
+			if err := os.Rename(cache+".aside", cache); err != nil {
+				t.Fatal(err)
 			}
 		}
 	})

@@ -73,17 +73,7 @@ func (c *Catalog) Finding(id format.ID) (*format.Finding, error) {
 
 // Sessions returns the session records without their task, tools and slices,
 // oldest first. They must not be changed.
-func (c *Catalog) Sessions() []*format.Session {
-	if c.oldestFirst == nil {
-		for _, files := range c.sessions {
-			if readable(files) {
-				c.oldestFirst = append(c.oldestFirst, files[0].Session)
-			}
-		}
-		slices.SortFunc(c.oldestFirst, format.CompareSessions)
-	}
-	return slices.Clone(c.oldestFirst)
-}
+func (c *Catalog) Sessions() []*format.Session { return slices.Clone(c.records) }
 
 // Ended returns how far the record of a session reaches, or false if it is absent or unreadable.
 func (c *Catalog) Ended(name string) (time.Time, bool) {

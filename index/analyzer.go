@@ -34,10 +34,15 @@ func isCJK(r rune) bool {
 	return r >= 0x1100 && (unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul) || r == 'ー')
 }
 
-func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
+func inWord(r rune) bool {
+	if r < utf8.RuneSelf {
+		return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
+	}
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+}
 
 func analyze(text string) []word {
-	var words []word
+	words := make([]word, 0, strings.Count(text, " ")+1)
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "n't", " not"), "n’t", " not")
 	for chunk := range strings.FieldsFuncSeq(text, func(r rune) bool { return !inWord(r) && !strings.ContainsRune("_-./:@", r) }) {
 		for chunk != "" {
@@ -76,7 +81,8 @@ func newWord(chunk string) (w word) {
 	if chunk == "" || len(chunk) > longestTerm {
 		return w
 	}
-	pieces := split(chunk)
+	var room [8]string
+	pieces := split(room[:0], chunk)
 	for _, piece := range pieces {
 		if piece = strings.ToLower(piece); !stopWords[piece] {
 			w.parts = append(w.parts, stem(piece))
@@ -85,15 +91,15 @@ func newWord(chunk string) (w word) {
 	if len(pieces) > 1 || chunk[0] == '-' {
 		whole := strings.ToLower(chunk)
 		w.whole = []string{whole}
-		if name, _, _ := strings.Cut(whole[strings.LastIndexByte(whole, '/')+1:], ":"); name != whole && (strings.Contains(name, ".") || len(split(chunk[strings.LastIndexByte(chunk, '/')+1:])) > 1) {
+		if name, _, _ := strings.Cut(whole[strings.LastIndexByte(whole, '/')+1:], ":"); name != whole && (strings.Contains(name, ".") || len(split(nil, chunk[strings.LastIndexByte(chunk, '/')+1:])) > 1) {
 			w.whole = append(w.whole, name)
 		}
 	}
 	return w
 }
 
-// split cuts at punctuation and at changes of case: parseHTTPConfig, foo_bar, os.ReadFile.
-func split(chunk string) (pieces []string) {
+// split appends the pieces of a chunk, cut at punctuation and at changes of case: parseHTTPConfig, foo_bar, os.ReadFile.
+func split(pieces []string, chunk string) []string {
 	for piece := range strings.FieldsFuncSeq(chunk, func(r rune) bool { return !inWord(r) }) {
 		start := 0
 		for i := 1; i < len(piece); i++ {

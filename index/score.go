@@ -37,8 +37,9 @@ func (q *weighedQuery) score(d *document, bm25 float64) float64 {
 // it. A word that is only a piece of a path or an identifier counts for less.
 func strengths(text string) map[string]float64 {
 	const ofFew, ofMany, many = 0.9, 0.55, 4
-	has := map[string]float64{}
-	for _, w := range analyze(text) {
+	words := analyze(text)
+	has := make(map[string]float64, len(words))
+	for _, w := range words {
 		strength := 1.0
 		if len(w.parts) >= many {
 			strength = ofMany

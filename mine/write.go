@@ -31,7 +31,7 @@ func (r *run) write(ctx context.Context) error {
 	r.expand(ctx)
 	var w *writer
 	err = r.store.Update(ctx, func(change *gitstore.Change) error {
-		w = &writer{Change: change, links: maps.Clone(links), records: map[string]*format.Session{}, fresh: map[string]*format.Session{},
+		w = &writer{Change: change, links: maps.Clone(links), fresh: map[string]*format.Session{},
 			suppressed: map[format.ID]bool{}}
 		return w.apply(r.mined, slices.Clone(r.waiting), r.slices)
 	})
@@ -62,6 +62,7 @@ type writer struct {
 
 func (w *writer) apply(sessions []*mined, earlier []rules.Candidate, prompts bool) error {
 	stored := w.Sessions()
+	w.records = make(map[string]*format.Session, len(stored)+len(sessions))
 	for _, s := range stored {
 		w.records[s.Name] = s
 	}
@@ -120,7 +121,7 @@ func (w *writer) tallies(stored []*format.Session, sightings []rules.Candidate) 
 		ids = append(ids, c.ID, c.Rival, c.Among)
 	}
 	all := append(slices.DeleteFunc(slices.Clone(stored), func(s *format.Session) bool { return w.fresh[s.Name] != nil }), slices.Collect(maps.Values(w.fresh))...)
-	slices.SortFunc(all, format.CompareSessions)
+	slices.SortStableFunc(all, format.CompareSessions)
 	return before, tally.Of(all, ids...)
 }
 

@@ -2,4 +2,4 @@
 # ROWS selects rows, as in `make bench ROWS='mine search'`. See docs/performance.md.
 .PHONY: bench
 bench: build
-	@go run ./internal/bench --corpus='$(CORPUS)' bin/git-knowledge $(ROWS)
+	@go run ./internal/bench --corpus='$(CORPUS)' $(BENCHFLAGS) bin/git-knowledge $(ROWS)

@@ -7,8 +7,8 @@ import "time"
 func (b *bench) start() {
 	here := place(b.dir)
 	m := medians(101, func() usage { return here.run("git", "knowledge", "version") }, func() usage { return here.run("git", "version") })
-	row("`git knowledge version`", timed(m[0].wall, ""), timed(15*time.Millisecond, "allowed"), 1)
-	row("… beside git's own start", timed(m[0].wall, ""), timed(m[1].wall, "for `git version`"), 0)
+	row("`git knowledge version`", timed(b.clock(m[0]), ""), timed(15*time.Millisecond, "allowed"), 1)
+	row("… beside git's own start", timed(b.clock(m[0]), ""), timed(b.clock(m[1]), "for `git version`"), 0)
 }
 
 func (b *bench) search() {
@@ -30,7 +30,7 @@ func (b *bench) search() {
 			}
 		}
 		m := medians(21, in(store), in(larger))
-		row(ask.work, timed(m[0].wall, ""), timed(grep.wall, "for `git grep`"), 0.1)
-		row("… with 100,000 findings", timed(m[1].wall, ""), timed(m[0].wall, "with 10,000"), 2)
+		row(ask.work, timed(b.clock(m[0]), ""), timed(b.clock(grep), "for `git grep`"), 0.1)
+		row("… with 100,000 findings", timed(b.clock(m[1]), ""), timed(b.clock(m[0]), "with 10,000"), 2)
 	}
 }

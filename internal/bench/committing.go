@@ -32,7 +32,7 @@ func (b *bench) commit() {
 	hooked, plain := b.hookedRepo("hooked"), b.newRepo("plain")
 	plain.write(".git/hooks/post-commit", []byte("#!/bin/sh\n"))
 	m := medians(101, commitIn(hooked), commitIn(plain))
-	row("`git commit` with our hook", timed(m[0].wall, ""), timed(m[1].wall, "with an empty hook"), 1.5)
+	row("`git commit` with our hook", timed(b.clock(m[0]), ""), timed(b.clock(m[1]), "with an empty hook"), 1.5)
 
 	// A stand-in for git notes the priority that the background run hands down.
 	spy := b.fresh("spy")

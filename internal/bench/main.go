@@ -41,6 +41,7 @@ type bench struct {
 	Binary string   `arg:"" type:"existingfile" help:"The git-knowledge to measure."`
 	Rows   []string `arg:"" optional:"" enum:"${groups}" help:"Only these groups of rows: ${enum}."`
 	Corpus string   `help:"A folder of one repository's agent logs. Without it, logs are generated."`
+	CPU    bool     `help:"Compare CPU time in place of wall time, which suits a busy machine."`
 	Keep   string   `type:"path" help:"Work in this folder and leave it, to profile in or to reuse its stores."`
 
 	dir string
@@ -64,6 +65,9 @@ func main() {
 	b.isolate()
 	fmt.Printf("%s/%s, %d cores, %s, %s, %s.\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(),
 		place(b.dir).sh("git version"), place(b.dir).sh("jq --version"))
+	if b.CPU {
+		fmt.Print("All times are CPU time, unless a row says otherwise.\n\n")
+	}
 	fmt.Println("| Work | Measured | Baseline | Ratio | Target |\n|---|---|---|---|---|")
 	for _, group := range groups {
 		if len(b.Rows) == 0 || slices.Contains(b.Rows, group.name) {
@@ -84,6 +88,14 @@ func (b *bench) isolate() {
 	os.Clearenv()
 	check(cmp.Or(os.Setenv("PATH", string(bin)+":"+path), os.Setenv("GIT_CONFIG_NOSYSTEM", "1")))
 	b.newHome()
+}
+
+// clock returns the time by which short commands are compared.
+func (b *bench) clock(u usage) time.Duration {
+	if b.CPU {
+		return u.cpu
+	}
+	return u.wall
 }
 
 // A figure is a measurement, with the words that report it.

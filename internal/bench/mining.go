@@ -89,7 +89,7 @@ func (b *bench) idle() {
 		func() usage { return repo.run("git-knowledge", "mine").saying("Nothing new") },
 		func() usage { return repo.run("git-knowledge", "version") },
 		func() usage { return home.run("find", ".claude", "-size", "+99999999") })
-	row("`mine` with nothing new among 10,000 logs, 200 of them ours, less start-up", timed(m[0].wall-m[1].wall, ""), timed(m[2].wall, "for `find` to stat them"), 3)
+	row("`mine` with nothing new among 10,000 logs, 200 of them ours, less start-up", timed(b.clock(m[0])-b.clock(m[1]), ""), timed(b.clock(m[2]), "for `find` to stat them"), 3)
 }
 
 func (b *bench) oneSession() {
@@ -112,6 +112,6 @@ func (b *bench) oneSession() {
 	}
 	const smaller = "with 1,000 of each"
 	m := medians(11, mineOne(large), mineOne(small), refresh(large), refresh(small))
-	row("Mining and indexing one session, with 10,000 findings and 10,000 sessions", timed(m[0].wall, ""), timed(m[1].wall, smaller), 2)
-	row("… refreshing the index alone", timed(m[2].wall, ""), timed(m[3].wall, smaller), 2)
+	row("Mining and indexing one session, with 10,000 findings and 10,000 sessions", timed(b.clock(m[0]), ""), timed(b.clock(m[1]), smaller), 2)
+	row("… refreshing the index alone", timed(b.clock(m[2]), ""), timed(b.clock(m[3]), smaller), 2)
 }

@@ -36,12 +36,21 @@ func Of(sessions []*format.Session, ids ...format.ID) *Tally {
 
 func count(sessions []*format.Session, claims map[format.ID]*claim, all bool) *Tally {
 	t := &Tally{claims: claims}
-	numbers := make(map[string]int, len(sessions))
+	t.families = make([][]*format.Session, 0, len(sessions))
+	numbers := map[string]int{} // by root, of the few families of several: one more than their number
+	for _, s := range sessions {
+		if s.Root != "" {
+			numbers[s.Root] = 0
+		}
+	}
 	for i, s := range sessions {
-		if n, ok := numbers[s.Source()]; ok {
-			t.families[n] = append(t.families[n], s)
-		} else {
-			numbers[s.Source()], t.families = len(t.families), append(t.families, sessions[i:i+1:i+1])
+		n, several := numbers[s.Source()]
+		if n > 0 {
+			t.families[n-1] = append(t.families[n-1], s)
+			continue
+		}
+		if t.families = append(t.families, sessions[i:i+1:i+1]); several {
+			numbers[s.Source()] = len(t.families)
 		}
 	}
 	for n := range t.families {
