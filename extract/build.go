@@ -12,20 +12,24 @@ import (
 )
 
 // How much of each text a Session keeps, in bytes. Once it holds sessionBudget
-// in all it keeps briefLimit of each, so memory grows only slowly with the log.
+// in all it keeps briefLimit of each, and from twice that leastLimit, so memory
+// grows only slowly with the log.
 const (
 	messageLimit  = 16 << 10
 	commandLimit  = 64 << 10
 	outputLimit   = 24 << 10
 	editLimit     = 2 << 10
 	briefLimit    = 1 << 10
+	leastLimit    = 400
 	sessionBudget = 32 << 20
 )
 
 // keep returns the part of a text that the session holds on to. Secrets that
 // span lines go first, as they could not be recognised once cut.
 func (s *Session) keep(raw string, limit int) string {
-	if s.kept > sessionBudget {
+	if s.kept > 2*sessionBudget {
+		limit = leastLimit
+	} else if s.kept > sessionBudget {
 		limit = briefLimit
 	}
 	kept := text.Ends(redact.Private(text.Plain(raw)), limit)

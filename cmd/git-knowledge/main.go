@@ -52,12 +52,8 @@ type cli struct {
 	Hook    hookCmd    `cmd:"" group:"Upkeep" help:"Do the background work for a git hook."`
 }
 
-// ballast is never touched, and so takes no memory. The collector counts it,
-// which spares short commands any collection and mining most.
-var ballast []byte
-
 func main() {
-	ballast = make([]byte, 16<<20)
+	tuneCollector()
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

@@ -21,7 +21,7 @@ func failingTests(o *observer) {
 		}
 		tests := diagnose.FailedTests(s.Output)
 		for _, test := range tests {
-			if len(tests) > mostAtOnce || o.workedOn(s, test) || o.mended(s, test) {
+			if len(tests) > mostAtOnce || o.mended(s, test) || o.workedOn(s, test) {
 				continue
 			}
 			c := Candidate{Need: 3, Limit: 10, Finding: format.Finding{
