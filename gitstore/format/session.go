@@ -25,8 +25,15 @@ type Session struct {
 	Commits  []string      `yaml:"commits,omitempty" json:"commits"`
 	Slices   []Slice       `yaml:"slices,omitempty" json:"slices"`
 	Observed []Observation `yaml:"observed,omitempty" json:"observed"`
-	// ModelRead is the id of the last message or call that a model has read.
-	ModelRead string `yaml:"model_read,omitempty" json:"model_read,omitempty"`
+	// ModelRead lists the parts of the session that a model has read, in order.
+	ModelRead []Span `yaml:"model_read,omitempty" json:"model_read,omitempty"`
+}
+
+// Span is a run of messages and calls, given by the ids of its first and last.
+// Where a log repeats an id, the second is written id#2, and so on.
+type Span struct {
+	From string `yaml:"from" json:"from"`
+	To   string `yaml:"to" json:"to"`
 }
 
 // ToolUse counts a session's calls of one tool.
@@ -59,7 +66,11 @@ type Observation struct {
 	ID     ID     `yaml:"id" json:"id"`
 	At     string `yaml:"at" json:"at"`
 	Failed bool   `yaml:"failed,omitempty" json:"failed,omitempty"` // the session speaks against the claim
+	By     string `yaml:"by,omitempty" json:"by,omitempty"`         // ByModel, or empty for a rule
 }
+
+// ByModel marks an observation that mining the log again by rules would not repeat.
+const ByModel = "model"
 
 // Source returns the name under which the session counts as a source.
 func (s *Session) Source() string { return cmp.Or(s.Root, s.Name) }

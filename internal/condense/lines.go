@@ -1,0 +1,221 @@
+package condense
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/redact"
+	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// The labels, which the prompts explain. One that starts with a space is repeated on each line.
+const (
+	userLabel   = "USER:"
+	agentLabel  = "AGENT:"
+	outputLabel = "  |"
+)
+
+// A writer turns events into lines, and judges what each is worth.
+type writer struct {
+	*Transcript
+	event  int
+	seen   map[string]bool // lines so far; a repeat is worth little
+	failed []string        // the commands of the latest failure, until one of them passes
+	edits  int             // since that failure
+}
+
+// Clean makes a text of the session fit to send or store.
+func Clean(s *extract.Session, raw string) string {
+	if raw == "" {
+		return ""
+	}
+	return redact.String(s.Redact(s.Relative(raw)))
+}
+
+func (w *writer) clean(raw string) string { return Clean(w.Session, raw) }
+
+func (w *writer) add(label, content string, worth float64, joins bool) {
+	if w.seen[label+content] {
+		worth = min(worth, worthRepeat)
+	}
+	w.seen[label+content] = true
+	heads := len(w.lines) == 0 || w.lines[len(w.lines)-1].event != w.event
+	w.lines = append(w.lines, line{w.event, len(w.lines), label, content, joins, heads, worth})
+}
+
+const longestLine = 240
+
+func (w *writer) write(i int) {
+	e := &w.Session.Events[i]
+	entry := Entry{Index: i}
+	switch w.event = i; e.Kind {
+	case extract.Prompt, extract.Reply:
+		entry.Said = w.clean(e.Text)
+		w.message(e, entry.Said)
+	case extract.Interrupt:
+		w.add("INTERRUPTED", "by the user", worthRequest, false)
+	case extract.Shell:
+		// What our own commands print is known already, and would only confirm itself.
+		if !text.ContainsAny(e.Command, "git knowledge", "git-knowledge") || !slices.ContainsFunc(shell.Parse(e.Command), isOurs) {
+			entry.Said, entry.Output = w.clean(e.Command), w.clean(e.Output)
+			w.command(e, entry)
+		}
+	default:
+		w.call(e, &entry)
+	}
+	w.entries = append(w.entries, entry)
+}
+
+func isOurs(c shell.Command) bool {
+	tool := c.Tool()
+	return tool.Name == "git-knowledge" || strings.HasPrefix(tool.Head(), "git knowledge")
+}
+
+func (w *writer) message(e *extract.Event, said string) {
+	label, worth := agentLabel, worthRemark
+	switch next := w.Session.Events[w.event+1:]; {
+	case e.Kind == extract.Prompt && !e.Relayed:
+		label, worth = userLabel, worthRequest
+	case e.Kind == extract.Prompt:
+		label, worth = "PLAN:", worthPlan
+	case e.Thread == "" && (len(next) == 0 || next[0].Kind == extract.Prompt):
+		worth = worthConclusion
+	}
+	fenced, before := false, 0
+	for row := range strings.Lines(said) {
+		if strings.HasPrefix(strings.TrimSpace(row), "```") {
+			fenced = !fenced
+			continue
+		}
+		for n, sentence := range Sentences(row) {
+			w.add(label, sentence, proseWorth(worth, sentence, before, fenced), n > 0)
+			before += len(sentence)
+		}
+	}
+}
+
+// Sentences splits a line of prose. A very long sentence is split too.
+func Sentences(row string) (list []string) {
+	const shortest, longest = 40, 500
+	var sentence strings.Builder
+	flush := func() {
+		if sentence.Len() > 0 {
+			list = append(list, strings.TrimSpace(sentence.String()))
+			sentence.Reset()
+		}
+	}
+	for word := range strings.FieldsSeq(row) {
+		for _, r := range word {
+			if sentence.Len() > 2*longest {
+				flush()
+			}
+			sentence.WriteRune(r)
+		}
+		sentence.WriteByte(' ')
+		if sentence.Len() > longest || sentence.Len() > shortest && strings.ContainsAny(word[len(word)-1:], ".!?") && word != "e.g." && word != "i.e." {
+			flush()
+		}
+	}
+	flush()
+	return list
+}
+
+func (w *writer) command(e *extract.Event, entry Entry) {
+	const longest = 700
+	exit := map[extract.Status]diagnose.Result{extract.OK: diagnose.Passed, extract.Failed: diagnose.Failed}[e.Status]
+	var failing []string
+	worth, outputWorth, shown := worthLook, worthLook, 1
+	for _, run := range diagnose.Blame(entry.Said, entry.Output, exit) {
+		switch head := run.Tool.Head(); {
+		case run.Result == diagnose.Failed:
+			failing = append(failing, head)
+		case slices.Contains(w.failed, head):
+			worth, w.failed = worthCure, nil
+		case head == "git commit" || strings.HasPrefix(head, "gh pr create"):
+			worth, shown = max(worth, worthDelivery), 3
+		case run.Works():
+			worth, outputWorth, shown = max(worth, worthWork), worthOutput, 3
+		}
+	}
+	label := "$"
+	switch {
+	case e.Status == extract.Refused:
+		label, worth, outputWorth, shown = "REFUSED $", worthFailure, worthFailure, 3
+	case len(failing) > 0 || e.Status == extract.Failed && entry.Output != "":
+		label, worth, outputWorth, shown, w.failed, w.edits = "FAILED $", worthFailure, worthWork, 4, failing, 0
+	}
+	for n, part := range Sentences(strings.ReplaceAll(text.Ends(entry.Said, longest), "\n", " ⏎ ")) {
+		w.add(label, part, worth-float64(min(n, 1)), n > 0)
+	}
+	w.output(entry.Output, shown, outputWorth, worth == worthFailure)
+}
+
+// output adds the first and last lines of an output and, of a failure, the errors between.
+func (w *writer) output(output string, each int, worth float64, failed bool) {
+	const mostErrors = 6
+	rows := slices.DeleteFunc(strings.Split(output, "\n"), func(row string) bool { return strings.TrimSpace(row) == "" })
+	errs, afterError := 0, false
+	for n, row := range rows {
+		row = text.Clip(text.OneLine(row), longestLine)
+		isError := failed && errs < mostErrors && !w.seen[outputLabel+row] && (errorLine(row) || len(rows) <= 2)
+		switch {
+		case isError:
+			w.add(outputLabel, row, worthFailure-float64(errs)/2, false)
+			errs++
+		case afterError || n < each || n >= len(rows)-each:
+			w.add(outputLabel, row, worth, false)
+		}
+		afterError = isError
+	}
+}
+
+// call writes an edit, or the use of any other tool.
+func (w *writer) call(e *extract.Event, entry *Entry) {
+	path, _ := w.Session.Path(e.Dir, e.Path)
+	if e.Path == "" {
+		path = ""
+	}
+	label, subject, worth := "TOOL", strings.TrimSpace(e.Tool+" "+path), worthLook
+	switch e.Kind {
+	case extract.Edit:
+		const mostCuring = 3
+		if label, subject, worth = "EDIT", cmp.Or(path, e.Tool), worthWork; len(w.failed) > 0 && w.edits < mostCuring {
+			worth = worthCure
+		}
+		w.edits++
+	case extract.View:
+		label, subject = "READ", cmp.Or(path, e.Tool)
+	}
+	failed := e.Status == extract.Failed || e.Status == extract.Refused
+	if failed {
+		label, worth = "FAILED "+label, worthFailure
+	}
+	if subject = text.Clip(text.OneLine(w.clean(subject)), longestLine); !failed && e.Kind != extract.Edit && w.seen[label+subject] {
+		return
+	}
+	w.add(label, subject, worth, false)
+	if e.Kind == extract.Edit {
+		before, after := w.clean(e.Old), w.clean(e.New)
+		entry.Said = before + "\n" + after
+		const mostChanged = 3
+		for n, changed := range [][]string{OnlyIn(before, after), OnlyIn(after, before)} {
+			for _, row := range changed[:min(len(changed), mostChanged)] {
+				w.add([]string{"  -", "  +"}[n], text.Clip(text.OneLine(row), longestLine), worth-1, false)
+			}
+		}
+	}
+	entry.Output = w.clean(e.Output)
+	w.output(entry.Output, 2, worth, failed)
+}
+
+// OnlyIn returns the lines of one side of an edit that the other side lacks.
+func OnlyIn(side, other string) []string {
+	kept := strings.Split(other, "\n")
+	return slices.DeleteFunc(strings.Split(side, "\n"), func(row string) bool {
+		return len(strings.TrimSpace(row)) <= len("…") || slices.Contains(kept, row)
+	})
+}

@@ -1,0 +1,176 @@
+package insight
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/model"
+	"github.com/git-knowledge/git-knowledge/internal/redact"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// A statement is the content of a claim or a finding, taken apart for comparing.
+type statement struct {
+	id            format.ID
+	content       string
+	terms, denied terms
+	names         []string
+
+	rejected bool
+	fresh    bool // it was first said in this run
+}
+
+func newStatement(id format.ID, content string) *statement {
+	return &statement{id: id, content: content, terms: termsOf(content), denied: denied(content), names: namesIn(content)}
+}
+
+// likeness is the share of their words that two statements have in common.
+func (s *statement) likeness(other *statement) float64 {
+	return 2 * float64(s.terms.shared(other.terms)) / float64(max(1, len(s.terms)+len(other.terms)))
+}
+
+// opposes reports whether one statement denies a word that the other asserts.
+func (s *statement) opposes(other *statement) bool {
+	return s.denied.without(other.denied).shared(other.terms)+other.denied.without(s.denied).shared(s.terms) > 0
+}
+
+// renames reports whether each statement names something that the other does not.
+func (s *statement) renames(other *statement) bool {
+	lacks := func(a, b *statement) bool {
+		return slices.ContainsFunc(a.names, func(name string) bool { return !strings.Contains(b.content, name) })
+	}
+	return lacks(s, other) && lacks(other, s)
+}
+
+// repeats reports whether s plainly says what known does, whatever the model
+// thinks: it adds little to it, or is about the same names in much the same words.
+func (s *statement) repeats(known *statement) bool {
+	const alike = 0.6
+	numbers := func(t terms) bool {
+		return slices.ContainsFunc(t.list(), func(term string) bool { return strings.ContainsAny(term, "0123456789") })
+	}
+	added, lost := s.terms.without(known.terms), known.terms.without(s.terms)
+	if s.likeness(known) < alike || s.opposes(known) || s.renames(known) || numbers(added) && numbers(lost) {
+		return false
+	}
+	newName := slices.ContainsFunc(s.names, func(name string) bool { return !strings.Contains(known.content, name) })
+	swapsOne := len(added) == 1 && len(lost) == 1 // as likely another claim as a synonym
+	return !newName && (len(added) == 0 || len(lost) == 0 || len(s.names) > 0 && !swapsOne)
+}
+
+// Known holds the findings that a model is to reinforce, contradict or skip.
+type Known struct{ all []*statement }
+
+// Add adds a finding, which was rejected or else is current.
+func (k *Known) Add(f *format.Finding, rejected bool) {
+	s := newStatement(f.ID, f.Content)
+	s.rejected, k.all = rejected, append(k.all, s)
+}
+
+func (k *Known) remove(s *statement) {
+	k.all = slices.DeleteFunc(k.all, func(other *statement) bool { return other == s })
+}
+
+// shown are the findings that one request listed.
+type shown []*statement
+
+const shownDigits = 8
+
+func (list shown) find(id string) *statement {
+	id = strings.Trim(id, "[] ")
+	if i := slices.IndexFunc(list, func(s *statement) bool { return len(id) >= shownDigits && strings.HasPrefix(string(s.id), id) }); i >= 0 {
+		return list[i]
+	}
+	return nil
+}
+
+// nearest lists, in at most so many tokens, the session's own findings and then
+// those with most of their rarer words in the material.
+func (k *Known) nearest(material string, tokens int, own func(*statement) bool) (listing string, list shown) {
+	has, holders := termsOf(material), map[string]int{}
+	for _, s := range k.all {
+		for term := range s.terms {
+			holders[term]++
+		}
+	}
+	nearness := map[*statement]float64{}
+	for _, s := range k.all {
+		var found, all float64
+		for _, term := range s.terms.list() {
+			weight := math.Log(1 + float64(len(k.all))/float64(holders[term]))
+			if all += weight; has[term] {
+				found += weight
+			}
+		}
+		if nearness[s] = found / max(all, 1); own(s) {
+			nearness[s]++
+		}
+	}
+	var current, rejected string
+	for _, s := range slices.SortedStableFunc(slices.Values(k.all), func(a, b *statement) int { return cmp.Compare(nearness[b], nearness[a]) }) {
+		row := fmt.Sprintf("[%.*s] %s", shownDigits, s.id, strings.ReplaceAll(text.OneLine(redact.String(s.content)), "<", "‹"))
+		if own(s) && !s.rejected {
+			row += " (from this session)"
+		}
+		if tokens -= model.Tokens(row); tokens < 0 || nearness[s] == 0 {
+			break
+		}
+		if list = append(list, s); s.rejected {
+			rejected += row + "\n"
+		} else {
+			current += row + "\n"
+		}
+	}
+	if current != "" {
+		listing += "\nKnown findings:\n" + current
+	}
+	if rejected != "" {
+		listing += "\nRejected findings, which a person does not want:\n" + rejected
+	}
+	return listing, list
+}
+
+// file adds a sighting to those found: under the id of a finding that says the
+// same, or else as new, and then known to later calls.
+func (k *Known) file(found []*Sighting, s *Sighting, said links, list shown) []*Sighting {
+	const related, mirrored = 0.15, 0.85
+	claim := newStatement(s.ID, s.Content)
+	same, against := list.find(said.SameAs), list.find(said.Contradicts)
+	if against != nil && (claim.likeness(against) < related || claim.id == against.id) {
+		against = nil
+	}
+	if same != nil && (same == against || claim.likeness(same) < related || claim.renames(same)) {
+		same = nil
+	}
+	for _, known := range k.all {
+		switch {
+		case known.id == claim.id, same == nil && known != against && claim.repeats(known):
+			same = known
+		case claim.likeness(known) >= mirrored && claim.opposes(known) && !claim.renames(known) && (same == nil || same == known):
+			same, against = nil, cmp.Or(against, known)
+		}
+	}
+	if same == nil {
+		if against != nil && !against.rejected {
+			s.Contradicts = []format.ID{against.id}
+		}
+		claim.fresh, k.all = true, append(k.all, claim)
+		return append(found, s)
+	}
+	s.ID = same.id
+	i := slices.IndexFunc(found, func(other *Sighting) bool { return other.ID == s.ID })
+	if i < 0 {
+		return append(found, s)
+	}
+	for _, e := range s.Evidence {
+		if !slices.ContainsFunc(found[i].Evidence, func(other format.Evidence) bool { return other.Session == e.Session }) {
+			found[i].Evidence = append(found[i].Evidence, e)
+		}
+	}
+	found[i].Typed = append(found[i].Typed, s.Typed...)
+	return found
+}

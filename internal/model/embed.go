@@ -1,0 +1,63 @@
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+)
+
+// Embedder is an OpenAI-compatible server for embeddings.
+type Embedder struct{ URL, Name string }
+
+// ConfigureEmbedder reads the knowledge.embed.* settings. It returns nil if no URL is set.
+func ConfigureEmbedder(get func(key string) string) (e *Embedder, err error) {
+	const urlKey, nameKey = "knowledge.embed.url", "knowledge.embed.name"
+	if get(urlKey) == "" {
+		return nil, nil
+	}
+	if e = (&Embedder{Name: get(nameKey)}); e.Name == "" {
+		return nil, missing(nameKey, "MODEL")
+	}
+	if e.URL, err = address(urlKey, get(urlKey)); err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+// Embed returns a vector of length 1 for each text. It makes one attempt, as a search is waiting.
+func (e *Embedder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	request := struct {
+		Model string   `json:"model"`
+		Input []string `json:"input"`
+	}{e.Name, texts}
+	var response struct {
+		Data []struct {
+			Index     int       `json:"index"`
+			Embedding []float32 `json:"embedding"`
+		} `json:"data"`
+	}
+	const variable = "GIT_KNOWLEDGE_EMBED_KEY"
+	server := endpoint{url: e.URL + "/embeddings", key: keyFrom(variable, "OPENAI_API_KEY"), attempts: 1, setting: "knowledge.embed", variable: variable}
+	if err := server.post(ctx, request, &response); err != nil {
+		return nil, err
+	}
+	if len(response.Data) != len(texts) {
+		return nil, fmt.Errorf("the server gave %d vectors for %d texts", len(response.Data), len(texts))
+	}
+	vectors := make([][]float32, len(texts))
+	for _, item := range response.Data {
+		var squares float64
+		for _, x := range item.Embedding {
+			squares += float64(x) * float64(x)
+		}
+		if item.Index < 0 || item.Index >= len(texts) || vectors[item.Index] != nil || squares == 0 || len(item.Embedding) != len(response.Data[0].Embedding) {
+			return nil, errors.New("the server gave a vector that is empty, out of place or of another size")
+		}
+		for i, x := range item.Embedding {
+			item.Embedding[i] = float32(float64(x) / math.Sqrt(squares))
+		}
+		vectors[item.Index] = item.Embedding
+	}
+	return vectors, nil
+}

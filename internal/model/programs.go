@@ -1,0 +1,99 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/shell"
+)
+
+// named adds the flag that both CLIs take for a model.
+func (c *Client) named(args ...string) []string {
+	if c.Name != "" {
+		return append(args, "--model="+c.Name)
+	}
+	return args
+}
+
+// claude runs Claude Code with no tools, hooks, MCP servers, instruction files or log.
+func (c *Client) claude(ctx context.Context, req Request) (reply, error) {
+	out, err := runInEmptyDir(ctx, req.User, c.named("claude", "-p", "--safe-mode", "--tools", "", "--strict-mcp-config", "--no-session-persistence",
+		"--system-prompt="+req.System, "--output-format", "json", "--json-schema", string(req.Schema)))
+	var result struct {
+		Structured json.RawMessage `json:"structured_output"`
+		Result     string          `json:"result"`
+		Subtype    string          `json:"subtype"`
+		Failed     bool            `json:"is_error"`
+		Stop       string          `json:"stop_reason"`
+		Terminal   string          `json:"terminal_reason"`
+		Usage      anthropicUsage  `json:"usage"`
+	}
+	if json.Unmarshal(out, &result) != nil {
+		return reply{}, cmp.Or(err, fmt.Errorf("%w: claude printed %q", ErrInvalid, brief(string(out))))
+	}
+	got := result.Usage.reply("")
+	switch {
+	case result.Terminal == "prompt_too_long":
+		return got, ErrOverflow
+	case result.Stop == "refusal":
+		return got, ErrRefused
+	case result.Stop == "max_tokens":
+		return got, ErrTruncated
+	case result.Failed:
+		return got, hint.With(fmt.Errorf("claude failed: %s", brief(cmp.Or(result.Result, result.Subtype))), "check that `claude -p hello` works")
+	}
+	if got.text = result.Result; strings.HasPrefix(string(result.Structured), "{") {
+		got.text = string(result.Structured)
+	}
+	return got, err
+}
+
+// codex runs Codex read-only, with no shell, web search, hooks, instruction files or log.
+func (c *Client) codex(ctx context.Context, req Request) (got reply, err error) {
+	dir, err := os.MkdirTemp("", "git-knowledge-")
+	if err != nil {
+		return got, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	schema := filepath.Join(dir, "schema.json")
+	if err := os.WriteFile(schema, req.Schema, 0o600); err != nil {
+		return got, err
+	}
+	out, err := runInEmptyDir(ctx, req.System+"\n\n"+req.User, append(c.named("codex", "exec", "--ephemeral", "--skip-git-repo-check", "-s", "read-only",
+		"--disable", "hooks", "--disable", "shell_tool", "-c", `web_search="disabled"`, "-c", "project_doc_max_bytes=0", "--output-schema", schema, "--json"), "-"))
+	for line := range strings.Lines(string(out)) {
+		var event struct {
+			Type  string
+			Item  struct{ Type, Text string }
+			Error struct{ Message string }
+			Usage anthropicUsage // its two counts have the same names
+		}
+		switch _ = json.Unmarshal([]byte(line), &event); { // other lines are not for us
+		case event.Item.Type == "agent_message":
+			got.text = event.Item.Text
+		case event.Type == "turn.completed":
+			got = event.Usage.reply(got.text)
+		case event.Type == "turn.failed" && (overflows(event.Error.Message) || strings.Contains(event.Error.Message, "context window")):
+			err = ErrOverflow
+		case event.Type == "turn.failed":
+			err = hint.With(fmt.Errorf("codex failed: %s", brief(event.Error.Message)), "check that `codex exec hello` works")
+		}
+	}
+	return got, err
+}
+
+// command runs the user's own command line.
+func (c *Client) command(ctx context.Context, req Request) (reply, error) {
+	line := c.Command
+	if strings.HasPrefix(line, "./") || strings.HasPrefix(line, "../") {
+		line = shell.Quote(filepath.ToSlash(c.Dir)) + "/" + line
+	}
+	out, err := runInEmptyDir(ctx, req.withSchema()+"\n\n"+req.User, []string{"sh", "-c", line})
+	return reply{text: string(out)}, err
+}
