@@ -14,11 +14,12 @@ import (
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/local"
+	"github.com/git-knowledge/git-knowledge/internal/model"
 	"github.com/git-knowledge/git-knowledge/mine"
 )
 
 // A file of this name says that the work is due.
-const mineDue, indexDue = "due-mine", "due-index"
+const mineDue, indexDue, modelDue = "due-mine", "due-index", "due-model"
 
 var (
 	// commandVariables describe the git command that ran the hook, which we outlive.
@@ -35,14 +36,15 @@ func unset(variables []string) {
 }
 
 // Handle does the work for one of git's hooks in the repository at dir: it
-// mines after a commit or rewrite, and always brings the index up to date.
+// mines after a commit or rewrite, and always brings the index up to date. Then,
+// unless it was a checkout, any model reads what is new and what has landed.
 //
 // It takes the process over: that leaves its terminal's session, lowers its
 // priority and drops git's variables. If another is already at work, Handle
 // leaves it a note and returns; that one runs again before it ends. Failures go
 // to the log and to [Background], as nobody is watching.
 func Handle(ctx context.Context, dir, event string) {
-	if !slices.Contains(events, event) {
+	if !slices.Contains(events, event) || model.InCall() {
 		return
 	}
 	detach()
@@ -51,21 +53,36 @@ func Handle(ctx context.Context, dir, event string) {
 	if err != nil {
 		return
 	}
-	state, due := local.Of(repo), indexDue
+	state, notes := local.Of(repo), []string{indexDue}
 	if event == "post-commit" || event == "post-rewrite" {
-		due = mineDue
+		notes = []string{mineDue}
 	}
-	if state.Make() != nil || os.WriteFile(state.Path(due), nil, 0o666) != nil {
-		return
+	if event != "post-checkout" && repo.Config(model.ProviderKey) != "" {
+		notes = append(notes, modelDue)
+	}
+	for _, note := range notes {
+		if state.Make() != nil || os.WriteFile(state.Path(note), nil, 0o666) != nil {
+			return
+		}
+	}
+	drain(ctx, state, "background", []string{mineDue, indexDue}, func() bool { return work(ctx, repo, state) })
+	// The model has a lock of its own, so that the next commit's rules need not wait for it.
+	drain(ctx, state, "background-model", []string{modelDue}, func() bool { return modelWork(ctx, repo, state) })
+}
+
+// drain calls do while any of the notes is there, unless another process holds the lock.
+func drain(ctx context.Context, state local.Dir, lock string, notes []string, do func() (ok bool)) {
+	isDue := func() bool {
+		return slices.ContainsFunc(notes, func(note string) bool { return exists(state.Path(note)) })
 	}
 	// Looking again after unlocking catches a note left at the last moment.
-	for isDue(state) && ctx.Err() == nil {
-		unlock, err := state.TryLock("background")
+	for isDue() && ctx.Err() == nil {
+		unlock, err := state.TryLock(lock)
 		if err != nil {
 			return
 		}
-		ok := work(ctx, repo, state)
-		if isDue(state) {
+		ok := do()
+		if isDue() {
 			time.Sleep(200 * time.Millisecond) // let a rebase get further
 		}
 		if unlock(); !ok {
@@ -79,44 +96,55 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func isDue(state local.Dir) bool {
-	return exists(state.Path(mineDue)) || exists(state.Path(indexDue))
-}
-
 // work does what is due. It reports false if a note cannot be taken down, as
 // the work would then never end.
 func work(ctx context.Context, repo *git.Repo, state local.Dir) bool {
 	mineErr, indexErr := os.Remove(state.Path(mineDue)), os.Remove(state.Path(indexDue))
 	// A run that was cut short may have taken down a note that it never answered.
 	mining := mineErr == nil || loadRun(state).Running
-	record(ctx, state, func() error {
-		dir := cmp.Or(repo.Top, repo.GitDir)
-		err := refresh(ctx, dir, state, mining)
-		// Agents remove a worktree right after they commit in it.
-		if err != nil && (!exists(dir) || !exists(repo.GitDir)) {
-			unset(placeVariables)
-			err = refresh(ctx, repo.CommonDir, state, mining)
-		}
-		return err
-	})
-	gone := func(err error) bool { return err == nil || errors.Is(err, fs.ErrNotExist) }
+	record(ctx, state, func() error { return refreshAnywhere(ctx, repo, state, mining, mine.NoModel) })
 	return gone(mineErr) && gone(indexErr)
 }
 
+// modelWork is like work. Package mine keeps what the model's calls came to.
+func modelWork(ctx context.Context, repo *git.Repo, state local.Dir) bool {
+	removeErr := os.Remove(state.Path(modelDue))
+	if err := catch(func() error { return refreshAnywhere(ctx, repo, state, true, mine.Recent) }); err != nil {
+		appendLog(state, "error: "+err.Error())
+	}
+	return gone(removeErr)
+}
+
+func gone(removeErr error) bool { return removeErr == nil || errors.Is(removeErr, fs.ErrNotExist) }
+
+// refreshAnywhere allows for agents that remove a worktree right after they commit in it.
+func refreshAnywhere(ctx context.Context, repo *git.Repo, state local.Dir, mining bool, use mine.ModelUse) error {
+	dir := cmp.Or(repo.Top, repo.GitDir)
+	err := refresh(ctx, dir, state, mining, use)
+	if err != nil && (!exists(dir) || !exists(repo.GitDir)) {
+		unset(placeVariables)
+		err = refresh(ctx, repo.CommonDir, state, mining, use)
+	}
+	return err
+}
+
 // refresh opens the store anew, since settings may have changed since the last pass.
-func refresh(ctx context.Context, dir string, state local.Dir, mining bool) error {
+func refresh(ctx context.Context, dir string, state local.Dir, mining bool, use mine.ModelUse) error {
 	store, err := gitstore.Open(ctx, dir)
 	if err != nil {
 		return err
 	}
 	defer store.Close()
 	if mining {
-		report, err := mine.Run(ctx, store, mine.Options{})
+		report, err := mine.Run(ctx, store, mine.Options{Model: use})
 		if err != nil {
 			return miningError{err}
 		}
 		if subject, _, _ := strings.Cut(report.Notice, "\n"); subject != "" {
 			appendLog(state, subject)
+		}
+		if report.Model != nil && report.Model.Error != "" {
+			appendLog(state, "model: "+report.Model.Error)
 		}
 	}
 	ix, err := index.Open(ctx, store)

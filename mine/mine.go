@@ -1,5 +1,6 @@
 // Package mine turns a repository's sessions into findings and writes both to
-// its store. [Run] does that once; [Add] and [Forget] take a person's word.
+// its store. [Run] does that once, by rules and then by any model;
+// [Add] and [Forget] take a person's word.
 // Everything is redacted before it is written, caches included.
 package mine
 
@@ -7,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -14,6 +16,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/insight"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/internal/rules"
 )
@@ -27,6 +30,13 @@ type Options struct {
 	FromRef string
 	// Progress, if set, is called as logs are read, by one goroutine at a time.
 	Progress func(done, total int)
+
+	// Model says what is sent to the model, if the repository's settings name one.
+	Model ModelUse
+	// Campaign, if set, is what the model reads, in place of each session alone.
+	Campaign *CampaignOptions
+	// Announce, if set, is told what is about to be sent to the model.
+	Announce func(string)
 }
 
 func (o Options) named() bool { return len(o.Paths) > 0 || o.FromRef != "" }
@@ -42,22 +52,44 @@ type Report struct {
 
 	Notice   string   `json:"notice"`   // what was learned; empty if no commit was made
 	Warnings []string `json:"warnings"` // one for each file with a problem
+
+	Model *ModelReport `json:"model,omitempty"` // nil if none was to be used
 }
 
-// Run mines the logs that changed since the last run, in at most one commit.
+// Run mines the logs that changed since the last run by rules, in at most one
+// commit. A model's findings follow in a commit for each session or campaign.
 // It waits for any other run in the repository to end. A file that cannot be
 // read is a warning, unless Paths were given and none of them could be.
 func Run(ctx context.Context, store *gitstore.Store, opts Options) (*Report, error) {
-	dir := local.Of(store.Repo())
-	unlock, err := dir.Lock(ctx, "mine")
-	if err != nil {
+	if err := opts.Campaign.check(store); err != nil {
 		return nil, err
 	}
+	r := newRun(store, opts)
+	if err := r.byRules(ctx); err != nil {
+		return &r.report, err
+	}
+	return &r.report, r.byModel(ctx)
+}
+
+func newRun(store *gitstore.Store, opts Options) *run {
+	return &run{store: store, dir: local.Of(store.Repo()), opts: opts, report: Report{Warnings: []string{}}}
+}
+
+// byRules holds the lock only for its own part, so a slow model keeps no later run's rules waiting.
+func (r *run) byRules(ctx context.Context) error {
+	unlock, err := r.dir.Lock(ctx, "mine")
+	if err != nil {
+		return err
+	}
 	defer unlock()
-	r := &run{store: store, dir: dir, opts: opts, report: Report{Warnings: []string{}}}
-	err = r.do(ctx)
-	saveLastRun(dir, &r.report, err)
-	return &r.report, err
+	if err = r.gather(ctx); err == nil {
+		err = r.write(ctx)
+	}
+	if err == nil { // only now may the logs count as mined
+		err = r.logs.save(r.dir, !r.opts.named())
+	}
+	saveLastRun(r.dir, &r.report, err)
+	return err
 }
 
 type run struct {
@@ -68,6 +100,9 @@ type run struct {
 	logs   *logCache
 	mined  []*mined
 	report Report
+
+	project *extract.Project
+	listed  []extract.File
 
 	waiting    []rules.Candidate // from earlier runs
 	unreadable int               // logs that were identified, and then could not be read
@@ -81,7 +116,8 @@ type mined struct {
 	modified   time.Time // of its log
 }
 
-func (r *run) do(ctx context.Context) (err error) {
+// gather reads the logs that are due, and writes nothing.
+func (r *run) gather(ctx context.Context) (err error) {
 	if r.slices, err = r.store.Repo().ConfigBool("knowledge.slices", true); err != nil {
 		return err
 	}
@@ -102,6 +138,7 @@ func (r *run) do(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	r.project, r.listed = project, files
 	families, usable := r.plan(project, files, catalog)
 	if err := r.read(ctx, project, families); err != nil {
 		return err
@@ -110,11 +147,7 @@ func (r *run) do(ctx context.Context) (err error) {
 		return hint.With(errors.New("nothing to mine in the given paths"),
 			"name an agent's log, or a folder of them; `git knowledge status` says where they are kept")
 	}
-	if err := r.write(ctx); err != nil {
-		return err
-	}
-	// Only now may the logs count as mined.
-	return r.logs.save(r.dir, !r.opts.named())
+	return nil
 }
 
 func openProject(ctx context.Context, store *gitstore.Store) (*extract.Project, error) {
@@ -127,6 +160,7 @@ func (r *run) read(ctx context.Context, project *extract.Project, families [][]e
 	var mu sync.Mutex
 	done := 0
 	err := project.ReadAll(ctx, families, func(n int, sessions []*extract.Session, errs []error) {
+		sessions = slices.DeleteFunc(sessions, insight.OwnCall)
 		open := map[string][]touch{}
 		var names []string
 		for _, s := range sessions {

@@ -133,6 +133,13 @@ func (w *writer) putSession(m *mined) ([]rules.Candidate, error) {
 		}
 	}
 	record.Observed = rules.Observations(sightings)
+	if old != nil {
+		for _, o := range old.Observed {
+			if o.By != "" {
+				record.Observed = append(record.Observed, o)
+			}
+		}
+	}
 	changed, err := w.putRecord(&record)
 	if changed {
 		w.written++
@@ -206,7 +213,6 @@ func (w *writer) keepWaiting(sightings []rules.Candidate) {
 
 // notice says what was learned. It is also the commit message.
 func (w *writer) notice() string {
-	const mostListed, width = 8, 110
 	var b strings.Builder
 	switch sessions := text.Count(w.written, "session"); {
 	case len(w.findings) > 0 && w.written == 0:
@@ -218,14 +224,21 @@ func (w *writer) notice() string {
 	default:
 		fmt.Fprintf(&b, "Linked %s to new commits\n", text.Count(w.linked, "session"))
 	}
-	for _, f := range w.findings[:min(len(w.findings), mostListed)] {
+	return strings.TrimSpace(b.String() + listing(w.findings, w.reinforced))
+}
+
+// listing is the body of a notice. Each of its lines starts with a newline.
+func listing(findings []*format.Finding, reinforced int) string {
+	const mostListed, width = 8, 110
+	var b strings.Builder
+	for _, f := range findings[:min(len(findings), mostListed)] {
 		fmt.Fprintf(&b, "\n  %.8s  %s", f.ID, text.Clip(f.Content, width))
 	}
-	if more := len(w.findings) - mostListed; more > 0 {
+	if more := len(findings) - mostListed; more > 0 {
 		fmt.Fprintf(&b, "\n  and %d more", more)
 	}
-	if w.reinforced > 0 {
-		fmt.Fprintf(&b, "\n  %s seen again", text.Count(w.reinforced, "known finding"))
+	if reinforced > 0 {
+		fmt.Fprintf(&b, "\n  %s seen again", text.Count(reinforced, "known finding"))
 	}
-	return strings.TrimSpace(b.String())
+	return b.String()
 }

@@ -1,17 +1,24 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/mine"
 )
 
 type extractCmd struct {
 	Paths []string `arg:"" name:"path" help:"Logs, folders of logs, or - for standard input."`
+	Model bool     `help:"Have the repository's model describe them, and print all that the transcripts prove."`
 }
 
 func (c *extractCmd) Run(ctx context.Context, out *printer) error {
@@ -19,7 +26,7 @@ func (c *extractCmd) Run(ctx context.Context, out *printer) error {
 	if err != nil {
 		project = new(extract.Project) // a repository only helps to make paths relative
 	}
-	descriptions, err := readSessions(ctx, project, c.Paths, out, (*extract.Session).Describe)
+	descriptions, err := c.describe(ctx, project, out)
 	if err != nil {
 		return err
 	}
@@ -32,13 +39,38 @@ func (c *extractCmd) Run(ctx context.Context, out *printer) error {
 			out.line("  task   %s", out.wrap(d.Meta.Task, 9))
 			out.line("  tools  %s", out.wrap(strings.Join(d.Meta.Tools, ", "), 9))
 			for _, fact := range d.Knowledge {
-				out.line("  - %s", out.wrap(fact.Fact+" "+out.paint(faint, "["+fact.Evidence+"]"), 4))
+				out.line("  - %s", out.wrap(fact.Fact+" "+out.paint(faint, "["+safe(fact.Evidence)+"]"), 4))
 			}
 			for _, r := range d.Relations {
 				out.line("  > %s", out.wrap(r.From+" "+out.paint(faint, strings.ReplaceAll(r.Relation, "_", " "))+" "+r.To, 4))
 			}
+			if d.Dropped > 0 {
+				out.line("  dropped %s that the transcript does not prove", text.Count(d.Dropped, "claim"))
+			}
 		}
 	})
+}
+
+func (c *extractCmd) describe(ctx context.Context, project *extract.Project, out *printer) ([]mine.Description, error) {
+	if !c.Model {
+		return readSessions(ctx, project, c.Paths, out, func(s *extract.Session) mine.Description { return mine.Description{Description: s.Describe()} })
+	}
+	store, err := gitstore.Open(ctx, ".")
+	if err != nil {
+		return nil, fmt.Errorf("--model uses a repository's settings and budget: %w", err)
+	}
+	defer store.Close()
+	var oneAtATime sync.Mutex
+	var failure error
+	descriptions, err := readSessions(ctx, project, c.Paths, out, func(s *extract.Session) (d mine.Description) {
+		oneAtATime.Lock()
+		defer oneAtATime.Unlock()
+		if failure == nil {
+			d, failure = mine.Describe(ctx, store, s)
+		}
+		return d
+	})
+	return descriptions, cmp.Or(failure, err)
 }
 
 // readSessions returns what keep makes of each session in the logs, and warns

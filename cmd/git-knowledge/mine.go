@@ -1,7 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/index"
@@ -12,14 +18,59 @@ import (
 type mineCmd struct {
 	Paths   []string `arg:"" optional:"" name:"path" help:"Logs, or folders of logs, that belong to this repository wherever they were recorded; - is standard input."`
 	FromRef string   `placeholder:"REF" help:"Mine the transcripts that Entire keeps on this branch, such as entire/checkpoints/v1."`
+
+	Campaign string `placeholder:"TITLE" help:"Have the model read several sessions together: those in the paths, or else those of the current branch."`
+	Branch   string `placeholder:"NAME" xor:"sessions" help:"With --campaign, take the sessions of this branch."`
+	Range    string `placeholder:"A..B" xor:"sessions" help:"With --campaign, take the sessions that led to these commits."`
+	NoModel  bool   `help:"Use the rules only, even if a model is set."`
+	DryRun   bool   `help:"Print what would be sent to the model, and how many tokens that is. Nothing is sent or stored."`
+}
+
+func (c *mineCmd) Validate() error {
+	switch {
+	case c.Campaign == "" && c.Branch+c.Range != "":
+		return errors.New("--branch and --range need --campaign TITLE")
+	case c.NoModel && (c.Campaign != "" || c.DryRun):
+		return errors.New("--no-model cannot be used with --campaign or --dry-run")
+	}
+	return nil
 }
 
 func (c *mineCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
-	report, err := mineAndIndex(ctx, store, mine.Options{Paths: c.Paths, FromRef: c.FromRef}, out)
+	opts := mine.Options{Paths: c.Paths, FromRef: c.FromRef, Model: mine.Backlog, Announce: func(s string) { out.note("%s", safe(s)) }}
+	if c.NoModel {
+		opts.Model = mine.NoModel
+	}
+	if c.Campaign != "" {
+		opts.Campaign = &mine.CampaignOptions{Title: c.Campaign, Branch: c.Branch, Range: c.Range}
+	}
+	if c.DryRun {
+		dry, err := mine.Preview(ctx, store, opts)
+		if err != nil {
+			return err
+		}
+		out.warn(dry.Warnings...)
+		return out.result(dry, func() { printDryRun(out, dry) })
+	}
+	report, err := mineAndIndex(ctx, store, opts, out)
 	if err != nil {
+		if report != nil && report.Notice != "" && !out.json { // what was stored before the model failed
+			printReport(out, report)
+		}
 		return err
 	}
-	return out.result(report, func() { printReport(out, report) })
+	if m := report.Model; m != nil && m.Error != "" {
+		defer out.note("git-knowledge: warning: the model stopped: %s\ngit-knowledge: hint: %s", safe(m.Error), safe(cmp.Or(m.Hint, "try again later")))
+	}
+	result := struct {
+		*mine.Report
+		Findings []mine.CampaignFinding `json:"findings,omitzero"`
+		Summary  *string                `json:"summary,omitempty"`
+	}{Report: report}
+	if opts.Campaign != nil {
+		result.Findings, result.Summary = report.Model.Campaigns[0].Findings, &report.Model.Campaigns[0].Summary
+	}
+	return out.result(result, func() { printReport(out, report) })
 }
 
 func mineAndIndex(ctx context.Context, store *gitstore.Store, opts mine.Options, out *printer) (*mine.Report, error) {
@@ -28,7 +79,7 @@ func mineAndIndex(ctx context.Context, store *gitstore.Store, opts mine.Options,
 	if report != nil {
 		out.warn(report.Warnings...)
 	}
-	if err != nil || report.Notice == "" {
+	if err != nil || report.Notice == "" && report.Model == nil {
 		return report, err
 	}
 	ix, err := index.Open(ctx, store)
@@ -39,9 +90,11 @@ func mineAndIndex(ctx context.Context, store *gitstore.Store, opts mine.Options,
 }
 
 func printReport(out *printer, report *mine.Report) {
-	switch {
+	switch m := report.Model; {
 	case report.Notice != "":
-		out.line("%s", wrapNotice(out, report.Notice))
+		out.line("%s", wrapNotice(out, text.Plain(report.Notice)))
+	case m != nil && m.Calls+len(m.Campaigns) > 0:
+		out.line("No new findings.")
 	case report.Skipped > 0:
 		out.line("Nothing new; %s skipped.", text.Count(report.Skipped, "log"))
 	default:
@@ -50,5 +103,45 @@ func printReport(out *printer, report *mine.Report) {
 	}
 	if report.Suppressed > 0 {
 		out.line("Left out %s forgotten earlier.", text.Count(report.Suppressed, "finding"))
+	}
+	if report.Model != nil {
+		printModelReport(out, report.Model)
+	}
+}
+
+func printModelReport(out *printer, m *mine.ModelReport) {
+	for _, c := range m.Campaigns {
+		if c.Repeated {
+			out.line("%s", out.wrap(safe("These sessions were read together before, and are not sent again. "+c.Summary), 0))
+		}
+	}
+	if m.Calls > 0 {
+		out.line("\nMade %s to %s, for %d tokens.", text.Count(m.Calls, "call"), safe(m.Name), m.Tokens)
+	}
+	var reasons []string
+	for _, reason := range slices.Sorted(maps.Keys(m.Reasons)) {
+		reasons = append(reasons, fmt.Sprintf("%s (%d)", reason, m.Reasons[reason]))
+	}
+	if m.Dropped > 0 {
+		out.line("%s", out.wrap("Dropped "+text.Count(m.Dropped, "claim")+": "+strings.Join(reasons, ", ")+".", 0))
+	}
+	if m.Pending > 0 {
+		out.line("%s left for the model to read.", text.Count(m.Pending, "session"))
+	}
+}
+
+func printDryRun(out *printer, dry *mine.DryRun) {
+	shown := map[string]bool{}
+	for i, req := range dry.Requests {
+		if !shown[req.Instructions] {
+			shown[req.Instructions] = true
+			out.line("%s\n%s\n", out.paint(bold, "Instructions"), strings.TrimSpace(text.Plain(req.Instructions)))
+		}
+		out.line("%s\n%s\n", out.paint(bold, fmt.Sprintf("Request %d: %s, about %d tokens", i+1, safe(req.Subject), req.Tokens)), text.Plain(req.Text))
+	}
+	out.line("Would send %s of about %d tokens to %s; %d are left of today's budget.",
+		text.Count(len(dry.Requests), "request"), dry.Tokens, safe(cmp.Or(dry.Model, "a model, if one were set")), dry.Left)
+	if dry.Deferred > 0 {
+		out.line("%s would wait for another day.", text.Count(dry.Deferred, "session"))
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/hooks"
+	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine"
@@ -16,22 +18,25 @@ import (
 type statusCmd struct{}
 
 type status struct {
-	Ref        string             `json:"ref"`
-	Commit     string             `json:"commit"`
-	Findings   int                `json:"findings"`
-	Sessions   int                `json:"sessions"`
-	Error      string             `json:"error,omitempty"` // why the ref cannot be read
-	Hint       string             `json:"hint,omitempty"`
-	Problems   []gitstore.Problem `json:"problems,omitempty"`
-	Hooks      []hooks.Hook       `json:"hooks"`
-	Logs       []mine.Logs        `json:"logs"`
-	LogsError  string             `json:"logs_error,omitempty"` // why the logs cannot be counted
-	LastRun    *mine.LastRun      `json:"last_run"`
-	Background *hooks.Run         `json:"background"`
+	Ref        string              `json:"ref"`
+	Commit     string              `json:"commit"`
+	Findings   int                 `json:"findings"`
+	Sessions   int                 `json:"sessions"`
+	Error      string              `json:"error,omitempty"` // why the ref cannot be read
+	Hint       string              `json:"hint,omitempty"`
+	Problems   []gitstore.Problem  `json:"problems,omitempty"`
+	Hooks      []hooks.Hook        `json:"hooks"`
+	Logs       []mine.Logs         `json:"logs"`
+	LogsError  string              `json:"logs_error,omitempty"` // why the logs cannot be counted
+	LastRun    *mine.LastRun       `json:"last_run"`
+	Background *hooks.Run          `json:"background"`
+	Model      *mine.ModelStatus   `json:"model"`
+	Embeddings *index.VectorStatus `json:"embeddings"`
 }
 
 func (*statusCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) (err error) {
-	s := status{Ref: store.Ref(), LastRun: mine.Last(store), Background: hooks.Background(store)}
+	s := status{Ref: store.Ref(), LastRun: mine.Last(store), Background: hooks.Background(store),
+		Model: mine.ModelUsage(ctx, store), Embeddings: index.Vectors(store)}
 	if catalog, err := store.Catalog(ctx); err != nil {
 		s.Error, s.Hint = err.Error(), hint.Of(err)
 	} else {
@@ -87,6 +92,7 @@ func (s *status) print(out *printer) {
 	if s.LogsError != "" {
 		row(label, out.paint(red, safe(s.LogsError)))
 	}
+	s.printModels(out, row)
 	last := s.LastRun
 	switch run := s.Background; {
 	case run == nil:
@@ -114,6 +120,33 @@ func (s *status) print(out *printer) {
 	}
 }
 
+func (s *status) printModels(out *printer, row func(label, content string)) {
+	failure := func(message, next string) {
+		if message != "" {
+			row("", out.paint(red, "failed: "+safe(message)))
+			row("", safe(next))
+		}
+	}
+	if m := s.Model; m != nil {
+		if m.Name == "" {
+			row("Model", safe(m.Provider))
+		} else {
+			row("Model", fmt.Sprintf("%s: %d of %d tokens used today, in %s; %s pending",
+				safe(m.Name), m.Tokens, m.Budget, text.Count(m.Calls, "call"), text.Count(m.Pending, "session")))
+		}
+		if m.Pending > 0 {
+			row("", "hooks send what happened since "+m.Since.Local().Format(time.DateTime)+"; `git knowledge mine` sends the rest")
+		}
+		if failure(m.Error, m.Hint); m.Error != "" && !m.Resume.IsZero() {
+			row("", "hooks try again after "+m.Resume.Local().Format(time.DateTime))
+		}
+	}
+	if e := s.Embeddings; e != nil {
+		row("Vectors", fmt.Sprintf("%s: %d cached", safe(cmp.Or(e.Name, "no model")), e.Cached))
+		failure(e.Error, e.Hint)
+	}
+}
+
 // wrapNotice wraps each finding of a notice beside its id.
 func wrapNotice(out *printer, notice string) string {
 	lines := strings.Split(notice, "\n")
@@ -121,6 +154,8 @@ func wrapNotice(out *printer, notice string) string {
 		if id, content, ok := strings.Cut(strings.TrimPrefix(line, "  "), "  "); ok {
 			head := "  " + id + "  "
 			lines[i] = head + out.wrap(content, len(head))
+		} else if !strings.HasPrefix(line, " ") {
+			lines[i] = out.wrap(line, 0)
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
-
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/internal/condense"
+	"github.com/git-knowledge/git-knowledge/internal/glob"
 )
 
 // ordinary lines are in any code. A pattern that matches one is too broad.
@@ -30,7 +29,7 @@ pub fn new() -> Self {
 // pattern returns a model's pattern for an offending line, if an edit in the
 // session removed such a line and wrote none, and the pattern is narrow. The
 // glob is kept with it if it covers that edit's file.
-func (w *witness) pattern(match, glob string) (string, []string) {
+func (w *witness) pattern(match, files string) (string, []string) {
 	const shortestLiteral = 4
 	tree, err := syntax.Parse(match, syntax.Perl)
 	if err != nil || literalLength(tree) < shortestLiteral || tidy(w.Session, match, maxQuote) != match {
@@ -46,8 +45,8 @@ func (w *witness) pattern(match, glob string) (string, []string) {
 			continue
 		}
 		file, _ := w.Path(e.Dir, e.Path)
-		if glob != "" && tidy(w.Session, glob, maxQuote) == glob && gitignore.ParsePattern(glob, nil).Match(strings.Split(file, "/"), false) == gitignore.Exclude {
-			return match, []string{glob}
+		if files != "" && tidy(w.Session, files, maxQuote) == files && glob.Covers([]string{files}, file) {
+			return match, []string{files}
 		}
 		return match, nil
 	}

@@ -51,7 +51,7 @@ func NewReader(config model.Config, get func(key string) string, dir string, ask
 }
 
 func (r *Reader) template(pass string, get func(string) string, dir string) (model.Request, error) {
-	const longestAnswer = 8000 // a model's reasoning counts too
+	const shortestAnswer, longestAnswer = 1024, 8000 // a model's reasoning counts too
 	var schema bytes.Buffer
 	system, err := prompts.ReadFile("prompts/" + pass + ".md")
 	indented, schemaErr := prompts.ReadFile("prompts/" + pass + ".json")
@@ -69,7 +69,7 @@ func (r *Reader) template(pass string, get func(string) string, dir string) (mod
 			return model.Request{}, hint.With(fmt.Errorf("read %s: %w", key, err), "set it to a file of instructions, or unset it")
 		}
 	}
-	req := model.Request{System: string(system), Schema: schema.Bytes(), MaxOutput: min(longestAnswer, r.context/4)}
+	req := model.Request{System: string(system), Schema: schema.Bytes(), MaxOutput: min(max(r.context/8, shortestAnswer), longestAnswer)}
 	if r.room(req) < leastRoom {
 		return req, hint.With(fmt.Errorf("the %s prompt leaves no room for a transcript in %d tokens", pass, r.context),
 			"shorten the file that %s names, or raise knowledge.model.context and knowledge.model.budget", key)

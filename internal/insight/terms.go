@@ -70,8 +70,8 @@ func (t terms) without(other terms) terms {
 
 // denied returns the terms that directly follow a negation, as "npm" does in "use pnpm, not npm".
 func denied(s string) terms {
-	negations, set, pending := shell.Words("not no never t cannot avoid without instead rather"), terms{}, false
-	for _, word := range wordsOf(s) {
+	negations, set, pending := shell.Words("not no never cannot avoid without instead rather"), terms{}, false
+	for _, word := range wordsOf(strings.NewReplacer("n't", "n not", "n’t", "n not").Replace(s)) {
 		if negations[word] {
 			pending = true
 		} else if pending && !stopWords()[word] {

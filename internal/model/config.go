@@ -66,6 +66,9 @@ func Configure(get func(key string) string) (Config, error) {
 	if !known && c.Provider != "" {
 		return c, hint.With(fmt.Errorf("%s is %q", ProviderKey, c.Provider), "set it to one of %s, or unset it", providerNames())
 	}
+	if c.Provider == "openai" && get("knowledge.model.url") == "" {
+		p.context = hostedContext
+	}
 	var seconds int
 	var errs [4]error
 	c.Context, errs[0] = number(get, "knowledge.model.context", cmp.Or(p.context, localContext), leastContext, "tokens")

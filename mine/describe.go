@@ -1,0 +1,48 @@
+package mine
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"os/signal"
+
+	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/internal/insight"
+	"github.com/git-knowledge/git-knowledge/internal/model"
+)
+
+// Description is a model's account of a session. Its evidence is quotes.
+type Description struct {
+	extract.Description
+	Dropped int `json:"dropped,omitempty"` // claims that the transcript did not prove
+}
+
+// Describe has the repository's model read a whole session, and returns all that
+// it proves, lasting or not. Nothing is stored, but the tokens count as used.
+func Describe(ctx context.Context, store *gitstore.Store, s *extract.Session) (d Description, err error) {
+	if store.Repo().Config(model.ProviderKey) == "" {
+		return d, model.Off()
+	}
+	r := newRun(store, Options{})
+	unlock, err := r.dir.Lock(ctx, modelLock)
+	if err != nil {
+		return d, err
+	}
+	defer unlock()
+	m, err := r.newModelRun()
+	if err != nil {
+		return d, err
+	}
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+	defer stop()
+	account, err := m.reader.Session(ctx, s, insight.Covered(s, nil), func(*extract.Event) bool { return true }, nil)
+	m.countDropped()
+	// What the log itself records is not taken from the model.
+	if d = (Description{s.Describe(), m.Dropped}); s.Model == "" {
+		d.Meta.Agent = cmp.Or(account.Agent, d.Meta.Agent)
+	}
+	d.Meta.Task, d.Meta.Outcome, d.Meta.FactCount = cmp.Or(account.Task, d.Meta.Task), cmp.Or(account.Outcome, d.Meta.Outcome), len(account.Facts)
+	d.Knowledge, d.Relations = append([]extract.Fact{}, account.Facts...), append([]extract.Relation{}, account.Relations...)
+	return d, err
+}

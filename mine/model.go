@@ -1,0 +1,228 @@
+package mine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/insight"
+	"github.com/git-knowledge/git-knowledge/internal/model"
+	"github.com/git-knowledge/git-knowledge/internal/redact"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// ModelUse says what a run may send to the model.
+type ModelUse int
+
+// The uses of a model.
+const (
+	NoModel ModelUse = iota
+	// Recent is for a run that nobody typed. It sends only what happened since
+	// the model was turned on, and nothing for a while after a failure.
+	Recent
+	// Backlog sends all that the model has not read, within the budget.
+	Backlog
+)
+
+// ModelReport says what a run's model did.
+type ModelReport struct {
+	Name      string         `json:"name"`
+	Calls     int            `json:"calls"`
+	Tokens    int            `json:"tokens"`
+	Sessions  int            `json:"sessions"` // of which it read some or all
+	Backlog   int            `json:"backlog"`  // of those, the ones from before it was turned on
+	Pending   int            `json:"pending"`  // sessions that it has yet to finish
+	Dropped   int            `json:"dropped"`  // claims that the transcripts did not prove
+	Reasons   map[string]int `json:"dropped_because"`
+	Campaigns []*Campaign    `json:"campaigns"`
+	Error     string         `json:"error,omitempty"` // why it stopped, or left a session
+	Hint      string         `json:"hint,omitempty"`
+}
+
+// A modelRun is the model's part of a run.
+type modelRun struct {
+	*run
+	*ModelReport
+	config  model.Config
+	meter   *model.Meter
+	reader  *insight.Reader
+	queue   *queue
+	since   time.Time                  // when the model was turned on
+	records map[string]*format.Session // by name, without their texts
+	dry     *DryRun                    // if set, it takes the requests, and nothing is written
+
+	learned []*format.Finding // in session passes
+	again   int
+	notices []string // of campaigns
+	primed  bool     // the reader has the known findings
+}
+
+// newModelRun reads the settings. The caller must hold the model's lock if it makes calls.
+func (r *run) newModelRun() (m *modelRun, err error) {
+	repo := r.store.Repo()
+	m = &modelRun{run: r, records: map[string]*format.Session{}}
+	if m.config, err = model.Configure(repo.Config); err != nil {
+		return nil, err
+	}
+	top := cmp.Or(repo.Top, repo.GitDir)
+	m.ModelReport = &ModelReport{Name: m.config.Label(), Reasons: map[string]int{}, Campaigns: []*Campaign{}}
+	m.meter, m.queue = model.NewMeter(&model.Client{Config: m.config, Dir: top}, r.dir), loadQueue(r.dir)
+	m.reader, err = insight.NewReader(m.config, repo.Config, top, m.ask)
+	return m, err
+}
+
+const modelLock = "model"
+
+// byModel follows the rules. A failing model is an error only if a campaign was asked for.
+func (r *run) byModel(ctx context.Context) error {
+	if r.store.Repo().Config(model.ProviderKey) == "" {
+		forgetTurnedOn(r.dir)
+		return nil
+	}
+	if r.opts.Model == NoModel && r.opts.Campaign == nil {
+		return nil
+	}
+	unlock, err := r.dir.Lock(ctx, modelLock)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	m, err := r.newModelRun()
+	if err != nil {
+		return err
+	}
+	m.since, r.report.Model = turnedOn(ctx, r.store.Repo(), m.config, true), m.ModelReport
+	if r.opts.Model == Recent && m.meter.Resting() {
+		return nil
+	}
+	// An interrupt ends the call, and what was paid for is still written.
+	interruptible, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	err = m.do(interruptible)
+	if notice := m.notice(); notice != "" {
+		r.report.Notice = strings.TrimSpace(r.report.Notice + "\n\n" + notice)
+		saveLastRun(r.dir, &r.report, nil)
+	}
+	return errors.Join(err, m.queue.save(r.dir))
+}
+
+func (m *modelRun) do(ctx context.Context) error {
+	defer m.countDropped()
+	catalog, err := m.store.Catalog(ctx)
+	if err != nil {
+		return err
+	}
+	for _, record := range catalog.Sessions() {
+		m.records[record.Name] = record
+	}
+	if m.dry != nil {
+		m.assumeWritten(ctx, catalog)
+	}
+	families := m.logs.families(m.listed, m.opts.named())
+	if m.opts.Campaign != nil {
+		return m.askedCampaign(ctx, families)
+	}
+	err = m.sessions(ctx, families)
+	if err == nil {
+		err = m.landedCampaigns(ctx, families)
+	}
+	if isCallError(err) && ctx.Err() == nil {
+		m.fail(err)
+		return nil
+	}
+	return err
+}
+
+func (m *modelRun) fail(err error) { m.Error, m.Hint = redact.String(err.Error()), hint.Of(err) }
+
+// A callError is a call that failed or could not be afforded.
+type callError struct{ error }
+
+func (e callError) Unwrap() error { return e.error }
+
+func isCallError(err error) bool { return errors.As(err, new(callError)) }
+
+func (m *modelRun) ask(ctx context.Context, subject string, req model.Request, answer model.Answer) error {
+	if m.dry != nil {
+		return m.dry.add(subject, req)
+	}
+	tokens, err := m.meter.Ask(ctx, req, answer)
+	if errors.Is(err, model.ErrBudget) {
+		return callError{hint.With(fmt.Errorf("%w: %d of %d are left, too few for the next call", err, m.meter.Left(), m.config.Budget),
+			"run `git knowledge mine` tomorrow, or raise knowledge.model.budget")}
+	}
+	if m.Calls, m.Tokens = m.Calls+1, m.Tokens+tokens; err != nil {
+		return callError{err}
+	}
+	return nil
+}
+
+// prime gives the reader the current and the rejected findings, once there is something to read.
+func (m *modelRun) prime(ctx context.Context) error {
+	if m.primed {
+		return nil
+	}
+	catalog, err := m.store.Catalog(ctx)
+	if err != nil {
+		return err
+	}
+	for _, id := range catalog.Findings() {
+		f, err := catalog.Finding(id)
+		if err != nil {
+			return err
+		}
+		if !catalog.Superseded(id) {
+			m.reader.Known.Add(f, false)
+		}
+	}
+	buried, err := catalog.Buried(ctx)
+	for _, f := range buried {
+		m.reader.Known.Add(f, true)
+	}
+	m.primed = true
+	return err
+}
+
+func (m *modelRun) countDropped() {
+	for doubt, n := range m.reader.Dropped {
+		m.Reasons[string(doubt)], m.Dropped = n, m.Dropped+n
+	}
+}
+
+func (m *modelRun) announce(layout string, args ...any) {
+	if m.opts.Announce != nil && m.dry == nil {
+		m.opts.Announce(fmt.Sprintf(layout, args...) + fmt.Sprintf(" %d of today's %d tokens are left.", m.meter.Left(), m.config.Budget))
+	}
+}
+
+func (m *modelRun) notice() string {
+	notices := m.notices
+	if len(m.learned)+m.again > 0 {
+		notices = append([]string{m.message(text.Count(m.Sessions, "session"), m.learned, m.again)}, notices...)
+	}
+	return strings.Join(notices, "\n\n")
+}
+
+// message says what the model learned from something.
+func (m *modelRun) message(subject string, findings []*format.Finding, reinforced int) string {
+	if len(findings) == 0 {
+		return strings.TrimSpace(fmt.Sprintf("Read %s with %s, no new findings\n%s", subject, m.Name, listing(nil, reinforced)))
+	}
+	message := fmt.Sprintf("Learned %s from %s with %s\n%s", text.Count(len(findings), "finding"), subject, m.Name, listing(findings, reinforced))
+	disputed := 0
+	for _, f := range findings {
+		disputed += len(f.Contradicts)
+	}
+	if disputed > 0 {
+		message += fmt.Sprintf("\n  %s to settle with `git knowledge review`", text.Count(disputed, "contradiction"))
+	}
+	return message
+}

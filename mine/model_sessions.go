@@ -1,0 +1,115 @@
+package mine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/insight"
+	"github.com/git-knowledge/git-knowledge/internal/model"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// sessions makes the session pass over what is due, latest first.
+func (m *modelRun) sessions(ctx context.Context, families []*family) error {
+	use, backlog := m.opts.Model, 0
+	due := map[*family][]*format.Session{}
+	families = slices.DeleteFunc(slices.Clone(families), func(f *family) bool {
+		if use == Backlog || !f.modified.Before(m.since) && m.queue.Families[f.key].Strikes < mostStrikes {
+			due[f] = m.queue.pending(f, use, m.records)
+		}
+		return len(due[f]) == 0
+	})
+	for _, f := range families {
+		for _, record := range due[f] {
+			if m.Pending++; record.Started.Before(m.since) && len(record.ModelRead) == 0 {
+				backlog++
+			}
+		}
+	}
+	// One that the model could not answer for must not hold up the rest.
+	slices.SortStableFunc(families, func(a, b *family) int {
+		return cmp.Or(m.queue.Families[a.key].Strikes-m.queue.Families[b.key].Strikes, due[b][0].Ended.Compare(due[a][0].Ended))
+	})
+	if backlog > 0 {
+		m.announce("Sending %s to %s, %d of them the backlog from before it was turned on.", text.Count(m.Pending, "session"), m.Name, backlog)
+	} else if m.Pending > 0 {
+		m.announce("Sending what is new in %s to %s.", text.Count(m.Pending, "session"), m.Name)
+	}
+	failures := 0
+	for n, f := range families {
+		read, err := m.readFamily(ctx, f)
+		state := m.queue.Families[f.key]
+		switch {
+		case err == nil:
+			state, failures, m.Pending = familyState{Stamp: f.stamp, Read: read}, 0, m.Pending-len(due[f])
+		case errors.Is(err, errUnreadable):
+			continue // the rules have warned of it
+		case model.Particular(err):
+			state.Strikes, failures = state.Strikes+1, failures+1
+			m.fail(err)
+		}
+		if m.queue.Families[f.key] = state; err != nil && (use == Recent || !model.Particular(err) || failures == mostStrikes) {
+			return err
+		}
+		if m.opts.Progress != nil {
+			m.opts.Progress(n+1, len(families))
+		}
+	}
+	return nil
+}
+
+var errUnreadable = errors.New("a log could not be read")
+
+// wanted returns a test of whether a use of the model may send an event.
+func (m *modelRun) wanted(use ModelUse, record *format.Session) func(*extract.Event) bool {
+	return func(e *extract.Event) bool { return use == Backlog || !cmp.Or(e.Time, record.Started).Before(m.since) }
+}
+
+// readFamily returns the widest use that has nothing left to send of the family.
+func (m *modelRun) readFamily(ctx context.Context, f *family) (ModelUse, error) {
+	if err := m.prime(ctx); err != nil {
+		return NoModel, err
+	}
+	sessions, errs := f.read(m.project)
+	finished := Backlog
+	for _, s := range sessions {
+		if record := m.records[s.Name()]; record != nil {
+			read, err := m.readSession(ctx, s, record)
+			if err != nil {
+				return NoModel, err
+			}
+			if slices.Contains(read, false) {
+				finished = Recent
+			}
+		}
+	}
+	if len(errs) > 0 {
+		return NoModel, errUnreadable
+	}
+	return finished, nil
+}
+
+func (m *modelRun) readSession(ctx context.Context, s *extract.Session, record *format.Session) (insight.Coverage, error) {
+	var earlier []format.ID
+	for _, o := range record.Observed {
+		if o.By == format.ByModel && !o.Failed {
+			earlier = append(earlier, o.ID)
+		}
+	}
+	before := insight.Covered(s, record.ModelRead)
+	account, readErr := m.reader.Session(ctx, s, slices.Clone(before), m.wanted(m.opts.Model, record), earlier)
+	if slices.Equal(account.Read, before) && len(account.Sightings) == 0 {
+		return before, readErr
+	}
+	if m.Sessions++; record.Started.Before(m.since) && m.opts.Model == Backlog && len(record.ModelRead) == 0 {
+		m.Backlog++
+	}
+	written, err := m.commit(ctx, &harvest{subject: "1 session", sightings: account.Sightings,
+		session: s.Name(), read: account.Read.Spans(s), withdrawn: account.Withdrawn})
+	m.learned, m.again = append(m.learned, written.findings...), m.again+written.reinforced
+	return account.Read, cmp.Or(err, readErr)
+}

@@ -1,0 +1,66 @@
+package mine
+
+import (
+	"context"
+	"time"
+
+	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/model"
+)
+
+// ModelStatus is how a repository's model is doing.
+type ModelStatus struct {
+	Provider string    `json:"provider"`
+	Name     string    `json:"name"`
+	Since    time.Time `json:"since,omitzero"` // from when hooks send sessions
+	Budget   int       `json:"budget"`
+	Tokens   int       `json:"tokens"`  // used today
+	Calls    int       `json:"calls"`   // made today
+	Pending  int       `json:"pending"` // mined sessions that it has not read to the end
+	Failures int       `json:"failures"`
+	Resume   time.Time `json:"resume,omitzero"` // before which hooks make no call
+	Error    string    `json:"error,omitempty"` // in the settings, or of the latest call
+	Hint     string    `json:"hint,omitempty"`
+}
+
+// ModelUsage returns nil if no model is set. It calls nothing and writes nothing.
+func ModelUsage(ctx context.Context, store *gitstore.Store) *ModelStatus {
+	status := &ModelStatus{Provider: store.Repo().Config(model.ProviderKey)}
+	if status.Provider == "" {
+		return nil
+	}
+	m, err := newRun(store, Options{}).newModelRun()
+	if err != nil {
+		status.Error, status.Hint = err.Error(), hint.Of(err)
+		return status
+	}
+	use := m.meter.Use
+	status.Name, status.Budget, status.Since = m.Name, m.config.Budget, turnedOn(ctx, store.Repo(), m.config, false)
+	status.Tokens, status.Calls, status.Failures, status.Error, status.Hint = use.Tokens, use.Calls, use.Failures, use.Error, use.Hint
+	if m.meter.Resting() {
+		status.Resume = use.Resume
+	}
+	status.Pending = m.countPending(ctx)
+	return status
+}
+
+// countPending returns 0 where the ref or the logs cannot be read, which status reports in their place.
+func (m *modelRun) countPending(ctx context.Context) (n int) {
+	catalog, err := m.store.Catalog(ctx)
+	if err != nil {
+		return 0
+	}
+	project, err := openProject(ctx, m.store)
+	if err != nil {
+		return 0
+	}
+	for _, record := range catalog.Sessions() {
+		m.records[record.Name] = record
+	}
+	files, _ := project.Files(nil)
+	for _, f := range loadLogs(m.store.Repo(), true).families(files, false) {
+		n += len(m.queue.pending(f, Backlog, m.records))
+	}
+	return n
+}

@@ -1,0 +1,157 @@
+package mine
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/insight"
+	"github.com/git-knowledge/git-knowledge/internal/tally"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// A harvest is what one pass has to write.
+type harvest struct {
+	subject   string // what was read, for the commit message
+	sightings []*insight.Sighting
+
+	// These are of a session pass.
+	session   string
+	read      []format.Span
+	withdrawn []format.Observation
+}
+
+// A modelWriter makes one attempt at the commit for a harvest.
+type modelWriter struct {
+	writer
+	prompts bool // a person's words may be stored
+	kept    []*format.Finding
+}
+
+// commit writes a harvest, even if the run has been interrupted.
+func (m *modelRun) commit(ctx context.Context, h *harvest) (*modelWriter, error) {
+	w := new(modelWriter)
+	if m.dry != nil {
+		return w, nil
+	}
+	err := m.store.Update(context.WithoutCancel(ctx), func(change *gitstore.Change) error {
+		w = &modelWriter{writer: writer{Change: change, records: map[string]*format.Session{}, suppressed: map[format.ID]bool{}}, prompts: m.slices}
+		withdrawn, err := w.apply(h)
+		if w.Message = m.message(h.subject, w.findings, w.reinforced); withdrawn > 0 {
+			w.Message += fmt.Sprintf("\n\nRemoved %s that the session took back.", text.Count(withdrawn, "finding"))
+		}
+		return err
+	})
+	if err != nil {
+		return new(modelWriter), err
+	}
+	m.report.New, m.report.Reinforced, m.report.Suppressed = m.report.New+len(w.findings), m.report.Reinforced+w.reinforced, m.report.Suppressed+len(w.suppressed)
+	return w, nil
+}
+
+// record returns the record to edit, or nil if the session has been forgotten meanwhile.
+func (w *modelWriter) record(name string) (record *format.Session, err error) {
+	if record = w.records[name]; record == nil {
+		if record, err = w.Session(name); record != nil {
+			w.records[name] = record
+		}
+	}
+	return record, err
+}
+
+func observe(record *format.Session, o format.Observation) {
+	i := slices.IndexFunc(record.Observed, func(known format.Observation) bool { return known.ID == o.ID && known.By == o.By })
+	if i < 0 {
+		record.Observed = append(record.Observed, o)
+	} else if record.Observed[i].Failed != o.Failed {
+		record.Observed[i] = o
+	}
+}
+
+// apply makes the edits, and returns how many findings it removed.
+func (w *modelWriter) apply(h *harvest) (withdrawn int, err error) {
+	record, err := w.record(h.session)
+	if err != nil {
+		return 0, err
+	}
+	if record != nil {
+		record.ModelRead = h.read
+		for _, o := range h.withdrawn {
+			observe(record, o)
+		}
+	}
+	for _, s := range h.sightings {
+		if err := w.sight(s); err != nil {
+			return 0, err
+		}
+	}
+	stored := w.Sessions()
+	edited := slices.Clone(stored)
+	for i, s := range edited {
+		if record := w.records[s.Name]; record != nil {
+			edited[i] = record
+		}
+	}
+	before, after := tally.New(stored), tally.New(edited)
+	for _, f := range w.kept {
+		if w.Has(f.ID) && after.Support(f.ID) > before.Support(f.ID) {
+			w.reinforced++
+		}
+	}
+	for _, o := range h.withdrawn {
+		// Only a model's own words, which nothing else bears out, go with the diagnosis.
+		if f, err := w.Finding(o.ID); err == nil && after.Support(o.ID) == 0 && strings.HasPrefix(f.Miner, "model/") && f.ID == f.ClaimID() {
+			w.Forget(o.ID)
+			withdrawn++
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(w.records)) {
+		if _, err := w.putRecord(w.records[name]); err != nil {
+			return 0, err
+		}
+	}
+	return withdrawn, nil
+}
+
+// sight notes a sighting in the records of its sessions, and writes its finding if that is new.
+func (w *modelWriter) sight(s *insight.Sighting) (err error) {
+	f := s.Finding
+	if !w.Has(f.ID) && !w.Rejected(f.ID) {
+		if f.ID, err = w.Identify(f.Content); err != nil {
+			return err
+		}
+	}
+	if w.Rejected(f.ID) {
+		w.suppressed[f.ID] = true
+		return nil
+	}
+	f.Evidence = nil
+	for _, e := range s.Evidence {
+		record, err := w.record(e.Session)
+		if err != nil {
+			return err
+		}
+		if record == nil {
+			continue
+		}
+		if observe(record, format.Observation{ID: f.ID, At: e.At, By: format.ByModel}); !w.prompts && slices.Contains(s.Typed, e.Quote) {
+			e.Quote = ""
+		}
+		f.Evidence = append(f.Evidence, e)
+	}
+	if len(f.Evidence) == 0 || slices.ContainsFunc(w.kept, func(other *format.Finding) bool { return other.ID == f.ID }) {
+		return nil
+	}
+	if w.kept = append(w.kept, &f); w.Has(f.ID) {
+		return nil
+	}
+	const mostQuoted = 3
+	stored := f
+	stored.Evidence = f.Evidence[:min(len(f.Evidence), mostQuoted)]
+	w.findings = append(w.findings, &stored)
+	return w.AddFinding(&stored)
+}
