@@ -1,6 +1,6 @@
 // Package mine turns a repository's sessions into findings and writes both to
-// its store. [Run] does that once, by rules and then by any model;
-// [Add] and [Forget] take a person's word.
+// its store. [Run] does that once, by rules and then by any model; [Add] takes
+// a person's word.
 // Everything is redacted before it is written, caches included.
 package mine
 
