@@ -3,6 +3,8 @@ package gitstore
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -38,4 +40,18 @@ func (c *Catalog) Buried(ctx context.Context) (findings []*format.Finding, err e
 		}
 	}
 	return findings, nil
+}
+
+// Trashed returns the rejected findings that were forgotten on this machine,
+// whose text may be in no commit.
+func (c *Catalog) Trashed() (findings []*format.Finding) {
+	items := openTrash(c.store).Items
+	for _, id := range slices.Sorted(maps.Keys(items)) {
+		for path, data := range items[id].Files {
+			if f, err := format.DecodeFinding(path, data); err == nil && isFinding(path) && c.Rejected(id) {
+				findings = append(findings, f)
+			}
+		}
+	}
+	return findings
 }

@@ -58,7 +58,7 @@ func holdsMore(a, b *format.Session) bool {
 	if b == nil || !a.Ended.Equal(b.Ended) {
 		return b != nil && a.Ended.After(b.Ended)
 	}
-	return len(a.Commits)+len(a.Observed) > len(b.Commits)+len(b.Observed) || a.ModelRead != "" && b.ModelRead == ""
+	return len(a.Commits)+len(a.Observed) > len(b.Commits)+len(b.Observed) || len(a.ModelRead) > 0 && len(b.ModelRead) == 0
 }
 
 // A merge carries the changes from base to ours over to theirs.

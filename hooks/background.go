@@ -37,7 +37,8 @@ func unset(variables []string) {
 
 // Handle does the work for one of git's hooks in the repository at dir: it
 // mines after a commit or rewrite, and always brings the index up to date. Then,
-// unless it was a checkout, any model reads what is new and what has landed.
+// unless it was a checkout, any model reads what is new and what has landed,
+// and any embeddings are fetched.
 //
 // It takes the process over: that leaves its terminal's session, lowers its
 // priority and drops git's variables. If another is already at work, Handle
@@ -57,7 +58,7 @@ func Handle(ctx context.Context, dir, event string) {
 	if event == "post-commit" || event == "post-rewrite" {
 		notes = []string{mineDue}
 	}
-	if event != "post-checkout" && repo.Config(model.ProviderKey) != "" {
+	if event != "post-checkout" && repo.Config(model.ProviderKey)+repo.Config(model.EmbedKey) != "" {
 		notes = append(notes, modelDue)
 	}
 	for _, note := range notes {
@@ -106,10 +107,10 @@ func work(ctx context.Context, repo *git.Repo, state local.Dir) bool {
 	return gone(mineErr) && gone(indexErr)
 }
 
-// modelWork is like work. Package mine keeps what the model's calls came to.
+// modelWork is like work. Packages mine and index keep what their calls came to.
 func modelWork(ctx context.Context, repo *git.Repo, state local.Dir) bool {
 	removeErr := os.Remove(state.Path(modelDue))
-	if err := catch(func() error { return refreshAnywhere(ctx, repo, state, true, mine.Recent) }); err != nil {
+	if err := catch(func() error { return refreshAnywhere(ctx, repo, state, repo.Config(model.ProviderKey) != "", mine.Recent) }); err != nil {
 		appendLog(state, "error: "+err.Error())
 	}
 	return gone(removeErr)
@@ -148,8 +149,12 @@ func refresh(ctx context.Context, dir string, state local.Dir, mining bool, use 
 		}
 	}
 	ix, err := index.Open(ctx, store)
-	if err == nil {
-		ix.Close()
+	if err != nil {
+		return err
 	}
-	return err
+	defer ix.Close()
+	if use != mine.NoModel {
+		return ix.Embed(ctx)
+	}
+	return nil
 }

@@ -19,6 +19,7 @@ type parsedQuery struct {
 	words   []word           // each once
 	has     map[string]bool  // every term of the text
 	subject string           // the flag, tool or path that a pasted error is about, as a term
+	meaning meaning
 }
 
 // questions are the phrases that ask for one type of slice. They are not search terms.

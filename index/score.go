@@ -26,6 +26,7 @@ func (q *weighedQuery) score(d *document, bm25 float64) float64 {
 		support := f.Confidence * float64(len(f.Sources)+1) / float64(len(f.Sources)+6)
 		score = match*(0.72+0.18*support) + 0.1*lexical
 	}
+	score = q.meaning.raise(d, score)
 	// The same error about another flag or tool has another cause.
 	if q.subject != "" && has[q.subject] == 0 {
 		return score / 3

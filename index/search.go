@@ -17,7 +17,7 @@ type Retriever string
 // The retrievers.
 const (
 	// Hybrid fuses BM25 with how much of the query a result covers, related
-	// words, error signatures and support. It is the default.
+	// words, error signatures, support and any embeddings. It is the default.
 	Hybrid Retriever = "hybrid"
 	BM25   Retriever = "bm25"
 )
@@ -65,6 +65,7 @@ func (ix *Index) Search(ctx context.Context, query Query) ([]Result, error) {
 	limit := cmp.Or(query.Limit, 10)
 	var findings, work []Result
 	q := parse(query)
+	q.meaning = ix.meaningOf(ctx, q)
 	err := ix.read(ctx, func() (err error) {
 		counts := newFrequencies(ix.reader)
 		if findings, err = ix.retrieve(ctx, q.weigh(counts, findingFloor), []string{FindingType}, limit); err != nil {
@@ -95,17 +96,17 @@ func (ix *Index) Search(ctx context.Context, query Query) ([]Result, error) {
 	return results[:min(len(results), limit)], nil
 }
 
-// retrieve scores the documents of some types that BM25 ranks highest.
+// retrieve scores the documents of some types that BM25 ranks highest, or that are nearest in meaning.
 func (ix *Index) retrieve(ctx context.Context, q *weighedQuery, types []string, limit int) (results []Result, err error) {
 	if len(q.Filter.Types) > 0 {
 		types = slices.DeleteFunc(types, func(t string) bool { return !slices.Contains(q.Filter.Types, t) })
 	}
-	if len(types) == 0 || !slices.ContainsFunc(q.weighed, q.known) {
+	if len(types) == 0 {
 		return nil, nil
 	}
-	const candidates = 40
-	request := bluge.NewTopNSearch(max(candidates, 2*limit), q.Filter.query(types).AddMust(q.candidates()))
-	err = each(ctx, ix.reader, request, func(_ string, d *document, bm25 float64) {
+	met := map[documentKey]bool{}
+	add := func(d *document, bm25 float64) {
+		met[d.key()] = true
 		r := Result{Score: q.score(d, bm25)}
 		if f := d.Finding; f != nil {
 			r.Type, r.ID, r.Content, r.Date, r.Finding = FindingType, f.ID, f.Content, f.Date, f
@@ -120,7 +121,15 @@ func (ix *Index) retrieve(ctx context.Context, q *weighedQuery, types []string, 
 			}
 		}
 		results = append(results, r)
-	})
+	}
+	if slices.ContainsFunc(q.weighed, q.known) {
+		const candidates = 40
+		request := bluge.NewTopNSearch(max(candidates, 2*limit), q.Filter.query(types).AddMust(q.candidates()))
+		err = each(ctx, ix.reader, request, func(_ string, d *document, bm25 float64) { add(d, bm25) })
+	}
+	if err == nil {
+		err = ix.nearest(ctx, q, types, met, func(d *document) { add(d, 0) })
+	}
 	return results, err
 }
 

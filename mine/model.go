@@ -61,7 +61,7 @@ type modelRun struct {
 
 	learned []*format.Finding // in session passes
 	again   int
-	notices []string // of campaigns
+	notices []string // of campaigns, and of what was taken back
 	primed  bool     // the reader has the known findings
 }
 
@@ -180,12 +180,20 @@ func (m *modelRun) prime(ctx context.Context) error {
 			return err
 		}
 		if !catalog.Superseded(id) {
-			m.reader.Known.Add(f, false)
+			m.reader.Known.Add(f, insight.Current)
 		}
 	}
 	buried, err := catalog.Buried(ctx)
 	for _, f := range buried {
-		m.reader.Known.Add(f, true)
+		m.reader.Known.Add(f, insight.Rejected)
+	}
+	for _, f := range catalog.Trashed() {
+		// What was forgotten before it was shared may be private, unless a model wrote it.
+		standing := insight.Unsaid
+		if strings.HasPrefix(f.Miner, "model/") {
+			standing = insight.Rejected
+		}
+		m.reader.Known.Add(f, standing)
 	}
 	m.primed = true
 	return err

@@ -2,7 +2,6 @@ package mine
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -28,8 +27,9 @@ type harvest struct {
 // A modelWriter makes one attempt at the commit for a harvest.
 type modelWriter struct {
 	writer
-	prompts bool // a person's words may be stored
-	kept    []*format.Finding
+	prompts  bool              // a person's words may be stored
+	kept     []*format.Finding // new and known
+	baseless []string          // the ids of findings that were withdrawn by their only source
 }
 
 // commit writes a harvest, even if the run has been interrupted.
@@ -38,19 +38,22 @@ func (m *modelRun) commit(ctx context.Context, h *harvest) (*modelWriter, error)
 	if m.dry != nil {
 		return w, nil
 	}
-	err := m.store.Update(context.WithoutCancel(ctx), func(change *gitstore.Change) error {
+	ctx = context.WithoutCancel(ctx)
+	err := m.store.Update(ctx, func(change *gitstore.Change) error {
 		w = &modelWriter{writer: writer{Change: change, records: map[string]*format.Session{}, suppressed: map[format.ID]bool{}}, prompts: m.slices}
-		withdrawn, err := w.apply(h)
-		if w.Message = m.message(h.subject, w.findings, w.reinforced); withdrawn > 0 {
-			w.Message += fmt.Sprintf("\n\nRemoved %s that the session took back.", text.Count(withdrawn, "finding"))
-		}
+		err := w.apply(h)
+		w.Message = m.message(h.subject, w.findings, w.reinforced)
 		return err
 	})
 	if err != nil {
 		return new(modelWriter), err
 	}
 	m.report.New, m.report.Reinforced, m.report.Suppressed = m.report.New+len(w.findings), m.report.Reinforced+w.reinforced, m.report.Suppressed+len(w.suppressed)
-	return w, nil
+	if len(w.baseless) > 0 {
+		_, err = m.store.Forget(ctx, "the session took it back", w.baseless...)
+		m.notices = append(m.notices, "Forgot "+text.Count(len(w.baseless), "finding")+" that a session took back")
+	}
+	return w, err
 }
 
 // record returns the record to edit, or nil if the session has been forgotten meanwhile.
@@ -72,11 +75,10 @@ func observe(record *format.Session, o format.Observation) {
 	}
 }
 
-// apply makes the edits, and returns how many findings it removed.
-func (w *modelWriter) apply(h *harvest) (withdrawn int, err error) {
+func (w *modelWriter) apply(h *harvest) error {
 	record, err := w.record(h.session)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	if record != nil {
 		record.ModelRead = h.read
@@ -86,7 +88,7 @@ func (w *modelWriter) apply(h *harvest) (withdrawn int, err error) {
 	}
 	for _, s := range h.sightings {
 		if err := w.sight(s); err != nil {
-			return 0, err
+			return err
 		}
 	}
 	stored := w.Sessions()
@@ -105,16 +107,15 @@ func (w *modelWriter) apply(h *harvest) (withdrawn int, err error) {
 	for _, o := range h.withdrawn {
 		// Only a model's own words, which nothing else bears out, go with the diagnosis.
 		if f, err := w.Finding(o.ID); err == nil && after.Support(o.ID) == 0 && strings.HasPrefix(f.Miner, "model/") && f.ID == f.ClaimID() {
-			w.Forget(o.ID)
-			withdrawn++
+			w.baseless = append(w.baseless, string(o.ID))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(w.records)) {
 		if _, err := w.putRecord(w.records[name]); err != nil {
-			return 0, err
+			return err
 		}
 	}
-	return withdrawn, nil
+	return nil
 }
 
 // sight notes a sighting in the records of its sessions, and writes its finding if that is new.
@@ -124,10 +125,6 @@ func (w *modelWriter) sight(s *insight.Sighting) (err error) {
 		if f.ID, err = w.Identify(f.Content); err != nil {
 			return err
 		}
-	}
-	if w.Rejected(f.ID) {
-		w.suppressed[f.ID] = true
-		return nil
 	}
 	f.Evidence = nil
 	for _, e := range s.Evidence {
@@ -142,6 +139,10 @@ func (w *modelWriter) sight(s *insight.Sighting) (err error) {
 			e.Quote = ""
 		}
 		f.Evidence = append(f.Evidence, e)
+	}
+	if w.Rejected(f.ID) {
+		w.suppressed[f.ID] = true
+		return nil
 	}
 	if len(f.Evidence) == 0 || slices.ContainsFunc(w.kept, func(other *format.Finding) bool { return other.ID == f.ID }) {
 		return nil

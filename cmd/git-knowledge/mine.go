@@ -11,6 +11,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/index"
+	"github.com/git-knowledge/git-knowledge/internal/model"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine"
 )
@@ -79,14 +80,21 @@ func mineAndIndex(ctx context.Context, store *gitstore.Store, opts mine.Options,
 	if report != nil {
 		out.warn(report.Warnings...)
 	}
-	if err != nil || report.Notice == "" && report.Model == nil {
+	embeds := opts.Model != mine.NoModel && store.Repo().Config(model.EmbedKey) != ""
+	if err != nil || report.Notice == "" && report.Model == nil && !embeds {
 		return report, err
 	}
 	ix, err := index.Open(ctx, store)
-	if err == nil {
-		ix.Close()
+	if err != nil {
+		return report, err
 	}
-	return report, err
+	defer ix.Close()
+	if embeds {
+		if err := ix.Embed(ctx); err != nil {
+			out.warn("search goes without new embeddings: " + err.Error())
+		}
+	}
+	return report, nil
 }
 
 func printReport(out *printer, report *mine.Report) {

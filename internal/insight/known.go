@@ -20,7 +20,7 @@ type statement struct {
 	terms, denied terms
 	names         []string
 
-	rejected bool
+	standing Standing
 	fresh    bool // it was first said in this run
 }
 
@@ -65,10 +65,23 @@ func (s *statement) repeats(known *statement) bool {
 // Known holds the findings that a model is to reinforce, contradict or skip.
 type Known struct{ all []*statement }
 
-// Add adds a finding, which was rejected or else is current.
-func (k *Known) Add(f *format.Finding, rejected bool) {
+// Standing says what became of a finding.
+type Standing int
+
+// The standings.
+const (
+	Current Standing = iota
+	Rejected
+	Unsaid // rejected, and not to be shown to the model
+)
+
+// Add adds a finding, unless a rejected one of its id is known.
+func (k *Known) Add(f *format.Finding, standing Standing) {
+	if standing != Current && slices.ContainsFunc(k.all, func(s *statement) bool { return s.id == f.ID }) {
+		return
+	}
 	s := newStatement(f.ID, f.Content)
-	s.rejected, k.all = rejected, append(k.all, s)
+	s.standing, k.all = standing, append(k.all, s)
 }
 
 func (k *Known) remove(s *statement) {
@@ -112,14 +125,17 @@ func (k *Known) nearest(material string, tokens int, own func(*statement) bool) 
 	}
 	var current, rejected string
 	for _, s := range slices.SortedStableFunc(slices.Values(k.all), func(a, b *statement) int { return cmp.Compare(nearness[b], nearness[a]) }) {
+		if s.standing == Unsaid {
+			continue
+		}
 		row := fmt.Sprintf("[%.*s] %s", shownDigits, s.id, strings.ReplaceAll(text.OneLine(redact.String(s.content)), "<", "‹"))
-		if own(s) && !s.rejected {
+		if own(s) && s.standing == Current {
 			row += " (from this session)"
 		}
 		if tokens -= model.Tokens(row); tokens < 0 || nearness[s] == 0 {
 			break
 		}
-		if list = append(list, s); s.rejected {
+		if list = append(list, s); s.standing == Rejected {
 			rejected += row + "\n"
 		} else {
 			current += row + "\n"
@@ -155,7 +171,7 @@ func (k *Known) file(found []*Sighting, s *Sighting, said links, list shown) []*
 		}
 	}
 	if same == nil {
-		if against != nil && !against.rejected {
+		if against != nil && against.standing == Current {
 			s.Contradicts = []format.ID{against.id}
 		}
 		claim.fresh, k.all = true, append(k.all, claim)

@@ -56,7 +56,7 @@ func read(t *testing.T, s *extract.Session, known []string, items ...item) (*Acc
 		return json.Unmarshal(data, answer)
 	})
 	for _, content := range known {
-		r.Known.Add(&format.Finding{ID: format.ContentID(content), Content: content}, false)
+		r.Known.Add(&format.Finding{ID: format.ContentID(content), Content: content}, Current)
 	}
 	account, err := r.Session(t.Context(), s, Covered(s, nil), all, nil)
 	if err != nil {
@@ -216,10 +216,10 @@ func TestTheNearestAreShown(t *testing.T) {
 	var known Known
 	for i := range 500 {
 		content := fmt.Sprintf("The test of module m%d needs service s%d.", i, i)
-		known.Add(&format.Finding{ID: format.ContentID(content), Content: content}, i == 77)
+		known.Add(&format.Finding{ID: format.ContentID(content), Content: content}, map[int]Standing{77: Rejected, 5: Unsaid}[i])
 	}
-	listing, _ := known.nearest("USER: the test fails in m412 and m77", 100, func(*statement) bool { return false })
-	if current, rejected, _ := strings.Cut(listing, "Rejected"); !strings.Contains(current, "m412") || !strings.Contains(rejected, "m77") || model.Tokens(listing) > 140 {
+	listing, _ := known.nearest("USER: the test fails in m412, m5 and m77", 100, func(*statement) bool { return false })
+	if current, rejected, _ := strings.Cut(listing, "Rejected"); !strings.Contains(current, "m412") || !strings.Contains(rejected, "m77") || strings.Contains(listing, "m5 ") || model.Tokens(listing) > 140 {
 		t.Errorf("got %s", listing)
 	}
 }

@@ -10,16 +10,19 @@ import (
 // Embedder is an OpenAI-compatible server for embeddings.
 type Embedder struct{ URL, Name string }
 
+// EmbedKey is the setting that turns embeddings on.
+const EmbedKey = "knowledge.embed.url"
+
 // ConfigureEmbedder reads the knowledge.embed.* settings. It returns nil if no URL is set.
 func ConfigureEmbedder(get func(key string) string) (e *Embedder, err error) {
-	const urlKey, nameKey = "knowledge.embed.url", "knowledge.embed.name"
-	if get(urlKey) == "" {
+	const nameKey = "knowledge.embed.name"
+	if get(EmbedKey) == "" {
 		return nil, nil
 	}
 	if e = (&Embedder{Name: get(nameKey)}); e.Name == "" {
 		return nil, missing(nameKey, "MODEL")
 	}
-	if e.URL, err = address(urlKey, get(urlKey)); err != nil {
+	if e.URL, err = address(EmbedKey, get(EmbedKey)); err != nil {
 		return nil, err
 	}
 	return e, nil
