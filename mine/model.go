@@ -106,7 +106,9 @@ func (r *run) byModel(ctx context.Context) error {
 	// An interrupt ends the call, and what was paid for is still written.
 	interruptible, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	err = m.do(interruptible)
+	if err = m.do(interruptible); err != nil && interruptible.Err() != nil {
+		err = hint.With(fmt.Errorf("interrupted: %w", interruptible.Err()), "what the model had read is stored; run it again to go on")
+	}
 	if notice := m.notice(); notice != "" {
 		r.report.Notice = strings.TrimSpace(r.report.Notice + "\n\n" + notice)
 		saveLastRun(r.dir, &r.report, nil)

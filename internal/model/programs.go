@@ -54,7 +54,7 @@ func (c *Client) claude(ctx context.Context, req Request) (reply, error) {
 	return got, err
 }
 
-// codex runs Codex read-only, with no shell, web search, hooks, instruction files or log.
+// codex runs Codex read-only, with no hooks, instruction files or log, and as few tools as it allows.
 func (c *Client) codex(ctx context.Context, req Request) (got reply, err error) {
 	dir, err := os.MkdirTemp("", "git-knowledge-")
 	if err != nil {
@@ -65,8 +65,13 @@ func (c *Client) codex(ctx context.Context, req Request) (got reply, err error) 
 	if err := os.WriteFile(schema, req.Schema, 0o600); err != nil {
 		return got, err
 	}
-	out, err := runInEmptyDir(ctx, req.System+"\n\n"+req.User, append(c.named("codex", "exec", "--ephemeral", "--skip-git-repo-check", "-s", "read-only",
-		"--disable", "hooks", "--disable", "shell_tool", "-c", `web_search="disabled"`, "-c", "project_doc_max_bytes=0", "--output-schema", schema, "--json"), "-"))
+	args := c.named("codex", "exec", "--ephemeral", "--skip-git-repo-check", "-s", "read-only", "--output-schema", schema, "--json",
+		"-c", `web_search="disabled"`, "-c", "project_doc_max_bytes=0")
+	// Unlike --disable, this form does not fail on a version that lacks the feature.
+	for feature := range strings.FieldsSeq("hooks shell_tool view_image multi_agent goals apps plugins browser_use computer_use image_generation") {
+		args = append(args, "-c", "features."+feature+"=false")
+	}
+	out, err := runInEmptyDir(ctx, req.System+"\n\n"+req.User, append(args, "-"))
 	for line := range strings.Lines(string(out)) {
 		var event struct {
 			Type  string
