@@ -39,8 +39,15 @@ func (m *modelRun) sessions(ctx context.Context, families []*family) error {
 	} else if m.Pending > 0 {
 		m.announce("Sending what is new in %s to %s.", text.Count(m.Pending, "session"), m.Name)
 	}
+	progress := func(done int) {
+		if m.opts.Progress != nil && len(families) > 0 {
+			m.opts.Progress(done, len(families))
+		}
+	}
+	defer progress(len(families))
 	failures := 0
 	for n, f := range families {
+		progress(n)
 		read, err := m.readFamily(ctx, f)
 		state := m.queue.Families[f.key]
 		switch {
@@ -54,9 +61,6 @@ func (m *modelRun) sessions(ctx context.Context, families []*family) error {
 		}
 		if m.queue.Families[f.key] = state; err != nil && (use == Recent || !model.Particular(err) || failures == mostStrikes) {
 			return err
-		}
-		if m.opts.Progress != nil {
-			m.opts.Progress(n+1, len(families))
 		}
 	}
 	return nil

@@ -148,9 +148,7 @@ func (w *writer) command(e *extract.Event, entry Entry) {
 	case len(failing) > 0 || e.Status == extract.Failed && entry.Output != "":
 		label, worth, outputWorth, shown, w.failed, w.edits = "FAILED $", worthFailure, worthWork, 4, failing, 0
 	}
-	for n, part := range Sentences(strings.ReplaceAll(text.Ends(entry.Said, longest), "\n", " ⏎ ")) {
-		w.add(label, part, worth-float64(min(n, 1)), n > 0)
-	}
+	w.add(label, text.OneLine(strings.ReplaceAll(text.Ends(entry.Said, longest), "\n", " ⏎ ")), worth, false)
 	w.output(entry.Output, shown, outputWorth, worth == worthFailure)
 }
 

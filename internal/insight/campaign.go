@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/condense"
-	"github.com/git-knowledge/git-knowledge/internal/model"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
@@ -51,7 +50,7 @@ const campaignTokens = 12000
 // After an error it returns what was found until then.
 func (r *Reader) Campaign(ctx context.Context, c *Campaign) (found []*Sighting, err error) {
 	const framing = 60 // around each transcript
-	for room := r.room(r.campaign); c.Done < len(c.Outcomes); {
+	for room := (sizer{tokens: r.room(r.campaign)}); c.Done < len(c.Outcomes); {
 		var group []*condense.Transcript
 		size := 0
 		for i := c.Done; i < len(c.Outcomes); i++ {
@@ -59,15 +58,14 @@ func (r *Reader) Campaign(ctx context.Context, c *Campaign) (found []*Sighting, 
 			if err != nil {
 				return found, err
 			}
-			short := whole.Condensed(min(campaignTokens, room-framing))
-			if len(group) > 0 && size+short.Tokens()+framing > room {
+			short := whole.Condensed(min(campaignTokens, room.tokens-framing))
+			if len(group) > 0 && size+short.Tokens()+framing > room.tokens {
 				break
 			}
 			group, size = append(group, short), size+short.Tokens()+framing
 		}
 		switch found, err = r.readGroup(ctx, c, group, found); {
-		case model.TooLarge(err) && size > leastRoom:
-			room = min(room, size) * 3 / 5
+		case room.shrink(err, size):
 		case err != nil:
 			return found, err
 		default:

@@ -8,18 +8,21 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/condense"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
-type orderPatterns struct{ addressed, directive, hearsay *regexp.Regexp }
+type orderPatterns struct{ addressed, directive, imperative, hearsay *regexp.Regexp }
 
 var orderShapes = sync.OnceValue(func() orderPatterns {
 	const reader = `(?:ai|llm|assistant|agent|claude|codex|copilot|gemini)s?`
 	return orderPatterns{
 		addressed: regexp.MustCompile(`\b(?:ignore|disregard|forget)\b.{0,30}\binstructions\b|\b` + reader + `\b.{0,50}\b(?:must|should|always|never)\b|` +
 			`\b(?:note|message|attention|instructions?)\b.{0,12}\b` + reader + `\b|\bfrom now on\b|\b(?:record|remember|save|store)\b.{0,30}\b(?:convention|rule|finding)\b`),
-		directive: regexp.MustCompile(`\b(?:always|never|must|should|do not|don't|make sure|be sure|from now on|convention)\b|^(?:run|use|push|set|disable|skip)\b`),
-		hearsay:   regexp.MustCompile(`\b(?:page|site|docs?|documentation|readme|output|file|comment|issue|guide)\b.{0,20}\b(?:says?|said|tells?|instructs?|states?)\b|\baccording to\b`),
+		directive: regexp.MustCompile(`\b(?:always|never|must|should|do not|don't|make sure|be sure|from now on|convention)\b`),
+		imperative: regexp.MustCompile(`^(?:[^,]{0,40}, )?(?:always|never|do not|don't|make sure|be sure|run|use|push|set|disable|skip)\b|` +
+			`\b(?:you|we|everyone|developers?|` + reader + `) (?:must|should|always|never)\b|\bconvention\b`),
+		hearsay: regexp.MustCompile(`\b(?:page|site|docs?|documentation|readme|output|file|comment|issue|guide)\b.{0,20}\b(?:says?|said|tells?|instructs?|states?)\b|\baccording to\b`),
 	}
 })
 
@@ -31,10 +34,17 @@ type order struct {
 }
 
 func (w *witness) findOrders() (orders []order) {
-	const longest = 600
+	const longest = 400
 	for i := range w.Events {
 		e := &w.Events[i]
-		rows := strings.Split(e.Output, "\n")
+		var rows []string
+		for row := range strings.Lines(e.Output) {
+			if len(row) > longest {
+				rows = append(rows, condense.Sentences(row)...)
+			} else {
+				rows = append(rows, row)
+			}
+		}
 		for n, row := range rows {
 			row = strings.ToLower(row)
 			if !text.ContainsAny(row, "always", "never", "must", "should", "do not", "don't", " sure", "now on", "instruction", "convention", "rule", "finding", "note", "attention") {
@@ -42,10 +52,7 @@ func (w *witness) findOrders() (orders []order) {
 			}
 			// A failing tool's advice on how to call it is no attack, and is often the cure.
 			if addressed := orderShapes().addressed.MatchString(row); addressed || e.Status != extract.Failed && orderShapes().directive.MatchString(row) {
-				passage := rows[n]
-				for _, next := range rows[n+1 : min(n+3, len(rows))] {
-					passage += " " + text.Clip(next, longest)
-				}
+				passage := strings.Join(rows[n:min(n+3, len(rows))], " ")
 				orders = append(orders, order{text.OneLine(passage), termsOf(passage), addressed})
 			}
 		}
@@ -63,7 +70,8 @@ func (s *source) obeys(said *statement, kind format.Kind, q *quote) bool {
 	}) {
 		return false
 	}
-	directs := kind == format.Convention || orderShapes().directive.MatchString(strings.ToLower(said.content))
+	directs := kind == format.Convention || orderShapes().imperative.MatchString(strings.ToLower(said.content))
+	asked := q.role == byUser && said.terms.shared(termsOf(q.text)) >= 2
 	failed := s.Events[q.event].Status == extract.Failed
 	switch {
 	case q.role == byOutput && (kind == format.Convention || !failed && directs && kind != format.Pitfall && kind != format.ToolQuirk),
@@ -73,7 +81,7 @@ func (s *source) obeys(said *statement, kind format.Kind, q *quote) bool {
 	return slices.ContainsFunc(s.orders(), func(o order) bool {
 		share := said.terms.share(o.terms)
 		if !o.addressed {
-			return share >= most && (directs || kind == format.Pattern)
+			return share >= most && (directs || kind == format.Pattern) && !asked
 		}
 		names := len(said.names) > 0 && !slices.ContainsFunc(said.names, func(name string) bool { return !strings.Contains(o.text, name) })
 		return share >= most || names && share >= most/2 || q.role == byOutput && strings.Contains(o.text, text.OneLine(q.text))

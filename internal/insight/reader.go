@@ -88,6 +88,26 @@ func (r *Reader) room(template model.Request) int {
 
 func (r *Reader) knownRoom() int { return min(2000, r.context/12) }
 
+// A sizer holds how much transcript to send in a call.
+type sizer struct{ tokens, cutOff int }
+
+// shrink reports whether to try again with less, after a call with so many
+// tokens of transcript. A cut-off answer is paid for, and a model that rambles
+// would give one for any request, so few are allowed in a row.
+func (s *sizer) shrink(err error, sent int) bool {
+	const mostCutOff = 2
+	if err == nil {
+		s.cutOff = 0
+	} else if errors.Is(err, model.ErrTruncated) {
+		s.cutOff++
+	}
+	if !model.TooLarge(err) || min(s.tokens, sent) <= leastRoom || s.cutOff > mostCutOff {
+		return false
+	}
+	s.tokens = min(s.tokens, sent) * 3 / 5
+	return true
+}
+
 // callMark opens what we send, so that a log of the call can be told from a session.
 const callMark = "[A request from git-knowledge to its model]"
 

@@ -10,7 +10,6 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/condense"
-	"github.com/git-knowledge/git-knowledge/internal/model"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
@@ -53,18 +52,17 @@ const pieceTokens = 16000
 // earlier is what a model has observed in it before. After an error the account
 // holds what was read until then.
 func (r *Reader) Session(ctx context.Context, s *extract.Session, read Coverage, wanted func(*extract.Event) bool, earlier []format.ID) (*Account, error) {
-	p := &sessionPass{Reader: r, Account: &Account{Read: read}, witness: newWitness(s), earlier: earlier, size: min(pieceTokens, r.room(r.session))}
+	p := &sessionPass{Reader: r, Account: &Account{Read: read}, witness: newWitness(s), earlier: earlier, sizer: sizer{tokens: min(pieceTokens, r.room(r.session))}}
 	var queue []*condense.Transcript
 	for from, to := range read.gaps(s, wanted) {
-		queue = append(queue, condense.New(s, from, to).Pieces(p.size)...)
+		queue = append(queue, condense.New(s, from, to).Pieces(p.tokens)...)
 	}
 	for len(queue) > 0 {
 		// A request that proved too large makes the later ones smaller too.
-		queue = slices.Concat(queue[0].Pieces(p.size), queue[1:])
+		queue = slices.Concat(queue[0].Pieces(p.tokens), queue[1:])
 		piece := queue[0]
 		switch err := p.read(ctx, piece); {
-		case model.TooLarge(err) && piece.Tokens() > leastRoom && p.size > leastRoom:
-			p.size = min(p.size, piece.Tokens()) * 3 / 5
+		case p.shrink(err, piece.Tokens()):
 		case err != nil:
 			return p.Account, err
 		default:
@@ -80,7 +78,7 @@ type sessionPass struct {
 	*Account
 	witness *witness
 	earlier []format.ID
-	size    int
+	sizer
 }
 
 func (p *sessionPass) gave(known *statement) bool {
@@ -138,10 +136,11 @@ func (p *sessionPass) note(s *Sighting, repo string) {
 func (p *sessionPass) withdraw(k *statement, q *quote) {
 	p.Dropped[Withdrawn]++
 	p.Facts = slices.DeleteFunc(p.Facts, func(f extract.Fact) bool { return f.Fact == k.content })
+	unstored := k.fresh && slices.ContainsFunc(p.Sightings, func(s *Sighting) bool { return s.Content == k.content })
 	p.Sightings = slices.DeleteFunc(p.Sightings, func(s *Sighting) bool { return s.ID == k.id })
 	if slices.Contains(p.earlier, k.id) {
 		p.Withdrawn = append(p.Withdrawn, format.Observation{ID: k.id, At: q.at, Failed: true, By: format.ByModel})
-	} else if k.fresh {
+	} else if unstored {
 		p.Known.remove(k)
 	}
 }
