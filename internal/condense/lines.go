@@ -8,7 +8,6 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
-	"github.com/git-knowledge/git-knowledge/internal/shell"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
@@ -59,20 +58,12 @@ func (w *writer) write(i int) {
 	case extract.Interrupt:
 		w.add("INTERRUPTED", "by the user", worthRequest, false)
 	case extract.Shell:
-		// What our own commands print is known already, and would only confirm itself.
-		if !text.ContainsAny(e.Command, "git knowledge", "git-knowledge") || !slices.ContainsFunc(shell.Parse(e.Command), isOurs) {
-			entry.Said, entry.Output = w.clean(e.Command), w.clean(e.Output)
-			w.command(e, entry)
-		}
+		entry.Said, entry.Output = w.clean(e.Command), w.clean(e.Output)
+		w.command(e, entry)
 	default:
 		w.call(e, &entry)
 	}
 	w.entries = append(w.entries, entry)
-}
-
-func isOurs(c shell.Command) bool {
-	tool := c.Tool()
-	return tool.Name == "git-knowledge" || strings.HasPrefix(tool.Head(), "git knowledge")
 }
 
 func (w *writer) message(e *extract.Event, said string) {
