@@ -19,7 +19,7 @@ import (
 // which is several times faster than gob. It is saved whole only now and then;
 // in between, a journal says what has changed. Raise catalogVersion when the
 // encoding or the meaning of a summary changes.
-const catalogFile, journalFile, catalogVersion = "catalog", "catalog.journal", 11
+const catalogFile, journalFile, catalogVersion = "catalog", "catalog.journal", 12
 
 // A journal leads from the catalog that was saved whole to a later one.
 type journal struct {
@@ -138,7 +138,7 @@ func codeFile(w *codec, f *file) {
 }
 
 func codeSession(w *codec, s *format.Session) {
-	for _, text := range []*string{&s.Name, &s.Root, &s.Agent, &s.Model, &s.Branch, &s.Outcome, &s.ModelRead} {
+	for _, text := range []*string{&s.Name, &s.Root, &s.Agent, &s.Model, &s.Branch, &s.Outcome} {
 		codeText(w, text)
 	}
 	codeTime(w, &s.Started)
@@ -149,6 +149,11 @@ func codeSession(w *codec, s *format.Session) {
 		codeText(w, &o.ID)
 		codeText(w, &o.At)
 		codeBool(w, &o.Failed)
+		codeText(w, &o.By)
+	})
+	codeList(w, &s.ModelRead, func(w *codec, span *format.Span) {
+		codeText(w, &span.From)
+		codeText(w, &span.To)
 	})
 }
 

@@ -44,6 +44,6 @@ func (d *decodedSessions) decode(data []byte) (*format.Session, error) {
 func cloneSession(s *format.Session) *format.Session {
 	c := *s
 	c.Tools, c.Files, c.Commits = slices.Clone(s.Tools), slices.Clone(s.Files), slices.Clone(s.Commits)
-	c.Slices, c.Observed = slices.Clone(s.Slices), slices.Clone(s.Observed)
+	c.Slices, c.Observed, c.ModelRead = slices.Clone(s.Slices), slices.Clone(s.Observed), slices.Clone(s.ModelRead)
 	return &c
 }

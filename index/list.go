@@ -117,11 +117,7 @@ func (ix *Index) List(ctx context.Context, filter Filter) ([]*Finding, error) {
 	findings := []*Finding{}
 	err := ix.read(ctx, func() error {
 		findings = findings[:0]
-		selected, err := filter.selection(ix.reader, []string{FindingType})
-		if err != nil {
-			return err
-		}
-		return ix.reader.each(selected, func(d *document) { findings = append(findings, d.Finding) })
+		return ix.documents(filter, []string{FindingType}, nil, func(d *document) { findings = append(findings, d.Finding) })
 	})
 	if err == nil {
 		err = annotate(ctx, ix.store, findings)

@@ -15,7 +15,7 @@ type Retriever string
 // The retrievers.
 const (
 	// Hybrid fuses BM25 with how much of the query a result covers, related
-	// words, error signatures and support. It is the default.
+	// words, error signatures, support and any embeddings. It is the default.
 	Hybrid Retriever = "hybrid"
 	BM25   Retriever = "bm25"
 )
@@ -63,6 +63,7 @@ func (ix *Index) Search(ctx context.Context, query Query) ([]Result, error) {
 	limit := cmp.Or(query.Limit, 10)
 	var findings, work []Result
 	q := parse(query)
+	q.meaning = ix.meaningOf(ctx, q)
 	err := ix.read(ctx, func() (err error) {
 		counts := newFrequencies(ix.reader)
 		if findings, err = ix.retrieve(q.weigh(counts, findingFloor), []string{FindingType}, limit); err != nil {
@@ -93,20 +94,17 @@ func (ix *Index) Search(ctx context.Context, query Query) ([]Result, error) {
 	return results[:min(len(results), limit)], nil
 }
 
-// retrieve scores the documents of some types that BM25 ranks highest.
+// retrieve scores the documents of some types that BM25 ranks highest, or that are nearest in meaning.
 func (ix *Index) retrieve(q *weighedQuery, types []string, limit int) (results []Result, err error) {
 	if len(q.Filter.Types) > 0 {
 		types = slices.DeleteFunc(types, func(t string) bool { return !slices.Contains(q.Filter.Types, t) })
 	}
-	if len(types) == 0 || !slices.ContainsFunc(q.weighed, q.known) {
+	if len(types) == 0 {
 		return nil, nil
 	}
-	const candidates = 40
-	selected, err := q.Filter.selection(ix.reader, types)
-	if err != nil {
-		return nil, err
-	}
-	err = ix.best(selected, q.candidates(), max(candidates, 2*limit), func(d *document, bm25 float64) {
+	met := map[documentKey]bool{}
+	add := func(d *document, bm25 float64) {
+		met[d.key()] = true
 		r := Result{Score: q.score(d, bm25)}
 		if f := d.Finding; f != nil {
 			r.Type, r.ID, r.Content, r.Date, r.Finding = FindingType, f.ID, f.Content, f.Date, f
@@ -121,7 +119,15 @@ func (ix *Index) retrieve(q *weighedQuery, types []string, limit int) (results [
 			}
 		}
 		results = append(results, r)
-	})
+	}
+	selected, err := q.Filter.selection(ix.reader, types)
+	if err == nil && slices.ContainsFunc(q.weighed, q.known) {
+		const candidates = 40
+		err = ix.best(selected, q.candidates(), max(candidates, 2*limit), add)
+	}
+	if err == nil {
+		err = ix.nearest(q, types, met, func(d *document) { add(d, 0) })
+	}
 	return results, err
 }
 

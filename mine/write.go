@@ -12,6 +12,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/internal/rules"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/internal/text"
@@ -29,11 +30,12 @@ func (r *run) write(ctx context.Context) error {
 		return err
 	}
 	r.expand(ctx)
+	earlier, _ := local.Load[[]rules.Candidate](r.dir, waitingFile, cacheVersion) // without them, every log has been read again
 	var w *writer
 	err = r.store.Update(ctx, func(change *gitstore.Change) error {
 		w = &writer{Change: change, links: maps.Clone(links), fresh: map[string]*format.Session{},
 			suppressed: map[format.ID]bool{}}
-		return w.apply(r.mined, slices.Clone(r.waiting), r.slices)
+		return w.apply(r.mined, slices.Clone(earlier), r.slices)
 	})
 	if err != nil {
 		return err
@@ -160,6 +162,13 @@ func (w *writer) putSession(m *mined) ([]rules.Candidate, error) {
 		}
 	}
 	record.Observed = rules.Observations(sightings)
+	if old != nil {
+		for _, o := range old.Observed {
+			if o.By != "" {
+				record.Observed = append(record.Observed, o)
+			}
+		}
+	}
 	changed, err := w.putRecord(&record)
 	if changed {
 		w.written++
@@ -233,7 +242,6 @@ func (w *writer) keepWaiting(sightings []rules.Candidate) {
 
 // notice says what was learned. It is also the commit message.
 func (w *writer) notice() string {
-	const mostListed, width = 8, 110
 	var b strings.Builder
 	switch sessions := text.Count(w.written, "session"); {
 	case len(w.findings) > 0 && w.written == 0:
@@ -245,14 +253,21 @@ func (w *writer) notice() string {
 	default:
 		fmt.Fprintf(&b, "Linked %s to new commits\n", text.Count(w.linked, "session"))
 	}
-	for _, f := range w.findings[:min(len(w.findings), mostListed)] {
+	return strings.TrimSpace(b.String() + listing(w.findings, w.reinforced))
+}
+
+// listing is the body of a notice. Each of its lines starts with a newline.
+func listing(findings []*format.Finding, reinforced int) string {
+	const mostListed, width = 8, 110
+	var b strings.Builder
+	for _, f := range findings[:min(len(findings), mostListed)] {
 		fmt.Fprintf(&b, "\n  %.8s  %s", f.ID, text.Clip(f.Content, width))
 	}
-	if more := len(w.findings) - mostListed; more > 0 {
+	if more := len(findings) - mostListed; more > 0 {
 		fmt.Fprintf(&b, "\n  and %d more", more)
 	}
-	if w.reinforced > 0 {
-		fmt.Fprintf(&b, "\n  %s seen again", text.Count(w.reinforced, "known finding"))
+	if reinforced > 0 {
+		fmt.Fprintf(&b, "\n  %s seen again", text.Count(reinforced, "known finding"))
 	}
-	return strings.TrimSpace(b.String())
+	return b.String()
 }

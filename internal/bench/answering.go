@@ -2,7 +2,11 @@
 
 package main
 
-import "time"
+import (
+	"crypto/rand"
+	"fmt"
+	"time"
+)
 
 func (b *bench) start() {
 	here := place(b.dir)
@@ -16,17 +20,21 @@ func (b *bench) search() {
 	known := finding(3) // a pitfall
 	grep := medians(5, func() usage { return store.run("git", "grep", "-i", word(2000), "knowledge") })[0]
 	for _, ask := range []struct {
-		work, input, answer string
+		work, event, answer string
 		args                []string
 	}{
 		{"`search` for a rare word", "", word(2000), []string{"search", word(2000)}},
 		{"`search` for 18 words, many of them common", "", known.Fix, []string{"search", known.Content}},
 		{"`inject`, a briefing", "", "Pitfalls", []string{"inject"}},
 		{"`inject` for those 18 words", "", known.Fix, []string{"inject", known.Content}},
+		{"An agent's hook, on those words as a prompt", `"prompt":"` + known.Content + `"`, known.Fix, []string{"hook", "claude-code", "UserPromptSubmit"}},
+		{"An agent's hook, on a failed command", `"tool_name":"Bash","tool_input":{"command":"make"},"error":"Exit code 2\n` + known.Trigger + `"`,
+			known.Fix, []string{"hook", "claude-code", "PostToolUseFailure"}},
 	} {
 		in := func(repo place) func() usage {
 			return func() usage {
-				return repo.feed(ask.input, append([]string{"git-knowledge"}, ask.args...)...).saying(ask.answer)
+				// A hook tells a session nothing twice.
+				return repo.feed(fmt.Sprintf(`{"session_id":"%s",%s}`, rand.Text(), ask.event), append([]string{"git-knowledge"}, ask.args...)...).saying(ask.answer)
 			}
 		}
 		m := medians(21, in(store), in(larger))
