@@ -13,10 +13,13 @@ import (
 // Shell call with how each ended, worked out once. They must not be changed.
 // Their type is internal, and no part of the public API.
 func (e *Event) Runs() []diagnose.Run {
-	if e.Kind == Shell && e.Status != Refused && e.runs == nil {
-		e.runs = diagnose.Blame(e.Command, e.Output, map[Status]diagnose.Result{OK: diagnose.Passed, Failed: diagnose.Failed}[e.Status])
+	if e.Kind != Shell || e.Status == Refused {
+		return nil
 	}
-	return e.runs
+	if e.runs == nil {
+		e.runs = new(diagnose.Blame(e.Command, e.Output, map[Status]diagnose.Result{OK: diagnose.Passed, Failed: diagnose.Failed}[e.Status]))
+	}
+	return *e.runs
 }
 
 // A sign is something that happened and tells how the work was going.

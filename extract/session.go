@@ -97,11 +97,11 @@ type Event struct {
 	Status   Status
 	Exit     int // the exit status of a Failed Shell call, if known
 
-	runs        []diagnose.Run
-	subject     string // of a Tool call: the URL, query or pattern that it was given
-	key         string // the same in every log that repeats the event
-	aside       bool   // a Prompt given during a turn
-	provisional bool   // dropped unless the rest of the log calls for it
+	runs        *[]diagnose.Run // see [Event.Runs]; a pointer, so that events can be compared
+	subject     string          // of a Tool call: the URL, query or pattern that it was given
+	key         string          // the same in every log that repeats the event
+	aside       bool            // a Prompt given during a turn
+	provisional bool            // dropped unless the rest of the log calls for it
 }
 
 // IsCall reports whether the event is a tool call.

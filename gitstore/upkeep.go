@@ -28,13 +28,18 @@ const packingFile, packingVersion = "packing", 1
 func (s *Store) upkeep(ctx context.Context) {
 	dir := local.Of(s.repo)
 	state, _ := local.Load[packing](dir, packingFile, packingVersion)
-	if state.Commits = (state.Commits + 1) % packEvery; state.Commits == 0 && s.repo.Config("gc.auto") != "0" && s.repo.Config("extensions.preciousobjects") == "" {
+	if state.Commits = (state.Commits + 1) % packEvery; state.Commits == 0 && s.mayPack() {
 		if name := s.pack(ctx, s.ref, "--revs", "--unpacked", "--incremental"); name != "" {
 			_, _ = s.repo.Run(ctx, "prune-packed", "-q")
 			state.Packs = s.join(ctx, append(state.Packs, name))
 		}
 	}
 	_ = dir.Save(packingFile, packingVersion, state)
+}
+
+func (s *Store) mayPack() bool {
+	return s.repo.Config("gc.auto") != "0" && s.repo.Config("extensions.preciousobjects") == "" &&
+		os.Getenv("GIT_OBJECT_DIRECTORY") == "" && !s.collecting()
 }
 
 func (s *Store) packPath(name string) string {
@@ -48,9 +53,6 @@ func (s *Store) inPackFolder(name string) bool {
 
 // pack writes a pack of the objects that input names. It returns its name, or "".
 func (s *Store) pack(ctx context.Context, input string, options ...string) string {
-	if os.Getenv("GIT_OBJECT_DIRECTORY") != "" {
-		return ""
-	}
 	args := slices.Concat(durable, []string{"-c", "pack.packSizeLimit=0", "pack-objects", "-q", "--non-empty", "--delta-base-offset"}, options)
 	sum, err := s.repo.Feed(ctx, strings.NewReader(input+"\n"), append(args, s.packPath("pack"))...)
 	if err != nil || !s.inPackFolder("pack-"+sum+".idx") {

@@ -11,7 +11,6 @@ import (
 	"log"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -40,7 +39,7 @@ var groups = []struct {
 type bench struct {
 	Binary string   `arg:"" type:"existingfile" help:"The git-knowledge to measure."`
 	Rows   []string `arg:"" optional:"" enum:"${groups}" help:"Only these groups of rows: ${enum}."`
-	Corpus string   `help:"A folder of one repository's agent logs. Without it, logs are generated."`
+	Corpus string   `type:"path" help:"One repository's agent logs, as a folder or a tar archive. If there are none, logs are generated."`
 	CPU    bool     `help:"Compare CPU time in place of wall time, which suits a busy machine."`
 	Keep   string   `type:"path" help:"Work in this folder and leave it, to profile in or to reuse its stores."`
 
@@ -58,9 +57,6 @@ func main() {
 	if b.dir = b.Keep; b.dir == "" {
 		b.dir = must(os.MkdirTemp("", "git-knowledge-bench-"))
 		defer func() { check(os.RemoveAll(b.dir)) }()
-	}
-	if b.Corpus != "" {
-		b.Corpus = must(filepath.Abs(b.Corpus))
 	}
 	b.isolate()
 	fmt.Printf("%s/%s, %d cores, %s, %s, %s.\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(),

@@ -6,7 +6,9 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
@@ -20,11 +22,31 @@ func mineAfresh(repo, logs place) func() usage {
 	}
 }
 
-func (b *bench) firstMine() {
-	repo, logs, kind := b.newRepo("first"), place(b.Corpus), "real"
-	if logs == "" {
-		logs, kind = b.newLogs(200, 18), "generated"
+// corpus returns the logs to mine, a repository for them, and what kind they are.
+func (b *bench) corpus() (repo, logs place, kind string) {
+	repo, logs = b.newRepo("first"), place(b.Corpus)
+	info, err := os.Stat(b.Corpus)
+	if err != nil {
+		return repo, b.newLogs(200, 18), "generated"
 	}
+	if !info.IsDir() {
+		logs = b.fresh("corpus")
+		logs.run("tar", "-xf", b.Corpus, "--strip-components=1")
+	}
+	// Beside an archive there may be a list of the repository's files.
+	name, _, _ := strings.Cut(filepath.Base(b.Corpus), ".")
+	files, _ := os.ReadFile(filepath.Join(filepath.Dir(b.Corpus), name+".files.txt"))
+	for file := range strings.Lines(string(files)) {
+		if file = strings.TrimSpace(file); filepath.IsLocal(file) {
+			repo.write(file, nil)
+		}
+	}
+	repo.sh("git add -A && git commit -q --allow-empty -m files")
+	return repo, logs, "real"
+}
+
+func (b *bench) firstMine() {
+	repo, logs, kind := b.corpus()
 	m := medians(3, mineAfresh(repo, logs), func() usage { return logs.run("sh", "-c", `cat *.jsonl | jq -R 'fromjson? | empty'`) })
 	row("First `mine` of "+sized(logs.size(), "of "+kind+" logs").text+", CPU", timed(m[0].cpu, ""), timed(m[1].cpu, "for `jq` to parse them"), 0.6)
 	row("… wall time, on all cores", timed(m[0].wall, ""), timed(m[0].cpu, "of CPU"), 0)
