@@ -82,22 +82,24 @@ func (s *Store) current(ctx context.Context) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.catalog == nil {
-		if s.catalog = s.loadCatalog(); s.catalog.Tip == tip {
-			s.catalog.derive()
-		}
+	var c *Catalog
+	switch {
+	case s.catalog == nil:
+		c = s.loadCatalog()
+	case s.catalog.Tip == tip:
+		return s.catalog, nil
+	default:
+		c = s.catalog.clone() // a caller may still hold it
 	}
-	if s.catalog.Tip != tip {
-		c, err := s.catalog.advance(ctx, tip)
-		if err != nil {
-			s.catalog = nil
+	if c.Tip != tip {
+		if c, err = c.advance(ctx, tip); err != nil {
 			return nil, fmt.Errorf("read %s: %w", s.ref, err)
 		}
-		c.derive()
 		c.save()
-		s.catalog = c
 	}
-	return s.catalog, nil
+	c.derive()
+	s.catalog = c
+	return c, nil
 }
 
 func (s *Store) emptyCatalog() *Catalog {
@@ -105,11 +107,15 @@ func (s *Store) emptyCatalog() *Catalog {
 		markers: map[format.ID]plumbing.Hash{}, strays: map[string]format.ID{}, problems: map[string]string{}}
 }
 
-// advance returns the catalog of another commit, and leaves c as it is.
-func (c *Catalog) advance(ctx context.Context, tip string) (*Catalog, error) {
-	next := &Catalog{store: c.store, findings: maps.Clone(c.findings), sessions: maps.Clone(c.sessions),
-		markers: maps.Clone(c.markers), strays: maps.Clone(c.strays), problems: maps.Clone(c.problems),
+func (c *Catalog) clone() *Catalog {
+	return &Catalog{Tip: c.Tip, store: c.store, findings: maps.Clone(c.findings), sessions: maps.Clone(c.sessions),
+		markers: maps.Clone(c.markers), strays: maps.Clone(c.strays), problems: maps.Clone(c.problems), deleted: c.deleted,
 		records: slices.Clone(c.records), journal: journal{c.journal.since, slices.Clip(c.journal.files)}}
+}
+
+// advance returns the catalog of another commit, and uses c up.
+func (c *Catalog) advance(ctx context.Context, tip string) (*Catalog, error) {
+	next := c
 	apply := func(change pathChange) (err error) {
 		f := file{entry: change.to, path: change.path}
 		if f.exists() && isRecord(f.path) {
@@ -125,9 +131,10 @@ func (c *Catalog) advance(ctx context.Context, tip string) (*Catalog, error) {
 		next = c.store.emptyCatalog()
 		err = c.store.walkChanges("", tip, apply)
 	}
-	if next.Tip = tip; err == nil {
+	if err == nil {
 		next.deleted, err = c.deletedUpTo(ctx, tip)
 	}
+	next.Tip = tip
 	return next, err
 }
 
