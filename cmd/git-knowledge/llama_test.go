@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"flag"
 	"net"
 	"net/http"
@@ -30,7 +29,7 @@ func TestLlama(t *testing.T) {
 		t.Skip("skipped: `make test-model` runs this against llama.cpp")
 	}
 	params := scriptParams("testdata/llama")
-	params.Cmds["llama"], params.Cmds["ban"], params.Cmds["quoted"] = cmdLlama, cmdBan, cmdQuoted
+	params.Cmds["llama"], params.Cmds["quoted"] = cmdLlama, cmdQuoted
 	testscript.Run(t, params)
 }
 
@@ -42,7 +41,6 @@ func cmdLlama(ts *testscript.TestScript, _ bool, args []string) {
 	host, port, _ := strings.Cut(free.Addr().String(), ":")
 	file := map[string]string{"chat": *chatModel, "embed": *embedModel}[args[0]]
 	server := exec.Command(*llamaServer, append([]string{"--model", file, "--host", host, "--port", port, "--threads", "1", "--parallel", "1"}, args[1:]...)...)
-	server.Args = append(server.Args, strings.Fields(ts.Getenv("BANNED"))...)
 	server.Env = []string{"HOME=" + ts.Getenv("HOME")}
 	ts.Check(server.Start())
 	ts.Defer(func() { _, _ = server.Process.Kill(), server.Wait() }) // the story may have killed it
@@ -55,20 +53,6 @@ func cmdLlama(ts *testscript.TestScript, _ bool, args []string) {
 		}
 	}
 	ts.Fatalf("%s did not start", server)
-}
-
-// cmdBan is `ban TEXT...`. Servers started later cannot write those of the texts
-// that are one token to the running one.
-func cmdBan(ts *testscript.TestScript, _ bool, args []string) {
-	for _, text := range args {
-		resp, err := http.Post(ts.Getenv("SERVER")+"/tokenize", "application/json", strings.NewReader(`{"content":`+strconv.Quote(text)+`}`))
-		ts.Check(err)
-		var answer struct{ Tokens []int }
-		ts.Check(errors.Join(json.NewDecoder(resp.Body).Decode(&answer), resp.Body.Close()))
-		if len(answer.Tokens) == 1 {
-			ts.Setenv("BANNED", ts.Getenv("BANNED")+" --logit-bias "+strconv.Itoa(answer.Tokens[0])+"-100")
-		}
-	}
 }
 
 // cmdQuoted is `quoted STORY`. Each finding of a model in the last output must quote the story.

@@ -4,6 +4,7 @@
 package model
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -40,6 +41,14 @@ func Tokens(s string) int {
 // withSchema returns the instructions for a provider that takes no schema.
 func (r Request) withSchema() string {
 	return r.System + "\n\nAnswer with one JSON object of this schema, and nothing else:\n" + string(r.Schema)
+}
+
+// boundedSchema returns the schema with lists no longer than the answer has room
+// for. A small model would otherwise repeat an item until it is cut off.
+func (r Request) boundedSchema() json.RawMessage {
+	const fixed, each = 512, 400 // tokens
+	const list = `"type":"array"`
+	return bytes.ReplaceAll(r.Schema, []byte(list), fmt.Appendf(nil, `%s,"maxItems":%d`, list, max(1, (r.MaxOutput-fixed)/each)))
 }
 
 // Failures that come of what was asked, and say nothing of the next request.

@@ -21,7 +21,8 @@ type word struct{ Word string }
 func (w *word) Complete() bool { return w.Word != "" }
 
 var question = Request{System: "Answer in JSON.", User: "Say a word.", MaxOutput: 100,
-	Schema: json.RawMessage(`{"type":"object","additionalProperties":false,"required":["word"],"properties":{"word":{"type":"string"}}}`)}
+	Schema: json.RawMessage(`{"type":"object","additionalProperties":false,"required":["word","more"],` +
+		`"properties":{"word":{"type":"string"},"more":{"type":"array","items":{"type":"string"}}}}`)}
 
 func serve(t *testing.T, provider string, b modeltest.Behaviour) (*Client, func() []modeltest.Call) {
 	server := modeltest.New()
@@ -73,6 +74,7 @@ func TestServers(t *testing.T) {
 		{name: "not the API", behaviour: faults("html"), calls: 1, want: "not the JSON of this API"},
 		{name: "redirect", behaviour: faults("307 Location:/v1/messages"), calls: 1, want: "307"},
 		{name: "reasoning model", only: "openai", behaviour: modeltest.Behaviour{Reasoning: true}, calls: 2},
+		{name: "no bounds", only: "openai", behaviour: modeltest.Behaviour{Unbounded: true}, calls: 1},
 		{name: "no schemas", only: "anthropic openai", behaviour: modeltest.Behaviour{Formats: 1}, calls: 2},
 		{name: "no formats", only: "openai", behaviour: modeltest.Behaviour{Formats: 2}, calls: 3},
 	} {
@@ -160,14 +162,14 @@ func TestMeterBacksOffAndRecovers(t *testing.T) {
 
 func TestMeterKeepsToTheDaysBudget(t *testing.T) {
 	client, calls := serve(t, "ollama", modeltest.Behaviour{})
-	client.Budget = 200
+	client.Budget = 250
 	dir := local.Dir(t.TempDir())
 	var err error
 	for i := 0; err == nil && i < 100; i++ {
 		_, err = NewMeter(client, dir).Ask(t.Context(), question, new(word))
 	}
 	m := NewMeter(client, dir)
-	if !errors.Is(err, ErrBudget) || m.Tokens > 200 || m.Calls == 0 || m.Calls != len(calls()) || m.Resting() {
+	if !errors.Is(err, ErrBudget) || m.Tokens > 250 || m.Calls == 0 || m.Calls != len(calls()) || m.Resting() {
 		t.Fatalf("got %v after %d calls, with %+v", err, len(calls()), m.Use)
 	}
 	m.now = func() time.Time { return time.Now().AddDate(0, 0, 1) }

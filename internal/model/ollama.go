@@ -23,7 +23,7 @@ type ollamaRequest struct {
 // ollama calls Ollama's own API. Through its OpenAI-compatible one the context
 // cannot be set, and what does not fit is dropped without a word.
 func (c *Client) ollama(ctx context.Context, req Request) (reply, error) {
-	body := ollamaRequest{Model: c.Name, Messages: []message{{"system", req.System}, {"user", req.User}}, Format: req.Schema}
+	body := ollamaRequest{Model: c.Name, Messages: []message{{"system", req.System}, {"user", req.User}}, Format: req.boundedSchema()}
 	body.Options.Context, body.Options.Output = c.Context, req.MaxOutput
 	var response struct {
 		Message message `json:"message"`

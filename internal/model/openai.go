@@ -13,6 +13,7 @@ import (
 // A dialect is what a server has turned out to accept.
 type dialect struct {
 	format    int
+	unbounded bool // it takes no maxItems
 	reasoning bool // it takes max_completion_tokens in place of max_tokens
 }
 
@@ -54,6 +55,9 @@ func (c *Client) openAIRequest(req Request) openAIRequest {
 	}
 	switch c.dialect.format {
 	case withSchema:
+		if !c.dialect.unbounded {
+			req.Schema = req.boundedSchema()
+		}
 		body.Messages[0].Content, body.Format.Type, body.Format.Schema = req.System, "json_schema", openAISchema{"answer", true, req.Schema}
 	case asObject:
 		body.Format.Type = "json_object"
@@ -77,6 +81,9 @@ func (c *Client) openAI(ctx context.Context, req Request) (reply, error) {
 	switch {
 	case !c.dialect.reasoning && rejects(err, "max_completion_tokens"):
 		c.dialect.reasoning = true
+		return c.openAI(ctx, req)
+	case !c.dialect.unbounded && rejects(err, "maxitems", "max_items", "features not supported"):
+		c.dialect.unbounded = true
 		return c.openAI(ctx, req)
 	case c.dialect.format < asText && rejects(err, "response_format", "response format", "schema", "json_object", "structured output"):
 		c.dialect.format++

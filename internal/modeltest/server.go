@@ -34,6 +34,7 @@ type Behaviour struct {
 	Context   int  // in tokens of four bytes; 0 is no limit
 	Silent    bool // what is over it is dropped, and not refused
 	Reasoning bool // max_tokens is refused
+	Unbounded bool // maxItems is refused, as it always is by Anthropic
 	Formats   int  // how many of json_schema and json_object are refused
 
 	Calls    []Call
@@ -93,22 +94,23 @@ type request struct {
 	}
 }
 
-// schema has only the keywords that every API takes.
 type schema struct {
 	Type                 string
 	Enum, Required       []string
 	Items                *schema
+	MaxItems             int
 	Properties           map[string]*schema
 	AdditionalProperties *bool
 }
 
-func (s *schema) strict() bool {
+// strict reports whether every property is required and no other allowed, and lists have bounds only if they may.
+func (s *schema) strict(bounds bool) bool {
 	for name, property := range s.Properties {
-		if !slices.Contains(s.Required, name) || !property.strict() {
+		if !slices.Contains(s.Required, name) || !property.strict(bounds) {
 			return false
 		}
 	}
-	return (s.Items == nil || s.Items.strict()) && (s.Type != "object" || s.AdditionalProperties != nil && !*s.AdditionalProperties)
+	return (bounds || s.MaxItems == 0) && (s.Items == nil || s.Items.strict(bounds)) && (s.Type != "object" || s.AdditionalProperties != nil && !*s.AdditionalProperties)
 }
 
 const anthropic, openAI, ollama, embeddings = "/v1/messages", "/v1/chat/completions", "/api/chat", "/v1/embeddings"
@@ -184,8 +186,8 @@ func (b *Behaviour) respond(x exchange, req *request) (hang bool) {
 		}
 	}
 	for _, s := range []*schema{req.OutputConfig.Format.Schema, req.ResponseFormat.JSONSchema.Schema, req.Format} {
-		if call.Schema = call.Schema || s != nil; s != nil && !s.strict() {
-			x.fail(http.StatusBadRequest, "invalid_request_error", "every property must be required, and no others allowed")
+		if call.Schema = call.Schema || s != nil; s != nil && !s.strict(x.api != anthropic && !b.Unbounded) {
+			x.fail(http.StatusBadRequest, "invalid_request_error", "the schema is not strict, or has maxItems")
 			return false
 		}
 	}
