@@ -11,12 +11,9 @@ import (
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/plumbing/object"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/git"
-	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 )
 
@@ -27,10 +24,15 @@ type Catalog struct {
 	Problems []Problem // files that cannot be read; they count as present
 
 	store    *Store
-	cache    catalogCache
 	findings map[format.ID][]file // the file that readers see comes first
 	sessions map[format.ID][]file
 	markers  map[format.ID]plumbing.Hash
+	strays   map[string]format.ID // the ids of the files whose paths do not tell them
+	problems map[string]string    // by path
+	records  []*format.Session    // the sessions that readers see; sorted by derive
+	journal  journal
+	deleted  map[format.ID]bool // ids whose files were deleted in Tip's history
+
 	replaced map[format.ID]bool
 	disputes map[format.ID][]format.ID
 	sketches map[plumbing.Hash]format.Sketch // the markers read so far
@@ -60,14 +62,6 @@ type summary struct {
 	Error       string
 }
 
-type catalogCache struct {
-	Tip     string
-	Files   map[string]summary // by blob id and path
-	Deleted map[format.ID]bool // ids whose files were deleted in Tip's history
-}
-
-const catalogFile, catalogVersion = "catalog", 4
-
 func isFinding(path string) bool { return strings.HasPrefix(path, format.FindingsDir+"/") }
 
 func isRecord(path string) bool {
@@ -76,7 +70,7 @@ func isRecord(path string) bool {
 }
 
 // Catalog reads the ref, after a [Store.Refresh]. Only files that changed since
-// the last call, in any process, are parsed again.
+// the last call, in any process, are looked at.
 func (s *Store) Catalog(ctx context.Context) (*Catalog, error) {
 	s.Refresh(ctx)
 	return s.current(ctx)
@@ -88,69 +82,100 @@ func (s *Store) current(ctx context.Context) (*Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.catalog != nil && s.catalog.Tip == tip {
-		return s.catalog, nil
-	}
-	c := &Catalog{Tip: tip, store: s, findings: map[format.ID][]file{}, sessions: map[format.ID][]file{},
-		markers: map[format.ID]plumbing.Hash{}, replaced: map[format.ID]bool{}, disputes: map[format.ID][]format.ID{},
-		sketches: map[plumbing.Hash]format.Sketch{}}
-	if s.catalog != nil {
-		c.cache = s.catalog.cache
-	} else {
-		c.cache, _ = local.Load[catalogCache](local.Of(s.repo), catalogFile, catalogVersion)
-	}
-	fresh := catalogCache{Tip: tip, Files: map[string]summary{}}
-	root, err := s.tree(tip)
-	if err == nil {
-		err = c.walk(root, "", fresh.Files)
-	}
-	if err == nil {
-		fresh.Deleted, err = c.deletedIDs(ctx)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("read %s: %w", s.ref, err)
-	}
-	if tip != c.cache.Tip {
-		_ = local.Of(s.repo).Save(catalogFile, catalogVersion, fresh) // where .git is read-only, go without
-	}
-	c.cache, s.catalog = fresh, c
-	c.choose()
-	return c, nil
-}
-
-// maxDepth is well beyond the layout's, and stops a tree that repeats itself.
-const maxDepth = 8
-
-func (c *Catalog) walk(tree *object.Tree, dir string, summaries map[string]summary) error {
-	for _, entry := range tree.Entries {
-		switch path := dir + entry.Name; {
-		case entry.Mode == filemode.Dir && strings.HasPrefix(path+"/", ".knowledge/") && strings.Count(path, "/") < maxDepth:
-			sub, err := object.GetTree(c.store.objects, entry.Hash)
-			if err != nil {
-				return fmt.Errorf("%s: %w", path, err)
-			}
-			if err := c.walk(sub, path+"/", summaries); err != nil {
-				return err
-			}
-		case strings.HasPrefix(path, format.SeenDir+"/") && format.ID(entry.Name).Valid():
-			c.markers[format.ID(entry.Name)] = entry.Hash
-		case isRecord(path):
-			f, err := c.describe(path, entryOf(&entry))
-			if err != nil {
-				return err
-			}
-			summaries[cacheKey(path, entry.Hash)] = f.summary
-			if f.Error != "" {
-				c.Problems = append(c.Problems, Problem{path, f.Error})
-			}
-			if group := c.group(path); f.ID != "" {
-				group[f.ID] = append(group[f.ID], f)
-			}
-		case isFinding(path) && !strings.HasPrefix(entry.Name, ".") && entry.Name != "README.md":
-			c.Problems = append(c.Problems, Problem{path, "its name does not end in .yaml"})
+	if s.catalog == nil {
+		if s.catalog = s.loadCatalog(); s.catalog.Tip == tip {
+			s.catalog.derive()
 		}
 	}
-	return nil
+	if s.catalog.Tip != tip {
+		c, err := s.catalog.advance(ctx, tip)
+		if err != nil {
+			s.catalog = nil
+			return nil, fmt.Errorf("read %s: %w", s.ref, err)
+		}
+		c.derive()
+		c.save()
+		s.catalog = c
+	}
+	return s.catalog, nil
+}
+
+func (s *Store) emptyCatalog() *Catalog {
+	return &Catalog{store: s, findings: map[format.ID][]file{}, sessions: map[format.ID][]file{},
+		markers: map[format.ID]plumbing.Hash{}, strays: map[string]format.ID{}, problems: map[string]string{}}
+}
+
+// advance returns the catalog of another commit, and leaves c as it is.
+func (c *Catalog) advance(ctx context.Context, tip string) (*Catalog, error) {
+	next := &Catalog{store: c.store, findings: maps.Clone(c.findings), sessions: maps.Clone(c.sessions),
+		markers: maps.Clone(c.markers), strays: maps.Clone(c.strays), problems: maps.Clone(c.problems),
+		records: slices.Clone(c.records), journal: journal{c.journal.since, slices.Clip(c.journal.files)}}
+	apply := func(change pathChange) (err error) {
+		f := file{entry: change.to, path: change.path}
+		if f.exists() && isRecord(f.path) {
+			f, err = c.describe(f.path, f.entry)
+		}
+		if next.put(f); next.journal.since != "" {
+			next.journal.files = append(next.journal.files, f)
+		}
+		return err
+	}
+	err := c.store.walkChanges(c.Tip, tip, apply)
+	if err != nil && c.Tip != "" { // git may have pruned that commit
+		next = c.store.emptyCatalog()
+		err = c.store.walkChanges("", tip, apply)
+	}
+	if next.Tip = tip; err == nil {
+		next.deleted, err = c.deletedUpTo(ctx, tip)
+	}
+	return next, err
+}
+
+// idAt returns the id of the record that the catalog has at a path, if it has one there.
+func (c *Catalog) idAt(path string) format.ID { return cmp.Or(c.strays[path], format.PathID(path)) }
+
+// put makes f what the catalog has at its path; without an entry, nothing.
+func (c *Catalog) put(f file) {
+	if id := markedBy(f.path); id != "" {
+		if c.markers[id] = f.blob; !f.exists() {
+			delete(c.markers, id) // if it had a twin in another folder, the log still shows it as seen
+		}
+		return
+	}
+	group, old := c.group(f.path), c.idAt(f.path)
+	c.setFiles(group, old, slices.DeleteFunc(slices.Clone(group[old]), func(other file) bool { return other.path == f.path }))
+	delete(c.strays, f.path)
+	delete(c.problems, f.path)
+	switch name := f.path[strings.LastIndexByte(f.path, '/')+1:]; {
+	case !f.exists():
+	case isRecord(f.path):
+		if f.Error != "" {
+			c.problems[f.path] = f.Error
+		}
+		if f.ID != format.PathID(f.path) {
+			c.strays[f.path] = f.ID
+		}
+		if f.ID != "" {
+			c.setFiles(group, f.ID, append(slices.Clip(group[f.ID]), f))
+		}
+	case isFinding(f.path) && !strings.HasPrefix(name, ".") && name != "README.md":
+		c.problems[f.path] = "its name does not end in .yaml"
+	}
+}
+
+// setFiles replaces the files of an id. An earlier catalog may share the old list.
+func (c *Catalog) setFiles(group map[format.ID][]file, id format.ID, files []file) {
+	if old := group[id]; old != nil && old[0].Session != nil {
+		c.records = slices.DeleteFunc(c.records, func(s *format.Session) bool { return s == old[0].Session })
+	}
+	if len(files) == 0 {
+		delete(group, id)
+		return
+	}
+	rank(files)
+	if group[id] = files; files[0].Session != nil {
+		c.records = append(c.records, files[0].Session)
+	}
 }
 
 func (c *Catalog) group(path string) map[format.ID][]file {
@@ -168,9 +193,10 @@ func (c *Catalog) describe(path string, at entry) (file, error) {
 		f.Error = "not a regular file"
 		return f, nil
 	}
-	if known, ok := c.cache.Files[cacheKey(path, at.blob)]; ok {
-		f.summary = known
-		return f, nil
+	for _, known := range c.group(path)[c.idAt(path)] {
+		if known.path == path && known.entry == at {
+			return known, nil
+		}
 	}
 	data, err := c.read(f)
 	if errors.Is(err, format.ErrTooLarge) {
@@ -180,13 +206,13 @@ func (c *Catalog) describe(path string, at entry) (file, error) {
 	if err != nil {
 		return f, err
 	}
-	if err := f.parse(data); err != nil {
+	if err := f.parse(data, &c.store.decoded); err != nil {
 		f.Error = redact.String(err.Error())
 	}
 	return f, nil
 }
 
-func (f *file) parse(data []byte) error {
+func (f *file) parse(data []byte, decoded *decodedSessions) error {
 	if isFinding(f.path) {
 		finding, err := format.DecodeFinding(f.path, data)
 		if err == nil {
@@ -195,7 +221,7 @@ func (f *file) parse(data []byte) error {
 		}
 		return err
 	}
-	session, err := format.DecodeSession(data)
+	session, err := decoded.decode(data)
 	if err == nil {
 		session.Task, session.Slices, session.Tools = "", nil, nil
 		f.summary = summary{ID: format.SessionID(session.Name), Session: session, Edited: format.Edited(f.path, data)}
@@ -231,37 +257,36 @@ func rank(files []file) {
 	slices.SortFunc(files, func(a, b file) int { return cmp.Or(cmp.Compare(worth(b), worth(a)), cmp.Compare(a.path, b.path)) })
 }
 
-// choose settles which file of each id readers see.
-func (c *Catalog) choose() {
-	for _, group := range []map[format.ID][]file{c.findings, c.sessions} {
-		for _, files := range group {
-			rank(files)
-			for _, id := range files[0].Supersedes {
-				c.replaced[id] = c.replaced[id] || id != files[0].ID
-			}
-			for _, id := range files[0].Contradicts {
-				c.disputes[id], c.disputes[files[0].ID] = append(c.disputes[id], files[0].ID), append(c.disputes[files[0].ID], id)
-			}
+// derive works out what is not cached.
+func (c *Catalog) derive() {
+	slices.SortStableFunc(c.records, format.CompareSessions) // quick, as they are nearly in order
+	c.replaced, c.disputes, c.sketches = map[format.ID]bool{}, map[format.ID][]format.ID{}, map[plumbing.Hash]format.Sketch{}
+	for _, files := range c.findings {
+		for _, id := range files[0].Supersedes {
+			c.replaced[id] = c.replaced[id] || id != files[0].ID
 		}
+		for _, id := range files[0].Contradicts {
+			c.disputes[id], c.disputes[files[0].ID] = append(c.disputes[id], files[0].ID), append(c.disputes[files[0].ID], id)
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(c.problems)) {
+		c.Problems = append(c.Problems, Problem{path, c.problems[path]})
 	}
 }
 
-// deletedIDs finds the ids that are known only from the ref's log, reading
-// just the commits since the cached tip if that is an ancestor.
-func (c *Catalog) deletedIDs(ctx context.Context) (map[format.ID]bool, error) {
-	if c.Tip == "" {
+// deletedUpTo finds the ids that are known only from the log of a commit,
+// reading just the commits since the catalog's if that is an ancestor.
+func (c *Catalog) deletedUpTo(ctx context.Context, tip string) (map[format.ID]bool, error) {
+	if tip == "" {
 		return nil, nil
-	}
-	if c.Tip == c.cache.Tip {
-		return c.cache.Deleted, nil
 	}
 	deleted := map[format.ID]bool{}
 	since := ""
-	if c.cache.Tip != "" && c.store.isAncestor(ctx, c.cache.Tip, c.Tip) {
-		maps.Copy(deleted, c.cache.Deleted)
-		since = c.cache.Tip
+	if c.Tip != "" && c.store.isAncestor(ctx, c.Tip, tip) {
+		maps.Copy(deleted, c.deleted)
+		since = c.Tip
 	}
-	return deleted, c.store.addDeleted(ctx, deleted, since, c.Tip)
+	return deleted, c.store.addDeleted(ctx, deleted, since, tip)
 }
 
 // addDeleted adds the ids whose files were deleted after one commit, up to another.

@@ -110,7 +110,9 @@ func work(ctx context.Context, repo *git.Repo, state local.Dir) bool {
 // modelWork is like work. Packages mine and index keep what their calls came to.
 func modelWork(ctx context.Context, repo *git.Repo, state local.Dir) bool {
 	removeErr := os.Remove(state.Path(modelDue))
-	if err := catch(func() error { return refreshAnywhere(ctx, repo, state, repo.Config(model.ProviderKey) != "", mine.Recent) }); err != nil {
+	if err := catch(func() error {
+		return refreshAnywhere(ctx, repo, state, repo.Config(model.ProviderKey) != "", mine.Recent)
+	}); err != nil {
 		appendLog(state, "error: "+err.Error())
 	}
 	return gone(removeErr)

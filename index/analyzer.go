@@ -3,11 +3,12 @@ package index
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
-	"github.com/blugelabs/bluge/analysis"
 
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 )
@@ -33,14 +34,20 @@ func isCJK(r rune) bool {
 	return r >= 0x1100 && (unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul) || r == 'ー')
 }
 
-func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
+func inWord(r rune) bool {
+	if r < utf8.RuneSelf {
+		return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
+	}
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+}
 
 func analyze(text string) []word {
-	var words []word
-	text = strings.NewReplacer("n't", " not", "n’t", " not").Replace(text)
+	words := make([]word, 0, strings.Count(text, " ")+1)
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "n't", " not"), "n’t", " not")
 	for chunk := range strings.FieldsFuncSeq(text, func(r rune) bool { return !inWord(r) && !strings.ContainsRune("_-./:@", r) }) {
 		for chunk != "" {
-			cjk := isCJK([]rune(chunk[:min(len(chunk), 4)])[0])
+			first, _ := utf8.DecodeRuneInString(chunk)
+			cjk := isCJK(first)
 			end := strings.IndexFunc(chunk, func(r rune) bool { return isCJK(r) != cjk })
 			if end < 0 {
 				end = len(chunk)
@@ -74,7 +81,8 @@ func newWord(chunk string) (w word) {
 	if chunk == "" || len(chunk) > longestTerm {
 		return w
 	}
-	pieces := split(chunk)
+	var room [8]string
+	pieces := split(room[:0], chunk)
 	for _, piece := range pieces {
 		if piece = strings.ToLower(piece); !stopWords[piece] {
 			w.parts = append(w.parts, stem(piece))
@@ -83,15 +91,15 @@ func newWord(chunk string) (w word) {
 	if len(pieces) > 1 || chunk[0] == '-' {
 		whole := strings.ToLower(chunk)
 		w.whole = []string{whole}
-		if name, _, _ := strings.Cut(whole[strings.LastIndexByte(whole, '/')+1:], ":"); name != whole && (strings.Contains(name, ".") || len(split(chunk[strings.LastIndexByte(chunk, '/')+1:])) > 1) {
+		if name, _, _ := strings.Cut(whole[strings.LastIndexByte(whole, '/')+1:], ":"); name != whole && (strings.Contains(name, ".") || len(split(nil, chunk[strings.LastIndexByte(chunk, '/')+1:])) > 1) {
 			w.whole = append(w.whole, name)
 		}
 	}
 	return w
 }
 
-// split cuts at punctuation and at changes of case: parseHTTPConfig, foo_bar, os.ReadFile.
-func split(chunk string) (pieces []string) {
+// split appends the pieces of a chunk, cut at punctuation and at changes of case: parseHTTPConfig, foo_bar, os.ReadFile.
+func split(pieces []string, chunk string) []string {
 	for piece := range strings.FieldsFuncSeq(chunk, func(r rune) bool { return !inWord(r) }) {
 		start := 0
 		for i := 1; i < len(piece); i++ {
@@ -116,21 +124,27 @@ func stem(term string) string {
 	if len(term) <= 3 {
 		return term
 	}
-	env := snowballstem.NewEnv(term)
-	english.Stem(env)
-	return env.Current()
+	stems.Lock()
+	defer stems.Unlock()
+	stemmed, ok := stems.of[term]
+	if !ok {
+		const mostKept = 1 << 16
+		if stems.of == nil || len(stems.of) == mostKept {
+			stems.of = map[string]string{}
+		}
+		term = strings.Clone(term)
+		env := snowballstem.NewEnv(term)
+		english.Stem(env)
+		stemmed = env.Current()
+		stems.of[term] = stemmed
+	}
+	return stemmed
 }
 
-// analyzer is bluge's view of analyze.
-type analyzer struct{}
-
-func (analyzer) Analyze(input []byte) (stream analysis.TokenStream) {
-	for _, w := range analyze(string(input)) {
-		for _, term := range w.terms() {
-			stream = append(stream, &analysis.Token{Term: []byte(term), PositionIncr: 1})
-		}
-	}
-	return stream
+// stems remembers the stemmer's answers, as it is slow and words recur.
+var stems struct {
+	sync.Mutex
+	of map[string]string
 }
 
 // Highlight returns text with mark applied to each word that the query would match.

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/blugelabs/bluge"
-
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 )
 
@@ -87,7 +85,7 @@ func (ix *Index) outcome(ctx context.Context, r Result) (Result, error) {
 	}
 	request := r.Content
 	err := ix.read(ctx, func() error {
-		return each(ctx, ix.reader, bluge.NewAllMatches(keyword(sessionField, r.Session)), func(_ string, d *document, _ float64) {
+		return ix.reader.each(selection{idField: {r.Session}}, func(d *document) {
 			for _, slice := range d.Slices {
 				if slice.Turn == r.Turn && slice.Type != format.Prompt && r.Type != string(format.Result) {
 					r.Type, r.ID, r.Content, r.Request = string(slice.Type), slice.ID, slice.Content, request

@@ -6,8 +6,6 @@ import (
 	"maps"
 	"slices"
 	"time"
-
-	"github.com/blugelabs/bluge"
 )
 
 // meaning holds the documents that are near a query in meaning, each with how
@@ -84,7 +82,7 @@ func (m meaning) raise(d *document, score float64) float64 {
 }
 
 // nearest visits the documents of some types that are nearest in meaning, apart from those met already.
-func (ix *Index) nearest(ctx context.Context, q *weighedQuery, types []string, met map[documentKey]bool, visit func(*document)) error {
+func (ix *Index) nearest(q *weighedQuery, types []string, met map[documentKey]bool, visit func(*document)) error {
 	const most = 20
 	var owners []string
 	for _, key := range slices.SortedFunc(maps.Keys(q.meaning), func(a, b documentKey) int {
@@ -97,7 +95,7 @@ func (ix *Index) nearest(ctx context.Context, q *weighedQuery, types []string, m
 	if len(owners) == 0 {
 		return nil
 	}
-	return ix.documents(ctx, q.Filter, types, owners, func(d *document) {
+	return ix.documents(q.Filter, types, owners, func(d *document) {
 		if key := d.key(); q.meaning[key] > 0 && !met[key] {
 			visit(d)
 		}
@@ -105,14 +103,13 @@ func (ix *Index) nearest(ctx context.Context, q *weighedQuery, types []string, m
 }
 
 // documents visits those of some types that pass a filter and, if any are given, belong to the owners.
-func (ix *Index) documents(ctx context.Context, filter Filter, types, owners []string, visit func(*document)) error {
-	query := filter.query(types)
-	if len(owners) > 0 {
-		either := bluge.NewBooleanQuery()
-		for _, owner := range owners {
-			either.AddShould(keyword("_id", owner), keyword(sessionField, owner))
-		}
-		query.AddMust(either)
+func (ix *Index) documents(filter Filter, types, owners []string, visit func(*document)) error {
+	selected, err := filter.selection(ix.reader, types)
+	if err != nil {
+		return err
 	}
-	return each(ctx, ix.reader, bluge.NewAllMatches(query), func(_ string, d *document, _ float64) { visit(d) })
+	if len(owners) > 0 {
+		selected[idField] = owners
+	}
+	return ix.reader.each(selected, visit)
 }

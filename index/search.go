@@ -6,8 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/blugelabs/bluge"
-
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 )
 
@@ -68,10 +66,10 @@ func (ix *Index) Search(ctx context.Context, query Query) ([]Result, error) {
 	q.meaning = ix.meaningOf(ctx, q)
 	err := ix.read(ctx, func() (err error) {
 		counts := newFrequencies(ix.reader)
-		if findings, err = ix.retrieve(ctx, q.weigh(counts, findingFloor), []string{FindingType}, limit); err != nil {
+		if findings, err = ix.retrieve(q.weigh(counts, findingFloor), []string{FindingType}, limit); err != nil {
 			return err
 		}
-		work, err = ix.retrieve(ctx, q.weigh(counts, 0), []string{string(format.Prompt), string(format.Result), string(format.ToolPattern)}, limit)
+		work, err = ix.retrieve(q.weigh(counts, 0), []string{string(format.Prompt), string(format.Result), string(format.ToolPattern)}, limit)
 		return cmp.Or(err, counts.err)
 	})
 	if err != nil {
@@ -97,7 +95,7 @@ func (ix *Index) Search(ctx context.Context, query Query) ([]Result, error) {
 }
 
 // retrieve scores the documents of some types that BM25 ranks highest, or that are nearest in meaning.
-func (ix *Index) retrieve(ctx context.Context, q *weighedQuery, types []string, limit int) (results []Result, err error) {
+func (ix *Index) retrieve(q *weighedQuery, types []string, limit int) (results []Result, err error) {
 	if len(q.Filter.Types) > 0 {
 		types = slices.DeleteFunc(types, func(t string) bool { return !slices.Contains(q.Filter.Types, t) })
 	}
@@ -122,13 +120,13 @@ func (ix *Index) retrieve(ctx context.Context, q *weighedQuery, types []string, 
 		}
 		results = append(results, r)
 	}
-	if slices.ContainsFunc(q.weighed, q.known) {
+	selected, err := q.Filter.selection(ix.reader, types)
+	if err == nil && slices.ContainsFunc(q.weighed, q.known) {
 		const candidates = 40
-		request := bluge.NewTopNSearch(max(candidates, 2*limit), q.Filter.query(types).AddMust(q.candidates()))
-		err = each(ctx, ix.reader, request, func(_ string, d *document, bm25 float64) { add(d, bm25) })
+		err = ix.best(selected, q.candidates(), max(candidates, 2*limit), add)
 	}
 	if err == nil {
-		err = ix.nearest(ctx, q, types, met, func(d *document) { add(d, 0) })
+		err = ix.nearest(q, types, met, func(d *document) { add(d, 0) })
 	}
 	return results, err
 }

@@ -169,7 +169,7 @@ func (v *vectors) fill(ctx context.Context, ix *Index) error {
 	var findings, turns []*document
 	err := ix.read(ctx, func() error {
 		findings, turns = nil, nil
-		return ix.documents(context.WithoutCancel(ctx), Filter{}, []string{FindingType, string(format.Prompt), string(format.Result)}, nil, func(d *document) {
+		return ix.documents(Filter{}, []string{FindingType, string(format.Prompt), string(format.Result)}, nil, func(d *document) {
 			if d.Finding != nil {
 				findings = append(findings, d)
 			} else {

@@ -5,7 +5,6 @@
 package mine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -104,8 +103,7 @@ type run struct {
 	project *extract.Project
 	listed  []extract.File
 
-	waiting    []rules.Candidate // from earlier runs
-	unreadable int               // logs that were identified, and then could not be read
+	unreadable int // logs that were identified, and then could not be read
 }
 
 // mined is what remains of a session once it has been read.
@@ -125,13 +123,9 @@ func (r *run) gather(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	project, err := openProject(ctx, r.store)
-	if err != nil {
-		return err
-	}
+	project := extract.ProjectOf(ctx, r.store.Repo())
 	r.logs = loadLogs(r.store.Repo(), r.slices)
-	var kept bool
-	if r.waiting, kept = local.Load[[]rules.Candidate](r.dir, waitingFile, cacheVersion); !kept {
+	if _, kept := r.dir.LoadBytes(waitingFile, cacheVersion); !kept {
 		r.logs.mineAgain()
 	}
 	files, err := r.files(ctx, project)
@@ -148,10 +142,6 @@ func (r *run) gather(ctx context.Context) (err error) {
 			"name an agent's log, or a folder of them; `git knowledge status` says where they are kept")
 	}
 	return nil
-}
-
-func openProject(ctx context.Context, store *gitstore.Store) (*extract.Project, error) {
-	return extract.OpenProject(ctx, cmp.Or(store.Repo().Top, store.Repo().GitDir))
 }
 
 func (r *run) read(ctx context.Context, project *extract.Project, families [][]extract.Log) error {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/git-knowledge/git-knowledge/extract"
+
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/model"
@@ -51,14 +53,10 @@ func (m *modelRun) countPending(ctx context.Context) (n int) {
 	if err != nil {
 		return 0
 	}
-	project, err := openProject(ctx, m.store)
-	if err != nil {
-		return 0
-	}
 	for _, record := range catalog.Sessions() {
 		m.records[record.Name] = record
 	}
-	files, _ := project.Files(nil)
+	files, _ := extract.ProjectOf(ctx, m.store.Repo()).Files(nil)
 	for _, f := range loadLogs(m.store.Repo(), true).families(files, false) {
 		n += len(m.queue.pending(f, Backlog, m.records))
 	}

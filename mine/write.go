@@ -12,6 +12,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/internal/rules"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/internal/text"
@@ -29,10 +30,12 @@ func (r *run) write(ctx context.Context) error {
 		return err
 	}
 	r.expand(ctx)
+	earlier, _ := local.Load[[]rules.Candidate](r.dir, waitingFile, cacheVersion) // without them, every log has been read again
 	var w *writer
 	err = r.store.Update(ctx, func(change *gitstore.Change) error {
-		w = &writer{Change: change, links: maps.Clone(links), records: map[string]*format.Session{}, suppressed: map[format.ID]bool{}}
-		return w.apply(r.mined, slices.Clone(r.waiting), r.slices)
+		w = &writer{Change: change, links: maps.Clone(links), fresh: map[string]*format.Session{},
+			suppressed: map[format.ID]bool{}}
+		return w.apply(r.mined, slices.Clone(earlier), r.slices)
 	})
 	if err != nil {
 		return err
@@ -51,6 +54,7 @@ type writer struct {
 	*gitstore.Change
 	links   map[string][]string
 	records map[string]*format.Session // as they will be
+	fresh   map[string]*format.Session // of those, the ones read in this run
 
 	written, linked, reinforced int
 	suppressed                  map[format.ID]bool
@@ -60,6 +64,7 @@ type writer struct {
 
 func (w *writer) apply(sessions []*mined, earlier []rules.Candidate, prompts bool) error {
 	stored := w.Sessions()
+	w.records = make(map[string]*format.Session, len(stored)+len(sessions))
 	for _, s := range stored {
 		w.records[s.Name] = s
 	}
@@ -80,9 +85,8 @@ func (w *writer) apply(sessions []*mined, earlier []rules.Candidate, prompts boo
 			sightings = append(sightings, c)
 		}
 	}
-	before := tally.New(stored)
-	after := tally.New(slices.SortedFunc(maps.Values(w.records), format.CompareSessions))
-	for _, id := range w.Findings() {
+	before, after := w.tallies(stored, sightings)
+	for _, id := range w.observed() {
 		if after.Support(id) > before.Support(id) {
 			w.reinforced++
 		}
@@ -96,6 +100,31 @@ func (w *writer) apply(sessions []*mined, earlier []rules.Candidate, prompts boo
 	w.keepWaiting(sightings)
 	w.Message = w.notice()
 	return nil
+}
+
+// observed returns the present findings that the records written have seen.
+func (w *writer) observed() (ids []format.ID) {
+	for _, s := range w.fresh {
+		for _, o := range s.Observed {
+			if w.Has(o.ID) {
+				ids = append(ids, o.ID)
+			}
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// tallies counts the claims that this run bears on, without and with its records.
+func (w *writer) tallies(stored []*format.Session, sightings []rules.Candidate) (before, after *tally.Tally) {
+	ids := w.observed()
+	before = tally.Of(stored, ids...)
+	for _, c := range sightings {
+		ids = append(ids, c.ID, c.Rival, c.Among)
+	}
+	all := append(slices.DeleteFunc(slices.Clone(stored), func(s *format.Session) bool { return w.fresh[s.Name] != nil }), slices.Collect(maps.Values(w.fresh))...)
+	slices.SortStableFunc(all, format.CompareSessions)
+	return before, tally.Of(all, ids...)
 }
 
 // putSession writes a session's record and returns its sightings, or nil if the
@@ -144,7 +173,7 @@ func (w *writer) putSession(m *mined) ([]rules.Candidate, error) {
 	if changed {
 		w.written++
 	}
-	w.records[record.Name] = &record
+	w.records[record.Name], w.fresh[record.Name] = &record, &record
 	return sightings, err
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // Result is how a command, or a whole command line, ended.
@@ -34,7 +35,7 @@ func (r *Run) Works() bool { return !r.Tool.Inspects() }
 
 const maxErrors = 40
 
-var failedCd = lazy(`(?im)^[^\n]{0,30}\bcd:[^\n]*(?:no such file|can't cd)`)
+var failedCd = text.Pattern(`(?im)^[^\n]{0,30}\bcd:[^\n]*(?:no such file|can't cd)`)
 
 // Blame splits a command line into its commands and works out which of them
 // passed and which failed, from the line's exit status and its output.
@@ -98,7 +99,7 @@ func Blame(line, output string, exit Result) []Run {
 func blameIdler(runs []Run, output string) bool {
 	const brief = 1000 // bytes; in a longer output, something did run
 	first := slices.IndexFunc(runs, func(r Run) bool { return r.Works() })
-	if first < 0 || len(output) > brief || slices.ContainsFunc(runs[first+1:], func(r Run) bool { return r.Works() }) {
+	if first < 0 || len(output) > brief || !strings.Contains(output, "No ") || slices.ContainsFunc(runs[first+1:], func(r Run) bool { return r.Works() }) {
 		return false
 	}
 	line := strings.TrimSpace(idle().FindString(output))

@@ -38,8 +38,7 @@ func stepsOf(s *extract.Session) []*step {
 			add(nil, e.Path)
 			continue
 		}
-		exit := map[extract.Status]diagnose.Result{extract.OK: diagnose.Passed, extract.Failed: diagnose.Failed}[e.Status]
-		runs := diagnose.Blame(e.Command, e.Output, exit)
+		runs := e.Runs()
 		for n := range runs {
 			// What we printed ourselves is no evidence, nor is a program whose name was redacted.
 			if run := &runs[n]; run.Tool.Name != "git-knowledge" && run.Tool.Head() != "git knowledge" && !strings.Contains(run.Args[0], "REDACTED") {
@@ -66,6 +65,15 @@ func (o *observer) after(s *step, calls int) []*step {
 		}
 	}
 	return next
+}
+
+// reach is how many steps a rule looks to either side. Few sessions have so
+// many; the limit keeps the time for an endless one in proportion.
+const reach = 2000
+
+// around returns the steps within reach of s, s among them.
+func (o *observer) around(s *step) []*step {
+	return o.steps[max(0, s.n-reach):min(len(o.steps), s.n+reach)]
 }
 
 // identity names what a command runs, the same for spellings that mean the
