@@ -26,7 +26,7 @@ func (s *Session) dropEchoes() {
 			e.Output = ""
 		case e.Kind == Shell && e.ShowsKnowledge():
 			// The other commands of the line cannot be told apart, except for a commit.
-			e.Output = strings.Join(commitLine.FindAllString(e.Output, -1), "\n")
+			e.Output = strings.Join(commitLine().FindAllString(e.Output, -1), "\n")
 			if e.Status == Failed {
 				e.Status, e.Exit = Unknown, 0
 			}

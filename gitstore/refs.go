@@ -21,6 +21,7 @@ func (s *Store) move(ctx context.Context, from, to, why string) error {
 		return s.updateRef(ctx, s.ref, s.ref, from, to)
 	})
 	if err == nil {
+		s.upkeep(ctx)
 		return nil
 	}
 	if now, readErr := s.resolve(s.ref); readErr == nil && now != from {

@@ -26,6 +26,7 @@ func (q *weighedQuery) score(d *document, bm25 float64) float64 {
 		support := f.Confidence * float64(len(f.Sources)+1) / float64(len(f.Sources)+6)
 		score = match*(0.72+0.18*support) + 0.1*lexical
 	}
+	score = q.meaning.raise(d, score)
 	// The same error about another flag or tool has another cause.
 	if q.subject != "" && has[q.subject] == 0 {
 		return score / 3
@@ -37,8 +38,9 @@ func (q *weighedQuery) score(d *document, bm25 float64) float64 {
 // it. A word that is only a piece of a path or an identifier counts for less.
 func strengths(text string) map[string]float64 {
 	const ofFew, ofMany, many = 0.9, 0.55, 4
-	has := map[string]float64{}
-	for _, w := range analyze(text) {
+	words := analyze(text)
+	has := make(map[string]float64, len(words))
+	for _, w := range words {
 		strength := 1.0
 		if len(w.parts) >= many {
 			strength = ofMany

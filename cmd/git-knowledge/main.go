@@ -58,6 +58,7 @@ type cli struct {
 }
 
 func main() {
+	tuneCollector()
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

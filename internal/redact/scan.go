@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	ahocorasick "github.com/BobuSumisu/aho-corasick"
+	"github.com/git-knowledge/git-knowledge/internal/keywords"
 )
 
 // A rule finds one kind of secret: its pattern's first non-empty group, or
@@ -19,30 +19,20 @@ type rule struct {
 	// secret comes next. If operators is set, one of them must stand between.
 	local     bool
 	operators string
+	// quick, if set, gives a test that a text must pass for the pattern to match.
+	quick func() func(string) bool
 	// harmless, if set, clears a match.
 	harmless func(secret, match string) bool
 }
 
-type scanner struct {
-	keywords *ahocorasick.Trie
-	rules    [][]*rule // by keyword number
-}
-
-var loadScanner = sync.OnceValue(func() *scanner {
-	var s scanner
-	numbers := map[string]int{}
-	builder := ahocorasick.NewTrieBuilder()
+var rulesByKeyword = sync.OnceValue(func() *keywords.Set[*rule] {
+	set := new(keywords.Set[*rule])
 	for _, r := range append(contextRules(), gitleaksRules()...) {
 		for _, word := range r.keywords {
-			if _, ok := numbers[word]; !ok {
-				numbers[word], s.rules = len(s.rules), append(s.rules, nil)
-				builder.AddString(word)
-			}
-			s.rules[numbers[word]] = append(s.rules[numbers[word]], r)
+			set.Add(word, r)
 		}
 	}
-	s.keywords = builder.Build()
-	return &s
+	return set
 })
 
 // How far a secret may lie from its keyword. Patterns run on these windows
@@ -68,27 +58,22 @@ func (r *rule) window(s string, start, end int) (span, bool) {
 }
 
 func findSecrets(s string) []span {
-	scan := loadScanner()
 	windows := map[*rule][]span{}
-	scan.keywords.Walk(lowerASCII(s), func(last, length, keyword int64) bool {
-		for _, r := range scan.rules[keyword] {
-			window, ok := r.window(s, int(last-length+1), int(last+1))
-			if !ok {
-				continue
-			}
-			// Growing a window past one just grown would be quadratic in a long word.
-			if list := windows[r]; len(list) > 0 && window.end <= list[len(list)-1].end {
-				continue
-			}
-			window = widen(s, window.start, window.end)
-			if list := windows[r]; len(list) > 0 && window.start <= list[len(list)-1].end {
-				list[len(list)-1].end = window.end
-			} else {
-				windows[r] = append(list, window)
-			}
+	for match := range rulesByKeyword().In(string(lowerASCII(s))) {
+		r := match.Value
+		window, ok := r.window(s, match.Start, match.End)
+		list := windows[r]
+		// Growing a window past one just grown would be quadratic in a long word.
+		if !ok || len(list) > 0 && window.end <= list[len(list)-1].end {
+			continue
 		}
-		return true
-	})
+		window = widen(s, window.start, window.end)
+		if len(list) > 0 && window.start <= list[len(list)-1].end {
+			list[len(list)-1].end = window.end
+		} else {
+			windows[r] = append(list, window)
+		}
+	}
 	var found []span
 	for r, list := range windows {
 		for _, window := range list {
@@ -110,7 +95,9 @@ func widen(s string, start, end int) span {
 }
 
 func (r *rule) find(s string, window span, found []span) []span {
-	s = s[window.start:window.end]
+	if s = s[window.start:window.end]; r.quick != nil && !r.quick()(s) {
+		return found
+	}
 	for _, at := range r.pattern().FindAllStringSubmatchIndex(s, -1) {
 		group := r.group
 		for i := 1; group == 0 && i < len(at)/2; i++ {
