@@ -30,7 +30,7 @@ type manifest struct {
 }
 
 // Raise manifestVersion when the analyzer or the documents change.
-const manifestFile, manifestVersion = "index.manifest", 10
+const manifestFile, manifestVersion = "index.manifest", 11
 
 // A seal shows whether a file is as it was written. bluge reads no checksums,
 // and answers wrongly from damaged files.
