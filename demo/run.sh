@@ -49,3 +49,13 @@ show 'git knowledge search "how do I run the linter"'
 show 'git knowledge search "package shop/api: build constraints exclude all Go files in /src/shop/api"'
 show 'git knowledge search "what was the fix for the coupon total"'
 show "git knowledge show $(git knowledge list --tag errcheck | awk 'NR == 2 { print $1 }')"
+
+git init -q --bare -b main ../origin.git
+git remote add origin ../origin.git
+git push -q origin main
+show 'git knowledge push'
+
+printf '\n# In a fresh clone, a test fails in the same way.\n'
+git clone -q ../origin.git ../teammate
+cd ../teammate
+show "echo 'package shop/e2e: build constraints exclude all Go files in e2e' | git knowledge inject --failure"

@@ -13,6 +13,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
 // An edit returns a file's new content, or nil to have no file. It is given nil if there is none.
@@ -35,12 +36,12 @@ func editFile(path string, change edit) error {
 		return os.Remove(path)
 	}
 	if info, err := os.Stat(path); err == nil {
-		return replaceFile(path, data, info.Mode().Perm())
+		return local.Replace(path, data, info.Mode().Perm())
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	return replaceFile(path, data, 0o644)
+	return local.Replace(path, data, 0o644)
 }
 
 // inWorktree returns where a name leads, relative to top and with slashes. A

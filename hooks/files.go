@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/git"
+	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
 const (
@@ -140,21 +141,7 @@ func writeScript(path, script string) error {
 		}
 		mode = info.Mode().Perm()
 	}
-	return replaceFile(path, []byte(script), mode)
-}
-
-// replaceFile writes a file in one step.
-func replaceFile(path string, data []byte, mode fs.FileMode) error {
-	temp := path + ".git-knowledge"
-	_ = os.Remove(temp) // it could be a link
-	err := os.WriteFile(temp, data, mode)
-	if err == nil {
-		err = errors.Join(os.Chmod(temp, mode), os.Rename(temp, path))
-	}
-	if err != nil {
-		_ = os.Remove(temp)
-	}
-	return err
+	return local.Replace(path, []byte(script), mode)
 }
 
 // runsBlock reports whether the hook at path will start us.

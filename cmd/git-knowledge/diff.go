@@ -40,7 +40,7 @@ func (c *diffCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	return out.result(diff, func() {
 		switch {
 		case printed.Len() > 0:
-			out.line("%s", strings.TrimSuffix(plainKeepingLineEnds(printed.String()), "\n"))
+			out.print(plainKeepingLineEnds(printed.String()))
 		case !diff.Empty():
 			out.diff(diff, c.Sessions)
 		case c.From == "":

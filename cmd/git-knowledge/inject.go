@@ -52,6 +52,3 @@ func (c *injectCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 	}
 	return out.result(block, func() { out.print(block.Text) })
 }
-
-// print writes text that has its own line ends. A write error shows at flush.
-func (p *printer) print(lines string) { _, _ = p.stdout.WriteString(lines) }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"strings"
 	"time"
-	"unicode"
 
 	"golang.org/x/term"
 
@@ -54,6 +53,9 @@ func (p *printer) line(layout string, args ...any) {
 	_, _ = fmt.Fprintf(p.stdout, layout+"\n", args...)
 }
 
+// print writes text that has its own line ends.
+func (p *printer) print(lines string) { _, _ = p.stdout.WriteString(lines) }
+
 func (p *printer) flush() error { return p.stdout.Flush() }
 
 // note prints a line that is not part of the result.
@@ -81,14 +83,7 @@ func (p *printer) result(value any, plain func()) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	// JSON lets through some characters that a terminal obeys.
-	for _, r := range encoded.String() {
-		if r >= 0x7f && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			_, _ = fmt.Fprintf(p.stdout, `\u%04x`, r)
-		} else {
-			_, _ = p.stdout.WriteRune(r) // a write error shows at flush
-		}
-	}
+	p.print(text.InertJSON(encoded.String()))
 	return nil
 }
 

@@ -47,7 +47,7 @@ func scriptParams(dir string) testscript.Params {
 			}
 			return os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitconfig), 0o666)
 		},
-		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"log": cmdLog, "idle": cmdIdle, "byhand": cmdByHand, "team": cmdTeam, "forge": cmdForge, "opencodedb": cmdOpencodeDB},
+		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"log": cmdLog, "idle": cmdIdle, "byhand": cmdByHand, "team": cmdTeam, "holds": cmdHolds, "forge": cmdForge, "opencodedb": cmdOpencodeDB},
 		Condition: condition,
 	}
 }

@@ -25,6 +25,7 @@ type status struct {
 	Error      string              `json:"error,omitempty"` // why the ref cannot be read
 	Hint       string              `json:"hint,omitempty"`
 	Problems   []gitstore.Problem  `json:"problems,omitempty"`
+	Unshared   string              `json:"unshared,omitempty"` // a summary, if there is a remote that lacks anything
 	Hooks      []hooks.Hook        `json:"hooks"`
 	Logs       []mine.Logs         `json:"logs"`
 	LogsError  string              `json:"logs_error,omitempty"` // why the logs cannot be counted
@@ -41,6 +42,12 @@ func (*statusCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		s.Error, s.Hint = err.Error(), hint.Of(err)
 	} else {
 		s.Commit, s.Findings, s.Sessions, s.Problems = catalog.Tip, len(catalog.Findings()), len(catalog.Sessions()), catalog.Problems
+		if store.Repo().Config("remote."+store.Remote()+".url") != "" {
+			if diff, err := store.Diff(ctx, "", ""); err == nil && !diff.Empty() { // `diff` would give the error
+				s.Unshared = diff.Summary()
+			}
+		}
+		out.warnUnmerged(store)
 	}
 	if s.Hooks, err = hooks.Status(ctx, store); err != nil {
 		return err
@@ -70,7 +77,15 @@ func (s *status) print(out *printer) {
 	for _, problem := range s.Problems {
 		row("", out.paint(yellow, safe("unreadable: "+problem.Path+": "+problem.Error)))
 	}
+	if s.Unshared != "" {
+		row("Unshared", s.Unshared+"; see `git knowledge diff`")
+	}
 	row("Hooks", s.describeHooks(out))
+	for _, hook := range s.Hooks {
+		if hook.Todo != "" {
+			row("", out.paint(yellow, hook.Event+": "+hook.Todo))
+		}
+	}
 	label := "Logs"
 	var absent []string
 	for _, logs := range s.Logs {

@@ -88,7 +88,7 @@ func visit(node *yaml.Node, field, name string, replace func(Text) string) {
 
 func knownField(name string) bool {
 	return slices.ContainsFunc([]reflect.Type{reflect.TypeFor[Finding](), reflect.TypeFor[Evidence](), reflect.TypeFor[Session](),
-		reflect.TypeFor[ToolUse](), reflect.TypeFor[Slice](), reflect.TypeFor[Observation]()}, func(t reflect.Type) bool { return hasField(t, name) })
+		reflect.TypeFor[ToolUse](), reflect.TypeFor[Slice](), reflect.TypeFor[Observation](), reflect.TypeFor[Span]()}, func(t reflect.Type) bool { return hasField(t, name) })
 }
 
 func hasField(t reflect.Type, name string) bool {

@@ -13,6 +13,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/block"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/internal/markdown"
 )
 
@@ -112,14 +113,5 @@ func replaceFile(file, content string) error {
 	if err != nil {
 		return err
 	}
-	temp, err := os.CreateTemp(filepath.Dir(target), ".git-knowledge-*")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(temp.Name()) }()
-	_, err = temp.WriteString(content)
-	if err := errors.Join(err, temp.Chmod(info.Mode()), temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), target)
+	return local.Replace(target, []byte(content), info.Mode().Perm())
 }
