@@ -171,7 +171,7 @@ func TestFailedWriteLeavesNothing(t *testing.T) {
 		mustAdd(t, store, "kept")
 		// fast-import writes its pack here; a file in the folder's place stops root too.
 		pack := filepath.Join(dir, ".git/objects/pack")
-		if err := errors.Join(os.Remove(pack), os.WriteFile(pack, nil, 0o666)); err != nil {
+		if err := errors.Join(os.RemoveAll(pack), os.WriteFile(pack, nil, 0o666)); err != nil {
 			t.Fatal(err)
 		}
 		if err := store.Update(t.Context(), add("lost")); err == nil {

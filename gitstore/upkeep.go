@@ -28,7 +28,8 @@ const packingFile, packingVersion = "packing", 1
 func (s *Store) upkeep(ctx context.Context) {
 	dir := local.Of(s.repo)
 	state, _ := local.Load[packing](dir, packingFile, packingVersion)
-	if state.Commits = (state.Commits + 1) % packEvery; state.Commits == 0 && s.mayPack() {
+	if state.Commits++; state.Commits >= packEvery && s.mayPack() {
+		state.Commits = 0
 		if name := s.pack(ctx, s.ref, "--revs", "--unpacked", "--incremental"); name != "" {
 			_, _ = s.repo.Run(ctx, "prune-packed", "-q")
 			state.Packs = s.join(ctx, append(state.Packs, name))
