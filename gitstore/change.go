@@ -20,6 +20,8 @@ type Change struct {
 	deletes   map[string]bool
 	forgotten map[format.ID]bool // those whose earlier, unshared files are to go from history too
 	notes     notes
+
+	rejectedPhrases phrases // nil until a record is put
 }
 
 func newChange(ctx context.Context, catalog *Catalog) *Change {

@@ -62,6 +62,7 @@ func (s *Store) exclusively(ctx context.Context, try func() error) error {
 	for attempt := 1; ; attempt++ {
 		s.wrote, s.began = false, s.folderStamp()
 		err := try()
+		s.release()
 		pruned := err != nil && s.wrote && s.collecting()
 		if !errors.Is(err, errRefMoved) && !pruned || attempt == maxAttempts {
 			return err
@@ -89,9 +90,13 @@ func (s *Store) write(ctx context.Context, parent string, drafts ...draft) (stri
 		return parent, nil
 	}
 	s.wrote = true
-	last, err := s.repo.Feed(ctx, s.stream(parent, drafts), append(durable, "fast-import", "--quiet", "--done", "--date-format=raw-permissive")...)
+	options := durable
+	if s.collecting() { // gc deletes loose objects at any moment, but only those packs that it found at its start
+		options = slices.Concat(durable, []string{"-c", "fastimport.unpackLimit=0"})
+	}
+	last, err := s.repo.Feed(ctx, s.stream(parent, drafts), append(options, "fast-import", "--quiet", "--done", "--date-format=raw-permissive")...)
 	if err == nil {
-		return last, nil
+		return last, s.hold(ctx, parent, last)
 	}
 	reports, _ := filepath.Glob(filepath.Join(s.repo.GitDir, "fast_import_crash_*"))
 	for _, report := range reports {

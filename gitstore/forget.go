@@ -16,6 +16,7 @@ import (
 type Item struct {
 	ID      format.ID `json:"id"`
 	Session string    `json:"session,omitempty"` // its name, if it is a session
+	Sent    bool      `json:"sent"`              // its text was pushed or proposed before it was forgotten
 }
 
 // Forget rejects findings and sessions, named by unique prefixes of their ids:
@@ -31,6 +32,12 @@ func (s *Store) Forget(ctx context.Context, reason string, prefixes ...string) (
 			item, err := change.resolveItem(prefix)
 			if err != nil {
 				return err
+			}
+			for _, f := range change.files(item.ID) {
+				sent, err := change.knownElsewhere(f.path)
+				if item.Sent = item.Sent || sent; err != nil {
+					return err
+				}
 			}
 			if !slices.Contains(items, item) {
 				items = append(items, item)
@@ -62,7 +69,7 @@ func (c *Catalog) resolveItem(prefix string) (Item, error) {
 	case len(sessions) > 1:
 		return Item{}, hint.With(fmt.Errorf("%q starts %d sessions' ids, such as %s and %s", prefix, len(sessions), sessions[0].Name, sessions[1].Name), "give more of the id")
 	case len(sessions) == 1:
-		return Item{format.SessionID(sessions[0].Name), sessions[0].Name}, nil
+		return Item{ID: format.SessionID(sessions[0].Name), Session: sessions[0].Name}, nil
 	}
 	return Item{}, err
 }
@@ -94,76 +101,6 @@ func (c *Change) forget(item Item, reason string) {
 	for _, f := range c.files(item.ID) {
 		c.deletes[f.path] = true
 	}
-}
-
-// withholdForgotten takes the forgotten findings' words out of the unshared
-// session records, where a prompt or an answer may say the same.
-func (c *Change) withholdForgotten() error {
-	var sketches []format.Sketch
-	for id := range c.forgotten {
-		if f, err := c.Finding(id); err == nil {
-			first, err := c.sketch(id)
-			if sketches = append(sketches, format.NewSketch(f.Content), first); err != nil {
-				return err
-			}
-		}
-	}
-	base, err := c.unsharedSince(c.ctx)
-	if err != nil || len(sketches) == 0 {
-		return err
-	}
-	changes, err := c.store.compare(c.ctx, base, c.Tip)
-	if err != nil {
-		return err
-	}
-	for _, change := range changes {
-		id := format.PathID(change.path)
-		if !change.to.exists() || !readable(c.sessions[id]) || c.forgotten[id] {
-			continue
-		}
-		record, err := c.Session(c.sessions[id][0].Session.Name)
-		if err != nil {
-			return err
-		}
-		if withhold(record, sketches) {
-			c.forgotten[id] = true
-			if _, err := c.PutSession(record); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// withoutRejected returns a record without the words of the rejected claims that it observed.
-func (c *Catalog) withoutRejected(s *format.Session) (*format.Session, error) {
-	var sketches []format.Sketch
-	for _, o := range s.Observed {
-		if c.Rejected(o.ID) {
-			sketch, err := c.sketch(o.ID)
-			if sketches = append(sketches, sketch); err != nil {
-				return nil, err
-			}
-		}
-	}
-	record := *s
-	withhold(&record, sketches)
-	return &record, nil
-}
-
-// withhold drops the task and the slices that say any of the claims, and reports whether there were any.
-func withhold(s *format.Session, claims []format.Sketch) (changed bool) {
-	says := func(content string) bool {
-		return slices.ContainsFunc(claims, func(claim format.Sketch) bool { return claim.In(content) })
-	}
-	kept := slices.DeleteFunc(slices.Clone(s.Slices), func(slice format.Slice) bool { return says(slice.Content) })
-	changed = len(kept) < len(s.Slices)
-	// The task is the start of the first prompt, and may end within the claim.
-	if says(s.Task) || changed && says(s.Slices[0].Content) {
-		s.Task, changed = "", true
-	}
-	s.Slices = kept
-	return changed
 }
 
 // unsharedSince returns the commit after which the ref's commits are unshared.

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/git-knowledge/git-knowledge/internal/hint"
 )
 
 // folderStamp changes whenever git makes or removes a file at the top of its
@@ -42,7 +44,7 @@ func (s *Store) pin(ctx context.Context, from, to string) (unpin func(), err err
 		pack, err = s.repo.Feed(ctx, strings.NewReader(pack+"\n"), append(durable, "index-pack", "--stdin", "--keep=git-knowledge")...)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("keep new objects from git gc: %w", err)
+		return nil, hint.With(fmt.Errorf("keep new objects from git gc: %w", err), "try again when gc has ended; check that the disk has room")
 	}
 	verb, name, _ := strings.Cut(strings.TrimSpace(pack), "\t")
 	name, _, _ = strings.Cut(name, "\n")
@@ -51,6 +53,25 @@ func (s *Store) pin(ctx context.Context, from, to string) (unpin func(), err err
 			_ = os.Remove(filepath.Join(s.repo.CommonDir, "objects", "pack", "pack-"+name+".keep")) // left there, it only keeps a small pack
 		}
 	}, nil
+}
+
+// hold pins new commits while a gc runs, until release.
+func (s *Store) hold(ctx context.Context, from, to string) error {
+	if !s.collecting() {
+		return nil
+	}
+	unpin, err := s.pin(ctx, from, to)
+	if err == nil {
+		s.held = append(s.held, unpin)
+	}
+	return err
+}
+
+func (s *Store) release() {
+	for _, unpin := range s.held {
+		unpin()
+	}
+	s.held = nil
 }
 
 // guarded runs an update that points a ref from one commit at another, so that

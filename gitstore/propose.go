@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 )
@@ -31,7 +32,7 @@ func (s *Store) Propose(ctx context.Context, opts ShareOptions) (p *Proposal, er
 	if !ok {
 		return nil, hint.With(fmt.Errorf("a pull request needs a branch, and %s is none", s.ref), "share with `git knowledge push`, or unset knowledge.ref")
 	}
-	branch := "knowledge-review/" + s.reviewName()
+	branch := s.reviewBranch()
 	ref := "refs/heads/" + branch
 	err = s.racing(ctx, []string{s.ref, ref}, func(remotes []string) (err error) {
 		remote, review := remotes[0], remotes[1]
@@ -63,21 +64,24 @@ func (s *Store) Propose(ctx context.Context, opts ShareOptions) (p *Proposal, er
 	return p, err
 }
 
-// reviewName is knowledge.user, or else comes from the user's address.
-func (s *Store) reviewName() string {
+// reviewBranch is named for knowledge.user, or else for the user's address.
+func (s *Store) reviewBranch() string {
 	_, email := s.user()
 	name, _, _ := strings.Cut(email, "@")
 	name = regexp.MustCompile(`^\d+\+`).ReplaceAllString(name, "") // a forge's number for a private address
 	name = strings.ToLower(cmp.Or(s.repo.Config("knowledge.user"), name))
-	return cmp.Or(strings.Join(regexp.MustCompile(`[\pL\pN_]+`).FindAllString(name, -1), "-"), "anonymous")
+	return "knowledge-review/" + cmp.Or(strings.Join(regexp.MustCompile(`[\pL\pN_]+`).FindAllString(name, -1), "-"), "anonymous")
 }
 
 func (s *Store) createBase(ctx context.Context, opts ShareOptions) (string, error) {
 	const message = "Start the knowledge branch"
-	commit, err := s.write(ctx, "", draft{message: message, writes: newRef()})
-	if err == nil {
-		commit, err = s.seal(ctx, commit, "", message)
-	}
+	var commit string
+	err := s.exclusively(ctx, func() (err error) {
+		if commit, err = s.write(ctx, "", draft{message: message, writes: newRef()}); err == nil {
+			commit, err = s.seal(ctx, commit, "", message)
+		}
+		return err
+	})
 	if err != nil {
 		return "", err
 	}
@@ -94,7 +98,7 @@ func (s *Store) createBase(ctx context.Context, opts ShareOptions) (string, erro
 func (r *rebasing) propose(p *Proposal, review string, n notes, opts ShareOptions) error {
 	sc, s, remote := r.ours.scene, r.ours.store, r.theirs.commit
 	want, parent := r.merged.clone(), remote
-	fork, open, err := r.openProposal(p.Branch, review)
+	fork, open, err := r.openProposal(review)
 	if err != nil {
 		return err
 	}
@@ -131,12 +135,12 @@ func (r *rebasing) propose(p *Proposal, review string, n notes, opts ShareOption
 
 // openProposal reports whether the review branch holds changes that have not
 // been merged, by any kind of merge, and from which commit they started.
-func (r *rebasing) openProposal(branch, review string) (fork string, open bool, err error) {
+func (r *rebasing) openProposal(review string) (fork string, open bool, err error) {
 	sc, s := r.ours.scene, r.ours.store
 	if review == "" {
 		return "", false, nil
 	}
-	if err := s.vet(s.Remote()+"'s "+branch, review); err != nil {
+	if err := s.vet(s.Remote()+"'s "+s.reviewBranch(), review); err != nil {
 		return "", false, hint.With(err, "delete that branch, or choose another with `git config knowledge.user NAME`")
 	}
 	if fork, err = s.mergeBase(sc.ctx, review, r.theirs.commit); err != nil {
@@ -180,6 +184,22 @@ func (r *rebasing) keepReview(want, fork, reviewed *view) {
 			want.put(id, resolve(start, resolve(sent, r.merged.state(id), now), r.theirs.state(id)))
 		}
 	}
+}
+
+// contested returns the ids in a diff on which the review branch says otherwise.
+func (r *rebasing) contested(review string, d *Diff) (ids []format.ID) {
+	fork, open, err := r.openProposal(review)
+	if err != nil || !open { // a push does not depend on that branch
+		return nil
+	}
+	want := r.merged.clone()
+	r.keepReview(want, want.at(fork), want.at(review))
+	for _, c := range d.Findings {
+		if !want.state(c.ID).means(r.merged.state(c.ID)) {
+			ids = append(ids, c.ID)
+		}
+	}
+	return ids
 }
 
 // writeProposal returns a commit of want on the remote's. Anyone's proposal may

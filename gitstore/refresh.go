@@ -127,8 +127,10 @@ func (s *Store) rebase(ctx context.Context, remote string) (*rebasing, error) {
 			return nil, err
 		}
 	}
-	r.merged.commit = next
-	return r, errors.Join(s.note(ctx, s.bookmark(mergedMark), remote), r.carryProposal())
+	if r.merged.commit = next; next != tip {
+		err = r.keepNews(ctx)
+	}
+	return r, errors.Join(err, s.note(ctx, s.bookmark(mergedMark), remote), r.carryProposal())
 }
 
 // write replays the unshared commits on the remote's. The changes to an id that

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -81,7 +82,7 @@ func (s *Store) fetch(ctx context.Context, ref string) (string, error) {
 		return "", err
 	}
 	tracking := s.tracking(ref)
-	partial := s.repo.Config("remote."+s.Remote()+".promisor") != ""
+	partial := s.partial()
 	fetch := func(options ...string) error {
 		s.clearLock(ctx, tracking)
 		args := []string{"fetch", "--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc", "--refmap="}
@@ -107,8 +108,10 @@ func (s *Store) fetch(ctx context.Context, ref string) (string, error) {
 	return s.resolve(tracking)
 }
 
-func (s *Store) lacksObjects(ctx context.Context, ref string) bool {
-	out, err := s.repo.Run(ctx, "rev-list", "--objects", "--no-object-names", "--missing=print", ref, "--")
+func (s *Store) partial() bool { return s.repo.Config("remote."+s.Remote()+".promisor") != "" }
+
+func (s *Store) lacksObjects(ctx context.Context, revisions ...string) bool {
+	out, err := s.repo.Run(ctx, slices.Concat([]string{"rev-list", "--objects", "--no-object-names", "--missing=print"}, revisions, []string{"--"})...)
 	return err != nil || strings.Contains(out, "?")
 }
 

@@ -29,7 +29,7 @@ func (s *Store) Restore(ctx context.Context, prefixes ...string) (items []Item, 
 		items = nil
 		for _, id := range slices.Sorted(maps.Keys(found)) {
 			maps.Copy(change.writes, found[id].Files)
-			items = append(items, Item{id, found[id].Session})
+			items = append(items, Item{ID: id, Session: found[id].Session})
 		}
 		change.Message = "Restored " + countItems(items)
 		return err

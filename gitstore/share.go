@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
@@ -18,11 +19,8 @@ type Pulled struct {
 	Absent   bool   `json:"absent"`   // the remote has no knowledge yet
 	Received *Diff  `json:"received"` // how the ref changed
 	Unshared *Diff  `json:"-"`
-	// Overruled holds the unshared edits that gave way to the remote's; Before is the text that was here.
-	Overruled []FindingChange `json:"overruled"`
-	// Rewritten is set if the remote was forced back. What it lost, and did not reject, is unshared again.
-	Rewritten bool      `json:"rewritten"`
-	Problems  []Problem `json:"problems"` // files that cannot be read, and are skipped
+	News
+	Problems []Problem `json:"problems"` // files that cannot be read, and are skipped
 }
 
 // Pull fetches the remote's knowledge and merges it by meaning. The ref is then
@@ -37,22 +35,12 @@ func (s *Store) Pull(ctx context.Context) (*Pulled, error) {
 		return nil, err
 	}
 	sc := r.ours.scene
-	p := &Pulled{Remote: s.Remote(), Absent: remote == "", Overruled: []FindingChange{},
+	p := &Pulled{Remote: s.Remote(), Absent: remote == "", News: s.TakeNews(),
 		Received: r.ours.diff(r.merged, sc.notesBetween(r.base.commit, remote)), Unshared: r.theirs.diff(r.merged, sc.notesBetween(remote, r.merged.commit))}
-	// In a shallow clone, history that is merely cut looks the same.
-	shallow, _ := s.repo.Run(ctx, "rev-parse", "--is-shallow-repository")
-	p.Rewritten = r.rewritten && shallow != "true"
 	// A teammate's file of a finding that we mined too is no news.
 	p.Received.Findings = slices.DeleteFunc(p.Received.Findings, func(c FindingChange) bool {
 		return c.Action == Edited && c.Before != nil && c.After != nil && c.Before.Content == c.After.Content && !r.merged.state(c.ID).files[0].Edited
 	})
-	for _, c := range p.Received.Findings {
-		ours := r.ours.state(c.ID)
-		proposed := r.proposed != nil && ours.means(r.proposed.state(c.ID))
-		if c.Action == Edited && ours.files[0].Edited && !ours.means(r.base.state(c.ID)) && !proposed {
-			p.Overruled = append(p.Overruled, c)
-		}
-	}
 	catalog, err := s.current(ctx)
 	if err != nil {
 		return nil, err
@@ -71,6 +59,8 @@ type ShareOptions struct {
 type Pushed struct {
 	Remote string `json:"remote"`
 	Commit string `json:"commit"` // "" if nothing was sent
+	// Contested names what is sent although a reviewer has changed or deleted it in the user's open proposal.
+	Contested []format.ID `json:"contested"`
 	*Diff
 }
 
@@ -78,10 +68,16 @@ type Pushed struct {
 // on top of it. It never forces, and starts again if someone else pushes first.
 // Nothing is sent if a secret is found.
 func (s *Store) Push(ctx context.Context, opts ShareOptions) (pushed *Pushed, err error) {
-	err = s.racing(ctx, []string{s.ref}, func(remotes []string) error {
-		pushed = &Pushed{Remote: s.Remote()}
+	refs := []string{s.ref}
+	if proposed, _ := s.resolve(s.bookmark(proposedMark)); proposed != "" {
+		refs = append(refs, "refs/heads/"+s.reviewBranch())
+	}
+	err = s.racing(ctx, refs, func(remotes []string) error {
+		pushed = &Pushed{Remote: s.Remote(), Contested: []format.ID{}}
 		err := s.outgoing(ctx, remotes[0], opts, func(r *rebasing, n notes) (err error) {
-			pushed.Diff = r.theirs.diff(r.merged, n)
+			if pushed.Diff = r.theirs.diff(r.merged, n); len(remotes) > 1 {
+				pushed.Contested = append(pushed.Contested, r.contested(remotes[1], pushed.Diff)...)
+			}
 			if err := pushed.checkSecrets(); err != nil || opts.DryRun || len(pushed.changes) == 0 {
 				return err
 			}

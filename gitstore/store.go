@@ -42,6 +42,7 @@ type Store struct {
 
 	wrote    bool      // objects, in this attempt to move the ref
 	began    time.Time // the folder's stamp when that attempt began
+	held     []func()  // undoes the pins of that attempt
 	standIn  string    // the remote's commit, where the ref could not be moved up to it
 	unmerged error     // why the last Refresh failed
 }

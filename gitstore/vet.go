@@ -24,6 +24,9 @@ func (s *Store) vet(name, commit string) error {
 	if err := s.checkFormat(name, commit); err != nil {
 		return err
 	}
+	if s.partial() && s.lacksObjects(s.objects.ctx, "--no-walk", commit) {
+		return incomplete("part of " + name)
+	}
 	root, err := s.tree(commit)
 	if err == nil {
 		_, err = (&census{objects: s.objects, sizes: map[plumbing.Hash]int{}}).count(root, "")

@@ -26,6 +26,9 @@ func (f *Finding) Summary() string {
 func (f *Finding) worded(fix string) string {
 	s := f.Content
 	if fix = strings.TrimSpace(text.Clip(fix, format.MaxContent)); !strings.Contains(s, fix) {
+		if !strings.ContainsAny(s[len(s)-1:], ".!?") {
+			s += "."
+		}
 		s += " What worked:"
 		for line := range strings.Lines(fix) {
 			if strings.TrimSpace(line) != "" {

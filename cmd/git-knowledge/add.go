@@ -66,6 +66,9 @@ func (c *addCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) e
 	if !added && (c.Match != "" && c.Match != f.Match || len(c.Glob) > 0 && !slices.Equal(c.Glob, f.Globs) || len(c.Supersedes) > len(f.Supersedes)) {
 		return hint.With(fmt.Errorf("this is already known as %.8s, with another match, globs or supersedes", id), "change those with `git knowledge edit %.8s`", id)
 	}
+	if f.Stale {
+		out.warn("it is stale in this checkout, so agents are not told it: " + f.StaleReason)
+	}
 	result := struct {
 		*index.Finding
 		Added bool `json:"added"`

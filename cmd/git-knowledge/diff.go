@@ -25,6 +25,7 @@ func (c *diffCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		return err
 	}
 	out.warnUnmerged(store)
+	out.warnNews(store, store.TakeNews())
 	var printed strings.Builder
 	switch {
 	case c.Patch:

@@ -8,7 +8,6 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
-	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/internal/worddiff"
 )
@@ -138,21 +137,5 @@ func (p *printer) sessionChange(c gitstore.SessionChange, texts bool) {
 		if c.Before == nil || !slices.Contains(c.Before.Slices, slice) {
 			p.detail(cmp.Or(labels[slice.Type], "text"), safe(slice.Content))
 		}
-	}
-}
-
-func (p *printer) warnUnreadable(store *gitstore.Store, problems []gitstore.Problem) {
-	for i, problem := range problems {
-		if i == mostListed {
-			p.warn(fmt.Sprintf("%d more files cannot be read; `git knowledge fsck` lists them", len(problems)-i))
-			return
-		}
-		p.warn(fmt.Sprintf("%s: %s; mend or delete it on %s", problem.Path, problem.Error, store.Ref()))
-	}
-}
-
-func (p *printer) warnUnmerged(store *gitstore.Store) {
-	if err := store.Unmerged(); err != nil {
-		p.warn(strings.TrimSuffix("what was fetched from "+store.Remote()+" is not merged: "+err.Error()+"; "+hint.Of(err), "; "))
 	}
 }

@@ -76,7 +76,11 @@ func (c *exportCmd) keepBlock(ctx context.Context, ix *index.Index, findings []*
 		Changed bool        `json:"changed"`
 	}{c.To, briefing.IDs, changed}
 	return out.result(result, func() {
-		out.line("%s %s %s.", c.To, map[bool]string{true: "now holds", false: "still holds"}[changed], text.Count(len(findings), "finding"))
+		if len(findings) == 0 && !changed {
+			out.line("There is nothing to write to %s.", c.To)
+		} else {
+			out.line("%s %s %s.", c.To, map[bool]string{true: "now holds", false: "still holds"}[changed], text.Count(len(findings), "finding"))
+		}
 		if unshared {
 			out.note("Findings that are not shared yet are left out; `git knowledge push` or `propose` shares them.")
 		}

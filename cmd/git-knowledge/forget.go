@@ -53,6 +53,9 @@ func (c *forgetCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 		for _, name := range result.Forgotten {
 			out.line("Forgot %s. It will not be mined again.", safe(name))
 		}
+		if slices.ContainsFunc(items, func(item gitstore.Item) bool { return item.Sent }) {
+			out.line("What was sent stays in %s's history; if it is private, see \"Purging\" in docs/sharing.md.", store.Remote())
+		}
 		for _, id := range result.Quoting {
 			out.note("The finding %.8s still quotes it; `git knowledge show %.8[1]s` shows how.", id)
 		}

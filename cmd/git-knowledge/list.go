@@ -16,7 +16,7 @@ type listCmd struct {
 	Sessions bool `help:"List the sessions instead, latest first. --path, --since and --until apply."`
 }
 
-const emptyStore = "Nothing is stored yet. Run `git knowledge mine` to learn from past sessions, or `git knowledge add TEXT`."
+const emptyStore = "Nothing is stored yet. Run `git knowledge mine` to learn from past sessions, `git knowledge pull` for your team's knowledge, or `git knowledge add TEXT`."
 
 func (c *listCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
 	if c.Sessions {

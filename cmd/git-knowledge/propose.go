@@ -27,6 +27,7 @@ func (c *proposeCmd) Run(ctx context.Context, store *gitstore.Store, out *printe
 	if err != nil {
 		return err
 	}
+	out.warnNews(store, store.TakeNews())
 	// A squash merge takes its message from the title.
 	result := proposeResult{Proposal: proposal, Title: "Knowledge: " + proposal.Summary() + " [skip ci]"}
 	if result.Body, err = proposalBody(ctx, store, proposal.Diff); err != nil {
@@ -68,7 +69,7 @@ func (c *proposeCmd) print(store *gitstore.Store, out *printer, r proposeResult)
 	case r.Empty() && r.Sent:
 		out.line("Nothing to propose. %s now changes nothing; close its pull request if that is open.", r.Branch)
 	case r.Empty():
-		out.line("Nothing to propose: %s has it all.", r.Remote)
+		out.line("Nothing to propose to %s.", r.Remote)
 	case c.DryRun:
 		out.line("Would propose %s on %s of %s.\n", r.Summary(), r.Branch, r.Remote)
 		out.diff(r.Diff, true)

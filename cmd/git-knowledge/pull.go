@@ -19,14 +19,7 @@ func (*pullCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) er
 		ix.Close()
 	}
 	out.warnUnreadable(store, pulled.Problems)
-	if pulled.Rewritten {
-		out.warn(pulled.Remote + "'s knowledge was force-pushed. What it lost and did not reject is kept here as unshared; see `git knowledge diff` before you push")
-	}
-	for _, c := range pulled.Overruled {
-		if c.Before != nil {
-			out.warn("your edit of " + string(c.ID[:shortID]) + " gave way to " + pulled.Remote + "'s. It read: " + c.Before.Content)
-		}
-	}
+	out.warnNews(store, pulled.News)
 	return out.result(pulled, func() {
 		switch {
 		case pulled.Absent:

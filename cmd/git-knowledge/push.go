@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 )
@@ -18,10 +19,14 @@ func (c *pushCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	if err != nil {
 		return err
 	}
+	out.warnNews(store, store.TakeNews())
+	for _, id := range pushed.Contested {
+		out.warn(fmt.Sprintf("a reviewer has changed or deleted %.8s in your open proposal, and a push passes over that; edit or forget it if you agree", id))
+	}
 	return out.result(pushed, func() {
 		switch {
 		case pushed.Commit == "" && pushed.Empty():
-			out.line("Nothing to push: %s has it all.", pushed.Remote)
+			out.line("Nothing to push to %s.", pushed.Remote)
 		case c.DryRun:
 			out.line("Would push %s to %s.\n", pushed.Summary(), pushed.Remote)
 			out.diff(pushed.Diff, true)

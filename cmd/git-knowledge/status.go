@@ -46,8 +46,11 @@ func (*statusCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 			if diff, err := store.Diff(ctx, "", ""); err == nil && !diff.Empty() { // `diff` would give the error
 				s.Unshared = diff.Summary()
 			}
+		} else if store.Repo().Config("knowledge.remote") != "" {
+			out.warn("knowledge.remote names no remote, so nothing can be shared; see `git remote`")
 		}
 		out.warnUnmerged(store)
+		out.warnNews(store, store.TakeNews())
 	}
 	if s.Hooks, err = hooks.Status(ctx, store); err != nil {
 		return err

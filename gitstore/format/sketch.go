@@ -82,19 +82,8 @@ func (s Sketch) Resembles(others ...Sketch) bool {
 	return words != "" && slices.ContainsFunc(others, func(other Sketch) bool { return other.words() == words })
 }
 
-// In reports whether a text says, somewhere in it, what s is the sketch of.
-func (s Sketch) In(text string) bool {
-	claim := s.words()
-	if claim == "" {
-		return false
-	}
-	for opener := range strings.FieldsSeq(openers) { // within a text it may count as filler
-		if strings.Contains(filler, " "+opener+" ") {
-			claim = strings.TrimPrefix(claim, sketchOf([]string{opener}).words()+" ")
-		}
-	}
-	return strings.Contains(NewSketch(text).words(), claim)
-}
+// Words returns the hash of each word that matters, in order.
+func (s Sketch) Words() []string { return strings.Fields(s.words()) }
 
 // Valid reports whether s may be the content of a marker.
 func (s Sketch) Valid() bool {

@@ -76,7 +76,7 @@ func explainRange(err error) error {
 	if err == nil {
 		return nil
 	}
-	return hint.With(err, "name a commit or a range, such as main..HEAD; a shallow clone needs `git fetch --unshallow` first")
+	return hint.With(err, "name a commit or a range, such as main..HEAD, not a file; if the clone is shallow, run `git fetch --unshallow` first")
 }
 
 func workTree(ctx context.Context, repo *git.Repo, since string, args []string) ([]File, error) {

@@ -1,0 +1,34 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/internal/hint"
+)
+
+func (p *printer) warnUnreadable(store *gitstore.Store, problems []gitstore.Problem) {
+	for i, problem := range problems {
+		if i == mostListed {
+			p.warn(fmt.Sprintf("%d more files cannot be read; `git knowledge fsck` lists them", len(problems)-i))
+			return
+		}
+		p.warn(fmt.Sprintf("%s: %s; mend or delete it on %s", problem.Path, problem.Error, store.Ref()))
+	}
+}
+
+func (p *printer) warnUnmerged(store *gitstore.Store) {
+	if err := store.Unmerged(); err != nil {
+		p.warn(strings.TrimSuffix("what was fetched from "+store.Remote()+" is not merged: "+err.Error()+"; "+hint.Of(err), "; "))
+	}
+}
+
+func (p *printer) warnNews(store *gitstore.Store, news gitstore.News) {
+	if news.Rewritten {
+		p.warn(store.Remote() + "'s knowledge was force-pushed. What it lost and did not reject is kept here, and goes with the next push")
+	}
+	for _, c := range news.Overruled {
+		p.warn("your edit of " + string(c.ID[:shortID]) + " gave way to " + store.Remote() + "'s. It read: " + c.Before.Content)
+	}
+}

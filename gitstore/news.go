@@ -1,0 +1,52 @@
+package gitstore
+
+import (
+	"context"
+	"os"
+
+	"github.com/git-knowledge/git-knowledge/internal/local"
+)
+
+// News is what a person should know of past merges, which mostly happen unattended.
+type News struct {
+	// Overruled holds the unshared edits that gave way to the remote's; Before is the text that was here.
+	Overruled []FindingChange `json:"overruled"`
+	// Rewritten is set if the remote was forced back. What it lost, and did not reject, is unshared again.
+	Rewritten bool `json:"rewritten"`
+}
+
+const newsFile, newsVersion = "merge-news", 1
+
+// TakeNews returns the news since it was last called.
+func (s *Store) TakeNews() News {
+	news, ok := local.Load[News](local.Of(s.repo), newsFile, newsVersion)
+	if ok {
+		_ = os.Remove(local.Of(s.repo).Path(newsFile)) // at worst it is told twice
+	}
+	news.Overruled = append([]FindingChange{}, news.Overruled...)
+	return news
+}
+
+// keepNews adds what a merge did to the news.
+func (r *rebasing) keepNews(ctx context.Context) error {
+	s := r.ours.store
+	news, _ := local.Load[News](local.Of(s.repo), newsFile, newsVersion)
+	lost := r.ours.newDiff(nil)
+	ids, _ := r.ours.sort(r.base.changesTo(r.ours))
+	for _, id := range ids {
+		ours, merged := r.ours.state(id), r.merged.state(id)
+		proposed := r.proposed != nil && ours.means(r.proposed.state(id))
+		if readable(ours.files) && ours.files[0].Edited && merged.present() && !ours.means(r.base.state(id)) && !proposed {
+			lost.add(id, ours, merged, note{})
+		}
+	}
+	rewritten := false
+	if r.rewritten { // in a shallow clone, history that is merely cut looks the same
+		shallow, _ := s.repo.Run(ctx, "rev-parse", "--is-shallow-repository")
+		rewritten = shallow != "true"
+	}
+	if len(lost.Findings) == 0 && !rewritten {
+		return nil
+	}
+	return local.Of(s.repo).Save(newsFile, newsVersion, News{append(news.Overruled, lost.Findings...), news.Rewritten || rewritten})
+}
