@@ -59,8 +59,9 @@ func (s *Store) exclusively(ctx context.Context, try func() error) error {
 	}
 	defer unlock()
 	s.standIn = ""
+	s.began = s.folderStamp()
 	for attempt := 1; ; attempt++ {
-		s.wrote, s.began = false, s.folderStamp()
+		s.wrote = false
 		err := try()
 		s.release()
 		pruned := err != nil && s.wrote && s.collecting()
@@ -90,13 +91,18 @@ func (s *Store) write(ctx context.Context, parent string, drafts ...draft) (stri
 		return parent, nil
 	}
 	s.wrote = true
-	options := durable
-	if s.collecting() { // gc deletes loose objects at any moment, but only those packs that it found at its start
-		options = slices.Concat(durable, []string{"-c", "fastimport.unpackLimit=0"})
+	repo, err := s.repo, error(nil)
+	if s.collecting() {
+		if repo, err = s.quarantine(); err != nil {
+			return "", err
+		}
 	}
-	last, err := s.repo.Feed(ctx, s.stream(parent, drafts), append(options, "fast-import", "--quiet", "--done", "--date-format=raw-permissive")...)
+	last, err := repo.Feed(ctx, s.stream(parent, drafts), append(durable, "fast-import", "--quiet", "--done", "--date-format=raw-permissive")...)
+	if err == nil && (repo != s.repo || s.collecting()) {
+		return last, s.pin(ctx, parent, last)
+	}
 	if err == nil {
-		return last, s.hold(ctx, parent, last)
+		return last, nil
 	}
 	reports, _ := filepath.Glob(filepath.Join(s.repo.GitDir, "fast_import_crash_*"))
 	for _, report := range reports {
@@ -104,7 +110,14 @@ func (s *Store) write(ctx context.Context, parent string, drafts ...draft) (stri
 			_ = os.Remove(report)
 		}
 	}
-	return "", hint.With(fmt.Errorf("write a commit for %s: %w", s.ref, err), "check that %s is writable and its disk has room", s.repo.CommonDir)
+	return "", s.unwritable(fmt.Errorf("write a commit for %s: %w", s.ref, err))
+}
+
+func (s *Store) unwritable(err error) error {
+	if err == nil {
+		return nil
+	}
+	return hint.With(err, "check that %s is writable and its disk has room", s.repo.CommonDir)
 }
 
 // scratchRef names the commit inside fast-import, which never writes it out.

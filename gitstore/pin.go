@@ -2,6 +2,7 @@ package gitstore
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -9,7 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
 // folderStamp changes whenever git makes or removes a file at the top of its
@@ -22,7 +25,7 @@ func (s *Store) folderStamp() time.Time {
 	return info.ModTime()
 }
 
-// collecting reports whether `git gc` is running, or may have run since this
+// collecting reports whether `git gc` is running, or may have run since the first
 // attempt to move the ref began. With --prune=now it deletes whatever no ref
 // led to when it looked, however new.
 func (s *Store) collecting() bool {
@@ -31,47 +34,57 @@ func (s *Store) collecting() bool {
 	return err == nil && time.Since(info.ModTime()) < believed || !s.folderStamp().Equal(s.began)
 }
 
+const quarantineFolder = "quarantine"
+
+// quarantine returns the repository with a place for new objects that gc does not look in.
+func (s *Store) quarantine() (*git.Repo, error) {
+	dir := local.Of(s.repo).Path(quarantineFolder)
+	err := errors.Join(os.MkdirAll(filepath.Join(dir, "info"), 0o777), os.MkdirAll(filepath.Join(dir, "pack"), 0o777))
+	if err == nil {
+		err = os.WriteFile(filepath.Join(dir, "info", "alternates"), []byte(filepath.Join(s.repo.CommonDir, "objects")+"\n"), 0o666)
+	}
+	return s.repo.WithObjects(dir), s.unwritable(err)
+}
+
 // pin copies the objects between two commits into a pack that gc must leave
-// alone until unpin is called. It fails if any of them is gone already.
-func (s *Store) pin(ctx context.Context, from, to string) (unpin func(), err error) {
-	revisions := to + "\n"
+// alone until release. It fails if any of them is gone already.
+func (s *Store) pin(ctx context.Context, from, to string) error {
+	repo, err := s.quarantine()
+	if err != nil {
+		return err
+	}
+	// A pack is named for its content, and gc deletes one that it has listed, kept since or not.
+	salt, err := repo.Feed(ctx, strings.NewReader(rand.Text()), "hash-object", "-w", "--stdin")
+	if err != nil {
+		return s.unwritable(err)
+	}
+	revisions := to + "\n" + salt + "\n"
 	if from != "" {
 		revisions += "^" + from + "\n"
 	}
-	pack, err := s.repo.Feed(ctx, strings.NewReader(revisions), "pack-objects", "--quiet", "--revs", "--stdout", "--missing=allow-promisor")
-	if err == nil {
-		// Feed trims a last newline, which may be a byte of the checksum; git reads no further than it must.
-		pack, err = s.repo.Feed(ctx, strings.NewReader(pack+"\n"), append(durable, "index-pack", "--stdin", "--keep=git-knowledge")...)
-	}
+	prefix := filepath.Join(local.Of(s.repo).Path(quarantineFolder), "pinned")
+	sum, err := repo.Feed(ctx, strings.NewReader(revisions), append(durable, "-c", "pack.packSizeLimit=0", "pack-objects", "-q", "--revs", "--missing=allow-promisor", prefix)...)
 	if err != nil {
-		return nil, hint.With(fmt.Errorf("keep new objects from git gc: %w", err), "try again when gc has ended; check that the disk has room")
+		return hint.With(fmt.Errorf("keep new objects from git gc: %w", err), "try again when gc has ended; check that the disk has room")
 	}
-	verb, name, _ := strings.Cut(strings.TrimSpace(pack), "\t")
-	name, _, _ = strings.Cut(name, "\n")
-	return func() {
-		if verb == "keep" {
-			_ = os.Remove(filepath.Join(s.repo.CommonDir, "objects", "pack", "pack-"+name+".keep")) // left there, it only keeps a small pack
+	name := s.packPath("pack-" + sum)
+	s.held = append(s.held, name+".keep")
+	err = os.WriteFile(name+".keep", []byte("git-knowledge\n"), 0o666)
+	for _, extension := range []string{".pack", ".idx"} { // git sees a pack once it has an index
+		if err == nil {
+			err = os.Rename(prefix+"-"+sum+extension, name+extension)
 		}
-	}, nil
+	}
+	return s.unwritable(err)
 }
 
-// hold pins new commits while a gc runs, until release.
-func (s *Store) hold(ctx context.Context, from, to string) error {
-	if !s.collecting() {
-		return nil
-	}
-	unpin, err := s.pin(ctx, from, to)
-	if err == nil {
-		s.held = append(s.held, unpin)
-	}
-	return err
-}
-
+// release ends the pins and the quarantine. What a killed run leaves of them only takes room.
 func (s *Store) release() {
-	for _, unpin := range s.held {
-		unpin()
+	for _, keep := range s.held {
+		_ = os.Remove(keep)
 	}
 	s.held = nil
+	_ = os.RemoveAll(local.Of(s.repo).Path(quarantineFolder))
 }
 
 // guarded runs an update that points a ref from one commit at another, so that
@@ -79,20 +92,16 @@ func (s *Store) release() {
 func (s *Store) guarded(ctx context.Context, from, to string, update, undo func() error) error {
 	pinned := s.collecting()
 	if pinned {
-		unpin, err := s.pin(ctx, from, to)
-		if err != nil {
+		if err := s.pin(ctx, from, to); err != nil {
 			return err
 		}
-		defer unpin()
 	}
 	if err := update(); err != nil || pinned || !s.collecting() {
 		return err
 	}
 	// A gc has just begun. It may have read the refs, but deletes last.
-	unpin, err := s.pin(ctx, from, to)
-	if err != nil {
+	if err := s.pin(ctx, from, to); err != nil {
 		return errors.Join(err, undo())
 	}
-	unpin()
 	return nil
 }

@@ -41,8 +41,8 @@ type Store struct {
 	decoded decodedSessions
 
 	wrote    bool      // objects, in this attempt to move the ref
-	began    time.Time // the folder's stamp when that attempt began
-	held     []func()  // undoes the pins of that attempt
+	began    time.Time // the folder's stamp when the first attempt began
+	held     []string  // the .keep files of that attempt
 	standIn  string    // the remote's commit, where the ref could not be moved up to it
 	unmerged error     // why the last Refresh failed
 }

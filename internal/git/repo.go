@@ -20,7 +20,8 @@ type Repo struct {
 	Top       string // the root of the worktree; empty in a bare repository
 	Prefix    string // the starting directory below Top, with a final slash; empty at Top
 
-	config map[string][]string
+	objects string // if not the usual folder
+	config  map[string][]string
 }
 
 // Open finds the repository that holds dir and reads its configuration.

@@ -41,8 +41,17 @@ func (r *Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
 		where, dir = append(where, "--work-tree="+r.Top), r.Top
 	}
 	cmd := exec.CommandContext(ctx, "git", append(where, args...)...)
-	cmd.Dir, cmd.Env = dir, childEnv()
+	if cmd.Dir, cmd.Env = dir, childEnv(); r.objects != "" {
+		cmd.Env = append(cmd.Env, "GIT_OBJECT_DIRECTORY="+r.objects)
+	}
 	return cmd
+}
+
+// WithObjects returns the repository with another folder for its objects.
+func (r *Repo) WithObjects(dir string) *Repo {
+	other := *r
+	other.objects = dir
+	return &other
 }
 
 // Run runs git and returns its output without the final newline.
