@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -18,8 +19,12 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
-type cli struct {
+type globals struct {
 	JSON bool `help:"Print JSON."`
+}
+
+type cli struct {
+	globals
 
 	Init       initCmd       `cmd:"" group:"Set up" help:"Install the hooks that mine at each commit, and wire up agents."`
 	Uninstall  uninstallCmd  `cmd:"" group:"Set up" help:"Remove git's and the agents' hooks. The findings stay."`
@@ -76,9 +81,10 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	var root cli
 	out := newPrinter(stdin, stdout, stderr)
 	helped := false
-	parser := kong.Must(&root, kong.Name("git knowledge"), kong.Writers(stdout, stderr), kong.Exit(func(int) { helped = true }),
-		kong.Description("Remember what coding agents learn about this repository."), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
-	parsed, err := parser.Parse(normalizeArgs(args))
+	args = normalizeArgs(args)
+	grammar, options := root.narrowedTo(args[0])
+	parsed, err := kong.Must(grammar, append(options, kong.Name("git knowledge"), kong.Writers(stdout, stderr), kong.Exit(func(int) { helped = true }),
+		kong.Description("Remember what coding agents learn about this repository."), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))...).Parse(args)
 	switch {
 	case helped || err != nil && args[0] == "hook": // a hook must never stand in git's or an agent's way
 		return exitOK
@@ -107,6 +113,17 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		out.fail(err)
 	}
 	return exitError
+}
+
+// narrowedTo returns the grammar of one command, if that is one. Building them
+// all would add a third to the start of every command and hook.
+func (c *cli) narrowedTo(command string) (grammar any, options []kong.Option) {
+	field, ok := reflect.TypeFor[cli]().FieldByNameFunc(func(name string) bool { return strings.ToLower(name) == command })
+	if _, isCommand := field.Tag.Lookup("cmd"); !ok || !isCommand || command == "completion" {
+		return c, nil
+	}
+	value := reflect.ValueOf(c).Elem().FieldByIndex(field.Index).Addr().Interface()
+	return &c.globals, []kong.Option{kong.DynamicCommand(command, field.Tag.Get("help"), field.Tag.Get("group"), value)}
 }
 
 // normalizeArgs turns no command, or "help", into a request for help, and keeps

@@ -2,11 +2,11 @@ package rules
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // A change is how a command that worked differs from the one that failed.
@@ -115,13 +115,13 @@ func enclosed(f *failure, b *diagnose.Run) bool {
 		(b.Tool.Interpreted() || len(a.Args) > 1 && f.Class == diagnose.MissingTool)
 }
 
-var absent = regexp.MustCompile(`(?i)(?:not|n't|unable to) (?:find|found|locate|contain|exist|read|open|appear|a )|\bno\b|missing|ENOENT|directory|outside|workspace`)
+var absent = text.Pattern(`(?i)(?:not|n't|unable to) (?:find|found|locate|contain|exist|read|open|appear|a )|\bno\b|missing|ENOENT|directory|outside|workspace`)
 
 // misplaced reports whether the directory can explain the failure. In a project
 // of many packages, the same command elsewhere is often just another job.
 func misplaced(f *failure, next *step) bool {
 	under := func(dir, top string) bool { return top == "." || strings.HasPrefix(dir, top+"/") }
-	return (under(f.where, next.where) || under(next.where, f.where)) && (f.Class != diagnose.Other || absent.MatchString(f.Line))
+	return (under(f.where, next.where) || under(next.where, f.where)) && (f.Class != diagnose.Other || absent().MatchString(f.Line))
 }
 
 // standsIn reports whether b does the job of a missing tool, and does not merely install it.

@@ -1,12 +1,12 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // reargued compares two runs of one tool with different arguments.
@@ -49,7 +49,7 @@ func reargued(f *failure, c *cure) *cure {
 var evasive = shell.Words(`--help -h --version --dry-run --list --collect-only --no-verify --passWithNoTests --if-present
 	-DskipTests -Dmaven.test.skip --exit-zero`)
 
-var asksWhich = regexp.MustCompile(`(?i)\bspecify\b|more than one|ambiguous`)
+var asksWhich = text.Pattern(`(?i)\bspecify\b|more than one|ambiguous`)
 
 // revalued accepts an operand that the error asked for, or another value for a flag that it objected to.
 func revalued(f *failure, c *cure) *cure {
@@ -59,7 +59,7 @@ func revalued(f *failure, c *cure) *cure {
 	at := slices.Index(c.run.Args, c.added[0])
 	if c.exact = true; len(c.removed) == 0 {
 		c.added = c.run.Raw[at : at+1]
-		return keepIf(c, asksWhich.MatchString(f.Line))
+		return keepIf(c, asksWhich().MatchString(f.Line))
 	}
 	old := slices.Index(f.run.Args, c.removed[0])
 	if at == 0 || old == 0 || !settings[c.run.Args[at-1]] || f.run.Args[old-1] != c.run.Args[at-1] {

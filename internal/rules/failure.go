@@ -2,7 +2,6 @@ package rules
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -110,7 +109,7 @@ func (o *observer) harmless(s *step, line string) bool {
 	})
 }
 
-var quoted = regexp.MustCompile("'[^']*'|\"[^\"]*\"|`[^`]*`")
+var quoted = text.Pattern("'[^']*'|\"[^\"]*\"|`[^`]*`")
 
 // key names the failure, whether or not it was cured.
 func (f *failure) key() string {
@@ -143,7 +142,7 @@ func (f *failure) key() string {
 	case diagnose.MissingPath:
 		return "missing:" + path.Clean(f.Subject)
 	}
-	return "error:" + tool.Name + ":" + quoted.ReplaceAllString(f.signature, "…")
+	return "error:" + tool.Name + ":" + quoted().ReplaceAllString(f.signature, "…")
 }
 
 // launched reports whether the missing tool is one that a launcher was to run.
@@ -151,12 +150,12 @@ func (f *failure) launched() bool {
 	return len(f.run.Tool.Launcher) > 0 && f.run.Tool.Name == f.Subject
 }
 
-var usage = regexp.MustCompile(`(?m)^Usage: ([a-z][\w-]*) [a-z][\w-]* `)
+var usage = text.Pattern(`(?m)^Usage: ([a-z][\w-]*) [a-z][\w-]* `)
 
 // wrapper returns the program that answered in place of the one that was run,
 // as happens when an agent's hook rewrites commands.
 func (f *failure) wrapper() string {
-	if g := usage.FindStringSubmatch(f.Output); g != nil && g[1] != f.run.Tool.Name && (f.run.Tool.Inspects() || f.run.Tool.Name == "git") {
+	if g := usage().FindStringSubmatch(f.Output); g != nil && g[1] != f.run.Tool.Name && (f.run.Tool.Inspects() || f.run.Tool.Name == "git") {
 		return g[1]
 	}
 	return ""

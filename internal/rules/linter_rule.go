@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -25,7 +24,7 @@ var unfinished = shell.Words(`typecheck compile unused F821 F401 F811 E999 no-un
 	unused_local_variable unused-variable unused-function trailing_whitespace IDE0005`)
 
 // banned matches the name that a rule forbids; each ban is a claim of its own.
-var banned = regexp.MustCompile("^(?:use of (?:a disallowed \\w+ )?|import )[`']([^`']+)[`']")
+var banned = text.Pattern("^(?:use of (?:a disallowed \\w+ )?|import )[`']([^`']+)[`']")
 
 // linterRules learns the rules that keep firing, with an edit that satisfied each.
 func linterRules(o *observer) {
@@ -81,7 +80,7 @@ func describeLint(d diagnose.Diagnostic, edit string) Candidate {
 	if !strings.Contains(d.Message, d.Rule) {
 		c.Trigger += " (" + d.Rule + ")"
 	}
-	if g := banned.FindStringSubmatch(d.Message); g != nil {
+	if g := banned().FindStringSubmatch(d.Message); g != nil {
 		c.Key, c.Kind, c.Share = c.Key+":"+g[1], format.AntiPattern, 0
 	}
 	c.Match, c.Globs = lintMatch(d)

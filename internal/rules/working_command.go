@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -169,7 +168,7 @@ var purposeVerbs = map[shell.Purpose]string{
 }
 
 // echoed matches the line in which a task runner repeats the command behind a task.
-var echoed = regexp.MustCompile(`^(?:\[([\w:.-]+)\] \$|task: \[([\w:.-]+)\]|\$|>) (\S.*)`)
+var echoed = text.Pattern(`^(?:\[([\w:.-]+)\] \$|task: \[([\w:.-]+)\]|\$|>) (\S.*)`)
 
 // expansion returns the command behind a task, if the runner echoed just one.
 func expansion(s *step) string {
@@ -184,7 +183,7 @@ func expansion(s *step) string {
 		if !strings.ContainsAny(line[:1], "[$>t") {
 			continue
 		}
-		if g := echoed.FindStringSubmatch(line); g != nil {
+		if g := echoed().FindStringSubmatch(line); g != nil {
 			announced := strings.HasPrefix(previous, "> ") && slices.Contains(strings.Fields(previous), task) && strings.Contains(previous, "@")
 			if g[1]+g[2] == task || announced || alone && line[0] == '$' && previous == "" {
 				found = append(found, strings.TrimSpace(g[3]))

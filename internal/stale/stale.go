@@ -8,7 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +15,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // Checker checks findings against one worktree. It remembers what it read, so
@@ -95,14 +95,14 @@ func (c *Checker) exists(p string) bool {
 	return len(files) == 0 || isFile || i < len(files) && strings.HasPrefix(files[i], p+"/")
 }
 
-var codeSpan = regexp.MustCompile("`([^`]+)`")
+var codeSpan = text.Pattern("`([^`]+)`")
 
 // recommended returns the commands that a finding tells its reader to run: its
 // fix or, unless it is about a failure, the commands in its content.
 func recommended(f *format.Finding) (commands []shell.Command) {
 	lines := []string{f.Fix}
 	if f.Fix == "" && f.Trigger == "" && f.Kind != format.AntiPattern {
-		for _, span := range codeSpan.FindAllStringSubmatch(strings.SplitN(f.Content, "; it runs ", 2)[0], -1) {
+		for _, span := range codeSpan().FindAllStringSubmatch(strings.SplitN(f.Content, "; it runs ", 2)[0], -1) {
 			lines = append(lines, span[1])
 		}
 	}

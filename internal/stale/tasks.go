@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // A manifest is the complete list of a runner's tasks in one folder.
@@ -119,30 +119,30 @@ func jsonTasks(data []byte) []string {
 }
 
 var (
-	makeRule   = regexp.MustCompile(`(?m)^([^\s#:=][^#:=\n]*)::?(?:[^=]|$)`)
-	makeOpen   = regexp.MustCompile(`(?m)^-?s?include |^\$\(|^\.DEFAULT:`)
-	justRecipe = regexp.MustCompile(`(?m)^(?:alias +|@)?([\w-]+)[^\n]*:`)
-	justOpen   = regexp.MustCompile(`(?m)^(?:import|mod|set +fallback)\b`)
+	makeRule   = text.Pattern(`(?m)^([^\s#:=][^#:=\n]*)::?(?:[^=]|$)`)
+	makeOpen   = text.Pattern(`(?m)^-?s?include |^\$\(|^\.DEFAULT:`)
+	justRecipe = text.Pattern(`(?m)^(?:alias +|@)?([\w-]+)[^\n]*:`)
+	justOpen   = text.Pattern(`(?m)^(?:import|mod|set +fallback)\b`)
 )
 
 func makeTasks(data []byte) (tasks []string) {
-	for _, rule := range makeRule.FindAllSubmatch(data, -1) {
+	for _, rule := range makeRule().FindAllSubmatch(data, -1) {
 		if targets := string(rule[1]); strings.ContainsAny(targets, "%$") && !strings.ContainsAny(targets, "./") {
 			return nil // a pattern or a variable may stand for any name
 		}
 		tasks = append(tasks, strings.Fields(string(rule[1]))...)
 	}
-	if makeOpen.Match(data) {
+	if makeOpen().Match(data) {
 		return nil
 	}
 	return tasks
 }
 
 func justTasks(data []byte) (tasks []string) {
-	if justOpen.Match(data) {
+	if justOpen().Match(data) {
 		return nil
 	}
-	for _, recipe := range justRecipe.FindAllSubmatch(data, -1) {
+	for _, recipe := range justRecipe().FindAllSubmatch(data, -1) {
 		tasks = append(tasks, string(recipe[1]))
 	}
 	return tasks
