@@ -93,10 +93,20 @@ func between(since, until string) []string {
 // history returns the commits on the line of first parents from until back to
 // since, newest first. options are those of `git log`.
 func (s *Store) history(ctx context.Context, since, until string, options ...string) ([]revision, error) {
+	return s.log(ctx, since, until, append(options, "--first-parent")...)
+}
+
+// deletions returns the commits that deleted files, with only those changes, newest
+// first. They include a reviewer's, on the far side of a merge.
+func (c *Catalog) deletions(ctx context.Context) ([]revision, error) {
+	return c.store.log(ctx, "", c.Tip, "--diff-filter=D")
+}
+
+func (s *Store) log(ctx context.Context, since, until string, options ...string) ([]revision, error) {
 	if until == "" || until == since {
 		return nil, nil
 	}
-	args := append([]string{"-c", "log.showRoot=true", "-c", "log.diffMerges=separate", "log", "-m", "--first-parent", "--no-show-signature", "--no-notes",
+	args := append([]string{"-c", "log.showRoot=true", "-c", "log.diffMerges=separate", "log", "-m", "--no-show-signature", "--no-notes",
 		"--encoding=UTF-8", "--date=raw", "--format=%H%x00%P%x00%an <%ae> %ad%x00%cn <%ce> %cd%x00%B"}, rawDiff...)
 	out, err := s.repo.Run(ctx, append(append(args, options...), between(since, until)...)...)
 	if err != nil {

@@ -49,14 +49,14 @@ func (s *Store) Shared() (func(format.ID) bool, error) {
 	if err != nil {
 		return nil, err
 	}
+	if now, _ := s.Tip(); tip == "" || now == tip { // even what was written on the forge, and has no marker yet
+		return func(format.ID) bool { return tip != "" }, nil
+	}
 	tree, err := s.tree(tip)
 	if errors.Is(err, plumbing.ErrObjectNotFound) { // a partial clone cannot tell
 		return func(format.ID) bool { return false }, nil
 	}
 	return func(id format.ID) bool {
-		if now, _ := s.Tip(); now == tip {
-			return true // even what was written on the forge, and has no marker yet
-		}
 		_, err := tree.FindEntry(format.MarkerPath(id))
 		return err == nil
 	}, err

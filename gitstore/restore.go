@@ -78,7 +78,7 @@ func (c *Change) findRejected(bin *trash, prefix string, found map[format.ID]tra
 
 // searchHistory finds the files that named items had when they were last deleted.
 func (c *Change) searchHistory(named func(format.ID, string) bool, matches map[format.ID]trashed) error {
-	commits, err := c.store.history(c.ctx, "", c.Tip, "--diff-filter=D")
+	commits, err := c.deletions(c.ctx)
 	if err != nil {
 		return err
 	}
