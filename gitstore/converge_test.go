@@ -313,7 +313,7 @@ func (w *world) merge(m *member, kind string) bool {
 	}) {
 		w.Fatalf("a conflict without two changes to one file:\n%s", out)
 	}
-	w.Logf("that conflicts")
+	w.Logf("that conflicts:\n%s", out)
 	return false
 }
 

@@ -112,8 +112,8 @@ func (r *rebasing) propose(p *Proposal, review string, n notes, opts ShareOption
 		}
 	}
 	p.Diff = r.theirs.diff(want, n)
-	// All of a branch may have landed by other ways, and it would undo what came after.
-	outdated := !open && review != "" && slices.ContainsFunc(sc.at(fork).changesTo(sc.at(review)), func(c pathChange) bool { return r.theirs.entry(c.path) != c.to })
+	// All of a branch may have landed by other ways while its request is open, and git could no longer merge it.
+	outdated := review != "" && fork != review
 	if err := p.checkSecrets(); err != nil || opts.DryRun || p.Empty() && !open && !outdated {
 		p.Commit = ""
 		return err
