@@ -192,8 +192,6 @@ func (c *Catalog) group(path string) map[format.ID][]file {
 	return c.sessions
 }
 
-func cacheKey(path string, blob plumbing.Hash) string { return string(blob[:]) + path }
-
 func (c *Catalog) describe(path string, at entry) (file, error) {
 	f := file{summary{ID: format.PathID(path)}, at, path}
 	if !at.regular() {

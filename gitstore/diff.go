@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
@@ -163,7 +164,7 @@ func (v *view) diff(later *view, n notes) *Diff {
 func (sc *scene) newDiff(changes []pathChange) *Diff {
 	d := &Diff{Findings: []FindingChange{}, Sessions: []SessionChange{}, Other: []string{}, scene: sc, changes: changes}
 	for _, c := range changes {
-		first := !c.from.exists() && !bears(map[string]entry{c.path: c.to})
+		first := !c.from.exists() && slices.Contains(firstFiles, c.path)
 		if !first && markedBy(c.path) == "" && sc.owner(c.path, c.from)+sc.owner(c.path, c.to) == "" {
 			d.Other = append(d.Other, c.path)
 		}

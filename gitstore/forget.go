@@ -3,11 +3,9 @@ package gitstore
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
-	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
@@ -63,13 +61,11 @@ func (c *Catalog) resolveItem(prefix string) (Item, error) {
 	if !errors.Is(err, ErrNotFound) {
 		return Item{ID: id}, err
 	}
-	switch sessions, readErr := c.SessionsNamed(prefix); {
-	case readErr != nil:
-		return Item{}, readErr
-	case len(sessions) > 1:
-		return Item{}, hint.With(fmt.Errorf("%q starts %d sessions' ids, such as %s and %s", prefix, len(sessions), sessions[0].Name, sessions[1].Name), "give more of the id")
-	case len(sessions) == 1:
-		return Item{ID: format.SessionID(sessions[0].Name), Session: sessions[0].Name}, nil
+	switch session, err := c.SessionNamed(prefix); {
+	case err != nil:
+		return Item{}, err
+	case session != nil:
+		return Item{ID: format.SessionID(session.Name), Session: session.Name}, nil
 	}
 	return Item{}, err
 }

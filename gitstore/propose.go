@@ -125,9 +125,11 @@ func (r *rebasing) propose(p *Proposal, review string, n notes, opts ShareOption
 	if err != nil {
 		return err
 	}
-	if same, _ := s.compare(sc.ctx, parent, commit); len(same) == 0 && parent == review {
-		p.Commit = review
-		return nil
+	if parent == review { // it may differ only in spares, which were left out again
+		if changes, _ := s.compare(sc.ctx, review, commit); len(changes) == 0 {
+			p.Commit = review
+			return nil
+		}
 	}
 	p.Commit, err = s.seal(sc.ctx, commit, parent, n.appendTo("Share "+p.Summary()))
 	return err

@@ -126,10 +126,9 @@ func (s *Store) rebase(ctx context.Context, remote string) (*rebasing, error) {
 		if err := s.move(ctx, tip, next, "merged "+s.remoteRef()); err != nil {
 			return nil, err
 		}
-	}
-	if r.merged.commit = next; next != tip {
 		err = r.keepNews(ctx)
 	}
+	r.merged.commit = next
 	return r, errors.Join(err, s.note(ctx, s.bookmark(mergedMark), remote), r.carryProposal())
 }
 

@@ -2,10 +2,12 @@ package gitstore
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/hint"
 )
 
 // SessionsWhere reads the whole records of the sessions that keep accepts,
@@ -25,14 +27,18 @@ func (c *Catalog) SessionsWhere(keep func(*format.Session) bool) ([]*format.Sess
 	return found, nil
 }
 
-// SessionsNamed returns the sessions whose name, with or without its agent,
-// starts with prefix; or only the one that it names in full.
-func (c *Catalog) SessionsNamed(prefix string) ([]*format.Session, error) {
+// SessionNamed returns the session that prefix names in full, or else the one whose
+// name, with or without its agent, starts with it. It is nil if there is none, and an error if there are several.
+func (c *Catalog) SessionNamed(prefix string) (*format.Session, error) {
 	found, err := c.SessionsWhere(func(s *format.Session) bool { return namesSession(prefix, s.Name) })
-	if i := slices.IndexFunc(found, func(s *format.Session) bool { return strings.HasSuffix("/"+s.Name, "/"+prefix) }); i >= 0 {
-		found = found[i : i+1]
+	if err != nil || len(found) == 0 {
+		return nil, err
 	}
-	return found, err
+	whole := slices.IndexFunc(found, func(s *format.Session) bool { return strings.HasSuffix("/"+s.Name, "/"+prefix) })
+	if whole < 0 && len(found) > 1 {
+		return nil, hint.With(fmt.Errorf("%q starts %d sessions' ids, such as %s and %s", prefix, len(found), found[0].Name, found[1].Name), "give more of the id")
+	}
+	return found[max(whole, 0)], nil
 }
 
 func namesSession(prefix, name string) bool {

@@ -21,12 +21,12 @@ type scene struct {
 	store   *Store
 	catalog *Catalog
 	root    *object.Tree
-	parsed  map[string]file
+	parsed  map[pathChange]file // by path and new entry
 	err     error
 }
 
 func newScene(ctx context.Context, catalog *Catalog) *scene {
-	sc := &scene{ctx: ctx, store: catalog.store, catalog: catalog, parsed: map[string]file{}}
+	sc := &scene{ctx: ctx, store: catalog.store, catalog: catalog, parsed: map[pathChange]file{}}
 	if sc.root, sc.err = sc.store.tree(catalog.Tip); sc.err != nil {
 		sc.root = &object.Tree{}
 	}
@@ -76,7 +76,7 @@ func (v *view) clone() *view {
 }
 
 func (sc *scene) describe(path string, at entry) file {
-	key := cacheKey(path, at.blob) + at.mode.String()
+	key := pathChange{path: path, to: at}
 	f, ok := sc.parsed[key]
 	if !ok {
 		var err error

@@ -67,11 +67,7 @@ func (c *logCache) families(files []extract.File, named bool) (families []*famil
 	var logs []extract.Log
 	for _, file := range files {
 		if entry := c.Entries[hashPath(file.Path)]; entry != nil {
-			for _, part := range slices.Sorted(maps.Keys(entry.Logs)) {
-				if log := entry.Logs[part]; named || log.Ours {
-					logs = append(logs, extract.Log{File: file, Agent: entry.Agent, Part: part, Links: log.Links})
-				}
-			}
+			logs = append(logs, entry.logsOf(file, named)...)
 		}
 	}
 	for _, group := range extract.Families(logs) {

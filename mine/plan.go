@@ -29,6 +29,16 @@ func (r *run) entryOf(log extract.Log) *logEntry {
 	return r.logs.Entries[hashPath(log.Path)].Logs[log.Part]
 }
 
+// logsOf returns the logs in a file that are this repository's: all, if a person named it.
+func (e *fileEntry) logsOf(file extract.File, named bool) (logs []extract.Log) {
+	for _, part := range slices.Sorted(maps.Keys(e.Logs)) {
+		if log := e.Logs[part]; named || log.Ours {
+			logs = append(logs, extract.Log{File: file, Agent: e.Agent, Part: part, Links: log.Links})
+		}
+	}
+	return logs
+}
+
 // plan returns the families to read, and how many files are logs of this repository.
 func (r *run) plan(project *extract.Project, files []extract.File, catalog *gitstore.Catalog) (families [][]extract.Log, usable int) {
 	named := r.opts.named()
@@ -51,11 +61,7 @@ func (r *run) plan(project *extract.Project, files []extract.File, catalog *gits
 		case entry.Agent == "" && !entry.Empty && (named || entry != known):
 			r.skip(fmt.Errorf("%s: %w", file.Path, extract.ErrUnknownFormat))
 		default:
-			for _, part := range slices.Sorted(maps.Keys(entry.Logs)) {
-				if log := entry.Logs[part]; named || log.Ours {
-					logs = append(logs, extract.Log{File: file, Agent: entry.Agent, Part: part, Links: log.Links})
-				}
-			}
+			logs = append(logs, entry.logsOf(file, named)...)
 		}
 	}
 	for _, family := range extract.Families(logs) {

@@ -78,20 +78,18 @@ func showSessions(ctx context.Context, store *gitstore.Store, name string, notFi
 	if err != nil {
 		return err
 	}
-	records, err := catalog.SessionsNamed(name)
-	switch {
+	switch record, err := catalog.SessionNamed(name); {
 	case err != nil:
 		return err
-	case len(records) > 1:
-		return hint.With(fmt.Errorf("%q starts %d sessions' ids, such as %s and %s", name, len(records), records[0].Name, records[1].Name), "give more of the id")
-	case len(records) == 1:
-		view := viewSessions(catalog, records)[0]
+	case record != nil:
+		view := viewSessions(catalog, []*format.Session{record})[0]
 		return out.result(view, func() { printSession(out, catalog, view) })
 	}
 	var result struct {
 		Commit   string        `json:"commit"`
 		Sessions []sessionView `json:"sessions"`
 	}
+	var records []*format.Session
 	if result.Commit, records, err = catalog.SessionsBehind(ctx, name); err != nil {
 		return err
 	}

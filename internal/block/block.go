@@ -3,9 +3,7 @@
 package block
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
@@ -29,9 +27,7 @@ func Of(lines []string) string {
 }
 
 // tags could end a block or what an agent wraps it in, or pass for the agent's own.
-var tags = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)<(?:[\s/\p{Cf}]*(?:git-knowledge|system)|[\s\p{Cf}]*/[^<>/]*>|\|)`)
-})
+var tags = text.Pattern(`(?i)<(?:[\s/\p{Cf}]*(?:git-knowledge|system)|[\s\p{Cf}]*/[^<>/]*>|\|)`)
 
 // Line returns s as one line that cannot leave a block.
 func Line(s string) string {

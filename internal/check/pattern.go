@@ -4,12 +4,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/glob"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // allow, on a line or the one above, exempts it.
@@ -33,9 +33,7 @@ func Patterns(findings []*index.Finding) (patterns []Pattern) {
 }
 
 // forbidden matches the name in "never call `os.Exit`" or "instead of `print`".
-var forbidden = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?i)(?:\\b(?:never|avoid|do not|don['’]t)(?: (?:use|using|call|calling|import|importing))?|instead of|rather than|, not) `(\\w[\\w.:/-]{2,}\\w)(?:\\(\\))?`")
-})
+var forbidden = text.Pattern("(?i)(?:\\b(?:never|avoid|do not|don['’]t)(?: (?:use|using|call|calling|import|importing))?|instead of|rather than|, not) `(\\w[\\w.:/-]{2,}\\w)(?:\\(\\))?`")
 
 // mentions returns patterns for the findings that have no match, but forbid a name in so many words.
 func mentions(findings []*index.Finding) (patterns []Pattern) {
@@ -57,9 +55,7 @@ func (p Pattern) Covers(file string) bool {
 	return glob.Covers(p.Globs, file) && (len(p.Globs) > 0 || !prose)
 }
 
-var notCode = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`" + `|//.*|/\*.*?(?:\*/|$)|^\s*\*\s.*|(?:^|\s)#(?:\s.*|$)`)
-})
+var notCode = text.Pattern(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`" + `|//.*|/\*.*?(?:\*/|$)|^\s*\*\s.*|(?:^|\s)#(?:\s.*|$)`)
 
 // Breaks reports whether a line goes against the finding.
 func (p Pattern) Breaks(line Line) bool {

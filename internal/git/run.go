@@ -63,13 +63,21 @@ func (r *Repo) Run(ctx context.Context, args ...string) (string, error) {
 func (r *Repo) Feed(ctx context.Context, stdin io.Reader, args ...string) (string, error) {
 	cmd := r.Command(ctx, args...)
 	cmd.Stdin = stdin
+	out, err := output(cmd, subcommand(args))
+	if err != nil {
+		return "", err
+	}
+	return out, nil
+}
+
+func subcommand(args []string) string {
 	for args[0] == "-c" {
 		args = args[2:]
 	}
-	return output(cmd, args[0])
+	return args[0]
 }
 
-// output runs cmd and puts its stderr in the error.
+// output runs cmd and returns what it printed, even if it failed. Its stderr is in the error.
 func output(cmd *exec.Cmd, name string) (string, error) {
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
@@ -78,9 +86,9 @@ func output(cmd *exec.Cmd, name string) (string, error) {
 		return "", hint.With(err, "install git, or add it to PATH")
 	}
 	if err != nil {
-		return "", fmt.Errorf("git %s: %s (%w)", name, strings.TrimSpace(stderr.String()), err)
+		err = fmt.Errorf("git %s: %s (%w)", name, strings.TrimSpace(stderr.String()), err)
 	}
-	return strings.TrimSuffix(string(out), "\n"), nil
+	return strings.TrimSuffix(string(out), "\n"), err
 }
 
 // Exited reports whether err is git exiting with the given status.

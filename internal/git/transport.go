@@ -1,13 +1,10 @@
 package git
 
 import (
-	"bytes"
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"slices"
-	"strings"
 )
 
 // Attended runs a git command that a person asked for and that may need them:
@@ -19,14 +16,6 @@ func (r *Repo) Attended(ctx context.Context, stdin io.Reader, args ...string) (s
 	if prompt, ok := os.LookupEnv("GIT_TERMINAL_PROMPT"); ok {
 		cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT="+prompt)
 	}
-	var stderr bytes.Buffer
-	cmd.Stdin, cmd.Stderr = stdin, &stderr
-	out, err := cmd.Output()
-	for args[0] == "-c" {
-		args = args[2:]
-	}
-	if err != nil {
-		err = fmt.Errorf("git %s: %s (%w)", args[0], strings.TrimSpace(stderr.String()), err)
-	}
-	return strings.TrimSuffix(string(out), "\n"), err
+	cmd.Stdin = stdin
+	return output(cmd, subcommand(args))
 }

@@ -2,9 +2,7 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
@@ -36,11 +34,9 @@ func Text(s string) string {
 }
 
 var (
-	listMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[-+=:]|\d+[.)])`) })
+	listMarker = text.Pattern(`^(?:[-+=:]|\d+[.)])`)
 	// A forge links these even when they are escaped, but not in a code span.
-	linked = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)@.|[#!&$%]\d|://|www\.|gh-\d|:[\w+-]+:|^/[a-z]+$|\b[0-9a-f]{40}\b`)
-	})
+	linked = text.Pattern(`(?i)@.|[#!&$%]\d|://|www\.|gh-\d|:[\w+-]+:|^/[a-z]+$|\b[0-9a-f]{40}\b`)
 )
 
 // cutSpan splits s around its first code span: two runs of as many backticks.

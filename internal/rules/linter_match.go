@@ -4,9 +4,9 @@ import (
 	"path"
 	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // linePattern knows the lint rules that one line breaks whatever stands around it.
@@ -29,9 +29,7 @@ func linePattern(rule string) string {
 }
 
 // bannedCall matches the messages that forbid a qualified name outright.
-var bannedCall = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("^(?:use of (?:a disallowed \\w+ )?[`'](\\w+(?:(?:\\.|::)\\w+)+)[`']|(?:\\w+/)*(\\w+\\.\\w+) must not be called)")
-})
+var bannedCall = text.Pattern("^(?:use of (?:a disallowed \\w+ )?[`'](\\w+(?:(?:\\.|::)\\w+)+)[`']|(?:\\w+/)*(\\w+\\.\\w+) must not be called)")
 
 // lintMatch returns a pattern for the lines that a linter complained of, and
 // the files to try it on, if a pattern can say as much as the linter did.
