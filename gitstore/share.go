@@ -188,7 +188,7 @@ var ErrSecret = errors.New("nothing was sent")
 func (d *Diff) checkSecrets() error {
 	var found []Fault
 	for _, c := range d.changes {
-		if c.to.exists() && markedBy(c.path) == "" && !slices.Contains(firstFiles, c.path) || c.to.exists() && c.from.exists() {
+		if c.to.exists() && (markedBy(c.path) == "" || c.from.exists()) {
 			found = append(found, d.scene.secretsIn(c.path, c.to)...)
 		}
 	}
