@@ -1,6 +1,6 @@
 package extract
 
-import "github.com/git-knowledge/git-knowledge/internal/jsonscan"
+import "github.com/git-knowledge/git-knowledge/extract/internal/jsonscan"
 
 // claudeRecord is what we use of a line of Claude Code's log. Most of a line is
 // a second copy of a tool's result, so it is scanned and not decoded. The byte

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/git-knowledge/git-knowledge/internal/testlog"
+	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
 )
 
 var shop = testlog.Session{ID: "one", Dir: "/src/shop", Start: time.Date(2026, 3, 1, 10, 0, 0, 0, time.UTC)}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/goccy/go-json"
 
-	"github.com/git-knowledge/git-knowledge/internal/jsonscan"
+	"github.com/git-knowledge/git-knowledge/extract/internal/jsonscan"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 

@@ -5,7 +5,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/git-knowledge/git-knowledge/internal/jsonscan"
+	"github.com/git-knowledge/git-knowledge/extract/internal/jsonscan"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 )

@@ -53,7 +53,7 @@ type file struct {
 // summary is the cached part of a file.
 type summary struct {
 	ID          format.ID
-	Key         string
+	Key         format.Key
 	Edited      bool
 	Wording     format.Sketch
 	Supersedes  []format.ID

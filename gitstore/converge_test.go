@@ -17,7 +17,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
-	"github.com/git-knowledge/git-knowledge/internal/testlog"
+	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
 	"github.com/git-knowledge/git-knowledge/mine"
 )
 

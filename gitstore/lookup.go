@@ -42,7 +42,7 @@ func (c *Catalog) Findings() []format.ID {
 }
 
 // Key returns the key of a present finding, or "" if it has none.
-func (c *Catalog) Key(id format.ID) string {
+func (c *Catalog) Key(id format.ID) format.Key {
 	if !readable(c.findings[id]) {
 		return ""
 	}

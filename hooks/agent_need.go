@@ -8,7 +8,6 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index"
-	"github.com/git-knowledge/git-knowledge/internal/check"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 )
 
@@ -56,15 +55,15 @@ func needOf(a *agent, in *payload, at moment) (n need) {
 // pattern covers many files, so it is wanted only if the edit goes against it.
 func (n need) request(ctx context.Context, ix *index.Index, top, dir string) index.Request {
 	request := index.Request{Failure: n.failure}
-	written := map[string][]check.Line{}
+	written := map[string][]index.Line{}
 	for _, edit := range n.edits {
 		if path, inside := fromTop(top, dir, edit.Path); inside {
-			request.Paths, written[path] = append(request.Paths, path), append(written[path], check.Lines(edit.New)...)
+			request.Paths, written[path] = append(request.Paths, path), append(written[path], index.Lines(edit.New)...)
 		}
 	}
 	about, _ := ix.About(ctx, request.Paths) // the request will meet the same error
 	obeyed := map[format.ID]bool{}
-	for _, pattern := range check.Patterns(about) {
+	for _, pattern := range index.Patterns(about) {
 		obeyed[pattern.ID] = !slices.ContainsFunc(request.Paths, func(path string) bool {
 			return pattern.Covers(path) && slices.ContainsFunc(written[path], pattern.Breaks)
 		})

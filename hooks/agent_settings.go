@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-knowledge/git-knowledge/hooks/internal/jsonedit"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
-	"github.com/git-knowledge/git-knowledge/internal/jsonedit"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 )
 

@@ -30,13 +30,13 @@ func errorShapes(f *Finding) (shapes []string) {
 	for _, e := range errs {
 		subject, shapes = e.Subject, append(shapes, restated(e))
 	}
-	if rule, ok := strings.CutPrefix(f.Key, "lint:"); ok && f.Fix != "" && f.Kind != format.AntiPattern {
-		shapes = append(shapes, restatedRule(rule))
+	if f.Key.Topic() == format.TopicLint && f.Fix != "" && f.Kind != format.AntiPattern {
+		shapes = append(shapes, restatedRule(f.Key.Subject()))
 	}
 	line := errorLine(trigger)
 	shapes = append(shapes, shapeOf(diagnose.Message(line)))
 	// A pasted error still has the paths and numbers of one occurrence.
-	if !strings.HasPrefix(f.Miner, "rule/") {
+	if !f.Miner.IsRule() {
 		const telling = 4 // words
 		if general := shapeOf(diagnose.Signature(line, subject)); len(shapeWords(general)) >= telling {
 			shapes = append(shapes, general)
@@ -165,14 +165,14 @@ func (ix *Index) answers(ctx context.Context, output string, limit int, wanted f
 
 // hasAnotherCause reports whether the same words come from another test or tool than the finding's.
 func hasAnotherCause(f *Finding, output string) bool {
-	sort, subject, _ := strings.Cut(strings.TrimPrefix(f.Key, "open:"), ":")
+	topic, subject := f.Key.Topic(), f.Key.Subject()
 	tool, _, _ := strings.Cut(strings.Replace(subject, " ", ":", 1), ":")
 	anotherTool := strings.Contains(output, "Usage: ") && !strings.Contains(output, tool)
-	switch sort {
-	case "test":
+	switch topic {
+	case format.TopicTest:
 		return !slices.ContainsFunc(diagnose.FailedTests(output), func(t diagnose.FailedTest) bool { return strings.HasPrefix(subject+":", t.Name+":") })
-	case "arguments":
+	case format.TopicArguments:
 		return anotherTool || !slices.ContainsFunc(diagnose.InvocationErrors(output), func(e diagnose.Error) bool { return e.Class == diagnose.ExtraArgument })
 	}
-	return sort == "flag" && anotherTool
+	return topic == format.TopicFlag && anotherTool
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
-	"github.com/git-knowledge/git-knowledge/internal/glob"
 )
 
 // A shelf is a list of findings, best first, that can be read from its start
@@ -67,13 +66,13 @@ func shelves(f *Finding) (terms []string) {
 // briefingShelf returns "" for a finding that is worth giving only beside its files.
 func briefingShelf(f *Finding) string {
 	switch {
-	case strings.HasPrefix(f.Key, "command:") || strings.HasPrefix(f.Key, "before-commit:"):
+	case f.Key.Topic() == format.TopicCommand || f.Key.Topic() == format.TopicBeforeCommit:
 		return commandShelf
 	case f.Kind == format.Convention || f.Kind == format.AntiPattern:
 		return conventionShelf
 	case f.Kind == format.Pitfall || f.Kind == format.ToolQuirk || f.Trigger != "":
 		return pitfallShelf
-	case strings.HasPrefix(f.Key, "pair:"):
+	case f.Key.Topic() == format.TopicPair:
 		return ""
 	}
 	return factShelf
@@ -84,7 +83,7 @@ func briefingShelf(f *Finding) string {
 func rankKey(f *Finding) string {
 	const deliberate, most = 20, 99_999_999
 	sessions := len(f.Sources) + 1
-	if f.Miner == "person" || f.Kind == format.AntiPattern || slices.Contains(f.Tags, "instruction") {
+	if f.Miner == format.PersonMiner || f.Kind == format.AntiPattern || slices.Contains(f.Tags, "instruction") {
 		sessions += deliberate
 	}
 	return fmt.Sprintf("%08d", most-min(most, int(math.Round(100*f.Confidence))*sessions))
@@ -145,7 +144,7 @@ func (ix *Index) about(ctx context.Context, paths []string, limit int, wanted fu
 	}
 	found, err := ix.take(ctx, exactly(patternShelf), limit, func(key string, id format.ID) bool {
 		globs := strings.Split(key, "\n")[1:]
-		return slices.ContainsFunc(paths, func(p string) bool { return glob.Covers(globs, p) }) && wanted(key, id)
+		return slices.ContainsFunc(paths, func(p string) bool { return format.Covers(globs, p) }) && wanted(key, id)
 	})
 	if err != nil {
 		return nil, err

@@ -113,7 +113,7 @@ func (ix *Index) named(ctx context.Context, query string, limit int, wanted func
 		}
 		// A request that names both files of a pair has no need of it.
 		found = append(found, slices.DeleteFunc(more, func(f *Finding) bool {
-			return strings.HasPrefix(f.Key, "pair:") && !slices.ContainsFunc(f.Paths, func(p string) bool { return !strings.Contains(query, p) })
+			return f.Key.Topic() == format.TopicPair && !slices.ContainsFunc(f.Paths, func(p string) bool { return !strings.Contains(query, p) })
 		})...)
 	}
 	slices.SortFunc(found, byRank)

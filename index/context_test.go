@@ -52,7 +52,7 @@ func TestFailureGetsOnlyItsOwnAnswer(t *testing.T) {
 		{"", "Traceback (most recent call last):\nOSError: the disk is full", "OSError: the disk is full", "Traceback (most recent call last):\nKeyError: 1"},
 		{"", "数据库连接失败", "错误: 数据库连接失败", "错误: 文件不存在"},
 	} {
-		f := format.Finding{Key: c.key, Kind: format.Pitfall, Content: "Do it otherwise.", Trigger: c.trigger, Fix: "the cure", Miner: "rule/x"}
+		f := format.Finding{Key: format.Key(c.key), Kind: format.Pitfall, Content: "Do it otherwise.", Trigger: c.trigger, Fix: "the cure", Miner: "rule/x"}
 		if c.key == "" {
 			f.Miner = "person"
 		}

@@ -17,7 +17,7 @@ func (f *Finding) Advice() string { return f.worded(f.Fix) }
 // Summary is [Finding.Advice] without a fix that a rule found. That is a sample
 // of what the content says, worth its length only once the error is met.
 func (f *Finding) Summary() string {
-	if strings.HasPrefix(f.Miner, "rule/") {
+	if f.Miner.IsRule() {
 		return f.worded("")
 	}
 	return f.Advice()

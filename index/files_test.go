@@ -29,7 +29,7 @@ func put(t *testing.T, dir local.Dir, padding string, ids ...int) *Index {
 		for _, id := range ids {
 			b.batch.Delete(term{idField, fmt.Sprint(id)})
 			f := new(Finding)
-			f.Content, f.Miner = "plum plum pear", padding
+			f.Content, f.Miner = "plum plum pear", format.Miner(padding)
 			if err := b.add(fmt.Sprint(id), &document{Finding: f}, nil, nil); err != nil {
 				return err
 			}

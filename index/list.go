@@ -8,7 +8,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
-	"github.com/git-knowledge/git-knowledge/internal/stale"
+	"github.com/git-knowledge/git-knowledge/internal/checkout"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 )
 
@@ -45,7 +45,7 @@ func annotate(ctx context.Context, store *gitstore.Store, findings []*Finding) e
 	for _, f := range findings {
 		stored = append(stored, &f.Finding)
 	}
-	for i, state := range stale.New(ctx, store.Repo()).Check(stored) {
+	for i, state := range checkout.New(ctx, store.Repo()).Check(stored) {
 		f := findings[i]
 		f.Stale, f.StaleReason, f.Renamed, f.Shared = state.Reason != "", state.Reason, state.Renamed, shared(f.ID)
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
-	"github.com/git-knowledge/git-knowledge/internal/modeltest"
+	"github.com/git-knowledge/git-knowledge/internal/dev/modeltest"
 )
 
 func TestOnlyAnOpenedIndexReachesTheServer(t *testing.T) {

@@ -25,7 +25,7 @@ var ErrRejected = errors.New("this was forgotten earlier")
 // prefixes. If a finding already says the same, nothing is written and added is
 // false. A rejected statement is refused with [ErrRejected] unless restore is set.
 func Add(ctx context.Context, store *gitstore.Store, f format.Finding, restore bool) (id format.ID, added bool, err error) {
-	f.Key, f.ID, f.Miner, f.Date = "", "", cmp.Or(f.Miner, "person"), format.DateOf(time.Now())
+	f.Key, f.ID, f.Miner, f.Date = "", "", cmp.Or(f.Miner, format.PersonMiner), format.DateOf(time.Now())
 	if f, err = cleaned(f); err != nil {
 		return "", false, err
 	}
@@ -73,7 +73,7 @@ func resolveAll(catalog *gitstore.Catalog, prefixes []format.ID) (ids []format.I
 func cleaned(f format.Finding) (format.Finding, error) {
 	const mostItems = 50
 	f.Tags, f.Paths, f.Globs, f.Evidence = slices.Clone(f.Tags), slices.Clone(f.Paths), slices.Clone(f.Globs), slices.Clone(f.Evidence)
-	fields := []*string{&f.Content, &f.Key, &f.Trigger, &f.Fix, &f.Dir, &f.Miner}
+	fields := []*string{&f.Content, (*string)(&f.Key), &f.Trigger, &f.Fix, &f.Dir, (*string)(&f.Miner)}
 	for _, list := range [][]string{f.Tags, f.Paths, f.Globs} {
 		if len(list) > mostItems {
 			return f, hint.With(fmt.Errorf("%d tags, paths or globs are too many; the limit is %d", len(list), mostItems), "name a folder, or split the finding")

@@ -11,12 +11,12 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
-	"github.com/git-knowledge/git-knowledge/internal/condense"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
-	"github.com/git-knowledge/git-knowledge/internal/insight"
 	"github.com/git-knowledge/git-knowledge/internal/model"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/mine/internal/condense"
+	"github.com/git-knowledge/git-knowledge/mine/internal/insight"
 )
 
 // CampaignOptions choose sessions for the model to read together: those of the

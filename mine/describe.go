@@ -8,8 +8,8 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/gitstore"
-	"github.com/git-knowledge/git-knowledge/internal/insight"
 	"github.com/git-knowledge/git-knowledge/internal/model"
+	"github.com/git-knowledge/git-knowledge/mine/internal/insight"
 )
 
 // Description is a model's account of a session. Its evidence is quotes.

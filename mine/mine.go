@@ -15,9 +15,9 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
-	"github.com/git-knowledge/git-knowledge/internal/insight"
 	"github.com/git-knowledge/git-knowledge/internal/local"
-	"github.com/git-knowledge/git-knowledge/internal/rules"
+	"github.com/git-knowledge/git-knowledge/mine/internal/insight"
+	"github.com/git-knowledge/git-knowledge/mine/internal/rules"
 )
 
 // Options configure a run.

@@ -13,10 +13,10 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
-	"github.com/git-knowledge/git-knowledge/internal/insight"
 	"github.com/git-knowledge/git-knowledge/internal/model"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/mine/internal/insight"
 )
 
 // ModelUse says what a run may send to the model.
@@ -192,7 +192,7 @@ func (m *modelRun) prime(ctx context.Context) error {
 	for _, f := range catalog.Trashed() {
 		// What was forgotten before it was shared may be private, unless a model wrote it.
 		standing := insight.Unsaid
-		if strings.HasPrefix(f.Miner, "model/") {
+		if f.Miner.IsModel() {
 			standing = insight.Rejected
 		}
 		m.reader.Known.Add(f, standing)

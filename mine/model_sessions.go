@@ -8,9 +8,9 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
-	"github.com/git-knowledge/git-knowledge/internal/insight"
 	"github.com/git-knowledge/git-knowledge/internal/model"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/mine/internal/insight"
 )
 
 // sessions makes the session pass over what is due, latest first.

@@ -4,13 +4,12 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
-	"github.com/git-knowledge/git-knowledge/internal/insight"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/mine/internal/insight"
 )
 
 // A harvest is what one pass has to write.
@@ -106,7 +105,7 @@ func (w *modelWriter) apply(h *harvest) error {
 	}
 	for _, o := range h.withdrawn {
 		// Only a model's own words, which nothing else bears out, go with the diagnosis.
-		if f, err := w.Finding(o.ID); err == nil && after.Support(o.ID) == 0 && strings.HasPrefix(f.Miner, "model/") && f.ID == f.ClaimID() {
+		if f, err := w.Finding(o.ID); err == nil && after.Support(o.ID) == 0 && f.Miner.IsModel() && f.ID == f.ClaimID() {
 			w.baseless = append(w.baseless, string(o.ID))
 		}
 	}

@@ -13,9 +13,9 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/local"
-	"github.com/git-knowledge/git-knowledge/internal/rules"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/mine/internal/rules"
 )
 
 // waitingFile holds the words of claims that are too weak so far. The ref has

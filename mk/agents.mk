@@ -27,7 +27,7 @@ $(CHECKERS_DIR)/installed:
 
 # Linux only: the agents run in a network namespace that has nothing but loopback.
 test-agents: build $(AGENTS_DIR)/installed
-	go test -c -tags agents -o bin/agents.test ./internal/agenttest
+	go test -c -tags agents -o bin/agents.test ./internal/dev/agenttest
 	env -i PATH="$(CURDIR)/bin:$$PATH:/usr/sbin:/sbin" AGENTS='$(AGENTS_DIR)' \
 		unshare --map-root-user --net sh -c 'ip link set lo up && exec bin/agents.test -test.v -test.timeout 60m -test.run "/$(AGENT)"'
 

@@ -3,4 +3,4 @@ CORPUS ?= ../shared/corpus/projects/entire-cli.tar.xz
 
 .PHONY: bench
 bench: build
-	@go run ./internal/bench --corpus='$(CORPUS)' $(BENCHFLAGS) bin/git-knowledge $(ROWS)
+	@go run ./internal/dev/bench --corpus='$(CORPUS)' $(BENCHFLAGS) bin/git-knowledge $(ROWS)

@@ -3,11 +3,11 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 .PHONY: dist test-install manual
 dist: build
 	rm -rf dist
-	go run ./internal/dist -version '$(or $(VERSION),dev)' $(PLATFORMS)
+	go run ./internal/dev/dist -version '$(or $(VERSION),dev)' $(PLATFORMS)
 
 # Runs the main job outside the checkout: from this machine's archive, and after `go install`.
 test-install:
-	@sh internal/dist/try.sh
+	@sh internal/dev/dist/try.sh
 
 manual:
 	@$(MAKE) -s test PACKAGES=./cmd/git-knowledge TESTFLAGS='-run ManPage' TESTARGS=-update

@@ -2,4 +2,4 @@
 .PHONY: replay
 replay:
 	@test -d '$(LOGS)' || { echo 'usage: make replay LOGS=DIR [ROWS=true]' >&2; exit 2; }
-	go test -count=1 -v -run TestUse ./internal/replay -logs '$(abspath $(LOGS))' -rows=$(or $(ROWS),false)
+	go test -count=1 -v -run TestUse ./cmd/git-knowledge/internal/replay -logs '$(abspath $(LOGS))' -rows=$(or $(ROWS),false)

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/check"
 	"github.com/git-knowledge/git-knowledge/gitstore"
-	"github.com/git-knowledge/git-knowledge/internal/check"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )

@@ -8,8 +8,8 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/markdown"
 	"github.com/git-knowledge/git-knowledge/gitstore"
-	"github.com/git-knowledge/git-knowledge/internal/markdown"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
@@ -89,7 +89,7 @@ func findingMarkdown(c gitstore.FindingChange, support int) string {
 		if support > 0 {
 			backing = "seen in " + text.Count(support, "session")
 		}
-		fmt.Fprintf(&b, "  - %s, %s, confidence %v, from %s\n", f.Kind, backing, f.Confidence, markdown.Code(f.Miner))
+		fmt.Fprintf(&b, "  - %s, %s, confidence %v, from %s\n", f.Kind, backing, f.Confidence, markdown.Code(string(f.Miner)))
 		detail("trigger", markdown.Code(f.Trigger))
 		detail("fix", markdown.Code(f.Fix))
 		detail("match", markdown.Code(f.Match))

@@ -27,7 +27,7 @@ func fieldsOf(f *format.Finding) []labelled {
 	return []labelled{
 		{"content", f.Content}, {"kind", string(f.Kind)}, {"scope", string(f.Scope)}, {"trigger", f.Trigger}, {"fix", f.Fix}, {"dir", f.Dir},
 		{"tags", strings.Join(f.Tags, ", ")}, {"paths", strings.Join(f.Paths, ", ")}, {"match", f.Match}, {"globs", strings.Join(f.Globs, ", ")},
-		{"confidence", fmt.Sprint(f.Confidence)}, {"miner", f.Miner}, {"date", string(f.Date)},
+		{"confidence", fmt.Sprint(f.Confidence)}, {"miner", string(f.Miner)}, {"date", string(f.Date)},
 		{"supersedes", ids(f.Supersedes)}, {"contradicts", ids(f.Contradicts)}, {"evidence", strings.Join(slices.Compact(quotes), "\n")},
 	}
 }

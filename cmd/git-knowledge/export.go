@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/exchange"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index"
-	"github.com/git-knowledge/git-knowledge/internal/exchange"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )

@@ -7,9 +7,9 @@ import (
 	"os"
 	"slices"
 
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/exchange"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
-	"github.com/git-knowledge/git-knowledge/internal/exchange"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine"

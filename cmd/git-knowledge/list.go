@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/exchange"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/index"
-	"github.com/git-knowledge/git-knowledge/internal/exchange"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 

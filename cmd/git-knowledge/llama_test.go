@@ -61,7 +61,7 @@ func cmdQuoted(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &findings))
 	for _, f := range findings {
 		for _, e := range f.Evidence {
-			if strings.HasPrefix(f.Miner, "model/") && (e.Quote == "" || !strings.Contains(ts.ReadFile(args[0]), e.Quote)) {
+			if f.Miner.IsModel() && (e.Quote == "" || !strings.Contains(ts.ReadFile(args[0]), e.Quote)) {
 				ts.Fatalf("%q quotes %q, which is not in the session", f.Content, e.Quote)
 			}
 		}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/git-knowledge/git-knowledge/internal/mcpserver"
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/mcpserver"
 )
 
 type mcpCmd struct{}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/git-knowledge/git-knowledge/internal/modeltest"
+	"github.com/git-knowledge/git-knowledge/internal/dev/modeltest"
 )
 
 // TestModelScripts runs the stories in testdata/model, each with a server of its own at $SERVER.

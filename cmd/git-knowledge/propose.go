@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/forge"
 	"github.com/git-knowledge/git-knowledge/gitstore"
-	"github.com/git-knowledge/git-knowledge/internal/forge"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 

@@ -100,7 +100,7 @@ func (r *review) gather(ctx context.Context, all bool) error {
 	})
 	r.kept = stillKept
 	urgency := func(f *index.Finding) int {
-		return slices.Index([]bool{f.Miner == "agent", len(f.ContradictedBy) > 0, strings.HasPrefix(f.Miner, "model/"), true}, true)
+		return slices.Index([]bool{f.Miner == format.AgentMiner, len(f.ContradictedBy) > 0, f.Miner.IsModel(), true}, true)
 	}
 	slices.SortStableFunc(r.queue, func(a, b *index.Finding) int { return cmp.Compare(urgency(a), urgency(b)) })
 	return err
@@ -167,9 +167,9 @@ func (r *review) show(ctx context.Context) error {
 		return err
 	}
 	f := r.queue[len(r.done)]
-	from := map[string]string{"agent": out.paint(red, "an agent's word"), "person": "a person"}[f.Miner]
+	from := map[format.Miner]string{format.AgentMiner: out.paint(red, "an agent's word"), format.PersonMiner: "a person"}[f.Miner]
 	out.line("\n%s  %s  %s, from %s, seen in %s", out.paint(bold, fmt.Sprintf("(%d/%d)", len(r.done)+1, len(r.queue))),
-		out.paint(yellow, string(f.ID[:shortID])), f.Kind, cmp.Or(from, safe(f.Miner)), text.Count(len(f.Sources), "session"))
+		out.paint(yellow, string(f.ID[:shortID])), f.Kind, cmp.Or(from, safe(string(f.Miner))), text.Count(len(f.Sources), "session"))
 	claim := []labelled{{"", f.Content}, {"trigger", f.Trigger}, {"fix", f.Fix}, {"match", f.Match}, {"paths", strings.Join(f.Paths, ", ")}, {"stale", f.StaleReason}}
 	for _, id := range catalog.Contradictions(f.ID) {
 		if other, err := catalog.Finding(id); err == nil {

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/git-knowledge/git-knowledge/internal/testlog"
+	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
 )
 
 var (

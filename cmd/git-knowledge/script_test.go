@@ -12,7 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/git-knowledge/git-knowledge/internal/testlog"
+	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
 )
 
 func TestMain(m *testing.M) {

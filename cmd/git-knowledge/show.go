@@ -46,7 +46,7 @@ func (c *showCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		if len(f.Sources) > 0 {
 			field("seen in", text.Count(len(f.Sources), "session"))
 		}
-		field("from", strings.TrimSuffix(f.Miner+", "+string(f.Date), ", "))
+		field("from", strings.TrimSuffix(string(f.Miner)+", "+string(f.Date), ", "))
 		field("shared", map[bool]string{true: "yes", false: "no"}[f.Shared])
 		if len(f.Evidence) > 0 {
 			out.line("\n%s", out.paint(bold, "Evidence"))

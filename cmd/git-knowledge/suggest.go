@@ -5,8 +5,8 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/suggest"
 	"github.com/git-knowledge/git-knowledge/gitstore"
-	"github.com/git-knowledge/git-knowledge/internal/suggest"
 )
 
 type suggestCmd struct {

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/replay"
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
-	"github.com/git-knowledge/git-knowledge/internal/replay"
 )
 
 type verifyCmd struct {

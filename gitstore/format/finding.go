@@ -64,7 +64,7 @@ const MaxContent = 500
 // Finding is one claim, readable alone.
 type Finding struct {
 	ID          ID         `yaml:"id" json:"id"`
-	Key         string     `yaml:"key,omitempty" json:"key,omitempty"` // a rule's name for the claim
+	Key         Key        `yaml:"key,omitempty" json:"key,omitempty"` // a rule's name for the claim
 	Kind        Kind       `yaml:"kind" json:"kind"`
 	Scope       Scope      `yaml:"scope" json:"scope"`
 	Content     string     `yaml:"content" json:"content"`
@@ -76,7 +76,7 @@ type Finding struct {
 	Match       string     `yaml:"match,omitempty" json:"match,omitempty"`      // an RE2 pattern for a line of code that goes against it
 	Globs       []string   `yaml:"globs,omitempty,flow" json:"globs,omitempty"` // the files that Match applies to; all if there are none
 	Confidence  float64    `yaml:"confidence" json:"confidence"`
-	Miner       string     `yaml:"miner" json:"miner"`
+	Miner       Miner      `yaml:"miner" json:"miner"`
 	Date        Date       `yaml:"date,omitempty" json:"date,omitempty"` // of its evidence, or of its writing
 	Supersedes  []ID       `yaml:"supersedes,omitempty,flow" json:"supersedes,omitempty"`
 	Contradicts []ID       `yaml:"contradicts,omitempty,flow" json:"contradicts,omitempty"` // findings that cannot hold if this does
@@ -99,7 +99,7 @@ type Evidence struct {
 // ClaimID returns the id that the finding's key, or else its content, hashes to.
 func (f *Finding) ClaimID() ID {
 	if f.Key != "" {
-		return KeyID(f.Key)
+		return f.Key.ID()
 	}
 	return ContentID(f.Content)
 }

@@ -20,7 +20,7 @@ func DecodeFinding(path string, data []byte) (*Finding, error) {
 		return nil, explainSyntax(err)
 	}
 	relax(fields)
-	f := &Finding{Confidence: 0.9, Miner: "person", Scope: Project, ID: PathID(path), Kind: pathKind(path)}
+	f := &Finding{Confidence: 0.9, Miner: PersonMiner, Scope: Project, ID: PathID(path), Kind: pathKind(path)}
 	if err := fields.Decode(f); err != nil {
 		return nil, err
 	}

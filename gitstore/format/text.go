@@ -127,7 +127,7 @@ func Check(path string, data []byte) (flaws []Flaw) {
 		err = decodeErr
 	} else if named := PathID(path); named != "" && named != f.ID {
 		err = fmt.Errorf("id %s is not the %s in the file's name; a change of id rejects the old one", f.ID, named)
-	} else if f.Key != "" && KeyID(f.Key) != f.ID {
+	} else if f.Key != "" && f.Key.ID() != f.ID {
 		err = fmt.Errorf("key does not hash to the id %s; leave both as they were written", f.ID)
 	} else if fields, _ := parse(data, MaxFindingSize); fields != nil {
 		for name := range slices.Chunk(fields.Content, 2) {

@@ -33,7 +33,7 @@ func checkProperty(t *testing.T, property any) {
 func TestFindingRoundTrip(t *testing.T) {
 	checkProperty(t, func(a, b, c awkward, confidence uint8) bool {
 		x, y, z := string(a), string(b), string(c)
-		f := &Finding{Key: x, Kind: Pitfall, Scope: Global, Content: "a" + x + "z", Trigger: y, Fix: z, Dir: x, Miner: y,
+		f := &Finding{Key: Key(x), Kind: Pitfall, Scope: Global, Content: "a" + x + "z", Trigger: y, Fix: z, Dir: x, Miner: Miner(y),
 			Tags: []string{x, y}, Paths: []string{z}, Confidence: float64(confidence) / 255, Date: "2026-03-01",
 			Supersedes: []ID{"1234567890123456", "1234567e90123456", "0b10101010101010"}, Evidence: []Evidence{{x, y, z}}}
 		f.ID = f.ClaimID()
@@ -53,7 +53,7 @@ func TestSessionRoundTrip(t *testing.T) {
 		x, y, z := string(a), string(b), string(c)
 		s := &Session{Name: "codex/1", Agent: x, Model: y, Started: start, Ended: start, Branch: z, Task: x, Outcome: y,
 			Tools: []ToolUse{{z, 2, 1}}, Files: []string{x, y}, Commits: []string{"1234567", "12e4567"},
-			Slices: []Slice{{SliceID(Prompt, Project, z), Prompt, 1, z}}, Observed: []Observation{{KeyID(x), y, true, ByModel}}, ModelRead: []Span{{x, z}}}
+			Slices: []Slice{{SliceID(Prompt, Project, z), Prompt, 1, z}}, Observed: []Observation{{Key(x).ID(), y, true, ByModel}}, ModelRead: []Span{{x, z}}}
 		_, data, err := s.Encode(nil)
 		if err != nil {
 			t.Fatal(err)

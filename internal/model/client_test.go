@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/git-knowledge/git-knowledge/internal/dev/modeltest"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/local"
-	"github.com/git-knowledge/git-knowledge/internal/modeltest"
 )
 
 type word struct{ Word string }

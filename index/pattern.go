@@ -1,0 +1,88 @@
+package index
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// allow, on a line or the one above, exempts it.
+const allow = "knowledge:allow"
+
+// Pattern finds the lines that go against a finding.
+type Pattern struct {
+	*Finding
+	expression *regexp.Regexp
+	codeOnly   bool // it passes over what a linter would: comments, strings and silenced lines
+}
+
+// Patterns returns those of the sound findings that have a match.
+func Patterns(findings []*Finding) (patterns []Pattern) {
+	for _, f := range findings {
+		if expression, err := regexp.Compile(f.Match); err == nil && f.Match != "" && f.Sound() {
+			patterns = append(patterns, Pattern{f, expression, f.Key.Topic() == format.TopicLint})
+		}
+	}
+	return patterns
+}
+
+// forbidden matches the name in "never call `os.Exit`" or "instead of `print`".
+var forbidden = text.Pattern("(?i)(?:\\b(?:never|avoid|do not|don['’]t)(?: (?:use|using|call|calling|import|importing))?|instead of|rather than|, not) `(\\w[\\w.:/-]{2,}\\w)(?:\\(\\))?`")
+
+// Mentions returns patterns for the findings that have no match, but forbid a name in so many words.
+func Mentions(findings []*Finding) (patterns []Pattern) {
+	for _, f := range findings {
+		if f.Match != "" || !f.Sound() || f.Kind != format.AntiPattern && f.Kind != format.Convention {
+			continue
+		}
+		if name := forbidden().FindStringSubmatch(f.Content); name != nil {
+			patterns = append(patterns, Pattern{f, regexp.MustCompile(`\b` + regexp.QuoteMeta(name[1]) + `\b`), true})
+		}
+	}
+	return patterns
+}
+
+// Covers reports whether the pattern applies to a file. Without globs it spares
+// prose, which may well quote what it forbids.
+func (p Pattern) Covers(file string) bool {
+	prose := slices.ContainsFunc([]string{".md", ".mdc", ".mdx", ".rst"}, func(ext string) bool { return strings.HasSuffix(file, ext) })
+	return format.Covers(p.Globs, file) && (len(p.Globs) > 0 || !prose)
+}
+
+var notCode = text.Pattern(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`" + `|//.*|/\*.*?(?:\*/|$)|^\s*\*\s.*|(?:^|\s)#(?:\s.*|$)`)
+
+// Breaks reports whether a line goes against the finding.
+func (p Pattern) Breaks(line Line) bool {
+	if !p.expression.MatchString(line.Text) || strings.Contains(line.Text, allow) {
+		return false
+	}
+	// A comment at the end of the line above is about that line.
+	above := strings.TrimSpace(line.Above)
+	if above != "" && !strings.ContainsAny(above[:1], "/#*;<{@-") {
+		above = ""
+	}
+	if strings.Contains(above, allow) {
+		return false
+	}
+	return !p.codeOnly || !diagnose.Silences(above+line.Text) && p.expression.MatchString(notCode().ReplaceAllString(line.Text, `""`))
+}
+
+// Line is a line of a file with the line above it.
+type Line struct {
+	Number      int
+	Text, Above string
+}
+
+// Lines returns all the lines of some text.
+func Lines(content string) (lines []Line) {
+	above := ""
+	for line := range strings.Lines(content) {
+		line = strings.TrimRight(line, "\r\n")
+		lines, above = append(lines, Line{len(lines) + 1, line, above}), line
+	}
+	return lines
+}

@@ -1,0 +1,64 @@
+package checkout
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-knowledge/git-knowledge/internal/git"
+)
+
+// patience bounds the time spent in history. After it, a missing path is unknown.
+const patience = 2 * time.Second
+
+// trace sets the fate of each missing path: its present name, "" if it is
+// gone, or the path itself if that could not be found out.
+func (c *Checker) trace(missing []string) {
+	if len(missing) == 0 {
+		return
+	}
+	ctx, cancel := context.WithTimeout(c.ctx, patience)
+	defer cancel()
+	now := map[string]string{}
+	for _, p := range missing {
+		now[p], c.fates[p] = p, p
+	}
+	const mostRenames = 8
+	for range mostRenames {
+		renames := c.renames(ctx, slices.Compact(slices.Sorted(maps.Values(now))))
+		if ctx.Err() != nil {
+			return
+		}
+		for p, name := range now {
+			if now[p] = renames[name]; now[p] == "" || c.exists(now[p]) {
+				c.fates[p] = now[p]
+				delete(now, p)
+			}
+		}
+		if len(now) == 0 {
+			return
+		}
+	}
+}
+
+// renames returns the new names given by the commits, or the staged change,
+// that removed the paths. git fails here only where there is no history to read.
+func (c *Checker) renames(ctx context.Context, paths []string) map[string]string {
+	diff := []string{"-z", "--name-status", "--find-renames", "--diff-filter=R"}
+	removers, _ := c.repo.Feed(ctx, strings.NewReader("HEAD\n--\n:(literal)"+strings.Join(paths, "\n:(literal)")+"\n"),
+		"log", "--stdin", "--format=%H", "--no-renames", "--no-show-signature", "--no-follow", "--diff-filter=D", "--no-patch")
+	out, _ := c.repo.Run(ctx, append([]string{"diff", "--cached"}, diff...)...)
+	if removers != "" {
+		committed, _ := c.repo.Feed(ctx, strings.NewReader(removers+"\n"), append([]string{"diff-tree", "--stdin", "-r", "--no-commit-id"}, diff...)...)
+		out += committed
+	}
+	renames := map[string]string{}
+	for entry := range slices.Chunk(git.SplitNUL(out), 3) {
+		if len(entry) == 3 && renames[entry[1]] == "" { // the latest comes first
+			renames[entry[1]] = entry[2]
+		}
+	}
+	return renames
+}

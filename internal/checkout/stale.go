@@ -1,0 +1,136 @@
+// Package checkout knows what the work tree holds and says. A [Checker] tells,
+// offline, which findings are stale. What cannot be checked is unknown, and
+// unknown is not stale.
+package checkout
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/git"
+	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// Checker checks findings against one worktree. It remembers what it read, so
+// make a new one when the checkout may have changed.
+type Checker struct {
+	ctx     context.Context
+	repo    *git.Repo
+	tracked func() []string // sorted
+	fates   map[string]string
+	tasks   map[string]*manifest
+}
+
+// New returns a checker for repo's worktree.
+func New(ctx context.Context, repo *git.Repo) *Checker {
+	return &Checker{ctx: ctx, repo: repo, fates: map[string]string{}, tasks: map[string]*manifest{},
+		tracked: sync.OnceValue(func() []string {
+			out, _ := repo.Run(ctx, "ls-files", "-z") // without a list, paths are unknown
+			return slices.Sorted(slices.Values(git.SplitNUL(out)))
+		})}
+}
+
+// State is what the checkout says of a finding.
+type State struct {
+	Reason  string            // why it is stale; empty if it is not
+	Renamed map[string]string // the present names of its paths that moved
+}
+
+// Check returns the state of each finding.
+func (c *Checker) Check(findings []*format.Finding) []State {
+	states := make([]State, len(findings))
+	if c.repo.Top == "" {
+		return states
+	}
+	var missing []string
+	for _, f := range findings {
+		for _, p := range append(scripts(f), f.Paths...) {
+			if _, traced := c.fates[p]; !traced && !c.exists(p) {
+				missing = append(missing, p)
+			}
+		}
+	}
+	c.trace(missing)
+	for i, f := range findings {
+		for _, p := range append(scripts(f), f.Paths...) {
+			switch now, traced := c.fates[p]; {
+			case !traced || now == p:
+			case now == "":
+				states[i].Reason = p + " is gone"
+			case slices.Contains(scripts(f), p):
+				states[i].Reason = fmt.Sprintf("%s is now %s", p, now)
+			case states[i].Renamed == nil:
+				states[i].Renamed = map[string]string{p: now}
+			default:
+				states[i].Renamed[p] = now
+			}
+		}
+		if states[i].Reason == "" {
+			states[i].Reason = c.missingTask(f)
+		}
+	}
+	return states
+}
+
+// exists reports whether a path is on disk or, as in a sparse checkout, only
+// tracked. It is true too for what cannot be checked.
+func (c *Checker) exists(p string) bool {
+	p = path.Clean(p)
+	if !filepath.IsLocal(p) || strings.ContainsAny(p, "*?[") {
+		return true
+	}
+	if _, err := os.Lstat(filepath.Join(c.repo.Top, p)); !os.IsNotExist(err) {
+		return true
+	}
+	files := c.tracked()
+	_, isFile := slices.BinarySearch(files, p)
+	i, _ := slices.BinarySearch(files, p+"/")
+	return len(files) == 0 || isFile || i < len(files) && strings.HasPrefix(files[i], p+"/")
+}
+
+var codeSpan = text.Pattern("`([^`]+)`")
+
+// recommended returns the commands that a finding tells its reader to run: its
+// fix or, unless it is about a failure, the commands in its content.
+func recommended(f *format.Finding) (commands []shell.Command) {
+	lines := []string{f.Fix}
+	if f.Fix == "" && f.Trigger == "" && f.Kind != format.AntiPattern {
+		for _, span := range codeSpan().FindAllStringSubmatch(strings.SplitN(f.Content, "; it runs ", 2)[0], -1) {
+			lines = append(lines, span[1])
+		}
+	}
+	for _, line := range lines {
+		if strings.Contains(line, " ") || strings.HasPrefix(line, "./") || line == f.Fix {
+			commands = append(commands, shell.Parse(strings.NewReplacer("<path>", "", "<name>", "").Replace(line))...)
+		}
+	}
+	return commands
+}
+
+// scripts returns the files that a finding's commands run.
+func scripts(f *format.Finding) (files []string) {
+	// A quirk's fix is one sample: `python3` is the cure whatever script it ran.
+	if f.Kind == format.ToolQuirk && !strings.Contains(f.Content, f.Fix) {
+		return nil
+	}
+	for _, cmd := range recommended(f) {
+		// Without an extension it may be a program that a build makes.
+		if tool := cmd.Tool(); tool.IsScript() && path.Ext(tool.Task) != "" && !cmd.Dynamic && !inContainer(tool) && !strings.ContainsAny(tool.Task[:1], "/~") {
+			files = append(files, path.Join(f.Dir, cmd.Dir, tool.Task))
+		}
+	}
+	return files
+}
+
+// inContainer reports whether a command runs where paths are not the checkout's.
+func inContainer(tool shell.Tool) bool {
+	return slices.ContainsFunc(tool.Launcher, func(word string) bool { return strings.HasPrefix(word, "docker") || word == "podman" })
+}

@@ -1,0 +1,143 @@
+package insight
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/mine/internal/condense"
+)
+
+// links are the fields that a claim has in both passes, beyond its shape.
+type links struct {
+	SameAs      string `json:"same_as"`
+	Contradicts string `json:"contradicts"`
+	Match       string `json:"match"`
+	Glob        string `json:"glob"`
+}
+
+// A claim is what a model said, before any of it is believed.
+type claim struct {
+	links
+	content    string
+	kind       format.Kind
+	global     bool
+	confidence float64
+	tags       []string
+	citations  []citation
+}
+
+type citation struct {
+	source *source
+	quote  string
+}
+
+// kindOf returns "" for a name that is no kind.
+func kindOf(name string) format.Kind {
+	kind, _ := format.ParseKind(strings.TrimPrefix(strings.ToLower(name), "workspace"))
+	return kind
+}
+
+// A Doubt is a reason to drop a claim.
+type Doubt string
+
+// The doubts.
+const (
+	Malformed Doubt = "malformed"
+	NoQuote   Doubt = "quote not in the session"
+	Unrelated Doubt = "quote about something else"
+	Invented  Doubt = "name not in the session"
+	Ordered   Doubt = "orders from a tool's output"
+	Withdrawn Doubt = "withdrawn later"
+)
+
+// Sighting is a claim with the evidence for it, from one session each. Its id
+// is that of the known or rejected finding that says the same, if there is one.
+type Sighting struct {
+	format.Finding
+	Typed []string // the quotes that are a person's words
+}
+
+// The scale of confidence.
+const verified, repeated, implied, weak = 0.9, 0.7, 0.5, 0.3
+
+// believe returns the claim with the citations that bear it out, or else counts why none does.
+func (r *Reader) believe(c claim) *Sighting {
+	for _, cite := range c.citations {
+		c.content = cite.source.Redact(cite.source.Relative(c.content))
+	}
+	if len(c.citations) == 0 {
+		r.Dropped[NoQuote]++
+		return nil
+	}
+	first := c.citations[0].source.Session
+	s := &Sighting{Finding: format.Finding{Kind: c.kind, Scope: format.Project, Content: text.OneLine(condense.Clean(first, c.content)), Miner: r.miner}}
+	const shortest = 12
+	if s.ID = s.ClaimID(); s.Validate() != nil || utf8.RuneCountInString(s.Content) < shortest {
+		r.Dropped[Malformed]++
+		return nil
+	}
+	said, ceiling := newStatement(s.ID, s.Content), repeated
+	var doubt Doubt
+	var sources []*source
+	for _, cite := range c.citations {
+		q, why := cite.source.examine(said, c.kind, cite.quote)
+		if doubt = cmp.Or(doubt, why); why != "" || slices.Contains(sources, cite.source) {
+			continue
+		}
+		sources = append(sources, cite.source)
+		s.Evidence = append(s.Evidence, format.Evidence{Session: cite.source.Name(), At: q.at, Quote: q.text})
+		s.Paths = append(s.Paths, cite.source.pathsAmong(said.names)...)
+		if when := cmp.Or(cite.source.Events[q.event].Time, cite.source.End); !when.IsZero() {
+			s.Date = max(s.Date, format.DateOf(when))
+		}
+		if s.Match == "" {
+			s.Match, s.Globs = cite.source.pattern(c.Match, c.Glob)
+		}
+		switch q.role {
+		case byUser:
+			s.Typed = append(s.Typed, q.text)
+		case byOutput:
+			ceiling = verified
+		}
+	}
+	if len(sources) == 0 {
+		r.Dropped[doubt]++
+		return nil
+	}
+	s.Confidence, s.Paths = min(onScale(c.confidence), ceiling), slices.Compact(slices.Sorted(slices.Values(s.Paths)))
+	if c.global && len(s.Paths) == 0 {
+		s.Scope = format.Global
+	}
+	const mostTags = 4
+	for _, tag := range c.tags[:min(len(c.tags), mostTags)] {
+		for _, source := range sources {
+			tag = source.Redact(tag)
+		}
+		if tag = strings.ToLower(tidy(first, tag, maxLabel)); tag != "" && !slices.Contains(s.Tags, tag) {
+			s.Tags = append(s.Tags, tag)
+		}
+	}
+	return s
+}
+
+// onScale rounds a confidence down to the scale.
+func onScale(confidence float64) float64 {
+	for _, step := range []float64{verified, repeated, implied} {
+		if confidence >= step {
+			return step
+		}
+	}
+	return weak
+}
+
+// lasts reports whether a sighting is sure enough to keep, and more than an account of its session.
+func (s *Sighting) lasts() bool {
+	lower := strings.ToLower(s.Content)
+	narrates := slices.ContainsFunc([]string{"the task was", "the outcome was", "the session ran", "the user asked", "the agent was", "the agent used", "the agent ran"},
+		func(opening string) bool { return strings.HasPrefix(lower, opening) })
+	return s.Confidence >= implied && !narrates && !text.ContainsAny(lower, "this session", "this task", "this transcript")
+}

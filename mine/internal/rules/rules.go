@@ -1,0 +1,170 @@
+// Package rules turns sessions into findings without a model. [Observe] runs
+// every rule, each in a file of its own, over one session; [Weigh] decides
+// which candidates have been seen enough to keep. No rule names a project.
+package rules
+
+import (
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/redact"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// Candidate is one session's sighting of a claim. Without Content it only adds
+// to the count of sessions behind a claim that another sighting puts in words.
+type Candidate struct {
+	format.Finding
+	Failed bool // the session speaks against the claim
+
+	Need   int       // the fewest sessions that make it a finding
+	Busy   int       // if higher, the fewest once the project has busyProject sessions
+	Rival  format.ID // a claim that makes this one needless if it has half the support
+	Share  float64   // the least share of sessions, of all or of those that saw Among
+	Among  format.ID // see Share
+	Unless format.ID // a finding that answers this one and so makes it needless
+	Rank   int       // among sightings of one claim, higher is better worded
+	Limit  int       // if not 0, the most findings whose keys start like this one's, up to the colon
+}
+
+// A rule reports what it sees in a session through the observer.
+type rule struct {
+	name    string
+	observe func(*observer)
+}
+
+var all = []rule{
+	{"working-command", workingCommands},
+	{"usual-flag", usualFlags},
+	{"command-repair", commandRepairs},
+	{"setup-step", setupSteps},
+	{"wrong-guess", wrongGuesses},
+	{"wrong-path", wrongPaths},
+	{"open-question", openQuestions},
+	{"linter-rule", linterRules},
+	{"failing-test", failingTests},
+	{"co-change", coChanges},
+	{"sequence", sequences},
+	{"instruction", instructions},
+}
+
+type observer struct {
+	*extract.Session
+	steps    []*step
+	failures []*failure
+	prompts  bool // whether a person's words may be stored
+
+	rule  string
+	found []Candidate
+	index map[format.ID]int
+}
+
+// Observe returns the session's candidates, one for each claim, redacted.
+// With prompts false, none repeats anything that a person wrote.
+func Observe(s *extract.Session, prompts bool) []Candidate {
+	o := &observer{Session: s, steps: stepsOf(s), prompts: prompts, index: map[format.ID]int{}}
+	o.failures = o.findFailures()
+	for _, r := range all {
+		o.rule = r.name
+		r.observe(o)
+	}
+	return o.found
+}
+
+// Observations returns what a session's record says of its candidates.
+func Observations(candidates []Candidate) (list []format.Observation) {
+	for _, c := range candidates {
+		list = append(list, format.Observation{ID: c.ID, At: c.Evidence[0].At, Failed: c.Failed})
+	}
+	return list
+}
+
+// Limits on a finding's fields, in characters.
+const (
+	maxQuote   = 200
+	maxTrigger = 200
+	maxFix     = 300
+	maxTag     = 40
+	// maxCandidates keeps a session's record small whatever the log holds.
+	maxCandidates = 1000
+)
+
+// clean makes text from the session fit to store. Use it on a piece of
+// transcript before reshaping it, since rules for secrets go by shape.
+func (o *observer) clean(raw string) string {
+	return redact.String(o.Redact(o.Relative(raw)))
+}
+
+// report records a sighting whose evidence is quote, from event e. Of several
+// sightings of one claim, the session keeps the first that ranks highest.
+func (o *observer) report(c Candidate, e *extract.Event, quote string) {
+	if c.Key != "" {
+		c.Key = o.cleanKey(c.Key)
+	} else {
+		c.Content = o.clean(c.Content)
+	}
+	c.ID = c.ClaimID()
+	if c.Content == "" {
+		c.Rank = -1
+	}
+	i, seen := o.index[c.ID]
+	outranked := seen && o.found[i].Rank >= c.Rank
+	full := !seen && len(o.found) == maxCandidates
+	redacted := strings.Contains(string(c.Key), redact.Mark)
+	if outranked || full || redacted {
+		return
+	}
+	c.Evidence = []format.Evidence{{Session: o.Name(), At: text.Clip(o.clean(e.At), maxQuote)}}
+	if c.Content != "" {
+		o.finish(&c, e, quote)
+	}
+	if !seen {
+		i, o.found = len(o.found), append(o.found, c)
+		o.index[c.ID] = i
+	}
+	o.found[i] = c
+}
+
+func (o *observer) finish(c *Candidate, e *extract.Event, quote string) {
+	c.Content = text.Clip(text.OneLine(o.clean(c.Content)), format.MaxContent)
+	c.Trigger = text.Clip(o.clean(c.Trigger), maxTrigger)
+	c.Fix = text.Clip(o.clean(c.Fix), maxFix)
+	c.Evidence[0].Quote = text.Clip(strings.TrimSpace(o.clean(redact.Start(quote, maxQuote))), maxQuote)
+	if c.Dir = o.clean(c.Dir); c.Dir == "." {
+		c.Dir = ""
+	}
+	for i, tag := range c.Tags {
+		c.Tags[i] = text.Clip(strings.ToLower(o.clean(tag)), maxTag)
+	}
+	for i, path := range c.Paths {
+		c.Paths[i] = text.Clip(o.clean(path), maxFix)
+	}
+	if o.clean(c.Match) != c.Match { // redacted, it would match something else
+		c.Match, c.Globs = "", nil
+	}
+	if c.Scope == "" {
+		c.Scope = format.Project
+	}
+	c.Miner = format.RuleMiner(o.rule)
+	if !e.Time.IsZero() {
+		c.Date = format.DateOf(e.Time)
+	}
+}
+
+// support counts the session towards a claim without putting it in words.
+func (o *observer) support(key format.Key, e *extract.Event) {
+	o.report(Candidate{Finding: format.Finding{Key: key}}, e, "")
+}
+
+// id returns the id of the claim that report would file under key.
+func (o *observer) id(key format.Key) format.ID {
+	return o.cleanKey(key).ID()
+}
+
+func (o *observer) cleanKey(key format.Key) format.Key {
+	return format.Key(text.Clip(o.clean(string(key)), maxTrigger))
+}
+
+// machineTag marks a finding that may hold on one machine only.
+const machineTag = "one-machine"

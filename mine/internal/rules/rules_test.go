@@ -1,0 +1,192 @@
+package rules
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
+	"github.com/git-knowledge/git-knowledge/internal/tally"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// TestStories mines the cases in testdata. Each file of an archive is one case:
+// stories in the form of package testlog, each under a line "# N sessions", and
+// then under "# findings" exactly what they must give, in any order.
+func TestStories(t *testing.T) {
+	archives, _ := filepath.Glob("testdata/*.txtar")
+	for _, name := range archives {
+		archive, err := txtar.ParseFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, file := range archive.Files {
+			stories, want, _ := strings.Cut(string(file.Data), "# findings\n")
+			t.Run(strings.TrimSuffix(filepath.Base(name), ".txtar")+"/"+file.Name, func(t *testing.T) {
+				findings, _ := learn(t, testlog.Session.Claude, stories, NoHistory{})
+				if got := describe(findings); got != sortEntries(want) {
+					t.Errorf("got:\n%s\nwant:\n%s", got, sortEntries(want))
+				}
+			})
+		}
+	}
+}
+
+func learn(t *testing.T, write func(testlog.Session, string) []byte, stories string, history History) ([]*format.Finding, *tally.Tally) {
+	t.Helper()
+	var records []*format.Session
+	var sightings []Candidate
+	logs := map[string]string{}
+	for _, section := range strings.Split("\n"+stories, "\n# ")[1:] {
+		head, story, _ := strings.Cut(section, "\n")
+		var count int
+		if _, err := fmt.Sscanf(head, "%d session", &count); err != nil {
+			t.Fatalf("heading %q: %v", head, err)
+		}
+		for range count {
+			n := len(records)
+			path := filepath.Join(t.TempDir(), "log.jsonl")
+			data := write(testlog.Session{ID: fmt.Sprint("s", n), Dir: "/srv/shop", Start: time.Date(2026, 3, 1+n, 9, 0, 0, 0, time.UTC)}, story)
+			if err := os.WriteFile(path, data, 0o666); err != nil {
+				t.Fatal(err)
+			}
+			found, err := extract.Identify(extract.File{Path: path})
+			sessions, errs := extract.Read(found)
+			if err != nil || len(sessions) != 1 {
+				t.Fatalf("read the story: %v %v", err, errs)
+			}
+			record, candidates := sessions[0].Record(), Observe(sessions[0], true)
+			record.Observed, logs[record.Name] = Observations(candidates), strings.ReplaceAll(story, `\n`, "\n")+"File does not exist."
+			records, sightings = append(records, record), append(sightings, candidates...)
+		}
+	}
+	seen := tally.New(records)
+	findings := Weigh(sightings, seen, history)
+	for _, f := range findings {
+		for _, e := range f.Evidence {
+			if e.Quote == "" || !strings.Contains(logs[e.Session], e.Quote) {
+				t.Errorf("%s quotes %q, which is not in %s", f.Key, e.Quote, e.Session)
+			}
+		}
+	}
+	return findings, seen
+}
+
+func describe(findings []*format.Finding) string {
+	var out strings.Builder
+	for _, f := range findings {
+		fmt.Fprintf(&out, "%s: %s\n", f.Kind, f.Content)
+		if f.Fix != "" {
+			fmt.Fprintf(&out, "  fix: %s\n", strings.ReplaceAll(f.Fix, "\n", `\n`))
+		}
+	}
+	return sortEntries(out.String())
+}
+
+func sortEntries(list string) string {
+	entries := strings.Split(strings.ReplaceAll(strings.TrimSpace(list), "\n  ", "\t"), "\n")
+	slices.Sort(entries)
+	return strings.ReplaceAll(strings.Join(entries, "\n"), "\t", "\n  ")
+}
+
+const repair = `# 1 session
+$ git show --no-stat HEAD
+| fatal: unrecognized argument: --no-stat
+! 128
+$ git show HEAD
+`
+
+// Keys are part of the stored format: two releases must reach the same id.
+func TestKeysAndFields(t *testing.T) {
+	stories := repair + `# 2 sessions
+$ npm run lint
+| src/a.py:1:1: E501 Line too long (130 > 120)
+! 1
+$ npm test
+$ python tool.py
+| zsh: command not found: python
+! 127
+$ python3 tool.py
+`
+	want := map[string]string{
+		"flag:git show:--no-stat": "global fatal: unrecognized argument: --no-stat [git] 0.9 rule/command-repair",
+		"tool:python":             "global command not found: python [python one-machine] 0.9 rule/command-repair",
+		"command:.:npm test":      "project  [test npm] 0.9 rule/working-command",
+		"lint:E501":               "project Line too long (<n> > <n>) (E501) [lint e501] 0.7 rule/linter-rule",
+	}
+	for agent, write := range map[string]func(testlog.Session, string) []byte{"claude": testlog.Session.Claude, "codex": testlog.Session.Codex} {
+		findings, _ := learn(t, write, stories, NoHistory{})
+		for _, f := range findings {
+			if got := fmt.Sprint(f.Scope, " ", f.Trigger, " ", f.Tags, " ", f.Confidence, " ", f.Miner); got != want[string(f.Key)] || f.ID != f.Key.ID() {
+				t.Errorf("%s: %s is %q, want %q", agent, f.Key, got, want[string(f.Key)])
+			}
+		}
+		if len(findings) != len(want) {
+			t.Errorf("%s: got\n%s", agent, describe(findings))
+		}
+	}
+}
+
+func TestLauncherSecretsStayOutOfKeys(t *testing.T) {
+	command := "docker run -e DB_PASSWORD=ab/hunter22 -v /home/alice img npx --registry https://bo:hunter22@example.com/ jest"
+	for _, line := range []string{command, strings.Replace(command, "--registry", "-p", 1)} {
+		event := extract.Event{Kind: extract.Shell, Command: line, Status: extract.OK}
+		if got := fmt.Sprint(Observe(&extract.Session{Events: []extract.Event{event}}, true)); text.ContainsAny(got, "hunter22", "alice") {
+			t.Errorf("%q gives %s", line, got)
+		}
+	}
+}
+
+func FuzzObserve(f *testing.F) {
+	f.Add("xcodebuild -scheme A", "error: no scheme named A", "xcodebuild -scheme B")
+	f.Add("docker-compose exec a b", "sh: docker-compose: not found", "docker compose exec a b")
+	f.Add("mvn -pl a test -Dtest=B", "* What went wrong:\n> cannot find it", "cd a; pnpm -F b exec jest -m 2")
+	f.Fuzz(func(t *testing.T, first, output, second string) {
+		failed := extract.Event{Kind: extract.Shell, Command: first, Output: output, Status: extract.Failed}
+		passed := extract.Event{Kind: extract.Shell, Command: second, Status: extract.OK}
+		again := extract.Event{Kind: extract.Shell, Command: first, Status: extract.OK}
+		for _, c := range Observe(&extract.Session{Events: []extract.Event{failed, passed, again}}, true) {
+			if len(c.Evidence) != 1 {
+				t.Errorf("%s has evidence %v", c.Key, c.Evidence)
+			}
+		}
+	})
+}
+
+type holding struct {
+	NoHistory
+	id format.ID
+}
+
+func (h holding) Has(id format.ID) bool { return id == h.id }
+
+func TestCureSupersedesOpenFinding(t *testing.T) {
+	open := format.KeyID("open:flag:git show:--no-stat")
+	findings, _ := learn(t, testlog.Session.Claude, repair, holding{id: open})
+	if len(findings) != 1 || !slices.Equal(findings[0].Supersedes, []format.ID{open}) {
+		t.Errorf("got %+v, want one finding that supersedes %s", findings, open)
+	}
+}
+
+func TestLaterFailuresCostConfidence(t *testing.T) {
+	const works, fails = "$ make test\n", "$ make test\n| make: *** [test] Error 1\n! 2\n"
+	for stories, want := range map[string]float64{
+		"# 2 sessions\n" + works:                                                     0.91,
+		"# 2 sessions\n" + works + "# 2 sessions\n" + fails:                          0.51,
+		"# 1 session\n" + works + "# 2 sessions\n" + fails + "# 1 session\n" + works: 0.91,
+		"# 2 sessions\n" + fails + "edit a.c|1|2\n" + works:                          0.91,
+	} {
+		findings, seen := learn(t, testlog.Session.Claude, stories, NoHistory{})
+		if len(findings) != 1 || seen.Confidence(findings[0]) != want {
+			t.Errorf("%s: got %s, want one finding of confidence %v", stories, describe(findings), want)
+		}
+	}
+}

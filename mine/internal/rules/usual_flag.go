@@ -1,0 +1,35 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// usualFlags learns the setting, --flag=value or NAME=value, that a good share
+// of sessions give to one of the project's commands.
+func usualFlags(o *observer) {
+	for _, s := range o.steps {
+		key := commandKey(s)
+		if key == "" || !s.passed() {
+			continue
+		}
+		for _, word := range slices.Concat(s.run.Env, s.run.Args[s.run.Tool.At:]) {
+			name, value, _ := strings.Cut(word, "=")
+			const longest = 60
+			if value == "" || cosmetic[name] || selectors[name] || len(word) > longest || strings.ContainsAny(word, "$ ") || strings.HasPrefix(value, "/") ||
+				strings.Contains(name, "timeout") || !isFlag(word) && !slices.Contains(s.run.Env, word) {
+				continue
+			}
+			word = strings.TrimSuffix(word, "/")
+			o.report(Candidate{Need: 4, Share: 0.3, Among: o.id(key), Finding: format.Finding{
+				Key: format.TopicSetting.Key(identity(s.run), word), Kind: format.Pattern, Confidence: repeated, Dir: s.where,
+				Content: fmt.Sprintf("%s is often run with %s here.", text.Code(brief(s.run)), text.Code(word)),
+				Tags:    []string{s.run.Tool.Name},
+			}}, s.Event, quoteOf(s))
+		}
+	}
+}

@@ -1,0 +1,94 @@
+package rules
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// wrongPaths learns the paths that agents keep guessing wrongly, and the right
+// one if they went on to find it.
+func wrongPaths(o *observer) {
+	for _, s := range o.steps {
+		if s.Kind == extract.View && s.Status == extract.Failed && strings.Contains(s.Output, "does not exist") {
+			quote, _, _ := strings.Cut(strings.TrimPrefix(s.Output, "<tool_use_error>"), "</tool_use_error>")
+			quote, _, _ = strings.Cut(quote, " Note:")
+			o.wrongPath(s, s.Path, quote, "")
+		}
+	}
+	for _, f := range o.failures {
+		if !f.probes() || f.where != "." {
+			continue
+		}
+		for _, e := range f.run.Errors {
+			if e.Class == diagnose.MissingPath {
+				o.wrongPath(f.step, e.Subject, e.Line, diagnose.Signature(o.clean(e.Line), o.Relative(e.Subject)))
+			}
+		}
+	}
+}
+
+func (o *observer) wrongPath(s *step, guess, quote, trigger string) {
+	guess, inside := o.Path(s.Dir, guess)
+	// A path that the session made, moved or read is not a wrong guess.
+	if !inside || strings.ContainsAny(guess, "*$") || slices.ContainsFunc(o.around(s), func(other *step) bool {
+		return other.run == nil && other.Status == extract.OK && (other.where == guess || strings.HasPrefix(other.where, guess+"/"))
+	}) {
+		return
+	}
+	key := format.TopicPath.Key(guess)
+	c := Candidate{Need: 2, Busy: 3, Finding: format.Finding{Key: key, Kind: format.Fact, Confidence: verified, Trigger: trigger, Tags: []string{"layout"}}}
+	if right := o.rightPath(s, guess); right != "" {
+		c.Content = fmt.Sprintf("There is no %s; the file is %s.", text.Code(guess), text.Code(right))
+		c.Paths, c.Supersedes = []string{right}, []format.ID{o.id(key.Open())}
+	} else {
+		o.support(key, s.Event)
+		c.Key, c.Unless, c.Need, c.Share = key.Open(), o.id(key), 4, 0.1
+		c.Content = fmt.Sprintf("There is no file or folder %s in this repository, though agents keep looking for it.", text.Code(guess))
+	}
+	o.report(c, s.Event, quote)
+}
+
+const manifestNames = "package tsconfig build pom CMakeLists BUILD Cargo pyproject Makefile"
+
+var (
+	// commonNames recur in folder after folder, so another file of the name is not the one that was meant.
+	commonNames = shell.Words("mod index main lib README SKILL types __init__ page layout route models views urls conftest Program variables " + manifestNames)
+	// manifests are an exception when looked for at the root: they show where the project is.
+	manifests = shell.Words(manifestNames)
+)
+
+// rightPath returns a file read soon after a wrong guess whose name is the
+// guess's but for its extension or folder.
+func (o *observer) rightPath(s *step, guess string) string {
+	const within = 6
+	stem := func(p string) string { return strings.TrimSuffix(p, path.Ext(p)) }
+	for _, next := range o.after(s, within) {
+		var read []string
+		switch {
+		case next.Kind == extract.View && next.Status == extract.OK:
+			read = []string{next.Path}
+		case next.passed() && next.run.Tool.Inspects() && next.where == ".":
+			read = next.run.Args[1:]
+		}
+		for _, p := range read {
+			p, inside := o.Path(next.Dir, p)
+			if !inside || p == guess || path.Ext(p) == "" || strings.ContainsAny(p, "* |") || strings.Contains(next.Output, p+": No such") {
+				continue
+			}
+			nested := path.Dir(p) == stem(guess) && slices.Contains([]string{"mod", "index", "__init__"}, stem(path.Base(p)))
+			generic := commonNames[firstName(p)] && path.Dir(p) != path.Dir(guess) && (path.Dir(guess) != "." || !manifests[firstName(p)])
+			if nested || stem(p) == stem(guess) && path.Ext(guess) != "" || !generic && strings.TrimPrefix(path.Base(guess), ".") == strings.TrimPrefix(path.Base(p), ".") {
+				return p
+			}
+		}
+	}
+	return ""
+}

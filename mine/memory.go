@@ -1,0 +1,42 @@
+package mine
+
+import (
+	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/tally"
+	"github.com/git-knowledge/git-knowledge/mine/internal/rules"
+)
+
+// Learned is what some sessions would put in an empty store.
+type Learned struct {
+	Findings []*format.Finding
+	Records  []*format.Session
+	Seen     *tally.Tally
+}
+
+// Learn mines sessions by rules, in memory. It stores nothing.
+func Learn(sessions []*extract.Session) Learned {
+	var learned Learned
+	var sightings []rules.Candidate
+	for _, s := range sessions {
+		record, candidates := s.Record(), rules.Observe(s, true)
+		record.Observed = rules.Observations(candidates)
+		learned.Records = append(learned.Records, record)
+		sightings = append(sightings, candidates...)
+	}
+	learned.Seen = tally.New(learned.Records)
+	learned.Findings = rules.Weigh(sightings, learned.Seen, rules.NoHistory{})
+	return learned
+}
+
+// Observations returns the claims that a session bears on.
+func Observations(s *extract.Session) []format.Observation {
+	return rules.Observations(rules.Observe(s, true))
+}
+
+// Failure is an error that a command met, with the claims that would answer it.
+type Failure = rules.Failure
+
+// Failures returns the session's failed commands, but for those that failed on
+// the state of the code or only looked for a file.
+func Failures(s *extract.Session) []Failure { return rules.Failures(s) }
