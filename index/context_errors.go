@@ -9,6 +9,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/words"
 )
 
 // A shape is what a line of output must hold for a finding to answer it: pieces
@@ -67,7 +68,7 @@ func shapeOf(message string) string {
 		message = "error: unrecognized " + rest
 	}
 	if cut, clipped := strings.CutSuffix(message, "…"); clipped { // perhaps within a word
-		message = strings.TrimRightFunc(cut, inWord)
+		message = strings.TrimRightFunc(cut, words.IsLetter)
 	}
 	return strings.NewReplacer("=<n>", gap, "<path>", gap, "<n>", gap, "<id>", gap, "<url>", gap, "…", gap).Replace(strings.TrimSpace(message))
 }
@@ -83,7 +84,7 @@ func restated(e diagnose.Error) string {
 func restatedRule(rule string) string { return "\x02 " + strings.ToLower(rule) + "\x02" }
 
 func shapeWords(s string) []string {
-	return strings.FieldsFunc(s, func(r rune) bool { return !inWord(r) })
+	return strings.FieldsFunc(s, func(r rune) bool { return !words.IsLetter(r) })
 }
 
 // shelfWord is the word under which a shape is shelved: its longest, and one
@@ -106,7 +107,7 @@ func shelfWord(shape string) (chosen string) {
 // fits reports whether a line has the shape. `python` does not fit `python3`,
 // nor `--stat` `--stat-width`.
 func fits(shape, line string) bool {
-	joins := func(c byte) bool { return c == '_' || c == '-' || c < 0x80 && inWord(rune(c)) }
+	joins := func(c byte) bool { return c == '_' || c == '-' || c < 0x80 && words.IsLetter(rune(c)) }
 	pieces := strings.Split(shape, gap)
 	at := 0
 	for i, piece := range pieces {

@@ -8,23 +8,24 @@ import (
 	"sync"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/words"
 )
 
 // searchHits is stricter than a search, as nobody asked: most requests are
 // routine or new, and what they match by chance is noise.
 func (ix *Index) searchHits(ctx context.Context, query string) (findings []*Finding, work []Result, err error) {
 	const mostWork = 2
-	words := tellingWords(query)
-	if len(words) == 0 {
+	asked := tellingWords(query)
+	if len(asked) == 0 {
 		return nil, nil, nil
 	}
 	results, err := ix.Search(ctx, Query{Text: query})
 	for _, r := range results {
 		switch {
 		case r.Zone != Hit:
-		case r.Finding != nil && r.Sound() && bearsOn(r.Finding, words):
+		case r.Finding != nil && r.Sound() && bearsOn(r.Finding, asked):
 			findings = append(findings, r.Finding)
-		case r.Finding == nil && sameSubject(r, words) && len(work) < mostWork:
+		case r.Finding == nil && sameSubject(r, asked) && len(work) < mostWork:
 			if r, err = ix.outcome(ctx, r); err != nil {
 				return nil, nil, err
 			}
@@ -37,38 +38,38 @@ func (ix *Index) searchHits(ctx context.Context, query string) (findings []*Find
 }
 
 // tellingWords leaves out those that say nothing of a request's subject, as in "fix it".
-func tellingWords(query string) []word {
-	return slices.DeleteFunc(analyze(query[:min(len(query), maxQuery)]), func(w word) bool {
-		return len(w.whole) == 0 && (vagueTerms()[w.parts[0]] || w.parts[0] == "fix")
+func tellingWords(query string) []words.Word {
+	return slices.DeleteFunc(words.Of(query[:min(len(query), maxQuery)]), func(w words.Word) bool {
+		return len(w.Whole) == 0 && (vagueTerms()[w.Parts[0]] || w.Parts[0] == "fix")
 	})
 }
 
 // bearsOn doubts two sorts of hit: one by a lone related word, and one by the
 // words of an error that are only scattered through a long request.
-func bearsOn(f *Finding, words []word) bool {
-	has, shared := termSet((&document{Finding: f}).text()), 0
-	for _, w := range words {
-		if has[w.terms()[0]] {
+func bearsOn(f *Finding, asked []words.Word) bool {
+	has, shared := words.Set((&document{Finding: f}).text()), 0
+	for _, w := range asked {
+		if has[w.Terms()[0]] {
 			shared++
 		}
 	}
-	return 2*shared >= len(words) || len(words) > 1 && f.Trigger == ""
+	return 2*shared >= len(asked) || len(asked) > 1 && f.Trigger == ""
 }
 
 // choreTerms are those of requests such as "address PR feedback", which recur
 // word for word and are about something else each time.
 var choreTerms = sync.OnceValue(func() map[string]bool {
-	return termSet(`commit push pull pr prs draft merge rebase branch main master git fetch origin review feedback comment reply respond directly
+	return words.Set(`commit push pull pr prs draft merge rebase branch main master git fetch origin review feedback comment reply respond directly
 		address discussion thread issue ci check failing test lint make create open update add change ok okay yes now again both all each not`)
 })
 
 // sameSubject reports whether past work shares, chores aside, at least three
 // and over half of a request's words.
-func sameSubject(r Result, words []word) bool {
-	has, subject := termSet(r.Request+"\n"+r.Content), map[string]bool{}
+func sameSubject(r Result, asked []words.Word) bool {
+	has, subject := words.Set(r.Request+"\n"+r.Content), map[string]bool{}
 	shared := 0
-	for _, w := range words {
-		if term := w.terms()[0]; !choreTerms()[term] && !subject[term] {
+	for _, w := range asked {
+		if term := w.Terms()[0]; !choreTerms()[term] && !subject[term] {
 			if subject[term] = true; has[term] {
 				shared++
 			}
@@ -100,7 +101,7 @@ func (ix *Index) outcome(ctx context.Context, r Result) (Result, error) {
 func (ix *Index) named(ctx context.Context, query string, limit int, wanted func(string, format.ID) bool) (found []*Finding, err error) {
 	const mostFiles = 20
 	var files []string
-	for _, name := range strings.FieldsFunc(query[:min(len(query), maxQuery)], func(r rune) bool { return !inWord(r) && !strings.ContainsRune("_-./", r) }) {
+	for _, name := range strings.FieldsFunc(query[:min(len(query), maxQuery)], func(r rune) bool { return !words.IsLetter(r) && !strings.ContainsRune("_-./", r) }) {
 		name = path.Clean(strings.TrimRight(name, "."))
 		if len(name) > 2 && strings.ContainsAny(name, "./") && !slices.Contains(files, name) && len(files) < mostFiles {
 			files = append(files, name)

@@ -12,6 +12,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
+	"github.com/git-knowledge/git-knowledge/internal/words"
 )
 
 // The index has a document for each finding and for each turn of a session. A
@@ -85,8 +86,8 @@ func (b *batcher) add(id string, d *document, keywords map[string][]string, path
 		return err
 	}
 	var terms []string
-	for _, w := range analyze(d.text()) {
-		terms = append(append(terms, w.whole...), w.parts...)
+	for _, w := range words.Of(d.text()) {
+		terms = append(append(terms, w.Whole...), w.Parts...)
 	}
 	doc := fields{newField(idField, id), newField(textField, terms...), {name: storedField, stored: stored},
 		{name: textLength.field, terms: []occurrence{{textLength.Term(), len(terms)}}, length: 1}}

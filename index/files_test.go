@@ -13,6 +13,7 @@ import (
 	blugeindex "github.com/blugelabs/bluge/index"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 

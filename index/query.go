@@ -8,13 +8,14 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/words"
 )
 
 // parsedQuery is a query taken apart.
 type parsedQuery struct {
 	Query
 	wants   format.SliceType // the type that the form of the question asks for
-	words   []word           // each once
+	words   []words.Word     // each once
 	has     map[string]bool  // every term of the text
 	subject string           // the flag, tool or path that a pasted error is about, as a term
 	meaning meaning
@@ -48,17 +49,17 @@ func parse(query Query) *parsedQuery {
 			}
 		}
 	}
-	q.has = termSet(text)
+	q.has = words.Set(text)
 	if errs := diagnose.InvocationErrors(text); len(errs) == 1 && query.Retriever != BM25 {
-		if words := analyze(errs[0].Subject); errs[0].Class == diagnose.BadGlob || errs[0].Class == diagnose.ExtraArgument {
+		if named := words.Of(errs[0].Subject); errs[0].Class == diagnose.BadGlob || errs[0].Class == diagnose.ExtraArgument {
 			text = strings.ReplaceAll(text, errs[0].Subject, " ") // any other would fail the same way
-		} else if len(words) > 0 {
-			q.subject = words[0].terms()[0]
+		} else if len(named) > 0 {
+			q.subject = named[0].Terms()[0]
 		}
 	}
 	seen := map[string]bool{}
-	for _, w := range analyze(location.ReplaceAllString(text, " ")) {
-		if key := strings.Join(w.terms(), " "); !seen[key] {
+	for _, w := range words.Of(location.ReplaceAllString(text, " ")) {
+		if key := strings.Join(w.Terms(), " "); !seen[key] {
 			seen[key], q.words = true, append(q.words, w)
 		}
 	}
@@ -75,7 +76,7 @@ type weighedQuery struct {
 }
 
 type weighedWord struct {
-	word
+	words.Word
 	weight  float64
 	related []string
 }
@@ -87,13 +88,13 @@ const findingFloor = 2.5
 func (q *parsedQuery) weigh(counts *frequencies, floor float64) *weighedQuery {
 	w := &weighedQuery{parsedQuery: q, frequencies: counts, floor: floor}
 	for _, word := range q.words {
-		weighed := weighedWord{word: word, weight: w.wordWeight(word)}
+		weighed := weighedWord{Word: word, weight: w.wordWeight(word)}
 		// Among findings, a plain word that the project knows tells little more than any other.
-		if floor > 0 && len(word.whole) == 0 && counts.holders(word.parts[0]) > 1 {
+		if floor > 0 && len(word.Whole) == 0 && counts.holders(word.Parts[0]) > 1 {
 			weighed.weight = min(weighed.weight, floor+1)
 		}
-		for _, part := range word.parts {
-			if q.Retriever != BM25 && len(word.parts) <= 2 {
+		for _, part := range word.Parts {
+			if q.Retriever != BM25 && len(word.Parts) <= 2 {
 				weighed.related = append(weighed.related, relatedTerms()[part]...)
 			}
 		}
@@ -117,8 +118,8 @@ func (q *weighedQuery) weight(term string) float64 {
 	return max(q.floor, q.smoothed(q.holders(term)))
 }
 
-func (q *weighedQuery) wordWeight(w word) (weight float64) {
-	for _, term := range w.terms() {
+func (q *weighedQuery) wordWeight(w words.Word) (weight float64) {
+	for _, term := range w.Terms() {
 		weight = max(weight, q.weight(term))
 	}
 	return weight
@@ -133,8 +134,8 @@ func (q *weighedQuery) candidates() (terms []weighedTerm) {
 		}
 	}
 	for _, w := range q.weighed {
-		for _, term := range w.terms() {
-			add(term, 1/float64(len(w.terms())))
+		for _, term := range w.Terms() {
+			add(term, 1/float64(len(w.Terms())))
 		}
 		for _, term := range w.related {
 			add(term, relatedBoost)
@@ -145,5 +146,5 @@ func (q *weighedQuery) candidates() (terms []weighedTerm) {
 
 // known reports whether any document can match a word.
 func (q *weighedQuery) known(w weighedWord) bool {
-	return slices.ContainsFunc(append(w.terms(), w.related...), func(term string) bool { return q.holders(term) > 0 })
+	return slices.ContainsFunc(append(w.Terms(), w.related...), func(term string) bool { return q.holders(term) > 0 })
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/git-knowledge/git-knowledge/internal/words"
 )
 
 // relatedWords are the words that programmers use for one another when they
@@ -53,7 +55,7 @@ var relatedTerms = sync.OnceValue(func() map[string][]string {
 	for line := range strings.Lines(relatedWords) {
 		for a := range strings.FieldsSeq(line) {
 			for b := range strings.FieldsSeq(line) {
-				if a, b := stem(a), stem(b); a != b && !slices.Contains(related[a], b) {
+				if a, b := words.Stem(a), words.Stem(b); a != b && !slices.Contains(related[a], b) {
 					related[a] = append(related[a], b)
 				}
 			}
@@ -67,7 +69,7 @@ var vagueTerms = sync.OnceValue(func() map[string]bool {
 	terms := map[string]bool{}
 	for word := range strings.FieldsSeq(`run use way right best proper get see find show need want work know else
 		project code codebase everything thing part still quickly usually locally same because new after out`) {
-		terms[stem(word)] = true
+		terms[words.Stem(word)] = true
 	}
 	return terms
 })

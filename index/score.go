@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/words"
 )
 
 // score puts a document's BM25 on the common scale and, for Hybrid, fuses it
@@ -38,19 +39,19 @@ func (q *weighedQuery) score(d *document, bm25 float64) float64 {
 // it. A word that is only a piece of a path or an identifier counts for less.
 func strengths(text string) map[string]float64 {
 	const ofFew, ofMany, many = 0.9, 0.55, 4
-	words := analyze(text)
-	has := make(map[string]float64, len(words))
-	for _, w := range words {
+	said := words.Of(text)
+	has := make(map[string]float64, len(said))
+	for _, w := range said {
 		strength := 1.0
-		if len(w.parts) >= many {
+		if len(w.Parts) >= many {
 			strength = ofMany
-		} else if len(w.parts) > 1 {
+		} else if len(w.Parts) > 1 {
 			strength = ofFew
 		}
-		for _, term := range w.parts {
+		for _, term := range w.Parts {
 			has[term] = max(has[term], strength)
 		}
-		for _, term := range w.whole {
+		for _, term := range w.Whole {
 			has[term] = 1
 		}
 	}
@@ -64,16 +65,16 @@ func (q *weighedQuery) coverage(has map[string]float64) float64 {
 	var covered float64
 	for _, w := range q.weighed {
 		var found, all float64
-		for _, part := range w.parts {
+		for _, part := range w.Parts {
 			if all += q.weight(part); holds(part) {
 				found += q.weight(part)
 			}
 		}
 		switch {
-		case slices.ContainsFunc(w.whole, holds):
+		case slices.ContainsFunc(w.Whole, holds):
 			covered += w.weight
-		case len(w.whole) == 0 && found > 0:
-			covered += w.weight * has[w.parts[0]]
+		case len(w.Whole) == 0 && found > 0:
+			covered += w.weight * has[w.Parts[0]]
 		case found > 0:
 			covered += w.weight * byParts * found / all
 		case slices.ContainsFunc(w.related, holds):
@@ -84,11 +85,11 @@ func (q *weighedQuery) coverage(has map[string]float64) float64 {
 }
 
 // share is the reverse of coverage: how much of a text's weight the query holds.
-func (q *weighedQuery) share(words []word) float64 {
+func (q *weighedQuery) share(said []words.Word) float64 {
 	var found, all float64
-	for _, w := range words {
+	for _, w := range said {
 		weight := q.wordWeight(w)
-		if all += weight; q.has[w.terms()[0]] {
+		if all += weight; q.has[w.Terms()[0]] {
 			found += weight
 		}
 	}
@@ -108,7 +109,7 @@ func (q *weighedQuery) focus(request format.Slice, match float64) float64 {
 		return 1
 	}
 	telling := match * q.total / (tellingWords * q.smoothed(0))
-	telling = min(1, telling*(1+square(q.share(analyze(request.Content)))))
+	telling = min(1, telling*(1+square(q.share(words.Of(request.Content)))))
 	return least + (1-least)*square(square(telling))
 }
 
@@ -120,11 +121,11 @@ var placeholders = strings.NewReplacer("<path>", " ", "<n>", " ", "<id>", " ", "
 // whatever else was pasted with it. Most of an error is often the same for
 // quite another cause, so a partial match counts for little.
 func (q *weighedQuery) errorMatch(trigger string) float64 {
-	words := analyze(placeholders.Replace(diagnose.Signature(trigger, "")))
-	if len(words) < 2 {
+	said := words.Of(placeholders.Replace(diagnose.Signature(trigger, "")))
+	if len(said) < 2 {
 		return 0
 	}
-	return square(q.share(words))
+	return square(q.share(said))
 }
 
 // choose picks the slice that stands for a turn: of the wanted type, or else

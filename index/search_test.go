@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/words"
 )
 
 func TestAnalyze(t *testing.T) {
@@ -21,11 +22,11 @@ func TestAnalyze(t *testing.T) {
 		"测试失败":                     "测试 测 试 试失 试 失 失败 失 败",
 	} {
 		var terms []string
-		for _, w := range analyze(text) {
-			terms = append(terms, w.terms()...)
+		for _, w := range words.Of(text) {
+			terms = append(terms, w.Terms()...)
 		}
 		if got := strings.Join(terms, " "); got != want {
-			t.Errorf("analyze(%q) = %q, want %q", text, got, want)
+			t.Errorf("words.Of(%q) = %q, want %q", text, got, want)
 		}
 	}
 }

@@ -1,4 +1,6 @@
-package index
+// Package words turns a text into the terms by which it is found and compared.
+// [Of] is the entry point.
+package words
 
 import (
 	"slices"
@@ -13,14 +15,15 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 )
 
-// A word is a unit of text as a programmer sees it. An identifier, a path or a
+// A Word is a unit of text as a programmer sees it. An identifier, a path or a
 // flag is found both whole and by its parts.
-type word struct {
-	whole []string // the word, and a path's file name; none for a plain word
-	parts []string // stemmed, without stop words
+type Word struct {
+	Whole []string // the word, and a path's file name; none for a plain word
+	Parts []string // stemmed, without stop words
 }
 
-func (w word) terms() []string { return slices.Concat(w.whole, w.parts) }
+// Terms returns all that the word is found by, the most exact first.
+func (w Word) Terms() []string { return slices.Concat(w.Whole, w.Parts) }
 
 // stopWords carry nothing. "no" and "not" are not among them.
 var stopWords = shell.Words(`a an the and or but if then so of to in on at by for from with into as is are was were be been being am do
@@ -34,17 +37,19 @@ func isCJK(r rune) bool {
 	return r >= 0x1100 && (unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul) || r == 'ー')
 }
 
-func inWord(r rune) bool {
+// IsLetter reports whether r can be part of a plain word.
+func IsLetter(r rune) bool {
 	if r < utf8.RuneSelf {
 		return 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9'
 	}
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
 }
 
-func analyze(text string) []word {
-	words := make([]word, 0, strings.Count(text, " ")+1)
+// Of returns the words of a text, in order.
+func Of(text string) []Word {
+	words := make([]Word, 0, strings.Count(text, " ")+1)
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "n't", " not"), "n’t", " not")
-	for chunk := range strings.FieldsFuncSeq(text, func(r rune) bool { return !inWord(r) && !strings.ContainsRune("_-./:@", r) }) {
+	for chunk := range strings.FieldsFuncSeq(text, func(r rune) bool { return !IsLetter(r) && !strings.ContainsRune("_-./:@", r) }) {
 		for chunk != "" {
 			first, _ := utf8.DecodeRuneInString(chunk)
 			cjk := isCJK(first)
@@ -54,7 +59,7 @@ func analyze(text string) []word {
 			}
 			if cjk {
 				words = appendBigrams(words, []rune(chunk[:end]))
-			} else if w := newWord(chunk[:end]); len(w.whole)+len(w.parts) > 0 {
+			} else if w := newWord(chunk[:end]); len(w.Whole)+len(w.Parts) > 0 {
 				words = append(words, w)
 			}
 			chunk = chunk[end:]
@@ -64,19 +69,19 @@ func analyze(text string) []word {
 }
 
 // appendBigrams stands in for words in scripts that are written without spaces.
-func appendBigrams(words []word, run []rune) []word {
+func appendBigrams(words []Word, run []rune) []Word {
 	for i := 0; i == 0 || i+1 < len(run); i++ {
 		pair := run[i:min(i+2, len(run))]
-		w := word{whole: []string{string(pair)}}
+		w := Word{Whole: []string{string(pair)}}
 		for _, r := range pair {
-			w.parts = append(w.parts, string(r))
+			w.Parts = append(w.Parts, string(r))
 		}
 		words = append(words, w)
 	}
 	return words
 }
 
-func newWord(chunk string) (w word) {
+func newWord(chunk string) (w Word) {
 	chunk = strings.TrimRight(strings.TrimLeft(chunk, "./:@_"), "./:-_")
 	if chunk == "" || len(chunk) > longestTerm {
 		return w
@@ -85,14 +90,14 @@ func newWord(chunk string) (w word) {
 	pieces := split(room[:0], chunk)
 	for _, piece := range pieces {
 		if piece = strings.ToLower(piece); !stopWords[piece] {
-			w.parts = append(w.parts, stem(piece))
+			w.Parts = append(w.Parts, Stem(piece))
 		}
 	}
 	if len(pieces) > 1 || chunk[0] == '-' {
 		whole := strings.ToLower(chunk)
-		w.whole = []string{whole}
+		w.Whole = []string{whole}
 		if name, _, _ := strings.Cut(whole[strings.LastIndexByte(whole, '/')+1:], ":"); name != whole && (strings.Contains(name, ".") || len(split(nil, chunk[strings.LastIndexByte(chunk, '/')+1:])) > 1) {
-			w.whole = append(w.whole, name)
+			w.Whole = append(w.Whole, name)
 		}
 	}
 	return w
@@ -100,7 +105,7 @@ func newWord(chunk string) (w word) {
 
 // split appends the pieces of a chunk, cut at punctuation and at changes of case: parseHTTPConfig, foo_bar, os.ReadFile.
 func split(pieces []string, chunk string) []string {
-	for piece := range strings.FieldsFuncSeq(chunk, func(r rune) bool { return !inWord(r) }) {
+	for piece := range strings.FieldsFuncSeq(chunk, func(r rune) bool { return !IsLetter(r) }) {
 		start := 0
 		for i := 1; i < len(piece); i++ {
 			upper := func(i int) bool { return 'A' <= piece[i] && piece[i] <= 'Z' }
@@ -117,7 +122,8 @@ func split(pieces []string, chunk string) []string {
 // agentNouns are tools named for what they do, which the stemmer leaves apart.
 var agentNouns = map[string]string{"linter": "lint", "linters": "lint", "formatter": "format", "checker": "check", "runner": "run", "ran": "run", "built": "build"}
 
-func stem(term string) string {
+// Stem returns the term of a plain word in lower case.
+func Stem(term string) string {
 	if verb, ok := agentNouns[term]; ok {
 		return verb
 	}
@@ -147,35 +153,11 @@ var stems struct {
 	of map[string]string
 }
 
-// Highlight returns text with mark applied to each word that the query would match.
-func Highlight(text, query string, mark func(string) string) string {
-	wanted := termSet(query)
-	var out strings.Builder
-	for text != "" {
-		start := strings.IndexFunc(text, inWord)
-		if start < 0 {
-			break
-		}
-		end := len(text)
-		if n := strings.IndexFunc(text[start:], func(r rune) bool { return !inWord(r) }); n >= 0 {
-			end = start + n
-		}
-		piece := text[start:end]
-		if slices.ContainsFunc(analyze(piece), func(w word) bool {
-			return slices.ContainsFunc(w.terms(), func(t string) bool { return wanted[t] && !vagueTerms()[t] })
-		}) {
-			piece = mark(piece)
-		}
-		out.WriteString(text[:start] + piece)
-		text = text[end:]
-	}
-	return out.String() + text
-}
-
-func termSet(text string) map[string]bool {
+// Set returns the terms of a text.
+func Set(text string) map[string]bool {
 	set := map[string]bool{}
-	for _, w := range analyze(text) {
-		for _, term := range w.terms() {
+	for _, w := range Of(text) {
+		for _, term := range w.Terms() {
 			set[term] = true
 		}
 	}
