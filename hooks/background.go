@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -71,10 +72,22 @@ func Handle(ctx context.Context, dir, event string) {
 	drain(ctx, state, "background-model", []string{modelDue}, func() bool { return modelWork(ctx, repo, state) })
 }
 
+// Start runs binary as git's hook for event would, and does not wait for it.
+func Start(repo *git.Repo, binary, event string) {
+	for _, attributes := range aloof() {
+		cmd := exec.Command(binary, "hook", event)
+		cmd.Dir, cmd.SysProcAttr = cmp.Or(repo.Top, repo.GitDir), attributes
+		if cmd.Start() == nil {
+			go func() { _ = cmd.Wait() }() // for a caller that lives on
+			return
+		}
+	}
+}
+
 // drain calls do while any of the notes is there, unless another process holds the lock.
 func drain(ctx context.Context, state local.Dir, lock string, notes []string, do func() (ok bool)) {
 	isDue := func() bool {
-		return slices.ContainsFunc(notes, func(note string) bool { return exists(state.Path(note)) })
+		return slices.ContainsFunc(notes, func(note string) bool { return local.Exists(state.Path(note)) })
 	}
 	// Looking again after unlocking catches a note left at the last moment.
 	for isDue() && ctx.Err() == nil {
@@ -90,11 +103,6 @@ func drain(ctx context.Context, state local.Dir, lock string, notes []string, do
 			return
 		}
 	}
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // work does what is due. It reports false if a note cannot be taken down, as
@@ -124,7 +132,7 @@ func gone(removeErr error) bool { return removeErr == nil || errors.Is(removeErr
 func refreshAnywhere(ctx context.Context, repo *git.Repo, state local.Dir, mining bool, use mine.ModelUse) error {
 	dir := cmp.Or(repo.Top, repo.GitDir)
 	err := refresh(ctx, dir, state, mining, use)
-	if err != nil && (!exists(dir) || !exists(repo.GitDir)) {
+	if err != nil && (!local.Exists(dir) || !local.Exists(repo.GitDir)) {
 		unset(placeVariables)
 		err = refresh(ctx, repo.CommonDir, state, mining, use)
 	}

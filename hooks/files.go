@@ -10,13 +10,12 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/git-knowledge/git-knowledge/hooks/internal/fence"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
 const (
-	blockStart  = "# >>> git-knowledge: `git knowledge uninstall` removes this block\n"
-	blockEnd    = "# <<< git-knowledge\n"
 	createdNote = "# It also removes this file, unless you add to it.\n"
 	shebang     = "#!/bin/sh\n"
 )
@@ -28,16 +27,6 @@ var (
 )
 
 func hooksDir(repo *git.Repo) string { return filepath.Join(repo.CommonDir, "hooks") }
-
-// cutBlock returns a script without our block, and the block.
-func cutBlock(script string) (rest, block string) {
-	before, after, started := strings.Cut(script, blockStart)
-	block, after, ended := strings.Cut(after, blockEnd)
-	if !started || !ended {
-		return script, ""
-	}
-	return before + after, block
-}
 
 func executable(info fs.FileInfo) bool { return info.Mode()&0o100 != 0 || runtime.GOOS == "windows" }
 
@@ -72,7 +61,7 @@ func inspectFiles(repo *git.Repo) (free, editable bool) {
 			continue
 		}
 		script, readErr := os.ReadFile(path)
-		rest, block := cutBlock(string(script))
+		rest, block := fence.Cut(string(script))
 		ours := rest == shebang && strings.Contains(block, createdNote)
 		plainShell := shellScript.MatchString(rest) && !polyglot.MatchString(rest)
 		if err != nil || readErr != nil || !info.Mode().IsRegular() || !plainShell || !executable(info) && !ours {
@@ -91,7 +80,7 @@ func installFiles(_ context.Context, repo *git.Repo, binary string) error {
 	for _, event := range events {
 		path, _ := chained(filepath.Join(hooksDir(repo), event))
 		script, err := os.ReadFile(path)
-		rest, old := cutBlock(string(script))
+		rest, old := fence.Cut(string(script))
 		block := launch(binary, event) + "\n"
 		if err != nil || strings.Contains(old, createdNote) {
 			block = createdNote + block
@@ -100,7 +89,7 @@ func installFiles(_ context.Context, repo *git.Repo, binary string) error {
 			rest = shebang
 		}
 		first := len(shellScript.FindString(rest))
-		if err := writeScript(path, rest[:first]+blockStart+block+blockEnd+rest[first:]); err != nil {
+		if err := writeScript(path, rest[:first]+fence.Wrap(block)+rest[first:]); err != nil {
 			return err
 		}
 	}
@@ -120,7 +109,7 @@ func removeFiles(repo *git.Repo) error {
 				continue
 			}
 			script, _ := os.ReadFile(path) // one that cannot be read has no block
-			switch rest, block := cutBlock(string(script)); {
+			switch rest, block := fence.Cut(string(script)); {
 			case block == "":
 			case rest == shebang && strings.Contains(block, createdNote):
 				errs = append(errs, os.Remove(path))
@@ -151,7 +140,7 @@ func runsBlock(path string) bool {
 		return false
 	}
 	script, _ := os.ReadFile(path)
-	_, block := cutBlock(string(script))
+	_, block := fence.Cut(string(script))
 	next, managed := chained(path)
 	return block != "" || managed && runsBlock(next)
 }

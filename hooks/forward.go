@@ -11,8 +11,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-knowledge/git-knowledge/hooks/internal/fence"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 )
 
@@ -73,7 +75,7 @@ func installForward(ctx context.Context, repo *git.Repo, binary string) error {
 	for _, name := range names {
 		path, script := filepath.Join(dir, name), shebang+forwardMark
 		if slices.Contains(events, name) {
-			script += blockStart + launch(binary, name) + "\n" + blockEnd
+			script += fence.Wrap(launch(binary, name) + "\n")
 		}
 		script += fmt.Sprintf(forwardScript, shell.Quote(filepath.ToSlash(hooksDir(repo))), name)
 		if err := writeScript(path, script); err != nil {
@@ -115,7 +117,7 @@ func fromHook(repo *git.Repo, path string) string {
 // they would have put it without us.
 func handBack(ctx context.Context, repo *git.Repo) error {
 	dir := forwardDir(repo)
-	if !exists(dir) {
+	if !local.Exists(dir) {
 		return nil
 	}
 	entries, err := os.ReadDir(dir)
@@ -129,7 +131,7 @@ func handBack(ctx context.Context, repo *git.Repo) error {
 		if entry.Name() == "config" || strings.Contains(string(script), forwardMark) {
 			continue
 		}
-		if old, err := os.ReadFile(target); exists(target) && (err != nil || !bytes.Equal(old, script)) {
+		if old, err := os.ReadFile(target); local.Exists(target) && (err != nil || !bytes.Equal(old, script)) {
 			return hint.With(fmt.Errorf("another tool wrote %s", path), "merge it into %s, delete it and try again", target)
 		}
 		if err := errors.Join(os.MkdirAll(theirs, 0o777), os.Rename(path, target)); err != nil {

@@ -1,11 +1,8 @@
-// Package hooks installs git's and coding agents' hooks, and answers them.
+// Package hooks installs git's hooks, and does their work in the background.
 //
 // A git hook is a line of shell that starts the binary in the background and
 // returns, so it cannot slow or fail git. [Install] adds that line without
 // disturbing other hooks, and [Handle] is what the binary then does.
-//
-// [Wire] makes an agent call the binary as it works, and [Answer] then hands
-// it the knowledge that bears on what it is doing.
 package hooks
 
 import (
@@ -96,7 +93,7 @@ func choose(ctx context.Context, repo *git.Repo) Method {
 
 // verify catches a setting that outranks ours.
 func verify(ctx context.Context, store *gitstore.Store, method Method) error {
-	hooks, err := gitStatus(ctx, store.Repo())
+	hooks, err := Status(ctx, store)
 	for _, hook := range hooks {
 		if hook.State != Overwritten {
 			continue
@@ -111,14 +108,14 @@ func verify(ctx context.Context, store *gitstore.Store, method Method) error {
 	return err
 }
 
-// Uninstall removes what [Install] and [Wire] added. The findings stay.
+// Uninstall removes what [Install] added. The findings stay.
 func Uninstall(ctx context.Context, store *gitstore.Store) error {
 	repo := store.Repo()
 	err := remove(ctx, repo, "")
 	if err == nil {
 		err = errors.Join(forgetHomes(ctx, repo), repo.UnsetConfig(ctx, binaryKey), repo.UnsetConfig(ctx, methodKey))
 	}
-	return errors.Join(explain(repo, "uninstall", err), unwire(ctx, repo))
+	return explain(repo, "uninstall", err)
 }
 
 func explain(repo *git.Repo, command string, err error) error {

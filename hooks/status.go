@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
-	"github.com/git-knowledge/git-knowledge/internal/git"
+	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
 // State says whether git will run a hook.
@@ -31,17 +31,9 @@ type Hook struct {
 	Todo string `json:"todo,omitempty"` // what the user is known to have left to do
 }
 
-// Status returns the state of each of our git hooks, then any [Hidden] ones,
-// and then that of each wired agent in this worktree.
+// Status returns the state of each of our git hooks, then any [Hidden] ones.
 func Status(ctx context.Context, store *gitstore.Store) ([]Hook, error) {
-	hooks, err := gitStatus(ctx, store.Repo())
-	if err != nil {
-		return nil, err
-	}
-	return append(hooks, agentStatus(store.Repo())...), nil
-}
-
-func gitStatus(ctx context.Context, repo *git.Repo) ([]Hook, error) {
+	repo := store.Repo()
 	dir, err := repo.Run(ctx, "rev-parse", "--git-path", "hooks")
 	if err != nil {
 		return nil, err
@@ -65,7 +57,7 @@ func gitStatus(ctx context.Context, repo *git.Repo) ([]Hook, error) {
 	}
 	if filepath.Base(dir) == forwardFolder {
 		for _, name := range rareHooks(userHooksDir(ctx, repo)) {
-			if !exists(filepath.Join(dir, name)) {
+			if !local.Exists(filepath.Join(dir, name)) {
 				hooks = append(hooks, Hook{Event: name, State: Hidden})
 			}
 		}

@@ -33,7 +33,7 @@ test-agents: build $(AGENTS_DIR)/installed
 
 # The JavaScript is checked beside the packages whose types it names.
 lint-plugins: $(CHECKERS_DIR)/installed
-	cp hooks/plugins/opencode.js '$(CHECKERS_DIR)/opencode.mjs'
+	cp hooks/agent/plugins/opencode.js '$(CHECKERS_DIR)/opencode.mjs'
 	cd '$(CHECKERS_DIR)' && node_modules/.bin/tsc --checkJs --noEmit --strict --skipLibCheck \
 		--target es2022 --module preserve --types node opencode.mjs
-	'$(CHECKERS_DIR)/venv/bin/mypy' --strict --cache-dir '$(CHECKERS_DIR)/mypy' hooks/plugins/hermes.py
+	'$(CHECKERS_DIR)/venv/bin/mypy' --strict --cache-dir '$(CHECKERS_DIR)/mypy' hooks/agent/plugins/hermes.py

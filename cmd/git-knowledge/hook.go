@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/git-knowledge/git-knowledge/hooks"
+	"github.com/git-knowledge/git-knowledge/hooks/agent"
 )
 
 type hookCmd struct {
@@ -15,11 +16,11 @@ type hookCmd struct {
 
 func (c *hookCmd) Run(ctx context.Context, out *printer) error {
 	defer func() { _ = recover() }() // a hook always exits 0
-	if hooks.CheckAgents([]string{c.Event}) != nil {
+	if agent.CheckNames([]string{c.Event}) != nil {
 		hooks.Handle(ctx, ".", c.Event)
 	} else if len(c.Args) > 0 {
 		binary, _ := os.Executable() // without it, only the background work is lost
-		_, _ = out.stdout.Write(hooks.Answer(ctx, binary, c.Event, c.Args[0], out.stdin))
+		_, _ = out.stdout.Write(agent.Answer(ctx, binary, c.Event, c.Args[0], out.stdin))
 		if out.flush() != nil {
 			out.stdout.Reset(io.Discard) // not even this is an error
 		}

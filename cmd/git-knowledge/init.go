@@ -12,6 +12,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/hooks"
+	"github.com/git-knowledge/git-knowledge/hooks/agent"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine"
 )
@@ -29,23 +30,23 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	var result struct {
 		Method   hooks.Method   `json:"method"`
 		Logs     []mine.Logs    `json:"logs"`
-		Agents   []hooks.Wiring `json:"agents"`
+		Agents   []agent.Wiring `json:"agents"`
 		Detected []string       `json:"detected"`
 		Mined    *mine.Report   `json:"mined,omitempty"`
 	}
-	if err := hooks.CheckAgents(c.Agent); err != nil {
+	if err := agent.CheckNames(c.Agent); err != nil {
 		return err
 	}
 	if result.Method, err = hooks.Install(ctx, store, binary); err != nil {
 		return err
 	}
-	if result.Agents, err = hooks.Wire(ctx, store, binary, c.Agent); err != nil {
+	if result.Agents, err = agent.Wire(ctx, store, binary, c.Agent); err != nil {
 		return err
 	}
 	if result.Logs, err = mine.Survey(ctx, store); err != nil {
 		return err
 	}
-	result.Detected = hooks.Detect(result.Logs)
+	result.Detected = agent.Detect(result.Logs)
 	pending := 0
 	for _, logs := range result.Logs {
 		pending += logs.Pending
@@ -73,7 +74,7 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	})
 }
 
-func printAgents(out *printer, wired []hooks.Wiring, detected []string) {
+func printAgents(out *printer, wired []agent.Wiring, detected []string) {
 	detected = slices.Clone(detected)
 	for _, w := range wired {
 		detected = slices.DeleteFunc(detected, func(name string) bool { return name == w.Agent })

@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/hooks"
+	"github.com/git-knowledge/git-knowledge/hooks/agent"
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/text"
@@ -55,6 +56,7 @@ func (*statusCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	if s.Hooks, err = hooks.Status(ctx, store); err != nil {
 		return err
 	}
+	s.Hooks = append(s.Hooks, agent.Status(store)...)
 	if s.Logs, err = mine.Survey(ctx, store); err != nil {
 		s.Logs, s.LogsError = []mine.Logs{}, err.Error()
 	}

@@ -2,17 +2,19 @@ package main
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/hooks"
+	"github.com/git-knowledge/git-knowledge/hooks/agent"
 )
 
 type uninstallCmd struct{}
 
 func (*uninstallCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
-	unwired := hooks.Wired(store)
-	if err := hooks.Uninstall(ctx, store); err != nil {
+	unwired := agent.Wired(store)
+	if err := errors.Join(hooks.Uninstall(ctx, store), agent.Unwire(ctx, store)); err != nil {
 		return err
 	}
 	result := struct {

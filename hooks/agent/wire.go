@@ -1,4 +1,4 @@
-package hooks
+package agent
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/hooks"
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
@@ -22,7 +23,7 @@ type wiring interface {
 	install(ctx context.Context, repo *git.Repo, a *agent, binary string) (Wiring, error)
 	remove(ctx context.Context, repo *git.Repo, a *agent) error
 	// inspect fills in the Hook's File and Todo, and reports whether the agent will call us.
-	inspect(repo *git.Repo, a *agent) (Hook, bool)
+	inspect(repo *git.Repo, a *agent) (hooks.Hook, bool)
 }
 
 // Wiring says how an agent was wired up.
@@ -45,7 +46,7 @@ func Wired(store *gitstore.Store) []string { return agentNames(wired(store.Repo(
 // work in this worktree. It also builds the index, which their hooks never wait
 // for. Wiring again changes nothing.
 func Wire(ctx context.Context, store *gitstore.Store, binary string, names []string) ([]Wiring, error) {
-	if err := CheckAgents(names); err != nil {
+	if err := CheckNames(names); err != nil {
 		return nil, err
 	}
 	repo, done := store.Repo(), []Wiring{}
@@ -77,9 +78,10 @@ func Wire(ctx context.Context, store *gitstore.Store, binary string, names []str
 	return done, err
 }
 
-// unwire undoes [Wire] in every worktree. An agent whose settings cannot be
+// Unwire undoes [Wire] in every worktree. An agent whose settings cannot be
 // changed stays listed, for another try.
-func unwire(ctx context.Context, repo *git.Repo) error {
+func Unwire(ctx context.Context, store *gitstore.Store) error {
+	repo := store.Repo()
 	var errs []error
 	var left []*agent
 	for _, a := range wired(repo) {
@@ -100,16 +102,18 @@ func explainWiring(step string, a *agent, err error) error {
 	return hint.With(err, "check that the file and its folder are writable, then run the command again")
 }
 
-func agentStatus(repo *git.Repo) (hooks []Hook) {
+// Status returns the state of each wired agent in this worktree.
+func Status(store *gitstore.Store) (states []hooks.Hook) {
+	repo := store.Repo()
 	if repo.Top == "" {
 		return nil
 	}
 	for _, a := range wired(repo) {
 		hook, runs := a.wiring.inspect(repo, a)
-		if hook.Event, hook.State = a.name, Overwritten; runs {
-			hook.State = Installed
+		if hook.Event, hook.State = a.name, hooks.Overwritten; runs {
+			hook.State = hooks.Installed
 		}
-		hooks = append(hooks, hook)
+		states = append(states, hook)
 	}
-	return hooks
+	return states
 }

@@ -1,4 +1,4 @@
-package hooks
+package agent
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package hooks
+package agent
 
 import (
 	"bytes"
@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-knowledge/git-knowledge/hooks/internal/fence"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/local"
@@ -53,7 +54,7 @@ func inWorktree(top, name string) (string, error) {
 		return "", err
 	}
 	there, rest := filepath.Join(top, name), ""
-	for !exists(there) {
+	for !local.Exists(there) {
 		there, rest = filepath.Dir(there), filepath.Join(filepath.Base(there), rest)
 	}
 	if there, err = filepath.EvalSymlinks(there); err == nil {
@@ -73,7 +74,7 @@ func putInWorktree(ctx context.Context, repo *git.Repo, name string, change func
 		return Wiring{}, err
 	}
 	path := filepath.Join(repo.Top, real)
-	creating := !exists(path)
+	creating := !local.Exists(path)
 	if creating {
 		if err := exclude(repo, real, true); err != nil {
 			return Wiring{}, err
@@ -132,7 +133,7 @@ func excludeFile(repo *git.Repo) string { return filepath.Join(repo.CommonDir, "
 // excluded lists the files that we created in the worktrees, which is our block of git's exclude file.
 func excluded(repo *git.Repo) (names []string) {
 	patterns, _ := os.ReadFile(excludeFile(repo)) // there may be none
-	_, block := cutBlock(string(patterns))
+	_, block := fence.Cut(string(patterns))
 	for line := range strings.Lines(block) {
 		names = append(names, strings.TrimPrefix(strings.TrimSuffix(line, "\n"), "/"))
 	}
@@ -149,9 +150,9 @@ func exclude(repo *git.Repo, name string, add bool) error {
 		names = append(names, name)
 	}
 	return editFile(excludeFile(repo), func(old []byte) ([]byte, error) {
-		patterns, _ := cutBlock(string(old))
+		patterns, _ := fence.Cut(string(old))
 		if len(names) > 0 { // first, as the file's last line may lack its end
-			patterns = blockStart + "/" + strings.Join(names, "\n/") + "\n" + blockEnd + patterns
+			patterns = fence.Wrap("/"+strings.Join(names, "\n/")+"\n") + patterns
 		}
 		if patterns == "" {
 			return nil, nil

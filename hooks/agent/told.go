@@ -1,4 +1,4 @@
-package hooks
+package agent
 
 import (
 	"context"
@@ -68,7 +68,7 @@ func (t told) save(ids map[format.ID]bool) {
 	if t.name == "" || t.state.Make() != nil {
 		return
 	}
-	if !exists(t.state.Path(t.name)) {
+	if !local.Exists(t.state.Path(t.name)) {
 		_ = os.Mkdir(t.state.Path(toldFolder), 0o777)
 		dropOldest(t.state.Path(toldFolder), mostTold-1)
 	}

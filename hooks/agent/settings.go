@@ -1,4 +1,4 @@
-package hooks
+package agent
 
 import (
 	"bytes"
@@ -10,7 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-knowledge/git-knowledge/hooks/internal/jsonedit"
+	"github.com/git-knowledge/git-knowledge/hooks"
+	"github.com/git-knowledge/git-knowledge/hooks/agent/internal/jsonedit"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
@@ -64,8 +65,8 @@ func calls(list *jsonedit.Node, a *agent) bool {
 
 // prune removes our handlers, but for those that keep picks, and the groups and
 // lists that this empties. It reports whether no hook is left.
-func prune(hooks *jsonedit.Node, a *agent, keep func(event, command string) bool) bool {
-	return hooks.Remove(func(event string, list *jsonedit.Node) bool {
+func prune(byEvent *jsonedit.Node, a *agent, keep func(event, command string) bool) bool {
+	return byEvent.Remove(func(event string, list *jsonedit.Node) bool {
 		unwanted := func(_ string, node *jsonedit.Node) bool {
 			command := commandOf(node, a)
 			return command != "" && !keep(event, command)
@@ -110,15 +111,15 @@ func (s settings) merge(old []byte, a *agent, binary string) ([]byte, error) {
 			return nil, err
 		}
 	}
-	hooks, err := member(document.Root(), "hooks", struct{}{})
-	if err != nil || !hooks.IsObject() {
+	byEvent, err := member(document.Root(), "hooks", struct{}{})
+	if err != nil || !byEvent.IsObject() {
 		return nil, fmt.Errorf("%q is not an object", "hooks")
 	}
-	prune(hooks, a, func(event, command string) bool {
+	prune(byEvent, a, func(event, command string) bool {
 		return a.moment(event) != 0 && command == agentCommand(binary, a, event)
 	})
 	for _, event := range a.events {
-		list, err := member(hooks, event.name, []handler{})
+		list, err := member(byEvent, event.name, []handler{})
 		if err != nil || !list.IsArray() {
 			return nil, fmt.Errorf("%q is not a list", event.name)
 		}
@@ -173,8 +174,8 @@ func (s settings) remove(ctx context.Context, repo *git.Repo, a *agent) error {
 	})
 }
 
-func (s settings) inspect(repo *git.Repo, a *agent) (Hook, bool) {
-	hook := Hook{File: s.file}
+func (s settings) inspect(repo *git.Repo, a *agent) (hooks.Hook, bool) {
+	hook := hooks.Hook{File: s.file}
 	data, _ := os.ReadFile(filepath.Join(repo.Top, s.file)) // one that cannot be read has no hooks
 	document, err := jsonedit.Parse(data)
 	if err != nil {
@@ -184,6 +185,6 @@ func (s settings) inspect(repo *git.Repo, a *agent) (Hook, bool) {
 	if document.Root().Get("disableAllHooks").Decode(&off) && off {
 		hook.Todo = "remove disableAllHooks from " + s.file
 	}
-	hooks := document.Root().Get("hooks")
-	return hook, !slices.ContainsFunc(a.events, func(event agentEvent) bool { return !calls(hooks.Get(event.name), a) })
+	byEvent := document.Root().Get("hooks")
+	return hook, !slices.ContainsFunc(a.events, func(event agentEvent) bool { return !calls(byEvent.Get(event.name), a) })
 }

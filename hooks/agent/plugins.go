@@ -1,4 +1,4 @@
-package hooks
+package agent
 
 import (
 	"bytes"
@@ -15,8 +15,10 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/hooks"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
 var (
@@ -74,8 +76,8 @@ func (opencodePlugin) remove(ctx context.Context, repo *git.Repo, _ *agent) erro
 	return takeFromWorktrees(ctx, repo, opencodeFile, func(bool) edit { return removePlugin })
 }
 
-func (opencodePlugin) inspect(repo *git.Repo, _ *agent) (Hook, bool) {
-	return Hook{File: opencodeFile}, holdsOurs(filepath.Join(repo.Top, opencodeFile))
+func (opencodePlugin) inspect(repo *git.Repo, _ *agent) (hooks.Hook, bool) {
+	return hooks.Hook{File: opencodeFile}, holdsOurs(filepath.Join(repo.Top, opencodeFile))
 }
 
 // hermesPlugin wires Hermes up through a plugin in its home, as it loads none
@@ -100,7 +102,7 @@ func hermesHome(ctx context.Context, repo *git.Repo) (string, error) {
 			continue
 		}
 		active, _ := os.ReadFile(filepath.Join(home.Dir, "active_profile")) // without it, the default one is
-		if name := string(bytes.TrimSpace(active)); filepath.IsLocal(name) && exists(filepath.Join(home.Dir, "profiles", name)) {
+		if name := string(bytes.TrimSpace(active)); filepath.IsLocal(name) && local.Exists(filepath.Join(home.Dir, "profiles", name)) {
 			home.Dir = filepath.Join(home.Dir, "profiles", name)
 		}
 		return filepath.Abs(home.Dir)
@@ -112,7 +114,7 @@ func hermesHome(ctx context.Context, repo *git.Repo) (string, error) {
 // that are gone, and reports whether any is left.
 func enlist(dir string, repo *git.Repo, add bool) (used bool, err error) {
 	err = editFile(filepath.Join(dir, "repositories"), func(old []byte) ([]byte, error) {
-		users := slices.DeleteFunc(strings.Split(string(old), "\n"), func(user string) bool { return user == repo.CommonDir || !exists(user) })
+		users := slices.DeleteFunc(strings.Split(string(old), "\n"), func(user string) bool { return user == repo.CommonDir || !local.Exists(user) })
 		if add {
 			users = append(users, repo.CommonDir)
 		}
@@ -164,8 +166,8 @@ func (hermesPlugin) remove(ctx context.Context, repo *git.Repo, _ *agent) error 
 	return repo.UnsetConfig(ctx, hermesKey)
 }
 
-func (hermesPlugin) inspect(repo *git.Repo, _ *agent) (Hook, bool) {
-	hook := Hook{File: repo.Config(hermesKey)}
+func (hermesPlugin) inspect(repo *git.Repo, _ *agent) (hooks.Hook, bool) {
+	hook := hooks.Hook{File: repo.Config(hermesKey)}
 	var config struct {
 		Plugins struct{ Enabled, Disabled []string }
 	}

@@ -1,4 +1,9 @@
-package hooks
+// Package agent wires coding agents up, and answers their hooks.
+//
+// [Wire] makes an agent call the binary as it works, and [Answer] then hands
+// it the knowledge that bears on what it is doing. An agent is one entry in
+// the list in this file.
+package agent
 
 import (
 	"fmt"
@@ -124,8 +129,8 @@ func agentNames(list []*agent) []string {
 	return names
 }
 
-// CheckAgents returns an error unless each name is of an agent that can be wired up.
-func CheckAgents(names []string) error {
+// CheckNames returns an error unless each name is of an agent that can be wired up.
+func CheckNames(names []string) error {
 	for _, name := range names {
 		if agentNamed(name) == nil {
 			return hint.With(fmt.Errorf("cannot wire up %q", name),

@@ -1,10 +1,8 @@
-package hooks
+package agent
 
 import (
-	"cmp"
 	"context"
 	"io"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,8 +10,8 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/hooks"
 	"github.com/git-knowledge/git-knowledge/index"
-	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
@@ -79,7 +77,7 @@ func (v *visit) answer(ctx context.Context) string {
 	record := toldIn(local.Of(repo), v.agent, v.in.conversation())
 	switch {
 	case v.moment == atEnd:
-		v.start(repo, "post-commit")
+		hooks.Start(repo, v.binary, "post-commit")
 		return ""
 	case v.moment == atCompact:
 		record.forget()
@@ -93,7 +91,7 @@ func (v *visit) answer(ctx context.Context) string {
 	}
 	defer ix.Close()
 	if !current {
-		v.start(repo, "post-checkout")
+		hooks.Start(repo, v.binary, "post-checkout")
 	}
 	if ix.Empty() {
 		return ""
@@ -145,21 +143,9 @@ func (v *visit) tell(ctx context.Context, ix *index.Index, record told, request 
 // hitBudget is in tokens. It is below the briefing's, as hits come many times in a session.
 const hitBudget = 500
 
-// start does what one of git's hooks would do.
-func (v *visit) start(repo *git.Repo, event string) {
-	for _, attributes := range aloof() {
-		cmd := exec.Command(v.binary, "hook", event)
-		cmd.Dir, cmd.SysProcAttr = cmp.Or(repo.Top, repo.GitDir), attributes
-		if cmd.Start() == nil {
-			go func() { _ = cmd.Wait() }() // for a caller that lives on
-			return
-		}
-	}
-}
-
 // existing returns the nearest folder at or above dir, which the agent may have removed.
 func existing(dir string) string {
-	for !exists(dir) && filepath.Dir(dir) != dir {
+	for !local.Exists(dir) && filepath.Dir(dir) != dir {
 		dir = filepath.Dir(dir)
 	}
 	return dir
