@@ -2,8 +2,6 @@ package main
 
 import (
 	"github.com/alecthomas/kong"
-
-	"github.com/git-knowledge/git-knowledge/internal/manual"
 )
 
 type completionCmd struct {
@@ -11,5 +9,5 @@ type completionCmd struct {
 }
 
 func (c *completionCmd) Run(parsed *kong.Context, out *printer) error {
-	return manual.Write(out.stdout, c.Shell, parsed.Model)
+	return writeManual(out.stdout, c.Shell, parsed.Model)
 }

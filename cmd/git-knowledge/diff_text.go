@@ -9,7 +9,6 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/text"
-	"github.com/git-knowledge/git-knowledge/internal/worddiff"
 )
 
 // mostListed is how many findings a command lists in passing.
@@ -37,7 +36,7 @@ func editedFields(c gitstore.FindingChange, kept, removed, added func(string) st
 	after := fieldsOf(c.After)
 	for i, before := range fieldsOf(c.Before) {
 		if before != after[i] {
-			edited = append(edited, labelled{before.label, worddiff.Render(safe(before.value), safe(after[i].value), kept, removed, added)})
+			edited = append(edited, labelled{before.label, wordDiff(safe(before.value), safe(after[i].value), kept, removed, added)})
 		}
 	}
 	return edited

@@ -8,8 +8,6 @@ import (
 	"testing"
 
 	"github.com/alecthomas/kong"
-
-	"github.com/git-knowledge/git-knowledge/internal/manual"
 )
 
 var update = flag.Bool("update", false, "write the man page")
@@ -17,7 +15,7 @@ var update = flag.Bool("update", false, "write the man page")
 func TestManPageIsCurrent(t *testing.T) {
 	const path = "../../docs/git-knowledge.1"
 	var want bytes.Buffer
-	err := manual.Write(&want, "man", kong.Must(new(cli)).Model)
+	err := writeManual(&want, "man", kong.Must(new(cli)).Model)
 	if err == nil && *update {
 		err = os.WriteFile(path, want.Bytes(), 0o666)
 	}

@@ -1,6 +1,4 @@
-// Package manual writes the man page and the shells' completions from the
-// command line's own definition, so that none of them can fall behind it.
-package manual
+package main
 
 import (
 	"embed"
@@ -12,20 +10,21 @@ import (
 	"github.com/alecthomas/kong"
 )
 
-//go:embed *.tmpl
-var templates embed.FS
+//go:embed manual/*.tmpl
+var manualTemplates embed.FS
 
-type command struct {
+type manualEntry struct {
 	Name, Help, Group string
 	Args              []*kong.Positional
 	Flags             []*kong.Flag
 }
 
-// Write writes one of man, bash, zsh and fish.
-func Write(w io.Writer, kind string, app *kong.Application) error {
-	var commands []command
+// writeManual writes one of man, bash, zsh and fish. All come from the command
+// line's own definition, so that none of them can fall behind it.
+func writeManual(w io.Writer, kind string, app *kong.Application) error {
+	var commands []manualEntry
 	for _, node := range app.Children {
-		c := command{Name: node.Name, Help: node.Help, Args: node.Positional,
+		c := manualEntry{Name: node.Name, Help: node.Help, Args: node.Positional,
 			Flags: slices.DeleteFunc(slices.Clone(node.Flags), func(f *kong.Flag) bool { return f.Hidden })}
 		if node.Group != nil {
 			c.Group = node.Group.Title
@@ -39,17 +38,17 @@ func Write(w io.Writer, kind string, app *kong.Application) error {
 		"zsh":    strings.NewReplacer(`'`, `'\''`, `[`, `\[`, `]`, `\]`, `:`, `\:`, "`", "").Replace,
 		"fish":   strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace,
 		"letter": func(r rune) string { return strings.Trim(string(r), "\x00") },
-		"values": values,
+		"values": enumValues,
 		"upper":  strings.ToUpper,
-	}).ParseFS(templates, kind+".tmpl")
+	}).ParseFS(manualTemplates, "manual/"+kind+".tmpl")
 	if err != nil {
 		return err
 	}
 	return t.Execute(w, commands)
 }
 
-// values returns the words that a flag takes, if it takes no others.
-func values(f *kong.Flag) string {
+// enumValues returns the words that a flag takes, if it takes no others.
+func enumValues(f *kong.Flag) string {
 	if f.Enum == "" {
 		return ""
 	}

@@ -1,5 +1,4 @@
-// Package worddiff compares two texts word by word.
-package worddiff
+package main
 
 import (
 	"strings"
@@ -7,9 +6,9 @@ import (
 	"github.com/sergi/go-diff/diffmatchpatch"
 )
 
-// Render returns one line that shows how before became after. Each run of words
+// wordDiff returns one line that shows how before became after. Each run of words
 // goes through the function for its fate. White space counts for nothing.
-func Render(before, after string, kept, removed, added func(string) string) string {
+func wordDiff(before, after string, kept, removed, added func(string) string) string {
 	// go-diff compares runes, so each distinct word gets one.
 	var words []string
 	codes := map[string]rune{}

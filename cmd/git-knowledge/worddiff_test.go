@@ -1,4 +1,4 @@
-package worddiff
+package main
 
 import (
 	"math/rand/v2"
@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func TestEachSideCanBeReadBack(t *testing.T) {
+func TestWordDiffEachSideCanBeReadBack(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	sentence := func() string {
 		words := make([]string, random.IntN(12))
@@ -18,7 +18,7 @@ func TestEachSideCanBeReadBack(t *testing.T) {
 	show, hide := func(s string) string { return s }, func(string) string { return "" }
 	for range 500 {
 		before, after := sentence(), sentence()
-		old, now := Render(before, after, show, show, hide), Render(before, after, show, hide, show)
+		old, now := wordDiff(before, after, show, show, hide), wordDiff(before, after, show, hide, show)
 		if strings.Join(strings.Fields(old), " ") != before || strings.Join(strings.Fields(now), " ") != after {
 			t.Fatalf("%q to %q reads back as %q to %q", before, after, old, now)
 		}
