@@ -25,22 +25,28 @@ var ErrRejected = errors.New("this was forgotten earlier")
 // prefixes. If a finding already says the same, nothing is written and added is
 // false. A rejected statement is refused with [ErrRejected] unless restore is set.
 func Add(ctx context.Context, store *gitstore.Store, f format.Finding, restore bool) (id format.ID, added bool, err error) {
-	f.Key, f.ID, f.Miner, f.Date = "", "", cmp.Or(f.Miner, format.PersonMiner), format.DateOf(time.Now())
-	if f, err = cleaned(f); err != nil {
+	f.Key, f.ID = "", ""
+	f.Miner = cmp.Or(f.Miner, format.PersonMiner)
+	f.Date = format.DateOf(time.Now())
+	f, err = cleaned(f)
+	if err != nil {
 		return "", false, err
 	}
 	err = store.Update(ctx, func(change *gitstore.Change) (err error) {
-		if f.ID, err = change.Identify(f.Content); err != nil {
+		f.ID, err = change.Identify(f.Content)
+		if err != nil {
 			return err
 		}
-		if added = !change.Has(f.ID); !added {
+		added = !change.Has(f.ID)
+		if !added {
 			return nil
 		}
 		if change.Rejected(f.ID) && !restore {
 			return hint.With(fmt.Errorf("%w, as %.8s", ErrRejected, f.ID), "to bring it back, add it again with --restore")
 		}
 		for _, ids := range []*[]format.ID{&f.Supersedes, &f.Contradicts} {
-			if *ids, err = resolveAll(change.Catalog, *ids); err != nil {
+			*ids, err = resolveAll(change.Catalog, *ids)
+			if err != nil {
 				return err
 			}
 		}
@@ -72,7 +78,10 @@ func resolveAll(catalog *gitstore.Catalog, prefixes []format.ID) (ids []format.I
 // the limits, and with an id.
 func cleaned(f format.Finding) (format.Finding, error) {
 	const mostItems = 50
-	f.Tags, f.Paths, f.Globs, f.Evidence = slices.Clone(f.Tags), slices.Clone(f.Paths), slices.Clone(f.Globs), slices.Clone(f.Evidence)
+	f.Tags = slices.Clone(f.Tags)
+	f.Paths = slices.Clone(f.Paths)
+	f.Globs = slices.Clone(f.Globs)
+	f.Evidence = slices.Clone(f.Evidence)
 	fields := []*string{&f.Content, (*string)(&f.Key), &f.Trigger, &f.Fix, &f.Dir, (*string)(&f.Miner)}
 	for _, list := range [][]string{f.Tags, f.Paths, f.Globs} {
 		if len(list) > mostItems {

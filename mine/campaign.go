@@ -77,14 +77,22 @@ func (m *modelRun) members(families []*family) (all []member) {
 // behind returns the members that worked on a branch, if one is given, or led to one of the commits.
 func behind(all []member, branch string, commits []string) []member {
 	return slices.DeleteFunc(slices.Clone(all), func(s member) bool {
-		return (branch == "" || s.Branch != branch) && !slices.ContainsFunc(s.Commits, func(linked string) bool {
-			return slices.ContainsFunc(commits, func(id string) bool { return strings.HasPrefix(id, linked) })
-		})
+		onBranch := branch != "" && s.Branch == branch
+		return !onBranch && !s.ledTo(commits)
+	})
+}
+
+// ledTo reports whether the session is linked to one of the commits. Its links may be abbreviated.
+func (s member) ledTo(commits []string) bool {
+	return slices.ContainsFunc(s.Commits, func(linked string) bool {
+		return slices.ContainsFunc(commits, func(id string) bool { return strings.HasPrefix(id, linked) })
 	})
 }
 
 func (m *modelRun) askedCampaign(ctx context.Context, families []*family) error {
-	c, repo, chosen := m.opts.Campaign, m.store.Repo(), m.members(families)
+	c := m.opts.Campaign
+	repo := m.store.Repo()
+	chosen := m.members(families)
 	where := "in the given paths"
 	switch {
 	case c.Range != "":
@@ -92,15 +100,18 @@ func (m *modelRun) askedCampaign(ctx context.Context, families []*family) error 
 		if err != nil {
 			return hint.With(fmt.Errorf("%q is not a range of commits", c.Range), "give one such as main..topic")
 		}
-		chosen, where = behind(chosen, "", strings.Fields(commits)), "behind "+c.Range
+		chosen = behind(chosen, "", strings.Fields(commits))
+		where = "behind " + c.Range
 	case c.Branch != "" || !m.opts.named():
 		branch := strings.TrimPrefix(c.Branch, "refs/heads/")
 		if branch == "" {
-			if branch, _ = repo.Run(ctx, "symbolic-ref", "-q", "--short", "HEAD"); branch == "" {
-				return hint.With(errors.New("HEAD is on no branch"), "choose the sessions with --branch, --range or paths")
-			}
+			branch, _ = repo.Run(ctx, "symbolic-ref", "-q", "--short", "HEAD") // it fails if HEAD is detached
 		}
-		chosen, where = behind(chosen, branch, madeOn(ctx, repo)[branch]), "of the branch "+branch
+		if branch == "" {
+			return hint.With(errors.New("HEAD is on no branch"), "choose the sessions with --branch, --range or paths")
+		}
+		chosen = behind(chosen, branch, madeOn(ctx, repo)[branch])
+		where = "of the branch " + branch
 	}
 	if len(chosen) == 0 {
 		return hint.With(fmt.Errorf("no session %s has a log on this machine", where),
@@ -146,7 +157,8 @@ func (m *modelRun) campaign(ctx context.Context, title string, members []member,
 		head, body, _ := strings.Cut(m.message(subject, written.findings, written.reinforced), "\n\n")
 		m.notices = append(m.notices, strings.Join(slices.DeleteFunc([]string{head, c.Summary, body}, func(part string) bool { return part == "" }), "\n\n"))
 	}
-	m.queue.Campaigns[key], result.Summary = progress{c.Done, state.Strikes, c.Summary}, c.Summary
+	m.queue.Campaigns[key] = progress{Done: c.Done, Strikes: state.Strikes, Summary: c.Summary}
+	result.Summary = c.Summary
 	for _, f := range written.kept {
 		result.Findings = append(result.Findings, exchanged(f))
 	}
@@ -160,7 +172,13 @@ func (m *modelRun) campaign(ctx context.Context, title string, members []member,
 
 func exchanged(f *format.Finding) CampaignFinding {
 	types := map[format.Kind]string{format.Convention: "convention", format.Pattern: "convention", format.AntiPattern: "anti_pattern", format.Pitfall: "anti_pattern"}
-	out := CampaignFinding{f.ID, cmp.Or(types[f.Kind], "workspace_fact"), f.Content, append([]string{}, f.Tags...), f.Confidence, nil}
+	out := CampaignFinding{
+		ID:         f.ID,
+		Type:       cmp.Or(types[f.Kind], "workspace_fact"),
+		Content:    f.Content,
+		Tags:       append([]string{}, f.Tags...),
+		Confidence: f.Confidence,
+	}
 	for _, e := range f.Evidence {
 		out.Sources = append(out.Sources, e.Session)
 	}
@@ -175,7 +193,8 @@ func (m *modelRun) transcripts(members []member, use ModelUse) func(i int) (*con
 		if n < 0 {
 			return nil, fmt.Errorf("read %s again: %w", members[i].Name, cmp.Or(errors.Join(errs...), errUnreadable))
 		}
-		s, wanted := sessions[n], m.wanted(use, members[i].Session)
+		s := sessions[n]
+		wanted := m.wanted(use, members[i].Session)
 		from := len(s.Events)
 		for from > 0 && wanted(&s.Events[from-1]) {
 			from--

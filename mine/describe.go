@@ -38,11 +38,15 @@ func Describe(ctx context.Context, store *gitstore.Store, s *extract.Session) (d
 	defer stop()
 	account, err := m.reader.Session(ctx, s, insight.Covered(s, nil), func(*extract.Event) bool { return true }, nil)
 	m.countDropped()
+	d = Description{Description: s.Describe(), Dropped: m.Dropped}
 	// What the log itself records is not taken from the model.
-	if d = (Description{s.Describe(), m.Dropped}); s.Model == "" {
+	if s.Model == "" {
 		d.Meta.Agent = cmp.Or(account.Agent, d.Meta.Agent)
 	}
-	d.Meta.Task, d.Meta.Outcome, d.Meta.FactCount = cmp.Or(account.Task, d.Meta.Task), cmp.Or(account.Outcome, d.Meta.Outcome), len(account.Facts)
-	d.Knowledge, d.Relations = append([]extract.Fact{}, account.Facts...), append([]extract.Relation{}, account.Relations...)
+	d.Meta.Task = cmp.Or(account.Task, d.Meta.Task)
+	d.Meta.Outcome = cmp.Or(account.Outcome, d.Meta.Outcome)
+	d.Meta.FactCount = len(account.Facts)
+	d.Knowledge = append([]extract.Fact{}, account.Facts...)
+	d.Relations = append([]extract.Relation{}, account.Relations...)
 	return d, err
 }

@@ -43,8 +43,10 @@ func Preview(ctx context.Context, store *gitstore.Store, opts Options) (*DryRun,
 	m.dry = &DryRun{Model: m.Name, Sessions: len(r.mined), Requests: []Request{}, Left: m.meter.Left(), Warnings: r.report.Warnings}
 	m.since = turnedOn(ctx, store.Repo(), m.config, false)
 	err = m.do(ctx)
-	if m.dry.Deferred = m.Pending; opts.Campaign != nil && isCallError(err) {
-		m.dry.Warnings, err = append(m.dry.Warnings, "the rest of the campaign does not fit in today's budget"), nil
+	m.dry.Deferred = m.Pending
+	if opts.Campaign != nil && isCallError(err) {
+		m.dry.Warnings = append(m.dry.Warnings, "the rest of the campaign does not fit in today's budget")
+		return m.dry, nil
 	}
 	return m.dry, err
 }
@@ -53,7 +55,8 @@ func (d *DryRun) add(subject string, req model.Request) error {
 	if d.Tokens+req.Tokens()+req.MaxOutput > d.Left {
 		return callError{model.ErrBudget}
 	}
-	d.Requests, d.Tokens = append(d.Requests, Request{subject, req.Tokens(), req.System, req.User}), d.Tokens+req.Tokens()
+	d.Requests = append(d.Requests, Request{Subject: subject, Tokens: req.Tokens(), Instructions: req.System, Text: req.User})
+	d.Tokens += req.Tokens()
 	return nil
 }
 
@@ -63,9 +66,12 @@ func (m *modelRun) assumeWritten(ctx context.Context, catalog *gitstore.Catalog)
 	for _, mined := range m.mined {
 		record := mined.record
 		if old := m.records[record.Name]; old != nil {
-			record.ModelRead, record.Observed, record.Commits = old.ModelRead, old.Observed, uniteCommits(record.Commits, old.Commits)
+			record.ModelRead = old.ModelRead
+			record.Observed = old.Observed
+			record.Commits = uniteCommits(record.Commits, old.Commits)
 		}
-		if record.Commits = uniteCommits(record.Commits, links[record.Name]); !catalog.Rejected(format.SessionID(record.Name)) {
+		record.Commits = uniteCommits(record.Commits, links[record.Name])
+		if !catalog.Rejected(format.SessionID(record.Name)) {
 			m.records[record.Name] = record
 		}
 	}

@@ -39,7 +39,8 @@ func Import(ctx context.Context, store *gitstore.Store, findings []format.Findin
 	}
 	var sifted []Imported
 	err := store.Update(ctx, func(change *gitstore.Change) (err error) {
-		if sifted, err = sift(change.Catalog, results); err != nil {
+		sifted, err = sift(change.Catalog, results)
+		if err != nil {
 			return err
 		}
 		const mostListed = 8
@@ -84,7 +85,8 @@ func importable(f format.Finding) (*format.Finding, error) {
 // sift tells the new findings from those that the catalog, or an earlier one of them, has.
 func sift(catalog *gitstore.Catalog, given []Imported) ([]Imported, error) {
 	results := slices.Clone(given)
-	ids, wordings := map[format.ID]bool{}, map[format.Sketch]format.ID{}
+	ids := map[format.ID]bool{}
+	wordings := map[format.Sketch]format.ID{}
 	for i := range results {
 		r := &results[i]
 		if r.Err != nil {
@@ -107,8 +109,11 @@ func sift(catalog *gitstore.Catalog, given []Imported) ([]Imported, error) {
 				f.ID = alike
 			}
 		}
-		if r.New, r.Rejected = !seen(f.ID), catalog.Rejected(f.ID); r.New {
-			ids[f.ID], wordings[wording] = true, f.ID
+		r.New = !seen(f.ID)
+		r.Rejected = catalog.Rejected(f.ID)
+		if r.New {
+			ids[f.ID] = true
+			wordings[wording] = f.ID
 		}
 	}
 	return results, nil

@@ -23,7 +23,8 @@ func (m *modelRun) landedCampaigns(ctx context.Context, families []*family) erro
 		return nil
 	}
 	repo := m.store.Repo()
-	branches, made := readBranches(ctx, repo), madeOn(ctx, repo)
+	branches := readBranches(ctx, repo)
+	made := madeOn(ctx, repo)
 	for _, s := range open {
 		if _, listed := made[s.Branch]; !listed && s.Branch != "" && s.Branch != "HEAD" {
 			made[s.Branch] = nil
@@ -36,9 +37,13 @@ func (m *modelRun) landedCampaigns(ctx context.Context, families []*family) erro
 			continue
 		}
 		tip := branches.tipOf(ctx, name, members, len(made[name]) > 0)
-		if state := hashPath(tip + strings.Join(branches.mainTips, " ")); m.queue.Unlanded[name] == state || !branches.landed(ctx, name, tip, members[0].Started) {
+		state := hashPath(tip + strings.Join(branches.mainTips, " "))
+		unmoved := m.queue.Unlanded[name] == state
+		if unmoved || !branches.landed(ctx, name, tip, members[0].Started) {
 			unlanded[name] = state
-		} else if err := m.campaign(ctx, name, members, Recent); err != nil {
+			continue
+		}
+		if err := m.campaign(ctx, name, members, Recent); err != nil {
 			return err
 		}
 	}
@@ -81,7 +86,8 @@ func readBranches(ctx context.Context, repo *git.Repo) *branches {
 	var refs [][]string
 	for line := range strings.Lines(out) {
 		fields := strings.Fields(line)
-		if refs = append(refs, fields); len(fields) == 3 && branchOf(fields[1]) == "HEAD" {
+		refs = append(refs, fields)
+		if len(fields) == 3 && branchOf(fields[1]) == "HEAD" {
 			b.main[branchOf(fields[2])] = true
 		}
 	}

@@ -29,7 +29,9 @@ func touches(s *extract.Session) (list []touch) {
 		for _, file := range s.Edited(s.Events[i : i+1]) {
 			list = append(list, touch{hashPath(file), e.Time.Unix()})
 		}
-		if _, inside := s.Path(e.Dir, "."); inside && e.Status == extract.Unknown && i >= len(s.Events)-3 && strings.Contains(e.Command, "git commit") {
+		_, inside := s.Path(e.Dir, ".")
+		stillRunning := e.Status == extract.Unknown && i >= len(s.Events)-3
+		if inside && stillRunning && strings.Contains(e.Command, "git commit") {
 			list = append(list, touch{Time: e.Time.Unix()})
 		}
 	}
@@ -56,7 +58,8 @@ func (r *run) links(ctx context.Context) map[string][]string {
 	links := map[string][]string{}
 	for name, list := range r.logs.Open {
 		for _, t := range list {
-			reach, changes := int64(editReach), commits[t.File]
+			changes := commits[t.File]
+			reach := int64(editReach)
 			if t.File == (pathHash{}) {
 				reach = commitReach
 			}
@@ -83,12 +86,14 @@ func (r *run) commitsSince(ctx context.Context, since int64) map[pathHash][]comm
 		"--exclude=" + strings.TrimPrefix(r.store.Ref(), "refs/heads/"), "--exclude=knowledge-review/*", "--branches", "HEAD", "--"}
 	// Links are a courtesy: a clone without the trees to compare goes without them.
 	out, _ := repo.Run(ctx, args...)
+	email := repo.Config("user.email")
 	commits := map[pathHash][]commit{}
 	for _, entry := range slices.Backward(strings.Split(out, "\x01")[1:]) {
 		fields := git.SplitNUL(entry)
 		head := append(strings.Fields(fields[0]), "", "")
 		at, err := strconv.ParseInt(head[1], 10, 64)
-		if email := repo.Config("user.email"); err != nil || email != "" && !strings.EqualFold(email, head[2]) {
+		anothers := email != "" && !strings.EqualFold(email, head[2])
+		if err != nil || anothers {
 			continue
 		}
 		commits[pathHash{}] = append(commits[pathHash{}], commit{head[0], at})
@@ -119,7 +124,9 @@ func (r *run) expand(ctx context.Context) {
 	}
 	out, _ := r.store.Repo().Feed(ctx, strings.NewReader(request.String()), "cat-file", "--batch-check") // else they stay short
 	for i, line := range strings.Split(out, "\n") {
-		if fields := strings.Fields(line); i < len(ids) && len(fields) == 3 && fields[1] == "commit" && strings.HasPrefix(fields[0], *ids[i]) {
+		fields := strings.Fields(line)
+		isCommit := len(fields) == 3 && fields[1] == "commit"
+		if isCommit && i < len(ids) && strings.HasPrefix(fields[0], *ids[i]) {
 			*ids[i] = fields[0]
 		}
 	}

@@ -57,6 +57,9 @@ type fileEntry struct {
 	Logs           map[string]*logEntry // by part; none if the file is not a log
 }
 
+// identifyAgain is a size that no file has.
+const identifyAgain = -1
+
 type logEntry struct {
 	Stamp    string
 	Barren   bool     // nothing in it could be read
@@ -74,11 +77,13 @@ func loadLogs(repo *git.Repo, slices bool) *logCache {
 		cache.mineAgain()
 	}
 	if place := hashPath(repo.CommonDir + "\n" + strings.Join(repo.RemoteURLs(), "\n")); cache.Place != place {
-		cache.Place, cache.Foreign, cache.changed = place, nil, true
+		cache.Place = place
+		cache.Foreign = nil
+		cache.changed = true
 		for _, entry := range cache.Entries {
 			for _, log := range entry.Logs {
 				if !log.Ours {
-					entry.Size = -1 // so that it is identified again
+					entry.Size = identifyAgain
 				}
 			}
 		}
@@ -89,14 +94,16 @@ func loadLogs(repo *git.Repo, slices bool) *logCache {
 	if cache.Open == nil {
 		cache.Open = map[string][]touch{}
 	}
-	cache.listed, cache.foreign = map[pathHash]bool{}, map[string][]uint64{}
+	cache.listed = map[pathHash]bool{}
+	cache.foreign = map[string][]uint64{}
 	return &cache
 }
 
 // mineAgain makes every log due.
 func (c *logCache) mineAgain() {
 	for log := range c.logs {
-		log.Mined, c.changed = false, true
+		log.Mined = false
+		c.changed = true
 	}
 }
 
@@ -115,12 +122,18 @@ func (c *logCache) logs(yield func(*logEntry) bool) {
 func (e *logEntry) stored(catalog *gitstore.Catalog) bool {
 	for name, ended := range e.Sessions {
 		id := format.SessionID(name)
-		if reach, ok := catalog.Ended(name); ok && reach.Unix() < ended || !catalog.Has(id) && !catalog.Rejected(id) {
+		reach, recorded := catalog.Ended(name)
+		cutShort := recorded && reach.Unix() < ended
+		missing := !catalog.Has(id) && !catalog.Rejected(id)
+		if cutShort || missing {
 			return false
 		}
 	}
 	return e.Mined
 }
+
+// foreign reports whether the log is another repository's, and was never mined here by name.
+func (e *logEntry) foreign() bool { return !e.Ours && !e.Mined && e.Source == "" }
 
 // discovered is like entry, for a file in an agent's home. Of a log of another
 // repository it returns only the agent.
@@ -133,14 +146,16 @@ func (c *logCache) discovered(project *extract.Project, file extract.File) (entr
 			return nil, agent, nil
 		}
 	}
-	if entry, err = c.entry(project, file); err != nil {
+	entry, err = c.entry(project, file)
+	if err != nil {
 		return nil, "", err
 	}
-	if log := entry.Logs[""]; log == nil || log.Ours || log.Mined || log.Source != "" {
+	if only := entry.Logs[""]; only == nil || !only.foreign() {
 		return entry, "", nil
 	}
 	delete(c.Entries, key)
-	c.foreign[entry.Agent], c.changed = append(c.foreign[entry.Agent], mark), true
+	c.foreign[entry.Agent] = append(c.foreign[entry.Agent], mark)
+	c.changed = true
 	return nil, entry.Agent, nil
 }
 
@@ -160,25 +175,33 @@ func (c *logCache) entry(project *extract.Project, file extract.File) (*fileEntr
 	entry := &fileEntry{Size: file.Size, Modified: file.Modified.UnixNano(), Empty: empty, Logs: map[string]*logEntry{}}
 	for _, log := range logs {
 		now := &logEntry{Stamp: string(format.KeyID(log.Stamp))}
+		var before *logEntry
+		if old != nil {
+			before = old.Logs[log.Part]
+		}
+		unchanged := before != nil && log.Stamp != "" && before.Stamp == now.Stamp
 		// Placing a session that records no directory means reading it, so that is done once.
-		if old != nil && old.Size >= 0 && log.Stamp != "" && old.Logs[log.Part] != nil && old.Logs[log.Part].Stamp == now.Stamp {
-			now.Ours = old.Logs[log.Part].Ours
+		if unchanged && old.Size != identifyAgain {
+			now.Ours = before.Ours
 		} else {
 			now.Ours = project.Owns(log)
 		}
 		for _, link := range log.Links {
 			now.Links = append(now.Links, string(format.KeyID(link)))
 		}
-		if old != nil && old.Logs[log.Part] != nil && slices.Equal(old.Logs[log.Part].Links, now.Links) {
-			before := old.Logs[log.Part]
-			if log.Stamp != "" && before.Stamp == now.Stamp {
-				now.Mined, now.Sessions = before.Mined, before.Sessions // another session in the file changed
+		if before != nil && slices.Equal(before.Links, now.Links) {
+			if unchanged { // another session in the file changed
+				now.Mined = before.Mined
+				now.Sessions = before.Sessions
 			}
-			now.Ours, now.Source = now.Ours || before.Ours, before.Source // its worktree may have gone since
+			now.Ours = now.Ours || before.Ours // its worktree may have gone since
+			now.Source = before.Source
 		}
-		entry.Agent, entry.Logs[log.Part] = log.Agent, now
+		entry.Agent = log.Agent
+		entry.Logs[log.Part] = now
 	}
-	c.Entries[key], c.changed = entry, true
+	c.Entries[key] = entry
+	c.changed = true
 	return entry, nil
 }
 
@@ -209,7 +232,8 @@ func (c *logCache) save(dir local.Dir, listedAll bool) error {
 	longAgo := time.Now().AddDate(0, -6, 0).UnixNano()
 	maps.DeleteFunc(c.Entries, func(key pathHash, entry *fileEntry) bool {
 		mined := slices.ContainsFunc(slices.Collect(maps.Values(entry.Logs)), func(log *logEntry) bool { return log.Source != "" })
-		return listedAll && !c.listed[key] && (!mined || entry.Modified < longAgo)
+		gone := listedAll && !c.listed[key]
+		return gone && (!mined || entry.Modified < longAgo)
 	})
 	return dir.Save(logsFile, cacheVersion, c)
 }

@@ -19,7 +19,8 @@ func Learn(sessions []*extract.Session) Learned {
 	var learned Learned
 	var sightings []rules.Candidate
 	for _, s := range sessions {
-		record, candidates := s.Record(), rules.Observe(s, true)
+		record := s.Record()
+		candidates := rules.Observe(s, true)
 		record.Observed = rules.Observations(candidates)
 		learned.Records = append(learned.Records, record)
 		sightings = append(sightings, candidates...)

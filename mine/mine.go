@@ -81,7 +81,8 @@ func (r *run) byRules(ctx context.Context) error {
 		return err
 	}
 	defer unlock()
-	if err = r.gather(ctx); err == nil {
+	err = r.gather(ctx)
+	if err == nil {
 		err = r.write(ctx)
 	}
 	if err == nil { // only now may the logs count as mined
@@ -116,7 +117,8 @@ type mined struct {
 
 // gather reads the logs that are due, and writes nothing.
 func (r *run) gather(ctx context.Context) (err error) {
-	if r.slices, err = r.store.Repo().ConfigBool("knowledge.slices", true); err != nil {
+	r.slices, err = r.store.Repo().ConfigBool("knowledge.slices", true)
+	if err != nil {
 		return err
 	}
 	catalog, err := r.store.Catalog(ctx)
@@ -132,7 +134,8 @@ func (r *run) gather(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	r.project, r.listed = project, files
+	r.project = project
+	r.listed = files
 	families, usable := r.plan(project, files, catalog)
 	if err := r.read(ctx, project, families); err != nil {
 		return err
@@ -157,7 +160,7 @@ func (r *run) read(ctx context.Context, project *extract.Project, families [][]e
 			names = append(names, s.Name())
 		}
 		for _, s := range sessions {
-			m := &mined{s.Record(), rules.Observe(s, r.slices), names, families[n][0].Modified}
+			m := &mined{record: s.Record(), candidates: rules.Observe(s, r.slices), family: names, modified: families[n][0].Modified}
 			if !r.slices {
 				m.record.Task, m.record.Slices = "", nil
 			}
@@ -167,17 +170,20 @@ func (r *run) read(ctx context.Context, project *extract.Project, families [][]e
 					m.record.Root = root
 				}
 			}
-			results[n], open[s.Name()] = append(results[n], m), touches(s)
+			results[n] = append(results[n], m)
+			open[s.Name()] = touches(s)
 		}
 		mu.Lock()
 		defer mu.Unlock()
 		r.finished(families[n], results[n], open, errs)
 		for _, s := range sessions {
-			if r.report.Damaged += s.Damaged; s.Damaged > 0 {
+			r.report.Damaged += s.Damaged
+			if s.Damaged > 0 {
 				r.report.Warnings = append(r.report.Warnings, s.Warning().Error())
 			}
 		}
-		if done++; r.opts.Progress != nil {
+		done++
+		if r.opts.Progress != nil {
 			r.opts.Progress(done, len(families))
 		}
 	})

@@ -69,12 +69,14 @@ type modelRun struct {
 func (r *run) newModelRun() (m *modelRun, err error) {
 	repo := r.store.Repo()
 	m = &modelRun{run: r, records: map[string]*format.Session{}}
-	if m.config, err = model.Configure(repo.Config); err != nil {
+	m.config, err = model.Configure(repo.Config)
+	if err != nil {
 		return nil, err
 	}
 	top := cmp.Or(repo.Top, repo.GitDir)
 	m.ModelReport = &ModelReport{Name: m.config.Label(), Reasons: map[string]int{}, Campaigns: []*Campaign{}}
-	m.meter, m.queue = model.NewMeter(&model.Client{Config: m.config, Dir: top}, r.dir), loadQueue(r.dir)
+	m.meter = model.NewMeter(&model.Client{Config: m.config, Dir: top}, r.dir)
+	m.queue = loadQueue(r.dir)
 	m.reader, err = insight.NewReader(m.config, repo.Config, top, m.ask)
 	return m, err
 }
@@ -99,14 +101,16 @@ func (r *run) byModel(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	m.since, r.report.Model = turnedOn(ctx, r.store.Repo(), m.config, true), m.ModelReport
+	m.since = turnedOn(ctx, r.store.Repo(), m.config, true)
+	r.report.Model = m.ModelReport
 	if r.opts.Model == Recent && m.meter.Resting() {
 		return nil
 	}
 	// An interrupt ends the call, and what was paid for is still written.
 	interruptible, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	if err = m.do(interruptible); err != nil && interruptible.Err() != nil {
+	err = m.do(interruptible)
+	if err != nil && interruptible.Err() != nil {
 		err = hint.With(fmt.Errorf("interrupted: %w", interruptible.Err()), "what the model had read is stored; run it again to go on")
 	}
 	if notice := m.notice(); notice != "" {
@@ -143,7 +147,10 @@ func (m *modelRun) do(ctx context.Context) error {
 	return err
 }
 
-func (m *modelRun) fail(err error) { m.Error, m.Hint = redact.String(err.Error()), hint.Of(err) }
+func (m *modelRun) fail(err error) {
+	m.Error = redact.String(err.Error())
+	m.Hint = hint.Of(err)
+}
 
 // A callError is a call that failed or could not be afforded.
 type callError struct{ error }
@@ -161,7 +168,9 @@ func (m *modelRun) ask(ctx context.Context, subject string, req model.Request, a
 		return callError{hint.With(fmt.Errorf("%w: %d of %d are left, too few for the next call", err, m.meter.Left(), m.config.Budget),
 			"run `git knowledge mine` tomorrow, or raise knowledge.model.budget")}
 	}
-	if m.Calls, m.Tokens = m.Calls+1, m.Tokens+tokens; err != nil {
+	m.Calls++
+	m.Tokens += tokens
+	if err != nil {
 		return callError{err}
 	}
 	return nil
@@ -203,7 +212,8 @@ func (m *modelRun) prime(ctx context.Context) error {
 
 func (m *modelRun) countDropped() {
 	for doubt, n := range m.reader.Dropped {
-		m.Reasons[string(doubt)], m.Dropped = n, m.Dropped+n
+		m.Reasons[string(doubt)] = n
+		m.Dropped += n
 	}
 }
 

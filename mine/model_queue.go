@@ -43,7 +43,12 @@ const mostStrikes = 3
 const queueFile, queueVersion = "model-queue", 1
 
 func loadQueue(dir local.Dir) *queue {
-	q := &queue{map[pathHash]familyState{}, map[pathHash]progress{}, map[string]bool{}, map[string]pathHash{}}
+	q := &queue{
+		Families:   map[pathHash]familyState{},
+		Campaigns:  map[pathHash]progress{},
+		Campaigned: map[string]bool{},
+		Unlanded:   map[string]pathHash{},
+	}
 	saved, _ := local.Load[queue](dir, queueFile, queueVersion)
 	maps.Copy(q.Families, saved.Families)
 	maps.Copy(q.Campaigns, saved.Campaigns)
@@ -71,18 +76,24 @@ func (c *logCache) families(files []extract.File, named bool) (families []*famil
 		}
 	}
 	for _, group := range extract.Families(logs) {
-		f, stamp := &family{logs: group}, ""
+		f := &family{logs: group}
+		stamp := ""
 		for _, log := range group {
 			entry := c.Entries[hashPath(log.Path)].Logs[log.Part]
-			if stamp += entry.Stamp; log.Part == "" {
+			stamp += entry.Stamp
+			if log.Part == "" {
 				stamp += fmt.Sprint(log.Size, log.Modified.UnixNano())
 			}
-			if f.sessions = slices.AppendSeq(f.sessions, maps.Keys(entry.Sessions)); log.Modified.After(f.modified) {
+			f.sessions = slices.AppendSeq(f.sessions, maps.Keys(entry.Sessions))
+			if log.Modified.After(f.modified) {
 				f.modified = log.Modified
 			}
 		}
-		if f.sessions = slices.Compact(slices.Sorted(slices.Values(f.sessions))); len(f.sessions) > 0 {
-			f.key, f.stamp = hashPath(f.sessions[0]), hashPath(stamp)
+		slices.Sort(f.sessions)
+		f.sessions = slices.Compact(f.sessions)
+		if len(f.sessions) > 0 {
+			f.key = hashPath(f.sessions[0])
+			f.stamp = hashPath(stamp)
 			families = append(families, f)
 		}
 	}
@@ -95,8 +106,13 @@ func (q *queue) pending(f *family, use ModelUse, records map[string]*format.Sess
 	state := q.Families[f.key]
 	settled := state.Stamp == f.stamp && state.Read >= use
 	for _, name := range f.sessions {
+		record := records[name]
+		if record == nil {
+			continue
+		}
 		// A record that the model has not touched was made anew, as after a reset of the ref.
-		if record := records[name]; record != nil && (!settled || use == Backlog && len(record.ModelRead) == 0) {
+		madeAnew := use == Backlog && len(record.ModelRead) == 0
+		if !settled || madeAnew {
 			due = append(due, record)
 		}
 	}
@@ -122,7 +138,8 @@ func turnedOn(ctx context.Context, repo *git.Repo, config model.Config, save boo
 		Destination pathHash
 		Since       time.Time
 	}
-	dir, destination := local.Of(repo), hashPath(config.Provider+"\n"+config.URL+"\n"+config.Command)
+	dir := local.Of(repo)
+	destination := hashPath(config.Provider + "\n" + config.URL + "\n" + config.Command)
 	if known, _ := local.Load[state](dir, turnedOnFile, turnedOnVersion); known.Destination == destination {
 		return known.Since
 	}
@@ -143,10 +160,13 @@ func settingsChanged(ctx context.Context, repo *git.Repo) (latest time.Time) {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(repo.Top, path)
 		}
-		if info, err := os.Stat(path); inFile && err == nil && info.ModTime().After(latest) {
-			latest = info.ModTime()
-		} else if (!inFile || err != nil) && strings.HasPrefix(fields[1], "knowledge.model.") {
+		info, err := os.Stat(path)
+		dated := inFile && err == nil
+		if !dated && strings.HasPrefix(fields[1], "knowledge.model.") {
 			return now
+		}
+		if dated && info.ModTime().After(latest) {
+			latest = info.ModTime()
 		}
 	}
 	if latest.IsZero() || latest.After(now) {

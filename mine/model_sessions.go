@@ -15,17 +15,20 @@ import (
 
 // sessions makes the session pass over what is due, latest first.
 func (m *modelRun) sessions(ctx context.Context, families []*family) error {
-	use, backlog := m.opts.Model, 0
+	use := m.opts.Model
 	due := map[*family][]*format.Session{}
 	families = slices.DeleteFunc(slices.Clone(families), func(f *family) bool {
-		if use == Backlog || !f.modified.Before(m.since) && m.queue.Families[f.key].Strikes < mostStrikes {
+		forHooks := !f.modified.Before(m.since) && m.queue.Families[f.key].Strikes < mostStrikes
+		if use == Backlog || forHooks {
 			due[f] = m.queue.pending(f, use, m.records)
 		}
 		return len(due[f]) == 0
 	})
+	backlog := 0
 	for _, f := range families {
 		for _, record := range due[f] {
-			if m.Pending++; record.Started.Before(m.since) && len(record.ModelRead) == 0 {
+			m.Pending++
+			if m.inBacklog(record) {
 				backlog++
 			}
 		}
@@ -52,18 +55,28 @@ func (m *modelRun) sessions(ctx context.Context, families []*family) error {
 		state := m.queue.Families[f.key]
 		switch {
 		case err == nil:
-			state, failures, m.Pending = familyState{Stamp: f.stamp, Read: read}, 0, m.Pending-len(due[f])
+			state = familyState{Stamp: f.stamp, Read: read}
+			failures = 0
+			m.Pending -= len(due[f])
 		case errors.Is(err, errUnreadable):
 			continue // the rules have warned of it
 		case model.Particular(err):
-			state.Strikes, failures = state.Strikes+1, failures+1
+			state.Strikes++
+			failures++
 			m.fail(err)
 		}
-		if m.queue.Families[f.key] = state; err != nil && (use == Recent || !model.Particular(err) || failures == mostStrikes) {
+		m.queue.Families[f.key] = state
+		tryNext := use != Recent && model.Particular(err) && failures < mostStrikes
+		if err != nil && !tryNext {
 			return err
 		}
 	}
 	return nil
+}
+
+// inBacklog reports whether a session is from before the model was turned on, and unread.
+func (m *modelRun) inBacklog(record *format.Session) bool {
+	return record.Started.Before(m.since) && len(record.ModelRead) == 0
 }
 
 var errUnreadable = errors.New("a log could not be read")
@@ -109,11 +122,13 @@ func (m *modelRun) readSession(ctx context.Context, s *extract.Session, record *
 	if slices.Equal(account.Read, before) && len(account.Sightings) == 0 {
 		return before, readErr
 	}
-	if m.Sessions++; record.Started.Before(m.since) && m.opts.Model == Backlog && len(record.ModelRead) == 0 {
+	m.Sessions++
+	if m.opts.Model == Backlog && m.inBacklog(record) {
 		m.Backlog++
 	}
 	written, err := m.commit(ctx, &harvest{subject: "1 session", sightings: account.Sightings,
 		session: s.Name(), read: account.Read.Spans(s), withdrawn: account.Withdrawn})
-	m.learned, m.again = append(m.learned, written.findings...), m.again+written.reinforced
+	m.learned = append(m.learned, written.findings...)
+	m.again += written.reinforced
 	return account.Read, cmp.Or(err, readErr)
 }

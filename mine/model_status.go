@@ -34,12 +34,19 @@ func ModelUsage(ctx context.Context, store *gitstore.Store) *ModelStatus {
 	}
 	m, err := newRun(store, Options{}).newModelRun()
 	if err != nil {
-		status.Error, status.Hint = err.Error(), hint.Of(err)
+		status.Error = err.Error()
+		status.Hint = hint.Of(err)
 		return status
 	}
 	use := m.meter.Use
-	status.Name, status.Budget, status.Since = m.Name, m.config.Budget, turnedOn(ctx, store.Repo(), m.config, false)
-	status.Tokens, status.Calls, status.Failures, status.Error, status.Hint = use.Tokens, use.Calls, use.Failures, use.Error, use.Hint
+	status.Name = m.Name
+	status.Budget = m.config.Budget
+	status.Since = turnedOn(ctx, store.Repo(), m.config, false)
+	status.Tokens = use.Tokens
+	status.Calls = use.Calls
+	status.Failures = use.Failures
+	status.Error = use.Error
+	status.Hint = use.Hint
 	if m.meter.Resting() {
 		status.Resume = use.Resume
 	}

@@ -47,7 +47,9 @@ func (m *modelRun) commit(ctx context.Context, h *harvest) (*modelWriter, error)
 	if err != nil {
 		return new(modelWriter), err
 	}
-	m.report.New, m.report.Reinforced, m.report.Suppressed = m.report.New+len(w.findings), m.report.Reinforced+w.reinforced, m.report.Suppressed+len(w.suppressed)
+	m.report.New += len(w.findings)
+	m.report.Reinforced += w.reinforced
+	m.report.Suppressed += len(w.suppressed)
 	if len(w.baseless) > 0 {
 		_, err = m.store.Forget(ctx, "the session took it back", w.baseless...)
 		m.notices = append(m.notices, "Forgot "+text.Count(len(w.baseless), "finding")+" that a session took back")
@@ -56,11 +58,13 @@ func (m *modelRun) commit(ctx context.Context, h *harvest) (*modelWriter, error)
 }
 
 // record returns the record to edit, or nil if the session has been forgotten meanwhile.
-func (w *modelWriter) record(name string) (record *format.Session, err error) {
-	if record = w.records[name]; record == nil {
-		if record, err = w.Session(name); record != nil {
-			w.records[name] = record
-		}
+func (w *modelWriter) record(name string) (*format.Session, error) {
+	if record := w.records[name]; record != nil {
+		return record, nil
+	}
+	record, err := w.Session(name)
+	if record != nil {
+		w.records[name] = record
 	}
 	return record, err
 }
@@ -104,8 +108,13 @@ func (w *modelWriter) apply(h *harvest) error {
 		}
 	}
 	for _, o := range h.withdrawn {
+		f, err := w.Finding(o.ID)
+		if err != nil {
+			continue
+		}
 		// Only a model's own words, which nothing else bears out, go with the diagnosis.
-		if f, err := w.Finding(o.ID); err == nil && after.Support(o.ID) == 0 && f.Miner.IsModel() && f.ID == f.ClaimID() {
+		modelsOwnWords := f.Miner.IsModel() && f.ID == f.ClaimID()
+		if modelsOwnWords && after.Support(o.ID) == 0 {
 			w.baseless = append(w.baseless, string(o.ID))
 		}
 	}
@@ -121,7 +130,8 @@ func (w *modelWriter) apply(h *harvest) error {
 func (w *modelWriter) sight(s *insight.Sighting) (err error) {
 	f := s.Finding
 	if !w.Has(f.ID) && !w.Rejected(f.ID) {
-		if f.ID, err = w.Identify(f.Content); err != nil {
+		f.ID, err = w.Identify(f.Content)
+		if err != nil {
 			return err
 		}
 	}
@@ -134,7 +144,8 @@ func (w *modelWriter) sight(s *insight.Sighting) (err error) {
 		if record == nil {
 			continue
 		}
-		if observe(record, format.Observation{ID: f.ID, At: e.At, By: format.ByModel}); !w.prompts && slices.Contains(s.Typed, e.Quote) {
+		observe(record, format.Observation{ID: f.ID, At: e.At, By: format.ByModel})
+		if !w.prompts && slices.Contains(s.Typed, e.Quote) {
 			e.Quote = ""
 		}
 		f.Evidence = append(f.Evidence, e)
@@ -146,7 +157,8 @@ func (w *modelWriter) sight(s *insight.Sighting) (err error) {
 	if len(f.Evidence) == 0 || slices.ContainsFunc(w.kept, func(other *format.Finding) bool { return other.ID == f.ID }) {
 		return nil
 	}
-	if w.kept = append(w.kept, &f); w.Has(f.ID) {
+	w.kept = append(w.kept, &f)
+	if w.Has(f.ID) {
 		return nil
 	}
 	const mostQuoted = 3

@@ -14,7 +14,8 @@ import (
 // files lists what the run is to look at.
 func (r *run) files(ctx context.Context, project *extract.Project) (files []extract.File, err error) {
 	if r.opts.FromRef != "" {
-		if files, err = project.RefFiles(ctx, r.opts.FromRef); err != nil || len(r.opts.Paths) == 0 {
+		files, err = project.RefFiles(ctx, r.opts.FromRef)
+		if err != nil || len(r.opts.Paths) == 0 {
 			return files, err
 		}
 	}
@@ -28,6 +29,8 @@ func (r *run) files(ctx context.Context, project *extract.Project) (files []extr
 func (r *run) entryOf(log extract.Log) *logEntry {
 	return r.logs.Entries[hashPath(log.Path)].Logs[log.Part]
 }
+
+func (e *fileEntry) unknownFormat() bool { return e.Agent == "" && !e.Empty }
 
 // logsOf returns the logs in a file that are this repository's: all, if a person named it.
 func (e *fileEntry) logsOf(file extract.File, named bool) (logs []extract.Log) {
@@ -44,9 +47,10 @@ func (r *run) plan(project *extract.Project, files []extract.File, catalog *gits
 	named := r.opts.named()
 	var logs []extract.Log
 	for _, file := range files {
-		var known, entry *fileEntry
+		known := r.logs.Entries[hashPath(file.Path)]
+		var entry *fileEntry
 		var err error
-		if known = r.logs.Entries[hashPath(file.Path)]; named {
+		if named {
 			entry, err = r.logs.entry(project, file)
 		} else {
 			entry, _, err = r.logs.discovered(project, file)
@@ -58,7 +62,7 @@ func (r *run) plan(project *extract.Project, files []extract.File, catalog *gits
 		case entry.Empty && named:
 			r.skip(fmt.Errorf("%s: %w", file.Path, extract.ErrEmpty))
 			usable += min(1, int(file.Size)) // its first line may be half written
-		case entry.Agent == "" && !entry.Empty && (named || entry != known):
+		case entry.unknownFormat() && (named || entry != known): // a discovered file is reported once
 			r.skip(fmt.Errorf("%s: %w", file.Path, extract.ErrUnknownFormat))
 		default:
 			logs = append(logs, entry.logsOf(file, named)...)
@@ -85,9 +89,11 @@ func (r *run) finished(family []extract.Log, sessions []*mined, open map[string]
 	for _, log := range family {
 		entry := r.entryOf(log)
 		entry.Barren = len(sessions) == 0 && errors.Is(errors.Join(errs...), extract.ErrNoMessages)
-		entry.Mined, entry.Sessions = len(errs) == 0, map[string]int64{}
+		entry.Mined = len(errs) == 0
+		entry.Sessions = map[string]int64{}
 		for _, m := range sessions {
-			entry.Sessions[m.record.Name], entry.Source = m.record.Ended.Unix(), m.record.Source()
+			entry.Sessions[m.record.Name] = m.record.Ended.Unix()
+			entry.Source = m.record.Source()
 		}
 	}
 	maps.Copy(r.logs.Open, open)

@@ -36,7 +36,8 @@ func saveLastRun(dir local.Dir, report *Report, failure error) {
 	last, _ := local.Load[LastRun](dir, lastRunFile, lastRunVersion)
 	last = LastRun{Time: time.Now().UTC().Truncate(time.Second), Notice: last.Notice}
 	if failure != nil {
-		last.Error, last.Hint = redact.String(failure.Error()), redact.String(hint.Of(failure))
+		last.Error = redact.String(failure.Error())
+		last.Hint = redact.String(hint.Of(failure))
 	} else if report.Notice != "" {
 		last.Notice = report.Notice
 	}
@@ -60,7 +61,7 @@ type Logs struct {
 }
 
 func (l *Logs) add(entry *fileEntry) {
-	if entry.Agent == "" && !entry.Empty {
+	if entry.unknownFormat() {
 		l.Unreadable++
 	}
 	for _, log := range entry.Logs {
@@ -102,7 +103,8 @@ func Survey(ctx context.Context, store *gitstore.Store) ([]Logs, error) {
 			return l.Agent == entry.Agent || entry.Agent == "" && strings.HasPrefix(file.Path, l.Home+string(filepath.Separator))
 		})
 		if i < 0 && entry.Agent != "" { // an agent without a home
-			i, counts = len(counts), append(counts, Logs{Agent: entry.Agent, Home: filepath.Dir(file.Path)})
+			i = len(counts)
+			counts = append(counts, Logs{Agent: entry.Agent, Home: filepath.Dir(file.Path)})
 		}
 		if i >= 0 {
 			counts[i].add(entry)

@@ -26,8 +26,11 @@ const waitingFile = "waiting"
 func (r *run) write(ctx context.Context) error {
 	links := r.links(ctx)
 	tip, err := r.store.Tip()
-	if err != nil || len(r.mined)+len(links) == 0 && tip == r.logs.Tip {
+	if err != nil {
 		return err
+	}
+	if len(r.mined)+len(links) == 0 && tip == r.logs.Tip {
+		return nil
 	}
 	r.expand(ctx)
 	earlier, _ := local.Load[[]rules.Candidate](r.dir, waitingFile, cacheVersion) // without them, every log has been read again
@@ -40,12 +43,16 @@ func (r *run) write(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.report.Sessions, r.report.New, r.report.Reinforced, r.report.Suppressed = w.written, len(w.findings), w.reinforced, len(w.suppressed)
+	r.report.Sessions = w.written
+	r.report.New = len(w.findings)
+	r.report.Reinforced = w.reinforced
+	r.report.Suppressed = len(w.suppressed)
 	if !w.Empty() {
 		r.report.Notice = w.Message
 	}
 	// Not the tip as it is now, which may hold a teammate's records already.
-	r.logs.Tip, r.logs.changed = w.Tip, true
+	r.logs.Tip = w.Tip
+	r.logs.changed = true
 	return r.dir.Save(waitingFile, cacheVersion, w.waiting)
 }
 
@@ -75,13 +82,17 @@ func (w *writer) apply(sessions []*mined, earlier []rules.Candidate, prompts boo
 		if err != nil {
 			return err
 		}
-		sightings, reread[m.record.Name] = append(sightings, fresh...), fresh != nil
+		sightings = append(sightings, fresh...)
+		reread[m.record.Name] = fresh != nil
 	}
 	if err := w.putLinks(); err != nil {
 		return err
 	}
 	for _, c := range earlier {
-		if session := c.Evidence[0].Session; !reread[session] && w.records[session] != nil && (prompts || c.Key != "") {
+		session := c.Evidence[0].Session
+		stands := !reread[session] && w.records[session] != nil
+		storable := prompts || c.Key != "" // a claim without a key is in a person's words
+		if stands && storable {
 			sightings = append(sightings, c)
 		}
 	}
@@ -122,7 +133,8 @@ func (w *writer) tallies(stored []*format.Session, sightings []rules.Candidate) 
 	for _, c := range sightings {
 		ids = append(ids, c.ID, c.Rival, c.Among)
 	}
-	all := append(slices.DeleteFunc(slices.Clone(stored), func(s *format.Session) bool { return w.fresh[s.Name] != nil }), slices.Collect(maps.Values(w.fresh))...)
+	all := slices.DeleteFunc(slices.Clone(stored), func(s *format.Session) bool { return w.fresh[s.Name] != nil })
+	all = slices.AppendSeq(all, maps.Values(w.fresh))
 	slices.SortStableFunc(all, format.CompareSessions)
 	return before, tally.Of(all, ids...)
 }
@@ -132,6 +144,9 @@ func (w *writer) tallies(stored []*format.Session, sightings []rules.Candidate) 
 func (w *writer) putSession(m *mined) ([]rules.Candidate, error) {
 	record := *m.record
 	old, err := w.Session(record.Name)
+	if err != nil {
+		return nil, err
+	}
 	// A log without times is dated by its file, as that was when it was first mined.
 	if record.Started.IsZero() && old != nil {
 		record.Started, record.Ended = old.Started, old.Ended
@@ -139,12 +154,14 @@ func (w *writer) putSession(m *mined) ([]rules.Candidate, error) {
 		record.Started = m.modified.UTC().Truncate(time.Second)
 		record.Ended = record.Started
 	}
-	if err != nil || w.Rejected(format.SessionID(record.Name)) || old != nil && old.Ended.After(record.Ended) {
-		return nil, err
+	outdated := old != nil && old.Ended.After(record.Ended)
+	if outdated || w.Rejected(format.SessionID(record.Name)) {
+		return nil, nil
 	}
 	record.Root = w.rootOf(m)
 	if old != nil {
-		record.Root, record.ModelRead = old.Root, old.ModelRead
+		record.Root = old.Root
+		record.ModelRead = old.ModelRead
 		record.Commits = slices.Concat(record.Commits, old.Commits)
 	}
 	record.Commits = uniteCommits(record.Commits, w.links[record.Name])
@@ -153,7 +170,8 @@ func (w *writer) putSession(m *mined) ([]rules.Candidate, error) {
 	for i := range sightings {
 		c := &sightings[i]
 		if c.Key == "" {
-			if c.ID, err = w.Identify(c.Content); err != nil {
+			c.ID, err = w.Identify(c.Content)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -173,7 +191,8 @@ func (w *writer) putSession(m *mined) ([]rules.Candidate, error) {
 	if changed {
 		w.written++
 	}
-	w.records[record.Name], w.fresh[record.Name] = &record, &record
+	w.records[record.Name] = &record
+	w.fresh[record.Name] = &record
 	return sightings, err
 }
 
@@ -233,7 +252,11 @@ func (w *writer) keepWaiting(sightings []rules.Candidate) {
 	}
 	slices.SortStableFunc(sightings, func(a, b rules.Candidate) int { return cmp.Or(b.Rank-a.Rank, cmp.Compare(b.Date, a.Date)) })
 	for _, c := range sightings {
-		if c.Content != "" && counts[c.ID] < mostEach && len(w.waiting) < mostInAll && !w.Has(c.ID) && !w.Rejected(c.ID) {
+		full := counts[c.ID] >= mostEach || len(w.waiting) >= mostInAll
+		if c.Content == "" || full {
+			continue
+		}
+		if !w.Has(c.ID) && !w.Rejected(c.ID) {
 			counts[c.ID]++
 			w.waiting = append(w.waiting, c)
 		}
