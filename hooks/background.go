@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -53,6 +54,7 @@ func Handle(ctx context.Context, dir, event string) {
 	unset(commandVariables)
 	repo, err := git.Open(ctx, dir)
 	if err != nil {
+		LogFailure(ctx, dir, event, err)
 		return
 	}
 	state, notes := local.Of(repo), []string{indexDue}
@@ -73,15 +75,17 @@ func Handle(ctx context.Context, dir, event string) {
 }
 
 // Start runs binary as git's hook for event would, and does not wait for it.
-func Start(repo *git.Repo, binary, event string) {
+func Start(repo *git.Repo, binary, event string) error {
+	var err error
 	for _, attributes := range aloof() {
 		cmd := exec.Command(binary, "hook", event)
 		cmd.Dir, cmd.SysProcAttr = cmp.Or(repo.Top, repo.GitDir), attributes
-		if cmd.Start() == nil {
+		if err = cmd.Start(); err == nil {
 			go func() { _ = cmd.Wait() }() // for a caller that lives on
-			return
+			return nil
 		}
 	}
+	return fmt.Errorf("start the background run: %w", err)
 }
 
 // drain calls do while any of the notes is there, unless another process holds the lock.

@@ -4,16 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
-	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // Run is the latest work that a hook started. An error in mining itself is not
@@ -87,12 +83,4 @@ func catch(do func() error) (err error) {
 		}
 	}()
 	return do()
-}
-
-func appendLog(state local.Dir, message string) {
-	const name, mostLines = "log", 200
-	old, _ := os.ReadFile(state.Path(name)) // there may be none yet
-	lines := append(slices.Collect(strings.Lines(string(old))),
-		fmt.Sprintf("%s %s\n", time.Now().UTC().Format(time.RFC3339), text.OneLine(redact.String(message))))
-	_ = state.Write(name, []byte(strings.Join(lines[max(0, len(lines)-mostLines):], "")))
 }

@@ -2,8 +2,11 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
+	"time"
 
 	"github.com/git-knowledge/git-knowledge/hooks"
 	"github.com/git-knowledge/git-knowledge/hooks/agent"
@@ -14,16 +17,34 @@ type hookCmd struct {
 	Args  []string `arg:"" optional:"" passthrough:"" help:"The agent's event, whose JSON is on standard input. What git gives a hook is not used."`
 }
 
+// Run never fails, as a hook always exits 0. What goes wrong is logged.
 func (c *hookCmd) Run(ctx context.Context, out *printer) error {
-	defer func() { _ = recover() }() // a hook always exits 0
+	defer func() {
+		if cause := recover(); cause != nil {
+			c.log(ctx, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+		}
+	}()
 	if agent.CheckNames([]string{c.Event}) != nil {
 		hooks.Handle(ctx, ".", c.Event)
 	} else if len(c.Args) > 0 {
-		binary, _ := os.Executable() // without it, only the background work is lost
-		_, _ = out.stdout.Write(agent.Answer(ctx, binary, c.Event, c.Args[0], out.stdin))
-		if out.flush() != nil {
-			out.stdout.Reset(io.Discard) // not even this is an error
-		}
+		c.answer(ctx, out)
 	}
 	return nil
+}
+
+func (c *hookCmd) answer(ctx context.Context, out *printer) {
+	binary, _ := os.Executable() // without it, only the background work is lost
+	// Flushing gives the error of a write.
+	_, _ = out.stdout.Write(agent.Answer(ctx, binary, c.Event, c.Args[0], out.stdin))
+	if err := out.flush(); err != nil {
+		out.stdout.Reset(io.Discard)
+		c.log(ctx, fmt.Errorf("print the answer: %w", err))
+	}
+}
+
+// log is brief, as an agent may be waiting.
+func (c *hookCmd) log(ctx context.Context, err error) {
+	ctx, cancel := context.WithTimeout(ctx, 400*time.Millisecond)
+	defer cancel()
+	hooks.LogFailure(ctx, ".", c.Event, err)
 }

@@ -13,25 +13,66 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
-type panicky struct{}
+// inCheckout changes to a new checkout that has local state, and returns that.
+func inCheckout(t *testing.T) local.Dir {
+	t.Chdir(t.TempDir())
+	const state = ".git/knowledge"
+	if err := os.MkdirAll(state, 0o777); err != nil {
+		t.Fatal(err)
+	}
+	return state
+}
 
-func (panicky) Read([]byte) (int, error) { panic("a bug") }
+func readLog(state local.Dir) string {
+	log, _ := os.ReadFile(state.Path("log")) // there may be none
+	return string(log)
+}
 
-func TestAnswerSurvivesAPanic(t *testing.T) {
-	if answer := Answer(t.Context(), "", "codex", "UserPromptSubmit", panicky{}); answer != nil {
+type panicky string
+
+func (p panicky) Read([]byte) (int, error) { panic(string(p)) }
+
+func TestAnswerLogsAPanicWithoutItsSecrets(t *testing.T) {
+	state := inCheckout(t)
+	const password = "k8Vq2mXw9Lr4"
+	if answer := Answer(t.Context(), "", "codex", "UserPromptSubmit", panicky("a bug at postgres://shop:"+password+"@db/shop")); answer != nil {
 		t.Errorf("got %s", answer)
+	}
+	log := readLog(state)
+	for _, want := range []string{"error: hook codex UserPromptSubmit: panic: a bug", "panicky.Read"} {
+		if !strings.Contains(log, want) {
+			t.Errorf("the log lacks %q: %s", want, log)
+		}
+	}
+	if strings.Contains(log, password) || strings.Count(log, "\n") != 1 {
+		t.Errorf("want one line without the password, got %s", log)
 	}
 }
 
 func TestAnswerGivesUpBeforeTheAgentDoes(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		input, never := io.Pipe()
-		defer func() { _ = never.Close() }()
-		start := time.Now() // of a simulated clock
-		if answer := Answer(t.Context(), "", "codex", "UserPromptSubmit", input); answer != nil || time.Since(start) >= timeout*time.Second {
-			t.Errorf("got %q after %v", answer, time.Since(start))
-		}
-	})
+	for name, stuck := range map[string]bool{"free log": false, "locked log": true} {
+		t.Run(name, func(t *testing.T) {
+			state := inCheckout(t)
+			if stuck {
+				unlock, err := state.TryLock("log")
+				if err != nil {
+					t.Fatal(err)
+				}
+				defer unlock()
+			}
+			synctest.Test(t, func(t *testing.T) {
+				input, never := io.Pipe()
+				defer func() { _ = never.Close() }()
+				start := time.Now() // of a simulated clock
+				if answer := Answer(t.Context(), "", "codex", "UserPromptSubmit", input); answer != nil || time.Since(start) >= timeout*time.Second {
+					t.Errorf("got %q after %v", answer, time.Since(start))
+				}
+			})
+			if log := readLog(state); !strings.HasSuffix(log, "UserPromptSubmit: no answer within 2s\n") {
+				t.Errorf("the log is %q", log)
+			}
+		})
+	}
 }
 
 func TestPayloadOfAnyShell(t *testing.T) {
