@@ -11,11 +11,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // Row is a finding in a file, or what is wrong with one.
@@ -27,7 +25,7 @@ type Row struct {
 
 // Read returns the rows of a file of JSON, JSON lines or Markdown.
 func Read(name string, from io.Reader) ([]Row, error) {
-	data, err := io.ReadAll(transform.NewReader(from, unicode.BOMOverride(transform.Nop)))
+	data, err := io.ReadAll(text.Reader(from))
 	if err != nil {
 		return nil, err
 	}

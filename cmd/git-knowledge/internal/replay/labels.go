@@ -7,10 +7,8 @@ import (
 	"maps"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // Labels say whether the top result was relevant, by session and turn.
@@ -22,7 +20,7 @@ var judgements = map[string]bool{"yes": true, "y": true, "true": true, "1": true
 // end with yes or no. So a replay's own output, with a column added, will do.
 // A first row of headings, comments and rows left unjudged are passed over.
 func ReadLabels(in io.Reader) (Labels, error) {
-	data, err := io.ReadAll(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
+	data, err := io.ReadAll(text.Reader(in))
 	if err != nil {
 		return nil, err
 	}
