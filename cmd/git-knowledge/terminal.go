@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/rivo/uniseg"
 	"golang.org/x/term"
-	"golang.org/x/text/width"
 
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
@@ -110,12 +110,4 @@ func cutToFit(s string, room int) (line, rest string) {
 }
 
 // cells returns how many columns of a terminal a text takes.
-func cells(s string) (n int) {
-	for _, r := range text.Plain(s) {
-		if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-			n++
-		}
-		n++
-	}
-	return n
-}
+func cells(s string) int { return uniseg.StringWidth(text.Plain(s)) }
