@@ -110,26 +110,27 @@ func (p *printer) paint(s style, content string) string {
 
 // wrap breaks content to fit the terminal after an indent. Piped output keeps its lines whole.
 func (p *printer) wrap(content string, indent int) string {
+	return strings.Join(fold(content, p.width-indent), "\n"+strings.Repeat(" ", indent))
+}
+
+// fold breaks content between words into lines of a width, unless that is too narrow to read.
+func fold(content string, room int) (lines []string) {
 	const narrowest = 30
-	room := p.width - indent
 	if room < narrowest {
-		return content
+		return []string{content}
 	}
-	var out strings.Builder
 	used := 0
 	for word := range strings.FieldsSeq(content) {
 		length := cells(word)
-		if used > 0 && used+1+length > room {
-			out.WriteString("\n" + strings.Repeat(" ", indent))
-			used = 0
-		} else if used > 0 {
-			out.WriteByte(' ')
-			used++
+		if len(lines) == 0 || used+1+length > room {
+			lines = append(lines, word)
+			used = length
+		} else {
+			lines[len(lines)-1] += " " + word
+			used += 1 + length
 		}
-		out.WriteString(word)
-		used += length
 	}
-	return out.String()
+	return lines
 }
 
 // field prints labelled text, unless it is empty.

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -59,54 +60,37 @@ func (k keyboard) read() (string, error) {
 // columns prints two lists side by side, or one below the other if there is no room.
 func (p *printer) columns(left, right []labelled) {
 	const narrowest, gap = 100, " │ "
-	if p.width < narrowest {
+	room := (p.width - 2 - cells(gap)) / 2
+	a, b := p.column(left, room), p.column(right, room)
+	overflows := func(line string) bool { return cells(line) > room }
+	if p.width < narrowest || slices.ContainsFunc(slices.Concat(a, b), overflows) {
 		for _, line := range p.column(append(left, right...), p.width-2) {
 			p.line("  %s", line)
 		}
 		return
 	}
-	room := (p.width - 2 - cells(gap)) / 2
-	a, b := p.column(left, room), p.column(right, room)
 	rows := max(len(a), len(b))
 	a, b = append(a, make([]string, rows-len(a))...), append(b, make([]string, rows-len(b))...)
 	for i := range rows {
-		p.line("  %s%*s%s%s", a[i], max(0, room-cells(a[i])), "", p.paint(faint, gap), b[i])
+		p.line("  %s%*s%s%s", a[i], room-cells(a[i]), "", p.paint(faint, gap), b[i])
 	}
 }
 
-// column returns labelled texts as lines that fit a width, unless that is not positive.
+// column returns labelled texts as lines folded to a width.
 func (p *printer) column(items []labelled, room int) (lines []string) {
 	for _, item := range items {
 		label := ""
 		if item.label != "" {
-			label = item.label + ": "
+			label = p.paint(faint, item.label+":") + " "
 		}
 		for value := range strings.Lines(text.Plain(item.value)) {
-			for rest := label + safe(value); rest != ""; label = "" {
-				var line string
-				line, rest = cutToFit(rest, room)
-				if bare, ok := strings.CutPrefix(line, strings.TrimSpace(label)); ok {
-					line = p.paint(faint, strings.TrimSpace(label)) + bare
-				}
-				lines = append(lines, line)
+			if words := safe(value); words != "" || label != "" {
+				lines = append(lines, fold(label+words, room)...)
 			}
+			label = ""
 		}
 	}
 	return lines
-}
-
-// cutToFit cuts at the last space that fits, or within a word that does not.
-func cutToFit(s string, room int) (line, rest string) {
-	used := 0
-	for i, r := range s {
-		if used += cells(string(r)); room > 1 && used > room {
-			if space := strings.LastIndexByte(s[:i+1], ' '); space > i/2 {
-				return s[:space], s[space+1:]
-			}
-			return s[:i], s[i:]
-		}
-	}
-	return s, ""
 }
 
 // cells returns how many columns of a terminal a text takes.
