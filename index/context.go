@@ -14,12 +14,12 @@ type Request struct {
 	Failure string               // a failed command's output: only findings that answer this error
 	Paths   []string             // files or folders, from the root of the repository
 	Plan    bool                 // put recent conventions first
-	Budget  int                  // in tokens; [DefaultBudget] if not set
+	Budget  int                  // in tokens; 800 if not set
 	Skip    func(format.ID) bool // what to leave out, as it was given before
 }
 
-// DefaultBudget is the size of a block, in tokens, unless another is asked for.
-const DefaultBudget = 800
+// defaultBudget is the size of a block, in tokens, unless another is asked for.
+const defaultBudget = 800
 
 // Context is a block of text for a model, from a line "<git-knowledge>" to a
 // line "</git-knowledge>".
@@ -32,7 +32,7 @@ type Context struct {
 // knowledge. Stale, contradicted and weak findings are withheld. It reads only
 // about as many findings as fit the budget.
 func (ix *Index) Context(ctx context.Context, request Request) (Context, error) {
-	p := newPage(cmp.Or(request.Budget, DefaultBudget), request.Skip)
+	p := newPage(cmp.Or(request.Budget, defaultBudget), request.Skip)
 	if request.Plan {
 		recent, err := ix.top(ctx, p, recentShelf)
 		if err != nil {
@@ -88,7 +88,9 @@ func (ix *Index) top(ctx context.Context, p *page, shelves ...string) ([][]*Find
 				size += len(f.Content)
 			}
 		}
-		if !more || !short && size >= p.room || limit > deeper*p.capacity() {
+		filled := !short && size >= p.room
+		hopeless := limit > deeper*p.capacity()
+		if !more || filled || hopeless {
 			return tops, nil
 		}
 	}

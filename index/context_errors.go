@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
@@ -107,7 +108,10 @@ func shelfWord(shape string) (chosen string) {
 // fits reports whether a line has the shape. `python` does not fit `python3`,
 // nor `--stat` `--stat-width`.
 func fits(shape, line string) bool {
-	joins := func(c byte) bool { return c == '_' || c == '-' || c < 0x80 && words.IsLetter(rune(c)) }
+	joins := func(c byte) bool {
+		letter := c < utf8.RuneSelf && words.IsLetter(rune(c))
+		return letter || c == '_' || c == '-'
+	}
 	pieces := strings.Split(shape, gap)
 	at := 0
 	for i, piece := range pieces {
@@ -117,8 +121,10 @@ func fits(shape, line string) bool {
 				return false
 			}
 			start, end := at+n, at+n+len(piece)
-			if i == 0 && start > 0 && joins(line[start-1]) && joins(piece[0]) ||
-				i == len(pieces)-1 && end < len(line) && joins(line[end]) && joins(line[end-1]) {
+			startsInWord := start > 0 && joins(line[start-1]) && joins(piece[0])
+			endsInWord := end < len(line) && joins(line[end]) && joins(line[end-1])
+			cutsFirst, cutsLast := i == 0 && startsInWord, i == len(pieces)-1 && endsInWord
+			if cutsFirst || cutsLast {
 				at = start + 1
 				continue
 			}

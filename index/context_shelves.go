@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/index/internal/engine"
 )
 
 // A shelf is a list of findings, best first, that can be read from its start
@@ -105,11 +106,11 @@ func (ix *Index) take(ctx context.Context, prefix string, limit int, wanted func
 	err = ix.read(ctx, func() error {
 		found = nil
 		var readErr error
-		err := ix.reader.terms(shelfField, prefix, prefix+"\xff", func(term string) bool {
+		err := ix.reader.Terms(shelfField, prefix, prefix+"\xff", func(term string) bool {
 			first, last := strings.IndexByte(term, 0), strings.LastIndexByte(term, 0)
 			if len(found) < limit && wanted(term[first+1:last], format.ID(term[last+1:])) {
 				// The term of a deleted document stays in the dictionary, but matches nothing.
-				readErr = ix.reader.each(selection{shelfField: {term}}, func(d *document) { found = append(found, d.Finding) })
+				readErr = ix.each(engine.Selection{shelfField: {term}}, func(d *document) { found = append(found, d.Finding) })
 			}
 			return readErr == nil && len(found) < limit
 		})

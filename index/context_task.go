@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/index/internal/engine"
 	"github.com/git-knowledge/git-knowledge/internal/words"
 )
 
@@ -86,7 +87,7 @@ func (ix *Index) outcome(ctx context.Context, r Result) (Result, error) {
 	}
 	request := r.Content
 	err := ix.read(ctx, func() error {
-		return ix.reader.each(selection{idField: {r.Session}}, func(d *document) {
+		return ix.each(engine.Selection{engine.IDField: {r.Session}}, func(d *document) {
 			for _, slice := range d.Slices {
 				if slice.Turn == r.Turn && slice.Type != format.Prompt && r.Type != string(format.Result) {
 					r.Type, r.ID, r.Content, r.Request = string(slice.Type), slice.ID, slice.Content, request
@@ -103,7 +104,8 @@ func (ix *Index) named(ctx context.Context, query string, limit int, wanted func
 	var files []string
 	for _, name := range strings.FieldsFunc(query[:min(len(query), maxQuery)], func(r rune) bool { return !words.IsLetter(r) && !strings.ContainsRune("_-./", r) }) {
 		name = path.Clean(strings.TrimRight(name, "."))
-		if len(name) > 2 && strings.ContainsAny(name, "./") && !slices.Contains(files, name) && len(files) < mostFiles {
+		likeFile := len(name) > 2 && strings.ContainsAny(name, "./")
+		if likeFile && !slices.Contains(files, name) && len(files) < mostFiles {
 			files = append(files, name)
 		}
 	}

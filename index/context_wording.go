@@ -25,7 +25,8 @@ func (f *Finding) Summary() string {
 
 func (f *Finding) worded(fix string) string {
 	s := f.Content
-	if fix = strings.TrimSpace(text.Clip(fix, format.MaxContent)); !strings.Contains(s, fix) {
+	fix = strings.TrimSpace(text.Clip(fix, format.MaxContent))
+	if !strings.Contains(s, fix) {
 		if !strings.ContainsAny(s[len(s)-1:], ".!?") {
 			s += "."
 		}

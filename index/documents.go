@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	blugeindex "github.com/blugelabs/bluge/index"
-
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/index/internal/engine"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/internal/words"
 )
@@ -18,15 +17,12 @@ import (
 // The index has a document for each finding and for each turn of a session. A
 // turn's slices share one, so that a request finds its answer and its tools.
 const (
-	idField     = "_id" // a finding's id, or the name of a turn's session
-	textField   = "text"
-	storedField = "stored"
-	typeField   = "type"
-	kindField   = "kind"
-	scopeField  = "scope"
-	tagField    = "tag"
-	pathField   = "path"
-	dateField   = "date"
+	typeField  = "type"
+	kindField  = "kind"
+	scopeField = "scope"
+	tagField   = "tag"
+	pathField  = "path"
+	dateField  = "date"
 )
 
 // source is what an index is made from: a catalog, or findings in memory.
@@ -67,55 +63,67 @@ func (d *document) text() string {
 	return strings.Join(parts, "\n")
 }
 
-// batcher writes documents in batches of bounded size.
-type batcher struct {
-	writer *writer
-	from   source
-	seen   *tally.Tally
-	batch  *blugeindex.Batch
-	size   int
-}
-
-func newBatcher(w *writer, from source, seen *tally.Tally) *batcher {
-	return &batcher{writer: w, from: from, seen: seen, batch: blugeindex.NewBatch()}
-}
-
-func (b *batcher) add(id string, d *document, keywords map[string][]string, paths []string) error {
+// newDocument prepares a document for the engine. Its id is a finding's, or the name of a turn's session.
+func newDocument(id string, d *document, keywords map[string][]string, paths []string) (engine.Document, error) {
 	stored, err := json.Marshal(d)
-	if err != nil {
-		return err
-	}
 	var terms []string
 	for _, w := range words.Of(d.text()) {
 		terms = append(append(terms, w.Whole...), w.Parts...)
 	}
-	doc := fields{newField(idField, id), newField(textField, terms...), {name: storedField, stored: stored},
-		{name: textLength.field, terms: []occurrence{{textLength.Term(), len(terms)}}, length: 1}}
 	for _, p := range paths {
 		keywords[pathField] = append(keywords[pathField], ".")
 		for p = path.Clean(p); p != "." && p != "/"; p = path.Dir(p) {
 			keywords[pathField] = append(keywords[pathField], p)
 		}
 	}
-	for field, values := range keywords {
-		doc = append(doc, newField(field, values...))
-	}
-	b.batch.Insert(doc)
-	const batchSize = 5000
-	if b.size++; b.size < batchSize {
-		return nil
-	}
-	return b.flush()
+	return engine.Document{ID: id, Text: terms, Keywords: keywords, Stored: stored}, err
 }
 
-func (b *batcher) flush() error {
-	err := b.writer.Batch(b.batch)
-	b.batch, b.size = blugeindex.NewBatch(), 0
-	return err
+// each calls visit for every document of a selection.
+func (ix *Index) each(s engine.Selection, visit func(*document)) error {
+	return ix.reader.Each(s, func(stored []byte) error {
+		d := new(document)
+		err := json.Unmarshal(stored, d)
+		if err == nil {
+			visit(d)
+		}
+		return err
+	})
+}
+
+// best calls visit for the documents of a selection that BM25 ranks highest, best first.
+func (ix *Index) best(s engine.Selection, terms []engine.WeighedTerm, limit int, visit func(d *document, bm25 float64)) error {
+	for match, err := range ix.reader.Ranked(s, terms) {
+		if err != nil || limit == 0 {
+			return err
+		}
+		d := new(document)
+		if err := json.Unmarshal(match.Stored, d); err != nil {
+			return err
+		}
+		visit(d, match.Score)
+		limit--
+	}
+	return nil
+}
+
+// documenter makes documents of a source's findings and sessions.
+type documenter struct {
+	to   func(engine.Document) error
+	from source
+	seen *tally.Tally
+}
+
+func (b *documenter) add(id string, d *document, keywords map[string][]string, paths []string) error {
+	doc, err := newDocument(id, d, keywords, paths)
+	if err != nil {
+		return err
+	}
+	return b.to(doc)
 }
 
 // putFinding indexes a finding, unless it is gone or replaced.
-func (b *batcher) putFinding(id format.ID) error {
+func (b *documenter) putFinding(id format.ID) error {
 	stored, err := b.from.Finding(id)
 	if errors.Is(err, gitstore.ErrNotFound) || b.from.Superseded(id) {
 		return nil
@@ -124,7 +132,7 @@ func (b *batcher) putFinding(id format.ID) error {
 		return err
 	}
 	f := newFinding(stored, b.seen, b.from)
-	keywords := map[string][]string{typeField: {FindingType}, kindField: {string(f.Kind)}, scopeField: {string(f.Scope)}, dateField: {string(f.Date)}}
+	keywords := map[string][]string{typeField: {findingType}, kindField: {string(f.Kind)}, scopeField: {string(f.Scope)}, dateField: {string(f.Date)}}
 	keywords[shelfField] = shelves(f)
 	for _, tag := range f.Tags {
 		keywords[tagField] = append(keywords[tagField], strings.ToLower(tag))
@@ -132,7 +140,7 @@ func (b *batcher) putFinding(id format.ID) error {
 	return b.add(string(id), &document{Finding: f}, keywords, f.Paths)
 }
 
-func (b *batcher) putSession(name string) error {
+func (b *documenter) putSession(name string) error {
 	s, err := b.from.Session(name)
 	if err != nil || s == nil {
 		return err
@@ -155,7 +163,7 @@ func (b *batcher) putSession(name string) error {
 	return nil
 }
 
-func (b *batcher) put(findings []format.ID, sessions []string) error {
+func (b *documenter) put(findings []format.ID, sessions []string) error {
 	for _, id := range findings {
 		if err := b.putFinding(id); err != nil {
 			return err
@@ -166,21 +174,22 @@ func (b *batcher) put(findings []format.ID, sessions []string) error {
 			return err
 		}
 	}
-	return b.flush()
+	return nil
 }
 
 // fill indexes everything.
-func fill(w *writer, from source) error {
+func fill(add func(engine.Document) error, from source) error {
 	var names []string
 	for _, s := range from.Sessions() {
 		names = append(names, s.Name)
 	}
-	return newBatcher(w, from, tally.New(from.Sessions())).put(from.Findings(), names)
+	b := documenter{add, from, tally.New(from.Sessions())}
+	return b.put(from.Findings(), names)
 }
 
 // update indexes what changed since an earlier commit: those findings and
 // sessions, and the findings whose sources those sessions are or were.
-func update(w *writer, catalog *gitstore.Catalog, since string) error {
+func update(w *engine.Writer, catalog *gitstore.Catalog, since string) error {
 	ids, sessions, err := catalog.Changed(since)
 	if err != nil {
 		return err
@@ -196,13 +205,12 @@ func update(w *writer, catalog *gitstore.Catalog, since string) error {
 	}
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
-	b := newBatcher(w, catalog, tally.Of(catalog.Sessions(), ids...))
-	// A batch deletes only from the batches before it.
+	b := documenter{w.Add, catalog, tally.Of(catalog.Sessions(), ids...)}
 	for _, id := range ids {
-		b.batch.Delete(term{idField, string(id)})
+		w.Delete(string(id))
 	}
 	for _, name := range names {
-		b.batch.Delete(term{idField, name})
+		w.Delete(name)
 	}
 	return b.put(ids, names)
 }

@@ -7,25 +7,31 @@ package index
 
 import (
 	"context"
-	"crypto/rand"
-	"errors"
-	"fmt"
-	"os"
-	"runtime/debug"
-	"time"
-
-	blugeindex "github.com/blugelabs/bluge/index"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/index/internal/engine"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
 // Index is a view of a store at one commit. It holds no lock.
 type Index struct {
-	store    *gitstore.Store // nil for an index of given findings
-	reader   *reader
-	manifest manifest
-	peeked   bool // it is not to be rebuilt
+	store  *gitstore.Store // nil for an index of given findings
+	reader *engine.Reader
+	mark   mark
+	peeked bool // it is not to be rebuilt
+}
+
+// mark says what the index holds.
+type mark struct {
+	Tip      string
+	Problems []gitstore.Problem
+}
+
+// Raise manifestVersion when the terms or the documents change; a test tells when.
+const manifestVersion = 12
+
+func folderOf(store *gitstore.Store) engine.Folder[mark] {
+	return engine.Folder[mark]{Dir: local.Of(store.Repo()), Version: manifestVersion}
 }
 
 // Open returns the index of the store's current commit.
@@ -40,11 +46,11 @@ func Peek(store *gitstore.Store) (ix *Index, current bool, err error) {
 	if err != nil {
 		return nil, false, err
 	}
-	ix, dir := &Index{store: store, peeked: true}, local.Of(store.Repo())
-	if tip == "" || !ix.load(dir, "") {
-		return &Index{store: store, peeked: true}, tip == "" && !store.Behind(), nil
+	ix = &Index{store: store, peeked: true}
+	if tip != "" {
+		ix.reader, ix.mark = folderOf(store).Open()
 	}
-	return ix, ix.manifest.Tip == tip && !store.Behind(), nil
+	return ix, ix.mark.Tip == tip && !store.Behind(), nil
 }
 
 // Rebuild is like [Open], but starts from nothing and fails if it cannot write.
@@ -58,11 +64,11 @@ func open(ctx context.Context, store *gitstore.Store, rebuild bool) (*Index, err
 	if err != nil {
 		return nil, err
 	}
-	ix, dir := &Index{store: store}, local.Of(store.Repo())
-	if tip == "" || !rebuild && ix.load(dir, tip) {
+	ix := &Index{store: store}
+	if tip == "" || !rebuild && ix.load(tip) {
 		return ix, nil
 	}
-	unlock, writeErr := dir.Lock(ctx, "index")
+	unlock, writeErr := local.Of(store.Repo()).Lock(ctx, "index")
 	if writeErr == nil {
 		defer unlock()
 	}
@@ -71,99 +77,45 @@ func open(ctx context.Context, store *gitstore.Store, rebuild bool) (*Index, err
 		return nil, err
 	}
 	if writeErr == nil {
-		writeErr = ix.refresh(dir, catalog, rebuild)
+		writeErr = ix.refresh(catalog, rebuild)
 	}
 	if writeErr == nil || rebuild || ctx.Err() != nil {
 		return ix, writeErr
 	}
-	ix.manifest = manifest{Tip: catalog.Tip, Problems: catalog.Problems}
+	ix.mark = markOf(catalog)
 	return ix, ix.inMemory(catalog)
 }
 
-// load opens the index as it was last written, if that was for tip or tip is "".
-func (ix *Index) load(dir local.Dir, tip string) (ok bool) {
-	if ix.manifest, ok = loadManifest(dir, false); !ok || tip != "" && ix.manifest.Tip != tip {
-		return false
+func markOf(catalog *gitstore.Catalog) mark { return mark{catalog.Tip, catalog.Problems} }
+
+// load opens the index as it was last written, if that was for tip.
+func (ix *Index) load(tip string) bool {
+	ix.reader, ix.mark = folderOf(ix.store).Open()
+	if ix.mark.Tip != tip {
+		ix.Close()
 	}
-	ix.reader, _ = ix.manifest.open(dir) // the caller makes another
 	return ix.reader != nil
 }
 
 // refresh updates the files by diff if it can, and else builds them afresh.
-func (ix *Index) refresh(dir local.Dir, catalog *gitstore.Catalog, rebuild bool) error {
-	if m, ok := loadManifest(dir, true); ok && !rebuild {
-		if m.Tip == catalog.Tip && ix.load(dir, m.Tip) {
-			return nil // another process did it while we waited
-		}
-		m.prune(dir, nil)
-		if m.Tip != catalog.Tip && ix.write(dir, m, catalog, mostSegments, func(w *writer) error { return update(w, catalog, m.Tip) }) == nil {
-			return nil
-		}
+func (ix *Index) refresh(catalog *gitstore.Catalog, rebuild bool) (err error) {
+	if !rebuild && ix.load(catalog.Tip) {
+		return nil // another process did it while we waited
 	}
-	m := manifest{Folder: rand.Text(), Checked: time.Now()}
-	err := os.MkdirAll(m.path(dir), 0o777)
-	if err == nil {
-		err = ix.write(dir, m, catalog, 1, func(w *writer) error { return fill(w, catalog) })
+	folder := folderOf(ix.store)
+	ix.mark = markOf(catalog)
+	if !rebuild {
+		ix.reader, err = folder.Update(ix.mark, func(w *engine.Writer, since mark) error { return update(w, catalog, since.Tip) })
 	}
-	if err != nil {
-		_ = os.RemoveAll(m.path(dir)) // the disk may be full
+	if rebuild || err != nil {
+		ix.reader, err = folder.Rebuild(ix.mark, func(w *engine.Writer) error { return fill(w.Add, catalog) })
 	}
 	return err
 }
 
-// write changes the index that m describes, leaves at most so many segments, and opens it.
-func (ix *Index) write(dir local.Dir, m manifest, catalog *gitstore.Catalog, segments int, change func(*writer) error) error {
-	before := m.Files
-	err := guarded(func() error {
-		w, err := openWriter(blugeindex.DefaultConfig(m.path(dir)))
-		if err != nil {
-			return err
-		}
-		if err = change(w); err == nil {
-			err = w.compact(segments)
-		}
-		if err = errors.Join(err, w.Close()); err == nil {
-			ix.reader, err = m.advance(dir)
-		}
-		return err
-	})
-	if m.Tip, m.Problems = catalog.Tip, catalog.Problems; err == nil {
-		err = dir.Save(manifestFile, manifestVersion, m)
-	}
-	if err != nil {
-		ix.Close()
-		return fmt.Errorf("write the index: %w", err)
-	}
-	ix.manifest = m
-	m.prune(dir, before)
-	return nil
-}
-
-func (ix *Index) inMemory(from source) error {
-	w, err := openWriter(blugeindex.InMemoryOnlyConfig())
-	if err != nil {
-		return err
-	}
-	var snapshot *blugeindex.Snapshot
-	if err = fill(w, from); err == nil {
-		snapshot, err = w.Reader()
-	}
-	if err == nil {
-		ix.reader = newReader(snapshot)
-		ix.manifest.AverageLength, err = ix.reader.averageLength()
-	}
-	return errors.Join(err, w.Close())
-}
-
-// guarded turns a panic, which bluge raises on damaged files, into an error.
-func guarded(use func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // a mapped file may be cut short under us
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the index is damaged: %v", cause)
-		}
-	}()
-	return use()
+func (ix *Index) inMemory(from source) (err error) {
+	ix.reader, err = engine.InMemory(func(w *engine.Writer) error { return fill(w.Add, from) })
+	return err
 }
 
 // read runs use, and once more on a rebuilt index if it fails.
@@ -171,8 +123,9 @@ func (ix *Index) read(ctx context.Context, use func() error) error {
 	if ix.reader == nil {
 		return nil
 	}
-	err := guarded(use)
-	if err == nil || ix.store == nil || ix.peeked || ctx.Err() != nil {
+	err := engine.Guard(use)
+	mayRebuild := ix.store != nil && !ix.peeked && ctx.Err() == nil
+	if err == nil || !mayRebuild {
 		return err
 	}
 	ix.Close()
@@ -182,25 +135,23 @@ func (ix *Index) read(ctx context.Context, use func() error) error {
 		if err != nil {
 			return err
 		}
-		fresh = &Index{store: ix.store, manifest: manifest{Tip: catalog.Tip, Problems: catalog.Problems}}
+		fresh = &Index{store: ix.store, mark: markOf(catalog)}
 		if err := fresh.inMemory(catalog); err != nil {
 			return err
 		}
 	}
 	*ix = *fresh
-	return guarded(use)
+	return engine.Guard(use)
 }
 
 // Problems lists the files on the ref that could not be read, and so are not indexed.
-func (ix *Index) Problems() []gitstore.Problem { return ix.manifest.Problems }
+func (ix *Index) Problems() []gitstore.Problem { return ix.mark.Problems }
 
 // Empty reports whether the store holds nothing yet.
 func (ix *Index) Empty() bool { return ix.reader == nil }
 
 // Close releases the index's files.
 func (ix *Index) Close() {
-	if ix.reader != nil {
-		_ = guarded(ix.reader.Close)
-		ix.reader = nil
-	}
+	ix.reader.Close()
+	ix.reader = nil
 }

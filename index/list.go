@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/index/internal/engine"
 	"github.com/git-knowledge/git-knowledge/internal/checkout"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 )
@@ -70,15 +71,15 @@ func Show(ctx context.Context, store *gitstore.Store, prefix string) (*Finding, 
 	return f, annotate(ctx, store, []*Finding{f})
 }
 
-// FindingType is the type of a result that is a finding. Other results have
+// findingType is the type of a result that is a finding. Other results have
 // the type of their slice.
-const FindingType = "finding"
+const findingType = "finding"
 
 // Filter narrows a list or a search. A result must meet every field that is
 // set, by matching any one of its values.
 type Filter struct {
 	Kinds        []format.Kind
-	Types        []string // FindingType, or types of slice
+	Types        []string // findingType, or types of slice
 	Tags         []string
 	Paths        []string // files or folders; a slice has the files that its session edited
 	Scope        format.Scope
@@ -86,8 +87,8 @@ type Filter struct {
 }
 
 // selection returns the documents of some types that pass the filter.
-func (f Filter) selection(r *reader, types []string) (selection, error) {
-	s := selection{typeField: types}
+func (f Filter) selection(r *engine.Reader, types []string) (engine.Selection, error) {
+	s := engine.Selection{typeField: types}
 	for _, kind := range f.Kinds {
 		s[kindField] = append(s[kindField], string(kind))
 	}
@@ -105,7 +106,7 @@ func (f Filter) selection(r *reader, types []string) (selection, error) {
 	}
 	s[dateField] = nil
 	first, last := cmp.Or(string(f.Since), "0"), cmp.Or(string(f.Until), "9")
-	return s, r.terms(dateField, first, last, func(date string) bool {
+	return s, r.Terms(dateField, first, last, func(date string) bool {
 		s[dateField] = append(s[dateField], date)
 		return true
 	})
@@ -117,7 +118,7 @@ func (ix *Index) List(ctx context.Context, filter Filter) ([]*Finding, error) {
 	findings := []*Finding{}
 	err := ix.read(ctx, func() error {
 		findings = findings[:0]
-		return ix.documents(filter, []string{FindingType}, nil, func(d *document) { findings = append(findings, d.Finding) })
+		return ix.documents(filter, []string{findingType}, nil, func(d *document) { findings = append(findings, d.Finding) })
 	})
 	if err == nil {
 		err = annotate(ctx, ix.store, findings)

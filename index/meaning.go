@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/git-knowledge/git-knowledge/index/internal/engine"
 )
 
 // meaning holds the documents that are near a query in meaning, each with how
@@ -32,7 +34,7 @@ const searchPatience, outagePause = time.Second, time.Minute
 // meaningOf returns nil if vectors are off or the server does not answer. An
 // index for an agent's hook never reaches the network.
 func (ix *Index) meaningOf(ctx context.Context, q *parsedQuery) meaning {
-	if ix.store == nil || ix.peeked || ix.Empty() || q.Retriever == BM25 || len(q.words) == 0 {
+	if !ix.mayEmbed() || q.Retriever == BM25 || len(q.words) == 0 {
 		return nil
 	}
 	v, _ := openVectors(ix.store) // status reports bad settings
@@ -42,7 +44,8 @@ func (ix *Index) meaningOf(ctx context.Context, q *parsedQuery) meaning {
 	limited, cancel := context.WithTimeout(ctx, searchPatience)
 	defer cancel()
 	asked, err := v.embed(limited, []string{q.Text})
-	if v.note(err); err != nil {
+	v.note(err)
+	if err != nil {
 		return nil
 	}
 	limited, cancel = context.WithTimeout(ctx, searchPatience)
@@ -59,9 +62,10 @@ func (v *vectors) near(asked []float32) meaning {
 	var unrelated float64
 	for _, decoy := range decoys {
 		known, ok := v.ByText[hashText(decoy)]
-		if unrelated += known.cosine(asked) / float64(len(decoys)); !ok {
+		if !ok {
 			return nil
 		}
+		unrelated += known.cosine(asked) / float64(len(decoys))
 	}
 	m := meaning{}
 	for _, p := range v.Places {
@@ -88,7 +92,7 @@ func (ix *Index) nearest(q *weighedQuery, types []string, met map[documentKey]bo
 	for _, key := range slices.SortedFunc(maps.Keys(q.meaning), func(a, b documentKey) int {
 		return cmp.Or(cmp.Compare(q.meaning[b], q.meaning[a]), cmp.Compare(a.Owner, b.Owner))
 	}) {
-		if !met[key] && len(owners) < most && (key.Turn == 0) == (types[0] == FindingType) {
+		if !met[key] && len(owners) < most && (key.Turn == 0) == (types[0] == findingType) {
 			owners = append(owners, key.Owner)
 		}
 	}
@@ -109,7 +113,7 @@ func (ix *Index) documents(filter Filter, types, owners []string, visit func(*do
 		return err
 	}
 	if len(owners) > 0 {
-		selected[idField] = owners
+		selected[engine.IDField] = owners
 	}
-	return ix.reader.each(selected, visit)
+	return ix.each(selected, visit)
 }

@@ -36,7 +36,8 @@ var forbidden = text.Pattern("(?i)(?:\\b(?:never|avoid|do not|don['’]t)(?: (?:
 // Mentions returns patterns for the findings that have no match, but forbid a name in so many words.
 func Mentions(findings []*Finding) (patterns []Pattern) {
 	for _, f := range findings {
-		if f.Match != "" || !f.Sound() || f.Kind != format.AntiPattern && f.Kind != format.Convention {
+		prescribes := f.Kind == format.AntiPattern || f.Kind == format.Convention
+		if f.Match != "" || !f.Sound() || !prescribes {
 			continue
 		}
 		if name := forbidden().FindStringSubmatch(f.Content); name != nil {

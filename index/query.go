@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/index/internal/engine"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/words"
 )
@@ -126,11 +127,11 @@ func (q *weighedQuery) wordWeight(w words.Word) (weight float64) {
 }
 
 // candidates returns the BM25 query. The terms of a word share its weight.
-func (q *weighedQuery) candidates() (terms []weighedTerm) {
+func (q *weighedQuery) candidates() (terms []engine.WeighedTerm) {
 	const relatedBoost = 0.3
 	add := func(term string, share float64) {
 		if q.holders(term) > 0 {
-			terms = append(terms, weighedTerm{term, share * q.weight(term)})
+			terms = append(terms, engine.WeighedTerm{Text: term, Weight: share * q.weight(term)})
 		}
 	}
 	for _, w := range q.weighed {

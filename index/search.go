@@ -66,7 +66,7 @@ func (ix *Index) Search(ctx context.Context, query Query) ([]Result, error) {
 	q.meaning = ix.meaningOf(ctx, q)
 	err := ix.read(ctx, func() (err error) {
 		counts := newFrequencies(ix.reader)
-		if findings, err = ix.retrieve(q.weigh(counts, findingFloor), []string{FindingType}, limit); err != nil {
+		if findings, err = ix.retrieve(q.weigh(counts, findingFloor), []string{findingType}, limit); err != nil {
 			return err
 		}
 		work, err = ix.retrieve(q.weigh(counts, 0), []string{string(format.Prompt), string(format.Result), string(format.ToolPattern)}, limit)
@@ -107,7 +107,7 @@ func (ix *Index) retrieve(q *weighedQuery, types []string, limit int) (results [
 		met[d.key()] = true
 		r := Result{Score: q.score(d, bm25)}
 		if f := d.Finding; f != nil {
-			r.Type, r.ID, r.Content, r.Date, r.Finding = FindingType, f.ID, f.Content, f.Date, f
+			r.Type, r.ID, r.Content, r.Date, r.Finding = findingType, f.ID, f.Content, f.Date, f
 		} else {
 			slice := q.choose(d.Slices, types)
 			r.Type, r.ID, r.Content, r.Session, r.Turn, r.Date = string(slice.Type), slice.ID, slice.Content, d.Session, slice.Turn, d.Date

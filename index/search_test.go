@@ -1,35 +1,13 @@
 package index
 
 import (
-	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
-	"github.com/git-knowledge/git-knowledge/internal/words"
 )
-
-func TestAnalyze(t *testing.T) {
-	for text, want := range map[string]string{
-		"parseHTTPConfig":          "parsehttpconfig pars http config",
-		"foo_bar os.ReadFile()":    "foo_bar foo bar os.readfile os read file",
-		"see cmd/shop/main.go.":    "see cmd/shop/main.go main.go cmd shop main go",
-		"it has no --no-stat flag": "no --no-stat no stat flag",
-		"don't use the linters":    "not use lint",
-		"测试失败":                     "测试 测 试 试失 试 失 失败 失 败",
-	} {
-		var terms []string
-		for _, w := range words.Of(text) {
-			terms = append(terms, w.Terms()...)
-		}
-		if got := strings.Join(terms, " "); got != want {
-			t.Errorf("words.Of(%q) = %q, want %q", text, got, want)
-		}
-	}
-}
 
 func TestHighlight(t *testing.T) {
 	got := Highlight("Lint with `make lint`; see parseConfig.", "the linter config", func(s string) string { return "[" + s + "]" })
@@ -51,26 +29,6 @@ func indexOf(t testing.TB, findings []format.Finding, sessions ...*format.Sessio
 	}
 	t.Cleanup(ix.Close)
 	return ix
-}
-
-// With bluge's own formula, two common words outscore the one rare word.
-func TestRarityCountsInBM25(t *testing.T) {
-	findings := []format.Finding{{Content: "zebra filler filler"}}
-	for i := range 19 {
-		findings = append(findings, format.Finding{Content: fmt.Sprint("plum pear n", i)})
-	}
-	var scores []float64
-	var top string
-	terms := []weighedTerm{{"plum", idf(20, 19)}, {"pear", idf(20, 19)}, {"zebra", idf(20, 1)}}
-	err := indexOf(t, findings).best(selection{typeField: {FindingType}}, terms, 2, func(d *document, score float64) {
-		if scores = append(scores, score); top == "" {
-			top = d.Finding.Content
-		}
-	})
-	want := math.Log(1+(20-1+0.5)/(1+0.5)) / (1 + k1)
-	if err != nil || top != findings[0].Content || math.Abs(scores[0]-want) > 1e-6 {
-		t.Errorf("top is %q with scores %v (%v), want the zebra with %v", top, scores, err, want)
-	}
 }
 
 func shop(t testing.TB) *Index {

@@ -163,13 +163,13 @@ const mostTurns = 2000
 
 // fill embeds the documents that have no vector, findings first, and saves what it got.
 func (v *vectors) fill(ctx context.Context, ix *Index) error {
-	if v.Tip == ix.manifest.Tip {
+	if v.Tip == ix.mark.Tip {
 		return nil
 	}
 	var findings, turns []*document
 	err := ix.read(ctx, func() error {
 		findings, turns = nil, nil
-		return ix.documents(Filter{}, []string{FindingType, string(format.Prompt), string(format.Result)}, nil, func(d *document) {
+		return ix.documents(Filter{}, []string{findingType, string(format.Prompt), string(format.Result)}, nil, func(d *document) {
 			if d.Finding != nil {
 				findings = append(findings, d)
 			} else {
@@ -199,8 +199,9 @@ func (v *vectors) fill(ctx context.Context, ix *Index) error {
 		return cached || repeat
 	})
 	maps.DeleteFunc(v.ByText, func(hash textHash, _ vector) bool { return !wanted[hash] })
-	if err = v.fetch(ctx, missing); len(v.ByText) == len(wanted) {
-		v.Tip = ix.manifest.Tip
+	err = v.fetch(ctx, missing)
+	if len(v.ByText) == len(wanted) {
+		v.Tip = ix.mark.Tip
 	}
 	_ = v.dir.Save(vectorsFile, vectorsVersion, v) // where .git is read-only, they serve this search alone
 	return err
@@ -211,7 +212,8 @@ func (v *vectors) fetch(ctx context.Context, texts []string) error {
 	for batch := range slices.Chunk(texts, batchSize) {
 		limited, cancel := context.WithTimeout(ctx, patience)
 		found, err := v.embed(limited, batch)
-		if cancel(); err != nil {
+		cancel()
+		if err != nil {
 			return err
 		}
 		for i, exact := range found {
@@ -221,14 +223,16 @@ func (v *vectors) fetch(ctx context.Context, texts []string) error {
 	return nil
 }
 
+func (ix *Index) mayEmbed() bool { return ix.store != nil && !ix.peeked && !ix.Empty() }
+
 // Embed fetches the vectors that are missing, if knowledge.embed.url is set. A
 // search fetches some too, but does not wait long for them.
 func (ix *Index) Embed(ctx context.Context) error {
-	if ix.store == nil || ix.peeked || ix.Empty() {
+	if !ix.mayEmbed() {
 		return nil
 	}
 	v, err := openVectors(ix.store)
-	if v == nil || v.Tip == ix.manifest.Tip {
+	if v == nil || v.Tip == ix.mark.Tip {
 		return err
 	}
 	unlock, err := v.dir.TryLock(vectorsFile)

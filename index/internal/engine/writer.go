@@ -1,4 +1,4 @@
-package index
+package engine
 
 import (
 	"cmp"
@@ -10,16 +10,18 @@ import (
 	"github.com/blugelabs/bluge/index/mergeplan"
 )
 
-// A writer is bluge's, but merges segments only when told to, and then to the
+// A Writer is bluge's, but merges segments only when told to, and then to the
 // end. Left alone, bluge starts merges that a short-lived process abandons.
-type writer struct {
-	*blugeindex.Writer
+type Writer struct {
+	bluge   *blugeindex.Writer
+	batch   *blugeindex.Batch
+	batched int          // documents in batch
 	allowed atomic.Int64 // how many segments there may be
 	merged  chan error   // signals a round of merging
 }
 
-func openWriter(config blugeindex.Config) (w *writer, err error) {
-	w = &writer{merged: make(chan error, 1)}
+func openWriter(config blugeindex.Config) (w *Writer, err error) {
+	w = &Writer{batch: blugeindex.NewBatch(), merged: make(chan error, 1)}
 	w.allowed.Store(math.MaxInt32)
 	config.MergePlanOptions.SegmentsPerMergeTask = math.MaxInt32
 	config.MergePlanOptions.MaxSegmentSize = math.MaxInt32
@@ -46,9 +48,9 @@ func openWriter(config blugeindex.Config) (w *writer, err error) {
 			config.AsyncError(nil)
 		}
 	}
-	// Readers may still be opening the files of the last snapshot; see [manifest.prune].
+	// Readers may still be opening the files of the last snapshot; see [files.prune].
 	config.DeletionPolicyFunc = func() blugeindex.DeletionPolicy { return keepAll{} }
-	w.Writer, err = blugeindex.OpenWriter(config.WithNormCalc(normOf))
+	w.bluge, err = blugeindex.OpenWriter(config.WithNormCalc(normOf))
 	return w, err
 }
 
@@ -62,7 +64,7 @@ const mostSegments = 8
 
 // compact merges until there are at most so many segments, or only one if a
 // quarter of the documents are deleted.
-func (w *writer) compact(most int) error {
+func (w *Writer) compact(most int) error {
 	segments, worn, err := w.shape()
 	if worn {
 		most = 1
@@ -74,7 +76,7 @@ func (w *writer) compact(most int) error {
 	// An empty batch returns once all before it is on disk. It also wakes the
 	// merger, which can miss one.
 	for patience := 20 * time.Millisecond; ; patience *= 2 {
-		if err := w.Batch(blugeindex.NewBatch()); err != nil || segments <= most {
+		if err := w.bluge.Batch(blugeindex.NewBatch()); err != nil || segments <= most {
 			return err
 		}
 		select {
@@ -90,14 +92,15 @@ func (w *writer) compact(most int) error {
 	}
 }
 
-func (w *writer) shape() (segments int, worn bool, err error) {
-	snapshot, err := w.Reader()
+func (w *Writer) shape() (segments int, worn bool, err error) {
+	snapshot, err := w.bluge.Reader()
 	if err != nil {
 		return 0, false, err
 	}
 	var deleted uint64
 	for _, s := range snapshot.Segments() {
-		if segments++; s.Deleted() != nil {
+		segments++
+		if s.Deleted() != nil {
 			deleted += s.Deleted().GetCardinality()
 		}
 	}

@@ -1,4 +1,4 @@
-package index
+package engine
 
 import (
 	"encoding/hex"
@@ -12,64 +12,61 @@ import (
 
 	blugeindex "github.com/blugelabs/bluge/index"
 
-	"github.com/git-knowledge/git-knowledge/gitstore"
-	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
 // put writes documents as one short-lived process would, each in place of any with its id.
-func put(t *testing.T, dir local.Dir, padding string, ids ...int) *Index {
+func put(t *testing.T, folder Folder[int], stored string, ids ...int) files {
 	t.Helper()
-	m, ok := loadManifest(dir, true)
-	if !ok {
-		m = manifest{Folder: "test"}
-	}
-	ix := new(Index)
-	err := ix.write(dir, m, &gitstore.Catalog{}, mostSegments, func(w *writer) error {
-		b := newBatcher(w, nil, nil)
+	fill := func(w *Writer) error {
 		for _, id := range ids {
-			b.batch.Delete(term{idField, fmt.Sprint(id)})
-			f := new(Finding)
-			f.Content, f.Miner = "plum plum pear", format.Miner(padding)
-			if err := b.add(fmt.Sprint(id), &document{Finding: f}, nil, nil); err != nil {
+			w.Delete(fmt.Sprint(id))
+			if err := w.Add(Document{ID: fmt.Sprint(id), Text: []string{"plum", "plum", "pear"}, Stored: []byte(stored)}); err != nil {
 				return err
 			}
 		}
-		return b.flush()
-	})
+		return nil
+	}
+	r, err := folder.Update(ids[0], func(w *Writer, _ int) error { return fill(w) })
+	if err != nil {
+		r, err = folder.Rebuild(ids[0], fill)
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	ix.Close()
-	return ix
+	r.Close()
+	m, _ := folder.load(false)
+	return m.Files
 }
 
 func TestShortLivedWritersLeaveFewFiles(t *testing.T) {
 	dir := local.Dir(t.TempDir())
+	folder := Folder[int]{Dir: dir}
 	for n := range 40 {
-		ix := put(t, dir, "", n+1, n+101, (n+1)/2)
-		files, err := os.ReadDir(ix.manifest.path(dir))
+		m := put(t, folder, "x", n+1, n+101, (n+1)/2)
+		files, err := os.ReadDir(m.path(dir))
 		// The files of the write before stay, for its readers.
-		if err != nil || len(ix.manifest.Files) > mostSegments+1 || len(files) > mostSegments+3 || ix.manifest.AverageLength != 3 {
-			t.Fatalf("write %d left %d files (%v): %+v", n, len(files), err, ix.manifest)
+		if err != nil || len(m.Seals) > mostSegments+1 || len(files) > mostSegments+3 || m.AverageLength != 3 {
+			t.Fatalf("write %d left %d files (%v): %+v", n, len(files), err, m)
 		}
 	}
-	ix := new(Index)
-	if !ix.load(dir, "") {
-		t.Fatal("the index does not load")
+	r, mark := folder.Open()
+	if r == nil || mark != 40 {
+		t.Fatalf("the index opens as %v, at %d", r, mark)
 	}
-	defer ix.Close()
-	if n, err := ix.reader.holders(term{textField, "plum"}); n != 81 || err != nil {
+	defer r.Close()
+	if n, err := r.Holders("plum"); n != 81 || err != nil {
 		t.Errorf("%d documents (%v), want 81", n, err)
 	}
 }
 
 func TestDamageToALargeFileShows(t *testing.T) {
 	dir := local.Dir(t.TempDir())
+	folder := Folder[int]{Dir: dir}
 	incompressible := make([]byte, alwaysRead)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(incompressible) // it never fails
-	m := put(t, dir, hex.EncodeToString(incompressible), 1).manifest
-	names := slices.Sorted(maps.Keys(m.Files))
+	m := put(t, folder, hex.EncodeToString(incompressible), 1)
+	names := slices.Sorted(maps.Keys(m.Seals))
 	path := filepath.Join(m.path(dir), names[slices.IndexFunc(names, func(name string) bool { return filepath.Ext(name) == blugeindex.ItemKindSegment })])
 	info, statErr := os.Stat(path)
 	data, err := os.ReadFile(path)
@@ -83,7 +80,7 @@ func TestDamageToALargeFileShows(t *testing.T) {
 		if err := os.WriteFile(path, data, info.Mode()); err != nil {
 			t.Fatal(err)
 		}
-		if _, ok := loadManifest(dir, false); ok != sound {
+		if _, ok := folder.load(false); ok != sound {
 			t.Errorf("rewritten with the same bytes: %v, but loads: %v", sound, ok)
 		}
 	}

@@ -1,4 +1,4 @@
-package index
+package engine
 
 import (
 	"errors"
@@ -12,25 +12,26 @@ import (
 
 	blugeindex "github.com/blugelabs/bluge/index"
 
-	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
 // manifest says which files make up the index, and what they hold. It is
 // written last, so a change that is under way or was cut short does not show.
-type manifest struct {
-	Folder   string
-	Snapshot uint64
-	Files    map[string]seal
-	Checked  time.Time // when every file was last read in full
-
-	Tip           string
-	AverageLength float64
-	Problems      []gitstore.Problem
+type manifest[Mark any] struct {
+	Files files
+	Mark  Mark
 }
 
-// Raise manifestVersion when the analyzer or the documents change.
-const manifestFile, manifestVersion = "index.manifest", 11
+const manifestFile = "index.manifest"
+
+// files are those of one snapshot.
+type files struct {
+	Folder        string
+	Snapshot      uint64
+	Seals         map[string]seal // by name
+	Checked       time.Time       // when every file was last read in full
+	AverageLength float64
+}
 
 // A seal shows whether a file is as it was written. bluge reads no checksums,
 // and answers wrongly from damaged files.
@@ -46,7 +47,8 @@ const alwaysRead, readAllEvery = 1 << 20, 24 * time.Hour
 // reseal returns the seal that a file has now.
 func reseal(path string, old seal, trust bool) (seal, error) {
 	stamp, err := local.StampOf(path)
-	if err != nil || trust && stamp == old.Stamp && stamp.Size > alwaysRead {
+	untouched := trust && stamp == old.Stamp && stamp.Size > alwaysRead
+	if err != nil || untouched {
 		return old, err
 	}
 	file, err := os.Open(path)
@@ -58,23 +60,30 @@ func reseal(path string, old seal, trust bool) (seal, error) {
 	return seal{stamp, sum.Sum32()}, errors.Join(err, file.Close())
 }
 
-// loadManifest reports false unless there is a manifest and the files match it.
-func loadManifest(dir local.Dir, toWrite bool) (manifest, bool) {
-	m, ok := local.Load[manifest](dir, manifestFile, manifestVersion)
-	trust := !toWrite || time.Since(m.Checked).Abs() < readAllEvery
-	for name, old := range m.Files {
-		now, err := reseal(filepath.Join(m.path(dir), name), old, trust)
-		if m.Files[name] = now; err != nil || now.Sum != old.Sum {
-			return m, false
-		}
-	}
-	if !trust {
-		m.Checked = time.Now()
-	}
-	return m, ok
+// load reports false unless there is a manifest and the files match it.
+func (f Folder[Mark]) load(toWrite bool) (manifest[Mark], bool) {
+	m, ok := local.Load[manifest[Mark]](f.Dir, manifestFile, f.Version)
+	return m, ok && m.Files.verify(f.Dir, toWrite)
 }
 
-func (m *manifest) path(dir local.Dir) string { return filepath.Join(dir.Path("index"), m.Folder) }
+func (f *files) verify(dir local.Dir, toWrite bool) bool {
+	trust := !toWrite || time.Since(f.Checked).Abs() < readAllEvery
+	for name, old := range f.Seals {
+		now, err := reseal(filepath.Join(f.path(dir), name), old, trust)
+		if err != nil || now.Sum != old.Sum {
+			return false
+		}
+		f.Seals[name] = now
+	}
+	if !trust {
+		f.Checked = time.Now()
+	}
+	return true
+}
+
+func (f *files) path(dir local.Dir) string { return filepath.Join(dir.Path("index"), f.Folder) }
+
+func (f *files) make(dir local.Dir) error { return os.MkdirAll(f.path(dir), 0o777) }
 
 // pinned is a folder in which bluge sees only one snapshot.
 type pinned struct {
@@ -89,55 +98,59 @@ func (p pinned) List(kind string) ([]uint64, error) {
 	return p.Directory.List(kind)
 }
 
-func (m *manifest) open(dir local.Dir) (r *reader, err error) {
-	err = guarded(func() error {
+func (f *files) open(dir local.Dir) (r *Reader, err error) {
+	err = Guard(func() error {
 		snapshot, err := blugeindex.OpenReader(blugeindex.DefaultConfigWithDirectory(func() blugeindex.Directory {
-			return pinned{blugeindex.NewFileSystemDirectory(m.path(dir)), m.Snapshot}
+			return pinned{blugeindex.NewFileSystemDirectory(f.path(dir)), f.Snapshot}
 		}))
 		if err == nil {
 			r = newReader(snapshot)
+			r.averageLength = f.AverageLength
 		}
 		return err
 	})
 	return r, err
 }
 
-// advance moves the manifest to the latest snapshot in its folder, and opens that.
-func (m *manifest) advance(dir local.Dir) (*reader, error) {
-	snapshots, err := blugeindex.NewFileSystemDirectory(m.path(dir)).List(blugeindex.ItemKindSnapshot)
+// advance moves to the latest snapshot in its folder, and opens that.
+func (f *files) advance(dir local.Dir) (*Reader, error) {
+	snapshots, err := blugeindex.NewFileSystemDirectory(f.path(dir)).List(blugeindex.ItemKindSnapshot)
 	if err != nil || len(snapshots) == 0 {
 		return nil, errors.Join(errors.New("find the snapshot"), err)
 	}
-	m.Snapshot = slices.Max(snapshots)
-	r, err := m.open(dir)
+	f.Snapshot = slices.Max(snapshots)
+	r, err := f.open(dir)
 	if err != nil {
 		return nil, err
 	}
-	names := []string{fileName(m.Snapshot, blugeindex.ItemKindSnapshot)}
-	for _, s := range r.Segments() {
+	names := []string{fileName(f.Snapshot, blugeindex.ItemKindSnapshot)}
+	for _, s := range r.snapshot.Segments() {
 		names = append(names, fileName(s.ID(), blugeindex.ItemKindSegment))
 	}
-	if err = m.seal(dir, names); err == nil {
-		m.AverageLength, err = r.averageLength()
+	err = f.seal(dir, names)
+	if err == nil {
+		f.AverageLength, err = r.measure()
 	}
 	if err != nil {
-		return nil, errors.Join(err, r.Close())
+		r.Close()
+		return nil, err
 	}
+	r.averageLength = f.AverageLength
 	return r, nil
 }
 
 func fileName(id uint64, kind string) string { return fmt.Sprintf("%012x%s", id, kind) }
 
 // seal makes the named files those of the index.
-func (m *manifest) seal(dir local.Dir, names []string) error {
-	folder, err := os.Stat(m.path(dir))
+func (f *files) seal(dir local.Dir, names []string) error {
+	folder, err := os.Stat(f.path(dir))
 	if err != nil {
 		return err
 	}
-	files := map[string]seal{}
+	seals := map[string]seal{}
 	for _, name := range names {
-		known, ok := m.Files[name]
-		if path := filepath.Join(m.path(dir), name); !ok {
+		known, ok := f.Seals[name]
+		if path := filepath.Join(f.path(dir), name); !ok {
 			// bluge keeps files to their owner, which would leave a sandboxed agent to index afresh for each search.
 			_ = os.Chmod(path, folder.Mode().Perm()&0o666) // not every file system has modes
 			// Dated back, so that a change shows even within the same tick of the file system's clock.
@@ -146,26 +159,26 @@ func (m *manifest) seal(dir local.Dir, names []string) error {
 				return err
 			}
 		}
-		files[name] = known
+		seals[name] = known
 	}
-	m.Files = files
+	f.Seals = seals
 	return nil
 }
 
-// prune removes the files that are in neither the manifest nor spared. Readers
+// prune removes the files that are in neither this snapshot nor spared. Readers
 // keep those that they have open, and what cannot be removed now will be later.
-func (m *manifest) prune(dir local.Dir, spared map[string]seal) {
+func (f *files) prune(dir local.Dir, spared map[string]seal) {
 	folders, _ := os.ReadDir(dir.Path("index"))
 	for _, folder := range folders {
-		if folder.Name() != m.Folder {
+		if folder.Name() != f.Folder {
 			_ = os.RemoveAll(filepath.Join(dir.Path("index"), folder.Name()))
 		}
 	}
-	files, _ := os.ReadDir(m.path(dir))
-	for _, file := range files {
-		_, live := m.Files[file.Name()]
+	entries, _ := os.ReadDir(f.path(dir))
+	for _, file := range entries {
+		_, live := f.Seals[file.Name()]
 		if _, recent := spared[file.Name()]; !live && !recent {
-			_ = os.Remove(filepath.Join(m.path(dir), file.Name()))
+			_ = os.Remove(filepath.Join(f.path(dir), file.Name()))
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package index
+package engine
 
 import (
 	"slices"
@@ -41,7 +41,8 @@ func newField(name string, texts ...string) *field {
 		if text == "" {
 			continue
 		}
-		if f.length++; i == 0 || text != texts[i-1] {
+		f.length++
+		if i == 0 || text != texts[i-1] {
 			f.terms = append(f.terms, occurrence{text: []byte(text)})
 		}
 		f.terms[len(f.terms)-1].count++

@@ -1,7 +1,6 @@
-package index
+package engine
 
 import (
-	"encoding/json"
 	"errors"
 	"slices"
 
@@ -10,11 +9,12 @@ import (
 	segment "github.com/blugelabs/bluge_segment_api"
 )
 
-// A reader reads a snapshot's postings. It stands in for bluge's query
+// A Reader reads a snapshot's postings. It stands in for bluge's query
 // packages, whose initialisation alone would double the start of every command.
-type reader struct {
-	*blugeindex.Snapshot
-	parts []*part
+type Reader struct {
+	snapshot      *blugeindex.Snapshot
+	parts         []*part
+	averageLength float64 // of the documents' texts
 }
 
 // A part is a segment, with the documents that were deleted from it since.
@@ -24,8 +24,8 @@ type part struct {
 	dictionaries map[string]segment.Dictionary
 }
 
-func newReader(snapshot *blugeindex.Snapshot) *reader {
-	r := &reader{Snapshot: snapshot}
+func newReader(snapshot *blugeindex.Snapshot) *Reader {
+	r := &Reader{snapshot: snapshot}
 	for _, s := range snapshot.Segments() {
 		whole := s.(interface{ Segment() segment.Segment }).Segment()
 		r.parts = append(r.parts, &part{whole, s.Deleted(), map[string]segment.Dictionary{}})
@@ -33,11 +33,23 @@ func newReader(snapshot *blugeindex.Snapshot) *reader {
 	return r
 }
 
-func (p *part) dictionary(field string) (dictionary segment.Dictionary, err error) {
-	if dictionary = p.dictionaries[field]; dictionary == nil {
-		if dictionary, err = p.Dictionary(field); err == nil {
-			p.dictionaries[field] = dictionary
-		}
+// Close releases the index's files. A nil Reader may be closed.
+func (r *Reader) Close() {
+	if r != nil {
+		_ = Guard(r.snapshot.Close) // nothing was written
+	}
+}
+
+// Count returns the number of documents.
+func (r *Reader) Count() (uint64, error) { return r.snapshot.Count() }
+
+func (p *part) dictionary(field string) (segment.Dictionary, error) {
+	if known := p.dictionaries[field]; known != nil {
+		return known, nil
+	}
+	dictionary, err := p.Dictionary(field)
+	if err == nil {
+		p.dictionaries[field] = dictionary
 	}
 	return dictionary, err
 }
@@ -51,10 +63,10 @@ func (p *part) postings(t term, except *roaring.Bitmap) (segment.PostingsList, e
 	return dictionary.PostingsList(t.Term(), except, nil)
 }
 
-// holders counts the documents that hold a term.
-func (r *reader) holders(t term) (count uint64, err error) {
+// Holders counts the documents whose text holds a term.
+func (r *Reader) Holders(text string) (count uint64, err error) {
 	for _, p := range r.parts {
-		list, err := p.postings(t, p.deleted)
+		list, err := p.postings(term{textField, text}, p.deleted)
 		if err != nil {
 			return 0, err
 		}
@@ -63,10 +75,10 @@ func (r *reader) holders(t term) (count uint64, err error) {
 	return count, nil
 }
 
-// terms calls visit with a field's terms from first to last, in order, until it
+// Terms calls visit with a field's terms from first to last, in order, until it
 // returns false. That of a deleted document may be among them.
-func (r *reader) terms(field, first, last string, visit func(string) bool) error {
-	terms, err := r.DictionaryIterator(field, nil, []byte(first), []byte(last+"\x00"))
+func (r *Reader) Terms(field, first, last string, visit func(string) bool) error {
+	terms, err := r.snapshot.DictionaryIterator(field, nil, []byte(first), []byte(last+"\x00"))
 	if err != nil {
 		return err
 	}
@@ -79,10 +91,10 @@ func (r *reader) terms(field, first, last string, visit func(string) bool) error
 	}
 }
 
-// A selection is the documents that hold, in each of its fields, any of the keywords.
-type selection map[string][]string
+// A Selection is the documents that hold, in each of its fields, any of the keywords.
+type Selection map[string][]string
 
-func (p *part) selected(s selection) (docs *roaring.Bitmap, err error) {
+func (p *part) selected(s Selection) (docs *roaring.Bitmap, err error) {
 	for field, keywords := range s {
 		if !slices.Contains(p.Fields(), field) { // bluge would panic
 			return roaring.New(), nil
@@ -106,29 +118,33 @@ func (p *part) selected(s selection) (docs *roaring.Bitmap, err error) {
 	return docs, nil
 }
 
-// each calls visit for every document of a selection, which must name a field.
-func (r *reader) each(s selection, visit func(*document)) error {
+// Each visits what the documents of a selection have stored. The selection must name a field.
+func (r *Reader) Each(s Selection, visit func(stored []byte) error) error {
 	for _, p := range r.parts {
 		docs, err := p.selected(s)
 		if err != nil {
 			return err
 		}
 		for _, n := range docs.ToArray() {
-			d, err := p.document(n)
+			stored, err := p.stored(n)
 			if err != nil {
 				return err
 			}
-			visit(d)
+			if err := visit(stored); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-func (p *part) document(n uint32) (*document, error) {
-	d, decodeErr := new(document), errors.New("a document has nothing stored")
-	err := p.VisitStoredFields(uint64(n), func(_ string, value []byte) bool {
-		decodeErr = json.Unmarshal(value, d)
+func (p *part) stored(n uint32) (stored []byte, err error) {
+	err = p.VisitStoredFields(uint64(n), func(_ string, value []byte) bool {
+		stored = slices.Clone(value)
 		return false
 	})
-	return d, errors.Join(err, decodeErr)
+	if err == nil && stored == nil {
+		err = errors.New("a document has nothing stored")
+	}
+	return stored, err
 }

@@ -1,0 +1,52 @@
+package engine
+
+import blugeindex "github.com/blugelabs/bluge/index"
+
+// Document is what is indexed and found.
+type Document struct {
+	ID       string              // several documents may share one, and are then deleted together
+	Text     []string            // the terms that it is ranked by; adding it sorts them
+	Keywords map[string][]string // by field, for a [Selection]
+	Stored   []byte              // what a [Reader] hands back
+}
+
+// IDField is the field of a [Selection] that holds the documents' ids.
+const IDField = "_id"
+
+const textField, storedField = "text", "stored"
+
+// Add indexes a document.
+func (w *Writer) Add(d Document) error {
+	doc := fields{
+		newField(IDField, d.ID),
+		newField(textField, d.Text...),
+		{name: storedField, stored: d.Stored},
+		{name: textLength.field, terms: []occurrence{{textLength.Term(), len(d.Text)}}, length: 1},
+	}
+	for field, values := range d.Keywords {
+		doc = append(doc, newField(field, values...))
+	}
+	w.batch.Insert(doc)
+	w.batched++
+	const batchSize = 5000
+	if w.batched < batchSize {
+		return nil
+	}
+	return w.flush()
+}
+
+// Delete removes the documents with this id that earlier writers added. Call it before adding any with that id.
+func (w *Writer) Delete(id string) { w.batch.Delete(term{IDField, id}) }
+
+func (w *Writer) flush() error {
+	err := w.bluge.Batch(w.batch)
+	w.batch, w.batched = blugeindex.NewBatch(), 0
+	return err
+}
+
+func (w *Writer) apply(change func(*Writer) error) error {
+	if err := change(w); err != nil {
+		return err
+	}
+	return w.flush()
+}
