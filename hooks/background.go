@@ -145,7 +145,8 @@ func refreshAnywhere(ctx context.Context, repo *git.Repo, state local.Dir, minin
 
 // refresh opens the store anew, since settings may have changed since the last pass.
 func refresh(ctx context.Context, dir string, state local.Dir, mining bool, use mine.ModelUse) error {
-	store, err := gitstore.Open(ctx, dir)
+	// The store outlives an interrupt, so that what a model was paid for is still written.
+	store, err := gitstore.Open(context.WithoutCancel(ctx), dir)
 	if err != nil {
 		return err
 	}

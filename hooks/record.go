@@ -67,7 +67,13 @@ func record(ctx context.Context, state local.Dir, do func() error) {
 	run := Run{Started: time.Now().UTC().Truncate(time.Second), Running: true}
 	_ = state.Save(runFile, runVersion, run)
 	err := catch(do)
-	if run.Running = false; err != nil {
+	if err != nil && ctx.Err() != nil {
+		// It stays on record as running, like one that was killed, and so the next run mines.
+		appendLog(state, "error: "+context.Cause(ctx).Error())
+		return
+	}
+	run.Running = false
+	if err != nil {
 		appendLog(state, "error: "+err.Error())
 		if _, mining := errors.AsType[miningError](err); !mining {
 			run.Error, run.Hint = redact.String(err.Error()), redact.String(hint.Of(err))

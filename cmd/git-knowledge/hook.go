@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"runtime/debug"
+	"syscall"
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/hooks"
@@ -25,11 +27,20 @@ func (c *hookCmd) Run(ctx context.Context, out *printer) error {
 		}
 	}()
 	if agent.CheckNames([]string{c.Event}) != nil {
-		hooks.Handle(ctx, ".", c.Event)
+		c.work(ctx)
 	} else if len(c.Args) > 0 {
 		c.answer(ctx, out)
 	}
 	return nil
+}
+
+// work is the background run. A signal ends it in good order, with any program
+// that it runs as the model. A second signal kills it.
+func (c *hookCmd) work(ctx context.Context) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	hooks.Handle(ctx, ".", c.Event)
 }
 
 func (c *hookCmd) answer(ctx context.Context, out *printer) {
