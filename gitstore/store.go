@@ -7,10 +7,12 @@
 package gitstore
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 	"time"
@@ -21,6 +23,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // Errors that callers may test for.
@@ -114,7 +117,11 @@ func (s *Store) checkFormat(name, tip string) error {
 	if err != nil {
 		return err
 	}
-	version, err := strconv.Atoi(strings.Trim(string(file.data), "\ufeff \r\n"))
+	content, err := io.ReadAll(text.Reader(bytes.NewReader(file.data)))
+	if err != nil {
+		return foreign(name)
+	}
+	version, err := strconv.Atoi(strings.Trim(string(content), " \r\n"))
 	switch {
 	case err != nil || version < 1:
 		return foreign(name)

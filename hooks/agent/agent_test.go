@@ -76,9 +76,16 @@ func TestAnswerGivesUpBeforeTheAgentDoes(t *testing.T) {
 }
 
 func TestPayloadOfAnyShell(t *testing.T) {
-	in, err := readPayload(strings.NewReader("\ufeff" + `{"workspace_roots":["/c:/src"],"prompt":"<hook_context>Ours.</hook_context>\n\nTheirs."}`))
-	if err != nil || in.dir() != "c:/src" || in.request() != "Theirs." {
-		t.Errorf("got %+v, %v", in, err)
+	const event = `{"workspace_roots":["/c:/src"],"prompt":"<hook_context>Ours.</hook_context>\n\nTheirs."}`
+	for name, data := range map[string]string{
+		"plain":  event,
+		"UTF-8":  "\ufeff" + event,
+		"UTF-16": "\xff\xfe" + strings.Join(strings.Split(event, ""), "\x00") + "\x00",
+	} {
+		in, err := readPayload(io.MultiReader(strings.NewReader(data), panicky("read past the event")))
+		if err != nil || in.dir() != "c:/src" || in.request() != "Theirs." {
+			t.Errorf("%s: got %+v, %v", name, in, err)
+		}
 	}
 }
 

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/json"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // payload is what an agent sends to a hook, in each agent's spelling.
@@ -42,15 +42,11 @@ type payload struct {
 	Transcript    string          `json:"transcript_path"`
 }
 
-// readPayload does not wait for the input to be closed.
+// readPayload does not wait for the input to be closed. PowerShell starts it with a byte order mark.
 func readPayload(input io.Reader) (*payload, error) {
 	const largest = 32 << 20
-	buffered := bufio.NewReader(io.LimitReader(input, largest))
-	if first, _, err := buffered.ReadRune(); err == nil && first != '\ufeff' { // PowerShell adds one
-		_ = buffered.UnreadRune() // it cannot fail after a read
-	}
 	in := new(payload)
-	return in, json.NewDecoder(buffered).Decode(in)
+	return in, json.NewDecoder(text.Reader(io.LimitReader(input, largest))).Decode(in)
 }
 
 // conversation names one context of the model's. A subagent has its own.
