@@ -46,37 +46,35 @@ func (d Dir) explain(err error) error {
 		filepath.Dir(string(d)))
 }
 
-// ErrBusy means that another process holds a lock.
-var ErrBusy = errors.New("another git-knowledge is running")
-
-// TryLock takes the named lock or returns [ErrBusy]. The system releases a
-// lock when its process dies, so none is ever stale.
+// TryLock takes the named lock, or fails if another process holds it. The
+// system releases a lock when its process dies, so none is ever stale.
 func (d Dir) TryLock(name string) (unlock func(), err error) {
+	return d.lock(name, (*flock.Flock).TryLock)
+}
+
+// Lock waits for the named lock until ctx ends.
+func (d Dir) Lock(ctx context.Context, name string) (unlock func(), err error) {
+	unlock, err = d.lock(name, func(file *flock.Flock) (bool, error) {
+		return file.TryLockContext(ctx, 15*time.Millisecond)
+	})
+	if err != nil && ctx.Err() != nil {
+		return nil, ctx.Err() // without the hint about the disk
+	}
+	return unlock, err
+}
+
+func (d Dir) lock(name string, take func(*flock.Flock) (bool, error)) (unlock func(), err error) {
 	if err := d.Make(); err != nil {
 		return nil, err
 	}
-	lock := flock.New(d.Path(name+".lock"), flock.SetPermissions(0o666), flock.SetFlag(os.O_CREATE|os.O_RDWR))
-	switch held, err := lock.TryLock(); {
+	file := flock.New(d.Path(name+".lock"), flock.SetPermissions(0o666), flock.SetFlag(os.O_CREATE|os.O_RDWR))
+	switch held, err := take(file); {
 	case err != nil:
 		return nil, d.explain(fmt.Errorf("take the %s lock: %w", name, err))
 	case !held:
-		return nil, ErrBusy
+		return nil, errors.New("another git-knowledge is running")
 	}
-	return func() { _ = lock.Close() }, nil
-}
-
-// Lock waits for the named lock.
-func (d Dir) Lock(ctx context.Context, name string) (unlock func(), err error) {
-	for {
-		if unlock, err := d.TryLock(name); !errors.Is(err, ErrBusy) {
-			return unlock, err
-		}
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(15 * time.Millisecond):
-		}
-	}
+	return func() { _ = file.Close() }, nil
 }
 
 // Write replaces a file in one step, so that a reader sees the old or the new.
