@@ -1,0 +1,186 @@
+// Package archive keeps whole conversations in a clone's git folder, for its
+// owner alone. It outlives the agents' logs, so it is no cache: its format has
+// a version, and is described in docs/format.md.
+//
+// Package mine writes it, under its lock. Anyone else only reads, through
+// package index, which withholds what was forgotten.
+package archive
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/git"
+	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/local"
+)
+
+// Archive is the folder of an archive. It is made on first write.
+type Archive string
+
+// Of returns the archive that all of repo's worktrees share.
+func Of(repo *git.Repo) Archive { return Archive(filepath.Join(repo.CommonDir, "knowledge-archive")) }
+
+// Cache returns the folder for what is derived from the archive, and so is as
+// private. It is safe to delete.
+func (a Archive) Cache() local.Dir { return local.Dir(filepath.Join(string(a), "cache")) }
+
+const sessionsDir, extension = "sessions", ".jsonl"
+
+// The modes of everything in an archive.
+const folderMode, fileMode = 0o700, 0o600
+
+// Path returns the file of a session. A name comes from a log or the ref, and
+// one that is not of the form agent/id has no file.
+func (a Archive) Path(session string) string {
+	if !format.ValidSessionName(session) {
+		return ""
+	}
+	return filepath.Join(string(a), sessionsDir, filepath.FromSlash(session)+extension)
+}
+
+// Exists reports whether there is an archive that this user can read.
+func (a Archive) Exists() bool {
+	_, err := os.Stat(filepath.Join(string(a), sessionsDir))
+	return err == nil
+}
+
+// Has reports whether the session has a file, sound or not.
+func (a Archive) Has(session string) bool {
+	_, err := os.Stat(a.Path(session))
+	return err == nil
+}
+
+// Sessions returns the names of the sessions that have a file, sorted.
+func (a Archive) Sessions() (names []string, err error) {
+	agents, err := os.ReadDir(filepath.Join(string(a), sessionsDir))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for _, agent := range agents {
+		if !agent.IsDir() {
+			continue
+		}
+		files, err := os.ReadDir(filepath.Join(string(a), sessionsDir, agent.Name()))
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			id, ours := strings.CutSuffix(file.Name(), extension)
+			if name := agent.Name() + "/" + id; ours && format.ValidSessionName(name) {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return names, err
+}
+
+// Make creates the archive's folders if they are missing. It never makes the
+// repository's own folder, which may have just been moved or deleted.
+func (a Archive) Make() error {
+	return a.explain(errors.Join(makeFolder(string(a)), makeFolder(filepath.Join(string(a), sessionsDir)), makeFolder(string(a.Cache()))))
+}
+
+func makeFolder(path string) error {
+	if err := os.Mkdir(path, folderMode); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil
+}
+
+func (a Archive) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	return hint.With(fmt.Errorf("write the archive: %w", err), "check that %s is yours and writable, and that its disk has room", a)
+}
+
+// Put stores a conversation, and never loses by it: a file that reaches further
+// or has a newer format stays as it is, and turns that the log has dropped since
+// are kept. Different sessions may be put at the same time.
+func (a Archive) Put(c *Conversation) error {
+	path := a.Path(c.Session)
+	if path == "" {
+		return fmt.Errorf("session %q is not of the form agent/id", c.Session)
+	}
+	old, err := a.Read(c.Session)
+	if errors.Is(err, errNewer) {
+		return nil // readers name it
+	}
+	if old != nil {
+		c = c.after(old, err == nil)
+	}
+	data, err := encode(c)
+	if err != nil {
+		return err
+	}
+	if err := a.Make(); err != nil {
+		return err
+	}
+	if err := errors.Join(makeFolder(filepath.Dir(path)), replace(path, data)); err != nil {
+		return a.explain(err)
+	}
+	return a.note(c.Session)
+}
+
+// after returns what to store when c follows old, which is whole unless its file was damaged.
+func (c *Conversation) after(old *Conversation, whole bool) *Conversation {
+	poorer := c.Excerpt && !old.Excerpt
+	shorter := old.Ended.After(c.Ended) && !old.Excerpt
+	if whole && (poorer || shorter) {
+		return old
+	}
+	dropped := slices.DeleteFunc(slices.Clone(old.Turns), func(t Turn) bool { return t.Ended.IsZero() || !t.Ended.Before(c.Started) })
+	if len(dropped) == 0 {
+		return c
+	}
+	joined := &Conversation{c.Header, append(dropped, c.Turns...)}
+	joined.Started = old.Started
+	for i := range joined.Turns {
+		joined.Turns[i].Number = i + 1
+	}
+	return joined
+}
+
+// unfinished ends the name of a file while it is written. The name is fixed, so
+// that removing a session also finds what a killed writer left of it.
+const unfinished = ".new"
+
+func replace(path string, data []byte) error {
+	file, err := os.OpenFile(path+unfinished, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, fileMode)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return errors.Join(err, os.Remove(path+unfinished))
+	}
+	return os.Rename(path+unfinished, path)
+}
+
+// Remove deletes a session's conversation, if there is one.
+func (a Archive) Remove(session string) error {
+	if a.Path(session) == "" {
+		return nil
+	}
+	removed := false
+	for _, path := range []string{a.Path(session) + unfinished, a.Path(session)} {
+		switch err := os.Remove(path); {
+		case err == nil:
+			removed = true
+		case !errors.Is(err, fs.ErrNotExist):
+			return a.explain(err)
+		}
+	}
+	if !removed {
+		return nil
+	}
+	return a.note(session)
+}
