@@ -13,6 +13,7 @@ type Request struct {
 	Query   string               // a task or a question
 	Failure string               // a failed command's output: only findings that answer this error
 	Paths   []string             // files or folders, from the root of the repository
+	Session string               // the one that asks, as agent/id; its own words are not told back to it
 	Plan    bool                 // put recent conventions first
 	Budget  int                  // in tokens; 800 if not set
 	Skip    func(format.ID) bool // what to leave out, as it was given before
@@ -110,7 +111,7 @@ func (ix *Index) hits(ctx context.Context, p *page, request Request) ([]section,
 	if err != nil {
 		return nil, err
 	}
-	findings, work, err := ix.searchHits(ctx, request.Query)
+	findings, work, err := ix.searchHits(ctx, request)
 	return []section{findingSection("Known about this error", answers, full), findingSection("Known about this task", findings, full),
 		findingSection("Known about these files", append(about, named...), brief), workSection(work)}, err
 }

@@ -32,9 +32,14 @@ func findingSection(heading string, findings []*Finding, wording func(*Finding) 
 func workSection(work []Result) section {
 	s := section{heading: "Similar past work"}
 	for _, r := range work {
-		s.entries = append(s.entries, entry{r.ID, block.Line(fmt.Sprintf("- [%s] %s", r.Session, r.Account()))})
+		s.entries = append(s.entries, entry{r.toldID(), block.Line(fmt.Sprintf("- [%s] %s", r.Session, r.Account()))})
 	}
 	return s
+}
+
+// toldID stands for a passage's whole turn, of which another request would choose other sentences.
+func (r Result) toldID() format.ID {
+	return format.SliceID(format.Result, format.Project, r.work.key().term())
 }
 
 // page lays out a block within a budget.

@@ -50,7 +50,7 @@ func shelves(f *Finding) (terms []string) {
 		put(shelf, key)
 	}
 	if f.Kind == format.Convention || f.Kind == format.AntiPattern {
-		put(recentShelf, latestFirst(f.Date)+key)
+		put(recentShelf, latestFirst(cmp.Or(string(f.Date), "0000-00-00"))+key)
 	}
 	if f.Match != "" || len(f.Globs) > 0 {
 		put(patternShelf, strings.Join(append([]string{key}, f.Globs...), "\n"))
@@ -90,11 +90,9 @@ func rankKey(f *Finding) string {
 	return fmt.Sprintf("%08d", most-min(most, int(math.Round(100*f.Confidence))*sessions))
 }
 
-func latestFirst(date format.Date) string {
-	if date == "" {
-		date = "0000-00-00"
-	}
-	return strings.Map(func(r rune) rune { return '9' - r + '0' }, string(date))
+// latestFirst turns digits round, so that later dates sort first.
+func latestFirst(date string) string {
+	return strings.Map(func(r rune) rune { return '9' - r + '0' }, date)
 }
 
 // exactly returns the prefix of one shelf's terms.
@@ -105,12 +103,15 @@ func exactly(shelf string) string { return shelf + "\x00" }
 func (ix *Index) take(ctx context.Context, prefix string, limit int, wanted func(key string, id format.ID) bool) (found []*Finding, err error) {
 	err = ix.read(ctx, func() error {
 		found = nil
+		if ix.reader == nil {
+			return nil
+		}
 		var readErr error
 		err := ix.reader.Terms(shelfField, prefix, prefix+"\xff", func(term string) bool {
 			first, last := strings.IndexByte(term, 0), strings.LastIndexByte(term, 0)
 			if len(found) < limit && wanted(term[first+1:last], format.ID(term[last+1:])) {
 				// The term of a deleted document stays in the dictionary, but matches nothing.
-				readErr = ix.each(engine.Selection{shelfField: {term}}, func(d *document) { found = append(found, d.Finding) })
+				readErr = each(ix.reader, engine.Selection{shelfField: {term}}, func(d *document) { found = append(found, d.Finding) })
 			}
 			return readErr == nil && len(found) < limit
 		})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
@@ -43,13 +44,42 @@ func (f *Finding) worded(fix string) string {
 	return s
 }
 
-// Account puts a slice of past work in a sentence or two.
+// Account puts a passage in a few sentences.
 func (r Result) Account() string {
-	const request, content = 120, 400
-	s := fmt.Sprintf("On %s, ", r.Date)
+	const request = 120
+	s := fmt.Sprintf("On %s, in turn %d, ", r.Date, r.Turn)
 	if r.Request != "" {
-		s += fmt.Sprintf("for %q, ", text.Clip(text.OneLine(r.Request), request))
+		s += fmt.Sprintf("for %q, ", text.Clip(r.Request, request))
 	}
-	what := map[format.SliceType]string{format.Prompt: "the request was: ", format.Result: "the answer was: ", format.ToolPattern: "the steps were: "}
-	return s + what[format.SliceType(r.Type)] + text.Clip(text.OneLine(r.Content), content)
+	s += r.speaker() + ": " + r.Content
+	if len(r.Commits) > 0 {
+		s += fmt.Sprintf(" (commit %.8s)", r.Commits[len(r.Commits)-1])
+	}
+	if len(r.ChangedSince) > 0 {
+		s += " (changed since: " + strings.Join(r.ChangedSince, ", ") + ")"
+	}
+	if later := r.OverruledBy; later != nil {
+		s += fmt.Sprintf(" (overruled on %s by [%s], turn %d)", later.Date, later.Session, later.Turn)
+	}
+	return s
+}
+
+func (p *Passage) speaker() string {
+	switch p.Role {
+	case archive.Prompt:
+		return "the person said"
+	case archive.Choice:
+		return "the person chose"
+	case archive.Plan:
+		return "the plan said"
+	case archive.Report:
+		return "a subagent reported"
+	case archive.Commit:
+		return "the commit message said"
+	case archive.Failure:
+		return "a command failed"
+	case "":
+		return "the steps were"
+	}
+	return "the agent said"
 }

@@ -5,17 +5,20 @@ import (
 	"errors"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index/internal/engine"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/internal/words"
 )
 
-// The index has a document for each finding and for each turn of a session. A
-// turn's slices share one, so that a request finds its answer and its tools.
+// The ref's index has a document for each finding and for each turn of a
+// record; the archive's has those of turns and sessions. A document's id is a
+// finding's, or a session's name.
 const (
 	typeField  = "type"
 	kindField  = "kind"
@@ -23,6 +26,7 @@ const (
 	tagField   = "tag"
 	pathField  = "path"
 	dateField  = "date"
+	turnField  = "turn"
 )
 
 // source is what an index is made from: a catalog, or findings in memory.
@@ -35,55 +39,40 @@ type source interface {
 	Session(name string) (*format.Session, error)
 }
 
-// document is the stored part of a document.
+// document is the stored part of a document: a finding, or a place.
 type document struct {
-	Finding *Finding       `json:",omitempty"`
-	Slices  []format.Slice `json:",omitempty"`
-	Session string         `json:",omitempty"`
-	Date    format.Date    `json:",omitempty"`
+	Finding  *Finding  `json:",omitempty"`
+	Place    *place    `json:",omitempty"`
+	Exchange *exchange `json:",omitempty"` // for a place on the ref
 }
 
-func (d *document) text() string {
-	var parts []string
-	if f := d.Finding; f != nil {
-		parts = append([]string{f.Content, f.Trigger}, f.Tags...)
-		// A sample edit's identifiers are not what the finding is about.
-		if !strings.HasPrefix(f.Fix, "- ") && !strings.HasPrefix(f.Fix, "+ ") {
-			parts = append(parts, f.Fix)
-		}
-		for _, p := range f.Paths {
-			if !strings.Contains(f.Content, p) {
-				parts = append(parts, p)
-			}
-		}
-	}
-	for _, slice := range d.Slices {
-		parts = append(parts, slice.Content)
-	}
-	return strings.Join(parts, "\n")
+func decode(stored []byte) (*document, error) {
+	d := new(document)
+	return d, json.Unmarshal(stored, d)
 }
 
-// newDocument prepares a document for the engine. Its id is a finding's, or the name of a turn's session.
-func newDocument(id string, d *document, keywords map[string][]string, paths []string) (engine.Document, error) {
-	stored, err := json.Marshal(d)
-	var terms []string
-	for _, w := range words.Of(d.text()) {
-		terms = append(append(terms, w.Whole...), w.Parts...)
-	}
-	for _, p := range paths {
-		keywords[pathField] = append(keywords[pathField], ".")
-		for p = path.Clean(p); p != "." && p != "/"; p = path.Dir(p) {
-			keywords[pathField] = append(keywords[pathField], p)
-		}
-	}
-	return engine.Document{ID: id, Text: terms, Keywords: keywords, Stored: stored}, err
+// A documentKey is a finding's id, or a session's name with a turn.
+type documentKey struct {
+	Owner string
+	Turn  int
 }
 
-// each calls visit for every document of a selection.
-func (ix *Index) each(s engine.Selection, visit func(*document)) error {
-	return ix.reader.Each(s, func(stored []byte) error {
-		d := new(document)
-		err := json.Unmarshal(stored, d)
+func (d *document) key() documentKey {
+	if d.Finding != nil {
+		return documentKey{Owner: string(d.Finding.ID)}
+	}
+	return d.Place.key()
+}
+
+func (k documentKey) term() string { return k.Owner + "#" + strconv.Itoa(k.Turn) }
+
+// each calls visit for every document of a selection. A nil reader has none.
+func each(reader *engine.Reader, s engine.Selection, visit func(*document)) error {
+	if reader == nil {
+		return nil
+	}
+	return reader.Each(s, func(stored []byte) error {
+		d, err := decode(stored)
 		if err == nil {
 			visit(d)
 		}
@@ -91,35 +80,39 @@ func (ix *Index) each(s engine.Selection, visit func(*document)) error {
 	})
 }
 
-// best calls visit for the documents of a selection that BM25 ranks highest, best first.
-func (ix *Index) best(s engine.Selection, terms []engine.WeighedTerm, limit int, visit func(d *document, bm25 float64)) error {
-	for match, err := range ix.reader.Ranked(s, terms) {
-		if err != nil || limit == 0 {
-			return err
-		}
-		d := new(document)
-		if err := json.Unmarshal(match.Stored, d); err != nil {
-			return err
-		}
-		visit(d, match.Score)
-		limit--
+// text returns all that a finding is searched by.
+func (f *Finding) text() string {
+	parts := append([]string{f.Content, f.Trigger}, f.Tags...)
+	// A sample edit's identifiers are not what the finding is about.
+	if !strings.HasPrefix(f.Fix, "- ") && !strings.HasPrefix(f.Fix, "+ ") {
+		parts = append(parts, f.Fix)
 	}
-	return nil
+	for _, p := range f.Paths {
+		if !strings.Contains(f.Content, p) {
+			parts = append(parts, p)
+		}
+	}
+	return strings.Join(parts, "\n")
 }
 
-// documenter makes documents of a source's findings and sessions.
+// withFolders returns the paths and the folders above them, each once.
+func withFolders(paths []string) (all []string) {
+	for _, p := range paths {
+		all = append(all, ".")
+		for p = path.Clean(p); p != "." && p != "/"; p = path.Dir(p) {
+			all = append(all, p)
+		}
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// documenter makes documents of a source's findings and records.
 type documenter struct {
-	to   func(engine.Document) error
-	from source
-	seen *tally.Tally
-}
-
-func (b *documenter) add(id string, d *document, keywords map[string][]string, paths []string) error {
-	doc, err := newDocument(id, d, keywords, paths)
-	if err != nil {
-		return err
-	}
-	return b.to(doc)
+	add      func(engine.Document) error
+	from     source
+	seen     *tally.Tally
+	analyzer words.Analyzer
 }
 
 // putFinding indexes a finding, unless it is gone or replaced.
@@ -132,12 +125,18 @@ func (b *documenter) putFinding(id format.ID) error {
 		return err
 	}
 	f := newFinding(stored, b.seen, b.from)
-	keywords := map[string][]string{typeField: {findingType}, kindField: {string(f.Kind)}, scopeField: {string(f.Scope)}, dateField: {string(f.Date)}}
-	keywords[shelfField] = shelves(f)
+	keywords := map[string][]string{
+		typeField: {findingType}, kindField: {string(f.Kind)}, scopeField: {string(f.Scope)}, dateField: {string(f.Date)},
+		shelfField: shelves(f), pathField: withFolders(f.Paths),
+	}
 	for _, tag := range f.Tags {
 		keywords[tagField] = append(keywords[tagField], strings.ToLower(tag))
 	}
-	return b.add(string(id), &document{Finding: f}, keywords, f.Paths)
+	data, err := json.Marshal(document{Finding: f})
+	if err != nil {
+		return err
+	}
+	return b.add(engine.Document{ID: string(id), Text: appendTerms(nil, &b.analyzer, f.text()), Keywords: keywords, Stored: data})
 }
 
 func (b *documenter) putSession(name string) error {
@@ -145,20 +144,11 @@ func (b *documenter) putSession(name string) error {
 	if err != nil || s == nil {
 		return err
 	}
-	for rest := s.Slices; len(rest) > 0; {
-		end := 1
-		for end < len(rest) && rest[end].Turn == rest[0].Turn {
-			end++
-		}
-		d := &document{Slices: rest[:end], Session: name, Date: format.DateOf(s.Started)}
-		keywords := map[string][]string{scopeField: {string(format.Project)}, dateField: {string(d.Date)}}
-		for _, slice := range d.Slices {
-			keywords[typeField] = append(keywords[typeField], string(slice.Type))
-		}
-		if err := b.add(name, d, keywords, s.Files); err != nil {
+	c := archive.FromRecord(s)
+	for _, turn := range c.Turns {
+		if err := putTurn(b.add, &exchange{c.Header, turn}, true, &b.analyzer); err != nil {
 			return err
 		}
-		rest = rest[end:]
 	}
 	return nil
 }
@@ -183,7 +173,7 @@ func fill(add func(engine.Document) error, from source) error {
 	for _, s := range from.Sessions() {
 		names = append(names, s.Name)
 	}
-	b := documenter{add, from, tally.New(from.Sessions())}
+	b := documenter{add: add, from: from, seen: tally.New(from.Sessions())}
 	return b.put(from.Findings(), names)
 }
 
@@ -205,7 +195,7 @@ func update(w *engine.Writer, catalog *gitstore.Catalog, since string) error {
 	}
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
-	b := documenter{w.Add, catalog, tally.Of(catalog.Sessions(), ids...)}
+	b := documenter{add: w.Add, from: catalog, seen: tally.Of(catalog.Sessions(), ids...)}
 	for _, id := range ids {
 		w.Delete(string(id))
 	}

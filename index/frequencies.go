@@ -6,17 +6,25 @@ import (
 	"github.com/git-knowledge/git-knowledge/index/internal/engine"
 )
 
-// frequencies counts the documents that hold a term.
+// frequencies counts the documents that hold a term, in the ref's index and the archive's.
 type frequencies struct {
-	reader *engine.Reader
-	all    uint64
-	counts map[string]uint64
-	err    error // the first that a count met
+	readers []*engine.Reader
+	all     uint64
+	counts  map[string]uint64
+	err     error // the first that a count met
 }
 
-func newFrequencies(r *engine.Reader) *frequencies {
-	all, err := r.Count()
-	return &frequencies{r, all, map[string]uint64{}, err}
+func newFrequencies(readers ...*engine.Reader) *frequencies {
+	f := &frequencies{counts: map[string]uint64{}}
+	for _, r := range readers {
+		if r != nil {
+			count, err := r.Count()
+			f.readers = append(f.readers, r)
+			f.all += count
+			f.err = cmp.Or(f.err, err)
+		}
+	}
+	return f
 }
 
 // smoothed is the idf in a somewhat larger index: in a tiny one every term would seem common.
@@ -26,12 +34,15 @@ func (f *frequencies) smoothed(holders uint64) float64 {
 }
 
 func (f *frequencies) holders(text string) uint64 {
-	n, ok := f.counts[text]
-	if !ok {
-		var err error
-		n, err = f.reader.Holders(text)
-		f.counts[text] = n
+	sum, known := f.counts[text]
+	if known {
+		return sum
+	}
+	for _, r := range f.readers {
+		n, err := r.Holders(text)
+		sum += n
 		f.err = cmp.Or(f.err, err)
 	}
-	return n
+	f.counts[text] = sum
+	return sum
 }

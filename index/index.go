@@ -1,4 +1,4 @@
-// Package index keeps a local bluge index of a store, and searches it.
+// Package index keeps local bluge indexes of a store and of the archive, and searches both.
 //
 // [Open] brings the index up to date and returns it. The index is disposable:
 // one that is missing, outdated or damaged is rebuilt, in memory if .git cannot
@@ -6,51 +6,66 @@
 package index
 
 import (
+	"cmp"
 	"context"
+	"errors"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/index/internal/engine"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
-// Index is a view of a store at one commit. It holds no lock.
+// Index is a view of a store at one commit, and of the clone's archive. It holds no lock.
 type Index struct {
-	store  *gitstore.Store // nil for an index of given findings
-	reader *engine.Reader
-	mark   mark
-	peeked bool // it is not to be rebuilt
+	store         *gitstore.Store // nil for an index of given findings
+	reader        *engine.Reader  // of the ref; nil if that holds nothing
+	mark          mark
+	conversations conversations
+	peeked        bool // it is not to be rebuilt
 }
 
-// mark says what the index holds.
+// mark says what the ref's index holds.
 type mark struct {
-	Tip      string
-	Problems []gitstore.Problem
+	Tip        string
+	Problems   []gitstore.Problem
+	Rejections gitstore.Rejections
 }
 
 // Raise manifestVersion when the terms or the documents change; a test tells when.
-const manifestVersion = 12
+const manifestVersion = 13
 
-func folderOf(store *gitstore.Store) engine.Folder[mark] {
-	return engine.Folder[mark]{Dir: local.Of(store.Repo()), Version: manifestVersion}
+func newIndex(store *gitstore.Store) *Index {
+	return &Index{store: store, conversations: conversations{archive: archive.Of(store.Repo())}}
 }
 
-// Open returns the index of the store's current commit.
+func (ix *Index) folder() engine.Folder[mark] {
+	return engine.Folder[mark]{Dir: local.Of(ix.store.Repo()), Version: manifestVersion}
+}
+
+// Open returns the index of the store's current commit, and of the archive as it is.
 func Open(ctx context.Context, store *gitstore.Store) (*Index, error) {
 	return open(ctx, store, false)
 }
 
 // Peek is like [Open], but never waits or writes: it returns the index as it
-// was last written, or an empty one. If current is false, it lags the store.
+// was last written, or an empty one. If current is false, it lags the store or the archive.
 func Peek(store *gitstore.Store) (ix *Index, current bool, err error) {
 	tip, err := store.Tip()
 	if err != nil {
 		return nil, false, err
 	}
-	ix = &Index{store: store, peeked: true}
+	ix = newIndex(store)
+	ix.peeked = true
 	if tip != "" {
-		ix.reader, ix.mark = folderOf(store).Open()
+		ix.reader, ix.mark = ix.folder().Open()
 	}
-	return ix, ix.mark.Tip == tip && !store.Behind(), nil
+	if tip != "" && ix.reader == nil {
+		return ix, false, nil // without the ref's index, what was forgotten is not known
+	}
+	return ix, ix.conversations.peek() && ix.mark.Tip == tip && !store.Behind(), nil
 }
 
 // Rebuild is like [Open], but starts from nothing and fails if it cannot write.
@@ -60,57 +75,79 @@ func Rebuild(ctx context.Context, store *gitstore.Store) (*Index, error) {
 
 func open(ctx context.Context, store *gitstore.Store, rebuild bool) (*Index, error) {
 	store.Refresh(ctx)
-	tip, err := store.Tip()
-	if err != nil {
+	ix := newIndex(store)
+	var both errgroup.Group
+	both.Go(func() error { return ix.conversations.open(ctx, rebuild) })
+	if err := cmp.Or(ix.openRef(ctx, rebuild), both.Wait()); err != nil {
+		ix.Close()
 		return nil, err
 	}
-	ix := &Index{store: store}
-	if tip == "" || !rebuild && ix.load(tip) {
-		return ix, nil
+	return ix, nil
+}
+
+func (ix *Index) openRef(ctx context.Context, rebuild bool) error {
+	tip, err := ix.store.Tip()
+	if err != nil || tip == "" {
+		return err
 	}
-	unlock, writeErr := local.Of(store.Repo()).Lock(ctx, "index")
+	if !rebuild && ix.load(tip) {
+		return nil
+	}
+	unlock, writeErr := local.Of(ix.store.Repo()).Lock(ctx, "index")
 	if writeErr == nil {
 		defer unlock()
 	}
-	catalog, err := store.Catalog(ctx)
+	catalog, err := ix.store.Catalog(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if writeErr == nil {
 		writeErr = ix.refresh(catalog, rebuild)
 	}
 	if writeErr == nil || rebuild || ctx.Err() != nil {
-		return ix, writeErr
+		return writeErr
 	}
-	ix.mark = markOf(catalog)
-	return ix, ix.inMemory(catalog)
+	return ix.catalogInMemory(catalog)
 }
 
-func markOf(catalog *gitstore.Catalog) mark { return mark{catalog.Tip, catalog.Problems} }
+func markOf(catalog *gitstore.Catalog) (mark, error) {
+	rejections, err := catalog.Rejections()
+	return mark{catalog.Tip, catalog.Problems, rejections}, err
+}
 
-// load opens the index as it was last written, if that was for tip.
+// load opens the ref's index as it was last written, if that was for tip.
 func (ix *Index) load(tip string) bool {
-	ix.reader, ix.mark = folderOf(ix.store).Open()
+	ix.reader, ix.mark = ix.folder().Open()
 	if ix.mark.Tip != tip {
-		ix.Close()
+		ix.reader.Close()
+		ix.reader = nil
 	}
 	return ix.reader != nil
 }
 
 // refresh updates the files by diff if it can, and else builds them afresh.
-func (ix *Index) refresh(catalog *gitstore.Catalog, rebuild bool) (err error) {
+func (ix *Index) refresh(catalog *gitstore.Catalog, rebuild bool) error {
 	if !rebuild && ix.load(catalog.Tip) {
 		return nil // another process did it while we waited
 	}
-	folder := folderOf(ix.store)
-	ix.mark = markOf(catalog)
+	now, err := markOf(catalog)
+	if err != nil {
+		return err
+	}
 	if !rebuild {
-		ix.reader, err = folder.Update(ix.mark, func(w *engine.Writer, since mark) error { return update(w, catalog, since.Tip) })
+		ix.reader, ix.mark, err = ix.folder().Update(func(w *engine.Writer, since mark) (mark, error) { return now, update(w, catalog, since.Tip) })
 	}
 	if rebuild || err != nil {
-		ix.reader, err = folder.Rebuild(ix.mark, func(w *engine.Writer) error { return fill(w.Add, catalog) })
+		ix.reader, ix.mark, err = ix.folder().Rebuild(func(w *engine.Writer) (mark, error) { return now, fill(w.Add, catalog) })
 	}
 	return err
+}
+
+func (ix *Index) catalogInMemory(catalog *gitstore.Catalog) (err error) {
+	if ix.mark, err = markOf(catalog); err != nil {
+		return err
+	}
+	return ix.inMemory(catalog)
 }
 
 func (ix *Index) inMemory(from source) (err error) {
@@ -120,7 +157,7 @@ func (ix *Index) inMemory(from source) (err error) {
 
 // read runs use, and once more on a rebuilt index if it fails.
 func (ix *Index) read(ctx context.Context, use func() error) error {
-	if ix.reader == nil {
+	if ix.Empty() {
 		return nil
 	}
 	err := engine.Guard(use)
@@ -129,29 +166,29 @@ func (ix *Index) read(ctx context.Context, use func() error) error {
 		return err
 	}
 	ix.Close()
-	fresh, err := Rebuild(ctx, ix.store)
-	if err != nil {
-		catalog, err := ix.store.Catalog(ctx)
-		if err != nil {
-			return err
-		}
-		fresh = &Index{store: ix.store, mark: markOf(catalog)}
-		if err := fresh.inMemory(catalog); err != nil {
-			return err
-		}
+	if fresh, err := Rebuild(ctx, ix.store); err == nil {
+		*ix = *fresh
+		return engine.Guard(use)
 	}
-	*ix = *fresh
+	catalog, err := ix.store.Catalog(ctx)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(ix.catalogInMemory(catalog), ix.conversations.inMemory()); err != nil {
+		return err
+	}
 	return engine.Guard(use)
 }
 
 // Problems lists the files on the ref that could not be read, and so are not indexed.
 func (ix *Index) Problems() []gitstore.Problem { return ix.mark.Problems }
 
-// Empty reports whether the store holds nothing yet.
-func (ix *Index) Empty() bool { return ix.reader == nil }
+// Empty reports whether the store and the archive hold nothing yet.
+func (ix *Index) Empty() bool { return ix.reader == nil && ix.conversations.reader == nil }
 
 // Close releases the index's files.
 func (ix *Index) Close() {
 	ix.reader.Close()
 	ix.reader = nil
+	ix.conversations.close()
 }

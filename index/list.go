@@ -86,6 +86,18 @@ type Filter struct {
 	Since, Until format.Date // both included
 }
 
+// allows reports whether the filter lets results of a type through.
+func (f Filter) allows(kind string) bool { return len(f.Types) == 0 || slices.Contains(f.Types, kind) }
+
+// workTypes returns the types of past work that can pass. It has no kind or tag, and is the project's.
+func (f Filter) workTypes() []string {
+	if len(f.Kinds)+len(f.Tags) > 0 || f.Scope == format.Global {
+		return nil
+	}
+	all := []string{string(format.Result), string(format.Prompt), string(format.ToolPattern)}
+	return slices.DeleteFunc(all, func(kind string) bool { return !f.allows(kind) })
+}
+
 // selection returns the documents of some types that pass the filter.
 func (f Filter) selection(r *engine.Reader, types []string) (engine.Selection, error) {
 	s := engine.Selection{typeField: types}
@@ -98,7 +110,7 @@ func (f Filter) selection(r *engine.Reader, types []string) (engine.Selection, e
 	if len(f.Paths) > 0 {
 		s[pathField] = f.Paths
 	}
-	if f.Scope != "" {
+	if f.Scope != "" && types[0] == findingType {
 		s[scopeField] = []string{string(f.Scope)}
 	}
 	if f.Since == "" && f.Until == "" {
@@ -118,7 +130,14 @@ func (ix *Index) List(ctx context.Context, filter Filter) ([]*Finding, error) {
 	findings := []*Finding{}
 	err := ix.read(ctx, func() error {
 		findings = findings[:0]
-		return ix.documents(filter, []string{findingType}, nil, func(d *document) { findings = append(findings, d.Finding) })
+		if ix.reader == nil {
+			return nil
+		}
+		selected, err := filter.selection(ix.reader, []string{findingType})
+		if err != nil {
+			return err
+		}
+		return each(ix.reader, selected, func(d *document) { findings = append(findings, d.Finding) })
 	})
 	if err == nil {
 		err = annotate(ctx, ix.store, findings)

@@ -6,8 +6,6 @@ import (
 	"maps"
 	"slices"
 	"time"
-
-	"github.com/git-knowledge/git-knowledge/index/internal/engine"
 )
 
 // meaning holds the documents that are near a query in meaning, each with how
@@ -37,83 +35,67 @@ func (ix *Index) meaningOf(ctx context.Context, q *parsedQuery) meaning {
 	if !ix.mayEmbed() || q.Retriever == BM25 || len(q.words) == 0 {
 		return nil
 	}
-	v, _ := openVectors(ix.store) // status reports bad settings
-	if v == nil || time.Since(v.outage().Time).Abs() < outagePause {
+	caches, _ := ix.vectorCaches() // status reports bad settings
+	if len(caches) == 0 || time.Since(caches[0].outage().Time).Abs() < outagePause {
 		return nil
 	}
+	first := caches[0]
 	limited, cancel := context.WithTimeout(ctx, searchPatience)
 	defer cancel()
-	asked, err := v.embed(limited, []string{q.Text})
-	v.note(err)
+	asked, err := first.embed(limited, []string{q.Text})
+	first.note(err)
 	if err != nil {
 		return nil
 	}
 	limited, cancel = context.WithTimeout(ctx, searchPatience)
 	defer cancel()
-	if err := v.fill(limited, ix); limited.Err() == nil {
-		v.note(err)
+	for _, v := range caches {
+		v.dropUnlike(asked[0])
+		err = cmp.Or(err, v.fill(limited))
 	}
-	return v.near(asked[0])
+	if limited.Err() == nil {
+		first.note(err)
+	}
+	return near(caches, asked[0])
 }
 
-func (v *vectors) near(asked []float32) meaning {
+func near(caches []*vectors, asked []float32) meaning {
 	// Between these, as shares of the way from unrelated to identical, nearness runs from 0 to 1.
 	const far, near = 0.25, 0.75
 	var unrelated float64
 	for _, decoy := range decoys {
-		known, ok := v.ByText[hashText(decoy)]
+		known, ok := caches[0].ByText[hashText(decoy)]
 		if !ok {
 			return nil
 		}
 		unrelated += known.cosine(asked) / float64(len(decoys))
 	}
 	m := meaning{}
-	for _, p := range v.Places {
-		if share := (v.ByText[p.Text].cosine(asked) - unrelated) / max(1-unrelated, 0.01); share > far {
-			m[p.Document] = min(1, (share-far)/(near-far))
+	for _, v := range caches {
+		for _, p := range v.Places {
+			if share := (v.ByText[p.Text].cosine(asked) - unrelated) / max(1-unrelated, 0.01); share > far {
+				m[p.Document] = max(m[p.Document], min(1, (share-far)/(near-far)))
+			}
 		}
 	}
 	return m
 }
 
 // raise returns a score with the document's nearness added. Alone, only the nearest make a hit.
-func (m meaning) raise(d *document, score float64) float64 {
+func (m meaning) raise(key documentKey, score float64) float64 {
 	weight := 0.75
-	if d.Finding == nil {
+	if key.Turn > 0 {
 		weight = 0.6
 	}
-	return score + (1-score)*weight*m[d.key()]
+	return score + (1-score)*weight*m[key]
 }
 
-// nearest visits the documents of some types that are nearest in meaning, apart from those met already.
-func (ix *Index) nearest(q *weighedQuery, types []string, met map[documentKey]bool, visit func(*document)) error {
+// nearest returns the wanted documents that are nearest in meaning.
+func (m meaning) nearest(wanted func(documentKey) bool) []documentKey {
 	const most = 20
-	var owners []string
-	for _, key := range slices.SortedFunc(maps.Keys(q.meaning), func(a, b documentKey) int {
-		return cmp.Or(cmp.Compare(q.meaning[b], q.meaning[a]), cmp.Compare(a.Owner, b.Owner))
-	}) {
-		if !met[key] && len(owners) < most && (key.Turn == 0) == (types[0] == findingType) {
-			owners = append(owners, key.Owner)
-		}
-	}
-	if len(owners) == 0 {
-		return nil
-	}
-	return ix.documents(q.Filter, types, owners, func(d *document) {
-		if key := d.key(); q.meaning[key] > 0 && !met[key] {
-			visit(d)
-		}
+	keys := slices.DeleteFunc(slices.Collect(maps.Keys(m)), func(key documentKey) bool { return !wanted(key) })
+	slices.SortFunc(keys, func(a, b documentKey) int {
+		return cmp.Or(cmp.Compare(m[b], m[a]), cmp.Compare(a.Owner, b.Owner), a.Turn-b.Turn)
 	})
-}
-
-// documents visits those of some types that pass a filter and, if any are given, belong to the owners.
-func (ix *Index) documents(filter Filter, types, owners []string, visit func(*document)) error {
-	selected, err := filter.selection(ix.reader, types)
-	if err != nil {
-		return err
-	}
-	if len(owners) > 0 {
-		selected[engine.IDField] = owners
-	}
-	return ix.each(selected, visit)
+	return keys[:min(len(keys), most)]
 }

@@ -1,15 +1,17 @@
 package index
 
 import (
+	"errors"
 	"maps"
 	"slices"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 )
 
-// Of returns an index, in memory, of the given findings and records. It has no
-// checkout or remote, so nothing in it is stale or shared.
-func Of(findings []*format.Finding, sessions []*format.Session) (*Index, error) {
+// Of returns an index, in memory, of the given findings, records and
+// conversations. It has no checkout or remote, so nothing in it is stale or shared.
+func Of(findings []*format.Finding, sessions []*format.Session, conversations ...*archive.Conversation) (*Index, error) {
 	from := memory{map[format.ID]*format.Finding{}, map[string]*format.Session{}}
 	for _, f := range findings {
 		from.findings[f.ID] = f
@@ -18,7 +20,26 @@ func Of(findings []*format.Finding, sessions []*format.Session) (*Index, error) 
 		from.sessions[s.Name] = s
 	}
 	ix := new(Index)
-	return ix, ix.inMemory(from)
+	ix.conversations.given = map[string]*archive.Conversation{}
+	for _, c := range conversations {
+		ix.conversations.given[c.Session] = c
+	}
+	return ix, errors.Join(ix.inMemory(from), ix.conversations.inMemory())
+}
+
+// copyOf returns a conversation that its reader may change, with only one turn unless that is 0.
+func copyOf(c *archive.Conversation, only int) *archive.Conversation {
+	if c == nil {
+		return nil
+	}
+	copied := &archive.Conversation{Header: c.Header}
+	for _, turn := range c.Turns {
+		if only == 0 || turn.Number == only {
+			turn.Messages = slices.Clone(turn.Messages)
+			copied.Turns = append(copied.Turns, turn)
+		}
+	}
+	return copied
 }
 
 type memory struct {

@@ -2,6 +2,7 @@ package index
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,6 +20,7 @@ type parsedQuery struct {
 	words   []words.Word     // each once
 	has     map[string]bool  // every term of the text
 	subject string           // the flag, tool or path that a pasted error is about, as a term
+	quoted  []string         // phrases that a result must hold, folded
 	meaning meaning
 }
 
@@ -58,6 +60,9 @@ func parse(query Query) *parsedQuery {
 			q.subject = named[0].Terms()[0]
 		}
 	}
+	if !query.Unasked {
+		q.quoted = quotedPhrases(text)
+	}
 	seen := map[string]bool{}
 	for _, w := range words.Of(location.ReplaceAllString(text, " ")) {
 		if key := strings.Join(w.Terms(), " "); !seen[key] {
@@ -74,6 +79,7 @@ type weighedQuery struct {
 	floor   float64 // the least weight of a word that is not vague
 	weighed []weighedWord
 	total   float64
+	sieve   *words.Sieve // for the terms of the words
 }
 
 type weighedWord struct {
@@ -95,7 +101,7 @@ func (q *parsedQuery) weigh(counts *frequencies, floor float64) *weighedQuery {
 			weighed.weight = min(weighed.weight, floor+1)
 		}
 		for _, part := range word.Parts {
-			if q.Retriever != BM25 && len(word.Parts) <= 2 {
+			if q.Retriever != BM25 && len(word.Parts) <= 2 && (floor > 0 && 1.0 > 0 || floor == 0 && 1.0 > 0) {
 				weighed.related = append(weighed.related, relatedTerms()[part]...)
 			}
 		}
@@ -103,9 +109,15 @@ func (q *parsedQuery) weigh(counts *frequencies, floor float64) *weighedQuery {
 	}
 	slices.SortStableFunc(w.weighed, func(a, b weighedWord) int { return cmp.Compare(b.weight, a.weight) })
 	w.weighed = w.weighed[:min(len(w.weighed), maxWords)]
+	var terms []string
+	if q.subject != "" {
+		terms = append(terms, q.subject)
+	}
 	for _, word := range w.weighed {
 		w.total += word.weight
+		terms = slices.Concat(terms, word.Terms(), word.related)
 	}
+	w.sieve = words.NewSieve(terms)
 	return w
 }
 
@@ -142,10 +154,16 @@ func (q *weighedQuery) candidates() (terms []engine.WeighedTerm) {
 			add(term, relatedBoost)
 		}
 	}
+	for _, w := range words.Of(strings.Join(q.quoted, " ")) {
+		if len(w.Parts) > 0 {
+			terms = append(terms, engine.WeighedTerm{Text: w.Parts[0], Required: true})
+		}
+	}
 	return terms
 }
 
-// known reports whether any document can match a word.
-func (q *weighedQuery) known(w weighedWord) bool {
-	return slices.ContainsFunc(append(w.Terms(), w.related...), func(term string) bool { return q.holders(term) > 0 })
+// Highlight returns s with mark applied to each word that the query would match.
+func Highlight(s, query string, mark func(string) string) string {
+	terms := slices.DeleteFunc(slices.Collect(maps.Keys(words.Set(query))), func(term string) bool { return vagueTerms()[term] })
+	return words.Highlight(s, terms, mark)
 }

@@ -7,6 +7,9 @@ import (
 	"slices"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/index/internal/engine"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // Retriever is a way of ranking.
@@ -14,8 +17,8 @@ type Retriever string
 
 // The retrievers.
 const (
-	// Hybrid fuses BM25 with how much of the query a result covers, related
-	// words, error signatures, support and any embeddings. It is the default.
+	// Hybrid fuses BM25 with how much of the query a result covers, error
+	// signatures, support and any embeddings. It is the default.
 	Hybrid Retriever = "hybrid"
 	BM25   Retriever = "bm25"
 )
@@ -30,111 +33,171 @@ const (
 )
 
 // The least score of each zone. Scores run from 0 to 1, whatever the query.
-// There is far more past work than findings, so more of it matches by chance.
-const hitScore, greyScore, greyWork = 0.6, 0.25, 0.35
+const hitScore, greyScore, greyWork = 0.6, 0.25, 0.15
 
 // Query is a search. Any text is valid.
 type Query struct {
 	Text      string
 	Filter    Filter
 	Retriever Retriever
-	Limit     int // 10 if not set
+	Limit     int    // 10 if not set
+	Except    string // a session to leave out, as it is the one that asks
+	// Unasked says that the text is a request or an error, and nobody wants a
+	// search. Only what is sure is then a hit, and only what nearly is, grey.
+	Unasked bool
 }
 
-// Result is a finding, or a slice of past work.
+// Result is a finding, or a passage of past work.
 type Result struct {
-	Type     string    `json:"type"`
-	ID       format.ID `json:"id"`
-	Content  string    `json:"content"`
-	Score    float64   `json:"score"`
-	Zone     Zone      `json:"zone"`
-	*Finding           // nil for a slice
-
-	// These describe a slice.
-	Session string      `json:"session,omitempty"`
-	Turn    int         `json:"turn,omitempty"`
-	Date    format.Date `json:"date,omitempty"`
-	Request string      `json:"request,omitempty"` // the turn's prompt, if the slice is not that
+	Type     string      `json:"type"`
+	ID       format.ID   `json:"id"`
+	Content  string      `json:"content"`
+	Score    float64     `json:"score"`
+	Zone     Zone        `json:"zone"`
+	*Finding             // nil for a passage
+	*Passage             // nil for a finding
+	Date     format.Date `json:"date,omitempty"`
 }
 
-// Search returns findings and then past work, each best first. It returns
-// nothing rather than results that are probably wrong.
+// Passage says where a result's words are from, and what has become of them.
+type Passage struct {
+	Session string       `json:"session"`
+	Turn    int          `json:"turn"`
+	Agent   string       `json:"agent"`
+	Role    archive.Role `json:"role,omitempty"`    // of the message that most of it is from
+	Request string       `json:"request,omitempty"` // the start of the turn's, if the passage is not that
+	Commits []string     `json:"commits,omitempty"` // that the turn led to
+	Repeats int          `json:"repeats,omitempty"` // near-identical exchanges that were left out
+	// ChangedSince lists the files that it was about, and that later commits have changed.
+	ChangedSince []string `json:"changed_since,omitempty"`
+	// OverruledBy is the later exchange that corrected or reversed it.
+	OverruledBy *TurnRef `json:"overruled_by,omitempty"`
+
+	work *work
+}
+
+// TurnRef names an exchange.
+type TurnRef struct {
+	Session string      `json:"session"`
+	Turn    int         `json:"turn"`
+	Date    format.Date `json:"date"`
+}
+
+// Search returns findings and passages in one ranking, best first.
 func (ix *Index) Search(ctx context.Context, query Query) ([]Result, error) {
-	limit := cmp.Or(query.Limit, 10)
-	var findings, work []Result
+	query.Limit = cmp.Or(query.Limit, 10)
 	q := parse(query)
 	q.meaning = ix.meaningOf(ctx, q)
+	var findings []Result
+	var found []*work
 	err := ix.read(ctx, func() (err error) {
-		counts := newFrequencies(ix.reader)
-		if findings, err = ix.retrieve(q.weigh(counts, findingFloor), []string{findingType}, limit); err != nil {
+		counts := newFrequencies(ix.reader, ix.conversations.reader)
+		if findings, err = ix.findFindings(q.weigh(counts, findingFloor)); err != nil {
 			return err
 		}
-		work, err = ix.retrieve(q.weigh(counts, 0), []string{string(format.Prompt), string(format.Result), string(format.ToolPattern)}, limit)
-		return cmp.Or(err, counts.err)
+		weighed := q.weigh(counts, 0)
+		if found, err = ix.findWork(weighed); err != nil {
+			return err
+		}
+		found = ix.lastWord(weighed, distinctPassages(found))
+		return counts.err
 	})
 	if err != nil {
 		return nil, err
 	}
-	findings = best(findings, 2*limit)
+	findings = withoutPadding(findings, 2*query.Limit)
 	if err := ix.demoteStale(ctx, findings); err != nil {
 		return nil, err
 	}
-	work = best(slices.DeleteFunc(work, func(r Result) bool { return r.Score < greyWork }), limit)
-	if q.wants != "" && len(work) > 0 {
-		findings = slices.DeleteFunc(findings, func(r Result) bool { return r.Score < hitScore })
-	}
-	findings = best(findings, limit-min(len(work), limit/2))
-	results := append([]Result{}, slices.Concat(findings, work)...)
+	results := withoutPadding(append(findings, passagesOf(found)...), query.Limit)
 	for i := range results {
-		r := &results[i]
-		if r.Score, r.Zone = math.Round(r.Score*1000)/1000, Grey; r.Score >= hitScore {
-			r.Zone = Hit
-		}
+		results[i].settle()
 	}
-	return results[:min(len(results), limit)], nil
+	if query.Unasked {
+		results = q.onlySure(results)
+	}
+	ix.dateWork(ctx, results)
+	return results, nil
 }
 
-// retrieve scores the documents of some types that BM25 ranks highest, or that are nearest in meaning.
-func (ix *Index) retrieve(q *weighedQuery, types []string, limit int) (results []Result, err error) {
-	if len(q.Filter.Types) > 0 {
-		types = slices.DeleteFunc(types, func(t string) bool { return !slices.Contains(q.Filter.Types, t) })
+// settle rounds a result's score, and gives it its zone.
+func (r *Result) settle() {
+	r.Score = math.Round(r.Score*1000) / 1000
+	r.Zone = Grey
+	if r.Score >= hitScore {
+		r.Zone = Hit
 	}
-	if len(types) == 0 {
+}
+
+// findFindings scores the findings that BM25 ranks highest, or that are nearest in meaning.
+func (ix *Index) findFindings(q *weighedQuery) (results []Result, err error) {
+	if ix.reader == nil || !q.Filter.allows(findingType) {
 		return nil, nil
+	}
+	selected, err := q.Filter.selection(ix.reader, []string{findingType})
+	if err != nil {
+		return nil, err
 	}
 	met := map[documentKey]bool{}
 	add := func(d *document, bm25 float64) {
 		met[d.key()] = true
-		r := Result{Score: q.score(d, bm25)}
-		if f := d.Finding; f != nil {
-			r.Type, r.ID, r.Content, r.Date, r.Finding = findingType, f.ID, f.Content, f.Date, f
-		} else {
-			slice := q.choose(d.Slices, types)
-			r.Type, r.ID, r.Content, r.Session, r.Turn, r.Date = string(slice.Type), slice.ID, slice.Content, d.Session, slice.Turn, d.Date
-			if first := d.Slices[0]; first.Type == format.Prompt && first != slice {
-				r.Request = first.Content
-			}
-			if q.wants != "" && slice.Type != q.wants {
-				r.Score *= otherTypeFactor
-			}
+		f := d.Finding
+		score := q.scoreFinding(f, bm25)
+		// A question about past work is answered by a finding only if that is sure.
+		wanted := q.wants == "" || score >= hitScore
+		if wanted && q.quotedIn(f.text()) {
+			results = append(results, Result{Type: findingType, ID: f.ID, Content: f.Content, Score: score, Date: f.Date, Finding: f})
 		}
-		results = append(results, r)
 	}
-	selected, err := q.Filter.selection(ix.reader, types)
-	if err == nil && slices.ContainsFunc(q.weighed, q.known) {
-		const candidates = 40
-		err = ix.best(selected, q.candidates(), max(candidates, 2*limit), add)
+	const candidates = 40
+	for match, err := range ix.reader.Ranked(selected, q.candidates()) {
+		if err != nil {
+			return nil, err
+		}
+		d, err := decode(match.Stored)
+		if err != nil {
+			return nil, err
+		}
+		add(d, match.Score)
+		if len(met) == max(candidates, 2*q.Limit) {
+			break
+		}
 	}
-	if err == nil {
-		err = ix.nearest(q, types, met, func(d *document) { add(d, 0) })
+	near := q.meaning.nearest(func(key documentKey) bool { return key.Turn == 0 && !met[key] })
+	if len(near) == 0 {
+		return results, nil
 	}
+	for _, key := range near {
+		selected[engine.IDField] = append(selected[engine.IDField], key.Owner)
+	}
+	err = each(ix.reader, selected, func(d *document) { add(d, 0) })
 	return results, err
+}
+
+func passagesOf(found []*work) (results []Result) {
+	const longestRequest = 400
+	for _, w := range found {
+		p := &Passage{Session: w.Header.Session, Turn: w.Turn.Number, Agent: w.Header.Agent(), Repeats: w.repeats, work: w}
+		turn := &w.Turn
+		if w.kind != format.ToolPattern {
+			p.Role = turn.Messages[w.passage.Message].Role
+		}
+		if w.kind != format.Prompt || w.passage.Message > 0 {
+			p.Request = text.Clip(text.OneLine(turn.Request()), longestRequest)
+		}
+		if later := w.overruledBy; later != nil {
+			p.OverruledBy = &TurnRef{later.Header.Session, later.Turn.Number, format.DateOf(later.when())}
+		}
+		id := format.SliceID(w.kind, format.Project, w.passage.Text)
+		results = append(results, Result{Type: string(w.kind), ID: id, Content: w.passage.Text, Score: w.score, Passage: p, Date: format.DateOf(w.Header.Started)})
+	}
+	return results
 }
 
 const (
 	staleFactor     = 0.7
 	otherTypeFactor = 0.7
-	// Results this far below the best of their sort would only pad.
+	// Results this far below the best would only pad.
 	paddingFactor = 0.55
 )
 
@@ -152,14 +215,20 @@ func (ix *Index) demoteStale(ctx context.Context, results []Result) error {
 	return err
 }
 
-// best sorts results and keeps at most limit of them, without misses or repeats.
-func best(results []Result, limit int) (kept []Result) {
-	slices.SortFunc(results, func(a, b Result) int {
-		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.Date, a.Date), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Session, b.Session))
+// withoutPadding sorts results and keeps at most limit of them, without those
+// that miss or lie far below the best. What was set back keeps its place.
+func withoutPadding(results []Result, limit int) []Result {
+	slices.SortStableFunc(results, func(a, b Result) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.Date, a.Date), cmp.Compare(a.ID, b.ID))
 	})
+	kept := []Result{}
 	for _, r := range results {
-		padding := r.Score < results[0].Score*paddingFactor && (r.Finding == nil || !r.Stale)
-		if len(kept) < limit && r.Score >= greyScore && !padding && !slices.ContainsFunc(kept, func(k Result) bool { return k.ID == r.ID }) {
+		least, setBack := greyScore, r.Finding != nil && r.Stale
+		if r.Passage != nil {
+			least, setBack = greyWork, r.OverruledBy != nil
+		}
+		padding := r.Score < results[0].Score*paddingFactor && !setBack
+		if len(kept) < limit && r.Score >= least && !padding {
 			kept = append(kept, r)
 		}
 	}

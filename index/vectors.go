@@ -1,17 +1,17 @@
 package index
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
-	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/internal/model"
@@ -19,16 +19,18 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
-// vectors is the cache of embeddings. It lies beside the index and outlives a
+// vectors is a cache of embeddings. One lies beside each index and outlives a
 // rebuild, as it is slow or costly to fill.
 type vectors struct {
 	Server model.Embedder // without any password in its URL
 	Tip    string         // whose documents are all here; "" if some are missing
-	Places []place
+	Places []embedded
 	ByText map[textHash]vector
 
 	embedder *model.Embedder
 	dir      local.Dir
+	tip      string // what Tip is once nothing is missing
+	gists    func(context.Context) ([]gist, error)
 }
 
 type textHash [12]byte
@@ -38,37 +40,10 @@ func hashText(s string) textHash {
 	return textHash(sum[:len(textHash{})])
 }
 
-// A place is a document, and the text that stands for it.
-type place struct {
+// embedded is a document, and a text that stands for it.
+type embedded struct {
 	Document documentKey
 	Text     textHash
-}
-
-// A documentKey is a finding's id, or a session's name with a turn.
-type documentKey struct {
-	Owner string
-	Turn  int
-}
-
-func (d *document) key() documentKey {
-	if d.Finding != nil {
-		return documentKey{Owner: string(d.Finding.ID)}
-	}
-	return documentKey{d.Session, d.Slices[0].Turn}
-}
-
-// gist returns what is embedded of a document: a finding, or a turn's request and answer.
-func (d *document) gist() string {
-	if f := d.Finding; f != nil {
-		return text.OneLine(f.Content + " " + f.Trigger)
-	}
-	gist := ""
-	for _, slice := range d.Slices {
-		if slice.Type != format.ToolPattern {
-			gist += " " + slice.Content
-		}
-	}
-	return text.OneLine(gist)
 }
 
 // A vector of length 1 is kept in a byte for each dimension.
@@ -96,19 +71,42 @@ func (v vector) cosine(other []float32) float64 {
 
 const vectorsFile, vectorsVersion = "vectors", 1
 
-// openVectors returns nil if no server is set.
-func openVectors(store *gitstore.Store) (*vectors, error) {
-	embedder, err := model.ConfigureEmbedder(store.Repo().Config)
+// vectorCaches returns the ref's cache and then any of the archive, or none if no server is set.
+func (ix *Index) vectorCaches() ([]*vectors, error) {
+	embedder, err := model.ConfigureEmbedder(ix.store.Repo().Config)
 	if embedder == nil {
 		return nil, err
 	}
-	dir, server := local.Of(store.Repo()), model.Embedder{URL: redact.String(embedder.URL), Name: embedder.Name}
-	v, _ := local.Load[vectors](dir, vectorsFile, vectorsVersion)
-	if v.Server != server || v.ByText == nil {
-		v = vectors{Server: server, ByText: map[textHash]vector{}}
+	server := model.Embedder{URL: redact.String(embedder.URL), Name: embedder.Name}
+	tip := fmt.Sprint(ix.mark.Tip, ix.conversations.mark.Mark) // each bears on the gists of both
+	load := func(dir local.Dir, gists func(context.Context) ([]gist, error)) *vectors {
+		v, _ := local.Load[vectors](dir, vectorsFile, vectorsVersion)
+		if v.Server != server || v.ByText == nil {
+			v = vectors{Server: server, ByText: map[textHash]vector{}}
+		}
+		v.embedder, v.dir, v.tip, v.gists = embedder, dir, tip, gists
+		return &v
 	}
-	v.embedder, v.dir = embedder, dir
-	return &v, nil
+	caches := []*vectors{load(local.Of(ix.store.Repo()), ix.refGists)}
+	if kept := ix.conversations.archive; kept.Exists() {
+		caches = append(caches, load(kept.Cache(), ix.archiveGists))
+	}
+	return caches, nil
+}
+
+// dropRemovedVectors takes the sessions that have left the archive out of its cache.
+func dropRemovedVectors(kept archive.Archive) {
+	v, ok := local.Load[vectors](kept.Cache(), vectorsFile, vectorsVersion)
+	if !ok {
+		return
+	}
+	v.Places = slices.DeleteFunc(v.Places, func(p embedded) bool { return !kept.Has(p.Document.Owner) })
+	wanted := map[textHash]bool{}
+	for _, p := range v.Places {
+		wanted[p.Text] = true
+	}
+	maps.DeleteFunc(v.ByText, func(hash textHash, _ vector) bool { return !wanted[hash] })
+	_ = kept.Cache().Save(vectorsFile, vectorsVersion, v) // the index was just written there
 }
 
 // outage is the latest failure of the server, if nothing has succeeded since.
@@ -148,46 +146,38 @@ func (v *vectors) embed(ctx context.Context, texts []string) ([][]float32, error
 		if errors.Is(err, model.ErrOverflow) && limit > shortest {
 			continue
 		}
-		for _, known := range v.ByText {
-			if err == nil && len(known.Steps) != len(found[0]) { // another model goes by the same name
-				v.Tip, v.ByText = "", map[textHash]vector{}
-			}
-			break
+		if err == nil {
+			v.dropUnlike(found[0])
 		}
 		return found, err
 	}
 }
 
-// mostTurns is how much past work has vectors, latest first.
-const mostTurns = 2000
+// dropUnlike empties the cache if a fresh vector shows that another model goes by the same name.
+func (v *vectors) dropUnlike(fresh []float32) {
+	for _, known := range v.ByText {
+		if len(known.Steps) != len(fresh) {
+			v.Tip, v.ByText = "", map[textHash]vector{}
+		}
+		return
+	}
+}
 
-// fill embeds the documents that have no vector, findings first, and saves what it got.
-func (v *vectors) fill(ctx context.Context, ix *Index) error {
-	if v.Tip == ix.mark.Tip {
+// fill embeds the gists that have no vector, in their order, and saves what it got.
+func (v *vectors) fill(ctx context.Context) error {
+	if v.Tip == v.tip {
 		return nil
 	}
-	var findings, turns []*document
-	err := ix.read(ctx, func() error {
-		findings, turns = nil, nil
-		return ix.documents(Filter{}, []string{findingType, string(format.Prompt), string(format.Result)}, nil, func(d *document) {
-			if d.Finding != nil {
-				findings = append(findings, d)
-			} else {
-				turns = append(turns, d)
-			}
-		})
-	})
+	gists, err := v.gists(ctx)
 	if err != nil {
 		return err
 	}
-	slices.SortStableFunc(turns, func(a, b *document) int {
-		return cmp.Or(cmp.Compare(b.Date, a.Date), cmp.Compare(a.Session, b.Session))
-	})
-	texts := slices.Clone(decoys)
+	var texts []string
 	v.Tip, v.Places = "", nil
-	for _, d := range append(findings, turns[:min(len(turns), mostTurns)]...) {
-		if gist := d.gist(); gist != "" {
-			texts, v.Places = append(texts, gist), append(v.Places, place{d.key(), hashText(gist)})
+	for _, g := range gists {
+		texts = append(texts, g.text)
+		if g.of != (documentKey{}) {
+			v.Places = append(v.Places, embedded{g.of, hashText(g.text)})
 		}
 	}
 	wanted := map[textHash]bool{}
@@ -201,7 +191,7 @@ func (v *vectors) fill(ctx context.Context, ix *Index) error {
 	maps.DeleteFunc(v.ByText, func(hash textHash, _ vector) bool { return !wanted[hash] })
 	err = v.fetch(ctx, missing)
 	if len(v.ByText) == len(wanted) {
-		v.Tip = ix.mark.Tip
+		v.Tip = v.tip
 	}
 	_ = v.dir.Save(vectorsFile, vectorsVersion, v) // where .git is read-only, they serve this search alone
 	return err
@@ -231,17 +221,21 @@ func (ix *Index) Embed(ctx context.Context) error {
 	if !ix.mayEmbed() {
 		return nil
 	}
-	v, err := openVectors(ix.store)
-	if v == nil || v.Tip == ix.mark.Tip {
+	caches, err := ix.vectorCaches()
+	if !slices.ContainsFunc(caches, func(v *vectors) bool { return v.Tip != v.tip }) {
 		return err
 	}
-	unlock, err := v.dir.TryLock(vectorsFile)
+	unlock, err := caches[0].dir.TryLock(vectorsFile)
 	if err != nil {
 		return nil // another process is at it, or nothing could be kept
 	}
 	defer unlock()
-	err = v.fill(ctx, ix)
-	v.note(err)
+	for _, v := range caches {
+		if err = v.fill(ctx); err != nil {
+			break
+		}
+	}
+	caches[0].note(err)
 	return err
 }
 
@@ -255,19 +249,21 @@ type VectorStatus struct {
 
 // Vectors returns nil if no server is set. It calls nothing.
 func Vectors(store *gitstore.Store) *VectorStatus {
-	v, err := openVectors(store)
+	caches, err := newIndex(store).vectorCaches()
 	switch {
 	case err != nil:
 		return &VectorStatus{Error: err.Error(), Hint: hint.Of(err)}
-	case v == nil:
+	case caches == nil:
 		return nil
 	}
-	o := v.outage()
-	status := &VectorStatus{Name: v.Server.Name, Error: o.Error, Hint: o.Hint}
-	for _, p := range v.Places {
-		if _, ok := v.ByText[p.Text]; ok {
-			status.Cached++
+	cached := map[documentKey]bool{}
+	for _, v := range caches {
+		for _, p := range v.Places {
+			if _, ok := v.ByText[p.Text]; ok {
+				cached[p.Document] = true
+			}
 		}
 	}
-	return status
+	o := caches[0].outage()
+	return &VectorStatus{Name: caches[0].Server.Name, Cached: len(cached), Error: o.Error, Hint: o.Hint}
 }

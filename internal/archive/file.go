@@ -40,7 +40,7 @@ func encode(c *Conversation) ([]byte, error) {
 // a file that is damaged, and comes with whatever turns could still be read.
 func (a Archive) Read(session string) (*Conversation, error) { return a.read(session, 0) }
 
-// ReadTurn is like [Archive.Read], but decodes only the turn with this number, if there is one.
+// ReadTurn is like [Archive.Read], but decodes only the turn with this number, or all for 0.
 func (a Archive) ReadTurn(session string, number int) (*Conversation, error) {
 	return a.read(session, number)
 }

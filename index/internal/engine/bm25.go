@@ -60,8 +60,9 @@ func (p *part) scan(t term, except *roaring.Bitmap, visit func(doc uint64, frequ
 
 // WeighedTerm is a term of the text, with what stands for its IDF.
 type WeighedTerm struct {
-	Text   string
-	Weight float64
+	Text     string
+	Weight   float64
+	Required bool // a document without it is not found
 }
 
 // Match is a document that was found.
@@ -126,6 +127,14 @@ func (r *ranking) Pop() any {
 // scores returns the BM25 of the selected documents, by number.
 func (p *part) scores(s Selection, terms []WeighedTerm, averageLength float64) ([]float64, error) {
 	docs, err := p.selected(s)
+	for _, t := range terms {
+		if t.Required && err == nil {
+			var holding *roaring.Bitmap
+			if holding, err = p.selected(Selection{textField: {t.Text}}); err == nil {
+				docs.And(holding)
+			}
+		}
+	}
 	if err != nil || docs.IsEmpty() {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ func TestRarityCountsInBM25(t *testing.T) {
 	}
 	defer r.Close()
 	var found []Match
-	for m, err := range r.Ranked(Selection{IDField: {"x"}}, []WeighedTerm{{"plum", IDF(20, 19)}, {"pear", IDF(20, 19)}, {"zebra", IDF(20, 1)}}) {
+	for m, err := range r.Ranked(Selection{IDField: {"x"}}, []WeighedTerm{{Text: "plum", Weight: IDF(20, 19)}, {Text: "pear", Weight: IDF(20, 19)}, {Text: "zebra", Weight: IDF(20, 1)}}) {
 		if err != nil {
 			t.Fatal(err)
 		}

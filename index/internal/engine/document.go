@@ -19,9 +19,11 @@ const textField, storedField = "text", "stored"
 func (w *Writer) Add(d Document) error {
 	doc := fields{
 		newField(IDField, d.ID),
-		newField(textField, d.Text...),
 		{name: storedField, stored: d.Stored},
-		{name: textLength.field, terms: []occurrence{{textLength.Term(), len(d.Text)}}, length: 1},
+	}
+	if len(d.Text) > 0 {
+		length := &field{name: textLength.field, terms: []occurrence{{textLength.Term(), len(d.Text)}}, length: 1}
+		doc = append(doc, newField(textField, d.Text...), length)
 	}
 	for field, values := range d.Keywords {
 		doc = append(doc, newField(field, values...))

@@ -41,39 +41,42 @@ func (f Folder[Mark]) Open() (*Reader, Mark) {
 	return r, m.Mark
 }
 
-// Update changes the index, which was at since, and leaves it at mark. If it
-// fails, the index is as it was, and [Folder.Rebuild] is the remedy.
-func (f Folder[Mark]) Update(mark Mark, change func(w *Writer, since Mark) error) (*Reader, error) {
+// Update changes the index, which was at since, and leaves it at the mark that
+// change returns. If it fails, the index is as it was, and [Folder.Rebuild] is the remedy.
+func (f Folder[Mark]) Update(change func(w *Writer, since Mark) (Mark, error)) (*Reader, Mark, error) {
 	m, ok := f.load(true)
 	if !ok {
-		return nil, errors.New("there is no sound index to update")
+		return nil, m.Mark, errors.New("there is no sound index to update")
 	}
 	m.Files.prune(f.Dir, nil)
-	return f.write(m.Files, mark, mostSegments, func(w *Writer) error { return change(w, m.Mark) })
+	return f.write(m.Files, mostSegments, func(w *Writer) (Mark, error) { return change(w, m.Mark) })
 }
 
 // Rebuild replaces the index with what fill writes.
-func (f Folder[Mark]) Rebuild(mark Mark, fill func(*Writer) error) (*Reader, error) {
+func (f Folder[Mark]) Rebuild(fill func(*Writer) (Mark, error)) (r *Reader, mark Mark, err error) {
 	fresh := files{Folder: rand.Text(), Checked: time.Now()}
 	if err := fresh.make(f.Dir); err != nil {
-		return nil, err
+		return nil, mark, err
 	}
-	r, err := f.write(fresh, mark, 1, fill)
+	r, mark, err = f.write(fresh, 1, fill)
 	if err != nil {
 		_ = os.RemoveAll(fresh.path(f.Dir)) // the disk may be full
 	}
-	return r, err
+	return r, mark, err
 }
 
 // write changes the index in set, leaves at most so many segments, and opens it.
-func (f Folder[Mark]) write(set files, mark Mark, segments int, change func(*Writer) error) (r *Reader, err error) {
-	before := set.Seals
+func (f Folder[Mark]) write(set files, segments int, change func(*Writer) (Mark, error)) (r *Reader, mark Mark, err error) {
+	spared := set.Seals
 	err = Guard(func() error {
 		w, err := openWriter(blugeindex.DefaultConfig(set.path(f.Dir)))
 		if err != nil {
 			return err
 		}
-		err = w.apply(change)
+		err = w.apply(func(w *Writer) (err error) {
+			mark, err = change(w)
+			return err
+		})
 		if err == nil {
 			err = w.compact(segments)
 		}
@@ -88,10 +91,10 @@ func (f Folder[Mark]) write(set files, mark Mark, segments int, change func(*Wri
 	}
 	if err != nil {
 		r.Close()
-		return nil, fmt.Errorf("write the index: %w", err)
+		return nil, mark, fmt.Errorf("write the index: %w", err)
 	}
-	set.prune(f.Dir, before)
-	return r, nil
+	set.prune(f.Dir, spared)
+	return r, mark, nil
 }
 
 // InMemory returns an index of what fill writes.

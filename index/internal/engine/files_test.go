@@ -18,18 +18,18 @@ import (
 // put writes documents as one short-lived process would, each in place of any with its id.
 func put(t *testing.T, folder Folder[int], stored string, ids ...int) files {
 	t.Helper()
-	fill := func(w *Writer) error {
+	fill := func(w *Writer) (int, error) {
 		for _, id := range ids {
 			w.Delete(fmt.Sprint(id))
 			if err := w.Add(Document{ID: fmt.Sprint(id), Text: []string{"plum", "plum", "pear"}, Stored: []byte(stored)}); err != nil {
-				return err
+				return 0, err
 			}
 		}
-		return nil
+		return ids[0], nil
 	}
-	r, err := folder.Update(ids[0], func(w *Writer, _ int) error { return fill(w) })
+	r, _, err := folder.Update(func(w *Writer, _ int) (int, error) { return fill(w) })
 	if err != nil {
-		r, err = folder.Rebuild(ids[0], fill)
+		r, _, err = folder.Rebuild(fill)
 	}
 	if err != nil {
 		t.Fatal(err)

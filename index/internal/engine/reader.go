@@ -64,9 +64,17 @@ func (p *part) postings(t term, except *roaring.Bitmap) (segment.PostingsList, e
 }
 
 // Holders counts the documents whose text holds a term.
-func (r *Reader) Holders(text string) (count uint64, err error) {
+func (r *Reader) Holders(text string) (uint64, error) { return r.holders(term{textField, text}) }
+
+// Holds reports whether any document has a keyword.
+func (r *Reader) Holds(field, keyword string) (bool, error) {
+	count, err := r.holders(term{field, keyword})
+	return count > 0, err
+}
+
+func (r *Reader) holders(t term) (count uint64, err error) {
 	for _, p := range r.parts {
-		list, err := p.postings(term{textField, text}, p.deleted)
+		list, err := p.postings(t, p.deleted)
 		if err != nil {
 			return 0, err
 		}

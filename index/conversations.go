@@ -1,0 +1,192 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/git-knowledge/git-knowledge/index/internal/engine"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
+	"github.com/git-knowledge/git-knowledge/internal/words"
+)
+
+// conversations is the index of the archive. It holds terms and places, and no
+// text: that is read from the archive when it is wanted.
+type conversations struct {
+	archive archive.Archive
+	given   map[string]*archive.Conversation // in place of an archive
+	reader  *engine.Reader                   // nil if there is neither
+	mark    archiveMark
+	damage  map[string]error // by session, as met
+}
+
+// archiveMark says what the index of the archive holds.
+type archiveMark struct {
+	archive.Mark
+	Damaged []string // sessions whose files could not be read whole
+}
+
+func (c *conversations) folder() engine.Folder[archiveMark] {
+	return engine.Folder[archiveMark]{Dir: c.archive.Cache(), Version: manifestVersion}
+}
+
+// peek opens the index as it was last written, and reports whether it is current.
+func (c *conversations) peek() (current bool) {
+	c.close()
+	if !c.archive.Exists() {
+		return true
+	}
+	c.reader, c.mark = c.folder().Open()
+	return c.reader != nil && c.mark.Mark == c.archive.Mark()
+}
+
+// open brings the index up to date. Where it cannot be written it is built in
+// memory, unless it was to be rebuilt.
+func (c *conversations) open(ctx context.Context, rebuild bool) error {
+	if !c.archive.Exists() || !rebuild && c.peek() {
+		return nil
+	}
+	err := c.refresh(ctx, rebuild)
+	if err == nil || rebuild || ctx.Err() != nil {
+		return err
+	}
+	return c.inMemory()
+}
+
+func (c *conversations) inMemory() (err error) {
+	c.close()
+	c.reader, err = engine.InMemory(func(w *engine.Writer) (err error) {
+		c.mark, err = c.fill(w)
+		return err
+	})
+	return err
+}
+
+func (c *conversations) refresh(ctx context.Context, rebuild bool) error {
+	if err := c.archive.Make(); err != nil {
+		return err
+	}
+	unlock, err := c.archive.Cache().Lock(ctx, "index")
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if !rebuild && c.peek() {
+		return nil // another process did it while we waited
+	}
+	c.close()
+	if !rebuild {
+		c.reader, c.mark, err = c.folder().Update(c.update)
+	}
+	if rebuild || err != nil {
+		c.reader, c.mark, err = c.folder().Rebuild(c.fill)
+		dropRemovedVectors(c.archive)
+	}
+	return err
+}
+
+func (c *conversations) close() {
+	c.reader.Close()
+	c.reader = nil
+}
+
+func (c *conversations) fill(w *engine.Writer) (archiveMark, error) {
+	if c.given != nil {
+		return c.put(w, archive.Mark{}, slices.Sorted(maps.Keys(c.given)))
+	}
+	now := c.archive.Mark()
+	names, err := c.archive.Sessions()
+	if err != nil {
+		return archiveMark{}, err
+	}
+	return c.put(w, now, names)
+}
+
+// update indexes the sessions that changed, and tries the damaged ones again.
+func (c *conversations) update(w *engine.Writer, since archiveMark) (archiveMark, error) {
+	now := c.archive.Mark()
+	names, err := c.archive.Changed(since.Mark, now)
+	if err != nil {
+		return since, err
+	}
+	names = slices.Compact(slices.Sorted(slices.Values(append(names, since.Damaged...))))
+	for _, name := range names {
+		if !c.archive.Has(name) {
+			return since, errors.New("a deleted document's terms would linger in the files")
+		}
+		w.Delete(name)
+	}
+	return c.put(w, now, names)
+}
+
+func (c *conversations) put(w *engine.Writer, now archive.Mark, names []string) (archiveMark, error) {
+	mark := archiveMark{Mark: now}
+	var analyzer words.Analyzer
+	for _, name := range names {
+		conversation := c.read(name, 0)
+		if c.damage[name] != nil {
+			mark.Damaged = append(mark.Damaged, name)
+		}
+		if conversation == nil {
+			continue
+		}
+		if err := putConversation(w.Add, conversation, &analyzer); err != nil {
+			return mark, err
+		}
+	}
+	return mark, nil
+}
+
+// read returns a conversation, with only one turn unless that is 0, and notes any damage.
+func (c *conversations) read(session string, turn int) *archive.Conversation {
+	if c.given != nil {
+		return copyOf(c.given[session], turn)
+	}
+	conversation, err := c.archive.ReadTurn(session, turn)
+	if err != nil {
+		if c.damage == nil {
+			c.damage = map[string]error{}
+		}
+		c.damage[session] = err
+	}
+	return conversation
+}
+
+// holds reports whether a turn is in the index.
+func (c *conversations) holds(key documentKey) (bool, error) {
+	if c.reader == nil || c.damage[key.Owner] != nil {
+		return false, nil
+	}
+	return c.reader.Holds(turnField, key.term())
+}
+
+// selection returns the turns of some types that pass a filter. A turn has the paths of its whole session.
+func (c *conversations) selection(filter Filter, types []string) (engine.Selection, error) {
+	paths := filter.Paths
+	filter.Paths = nil
+	selected, err := filter.selection(c.reader, types)
+	if err == nil && len(paths) > 0 {
+		selected[engine.IDField], err = c.editing(paths)
+	}
+	return selected, err
+}
+
+func (c *conversations) editing(paths []string) (sessions []string, err error) {
+	err = each(c.reader, engine.Selection{pathField: paths}, func(d *document) { sessions = append(sessions, d.Place.Session) })
+	return sessions, err
+}
+
+func (c *conversations) latest(branch string, limit int) (sessions []string, err error) {
+	if c.reader == nil {
+		return nil, nil
+	}
+	var readErr error
+	prefix := exactly(branchShelf + branch)
+	err = c.reader.Terms(shelfField, prefix, prefix+"\xff", func(term string) bool {
+		readErr = each(c.reader, engine.Selection{shelfField: {term}}, func(d *document) { sessions = append(sessions, d.Place.Session) })
+		return readErr == nil && len(sessions) < limit
+	})
+	return sessions, cmp.Or(err, readErr)
+}

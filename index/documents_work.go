@@ -1,0 +1,120 @@
+package index
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/index/internal/engine"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/words"
+)
+
+// A place says which turn a document is of. That of a session as a whole has none.
+type place struct {
+	Session  string
+	Turn     int      `json:",omitempty"`
+	Likeness likeness `json:",omitempty"`
+}
+
+func (p *place) key() documentKey { return documentKey{p.Session, p.Turn} }
+
+// branchShelf, followed by a branch or by nothing, lists archived sessions, latest first.
+const branchShelf = "branch:"
+
+// putConversation makes the documents of an archived session: one for its files
+// and its branch, and those of its turns.
+func putConversation(add func(engine.Document) error, c *archive.Conversation, analyzer *words.Analyzer) error {
+	var edited []string
+	for i := range c.Turns {
+		edited = append(edited, c.Turns[i].Edited()...)
+		if err := putTurn(add, &exchange{c.Header, c.Turns[i]}, false, analyzer); err != nil {
+			return err
+		}
+	}
+	stored, err := json.Marshal(document{Place: &place{Session: c.Session}})
+	if err != nil {
+		return err
+	}
+	key := latestFirst(c.Ended.UTC().Format("20060102150405")) + "\x00" + c.Session
+	shelves := []string{exactly(branchShelf) + key, exactly(branchShelf+c.Branch) + key}
+	return add(engine.Document{ID: c.Session, Keywords: map[string][]string{pathField: withFolders(edited), shelfField: shelves}, Stored: stored})
+}
+
+// putTurn makes the documents of a turn. A long one is cut into parts, so that
+// BM25 does not lose one sentence in it; each has the start of the request.
+// A turn that is recorded on the ref has its text and paths in its document.
+func putTurn(add func(engine.Document) error, e *exchange, recorded bool, analyzer *words.Analyzer) error {
+	partSize, requestSize := 400, 300 // in terms, and in characters
+	turn := &e.Turn
+	var terms []string
+	requestEnd := 0
+	for n, m := range turn.Messages {
+		terms = appendTerms(terms, analyzer, m.Text)
+		if n == 0 && turn.Request() != "" {
+			requestEnd = len(terms)
+		}
+	}
+	d := document{Place: &place{e.Header.Session, turn.Number, likenessOf(terms[:requestEnd], terms[requestEnd:])}}
+	keywords := turnKeywords(e)
+	if recorded {
+		const mostFiles = 20 // enough to tell whether they have changed
+		keywords[pathField] = withFolders(turn.Edited())
+		d.Exchange = new(*e)
+		d.Exchange.Turn.Edits = turn.Edits[:min(len(turn.Edits), mostFiles)]
+	}
+	stored, err := json.Marshal(d)
+	if err != nil {
+		return err
+	}
+	terms = appendTerms(terms, analyzer, turn.Steps)
+	parts := max(1, (len(terms)+partSize/2)/partSize)
+	if recorded {
+		parts = 1
+	}
+	for n := range parts {
+		part := slices.Clip(terms[n*len(terms)/parts : (n+1)*len(terms)/parts])
+		if n > 0 {
+			part = appendTerms(part, analyzer, text.Clip(turn.Request(), requestSize))
+		}
+		if err := add(engine.Document{ID: e.Header.Session, Text: part, Keywords: keywords, Stored: stored}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func appendTerms(terms []string, analyzer *words.Analyzer, text string) []string {
+	for w := range analyzer.Words(text) {
+		terms = append(append(terms, w.Whole...), w.Parts...)
+	}
+	return terms
+}
+
+// turnKeywords returns what a [Filter] finds a turn by.
+func turnKeywords(e *exchange) map[string][]string {
+	var types []string
+	for n := range e.Turn.Messages {
+		types = append(types, string(typeOf(&e.Turn, n)))
+	}
+	if e.Turn.Steps != "" {
+		types = append(types, string(format.ToolPattern))
+	}
+	slices.Sort(types)
+	return map[string][]string{
+		typeField: slices.Compact(types),
+		dateField: {string(format.DateOf(e.Header.Started))},
+		turnField: {documentKey{e.Header.Session, e.Turn.Number}.term()},
+	}
+}
+
+// typeOf returns the type of a turn's message: the request and all else that the person said, or what the agent did.
+func typeOf(turn *archive.Turn, message int) format.SliceType {
+	role := turn.Messages[message].Role
+	asks := message == 0 && turn.Request() != ""
+	if asks || role == archive.Prompt || role == archive.Choice {
+		return format.Prompt
+	}
+	return format.Result
+}

@@ -1,0 +1,197 @@
+package index
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/index/internal/engine"
+	"github.com/git-knowledge/git-knowledge/index/internal/passage"
+)
+
+// work is an exchange that a query found.
+type work struct {
+	*exchange
+	likeness likeness
+	bm25     float64
+	repeats  int // near-identical exchanges that it stands for
+
+	reading *passage.Reading
+	passage passage.Passage
+	kind    format.SliceType
+	score   float64
+
+	overruledBy *work
+	overruled   *work
+}
+
+func (w *work) key() documentKey { return documentKey{w.Header.Session, w.Turn.Number} }
+
+// findWork returns the exchanges that BM25 ranks highest or that are nearest in meaning, best first.
+func (ix *Index) findWork(q *weighedQuery) ([]*work, error) {
+	types := q.Filter.workTypes()
+	if len(types) == 0 {
+		return nil, nil
+	}
+	g := gatherer{ix: ix, q: q, met: map[documentKey]bool{}}
+	if archived := ix.conversations.reader; archived != nil {
+		selected, err := ix.conversations.selection(q.Filter, types)
+		if err := cmp.Or(err, g.gather(archived, selected, deepestArchived)); err != nil {
+			return nil, err
+		}
+	}
+	if ix.reader != nil {
+		selected, err := q.Filter.selection(ix.reader, types)
+		if err := cmp.Or(err, g.gather(ix.reader, selected, deepestRecorded)); err != nil {
+			return nil, err
+		}
+	}
+	for _, w := range g.found {
+		w.reading = passage.Read(w.Turn.Messages, q)
+		q.choosePassage(w, types)
+		w.score = q.scoreWork(w)
+	}
+	found := slices.DeleteFunc(g.found, func(w *work) bool { return w.passage.Text == "" })
+	slices.SortStableFunc(found, byScore)
+	return found, nil
+}
+
+func byScore(a, b *work) int {
+	return cmp.Or(cmp.Compare(b.score, a.score), b.Turn.Started.Compare(a.Turn.Started), cmp.Compare(a.Header.Session, b.Header.Session), b.Turn.Number-a.Turn.Number)
+}
+
+// How many documents are looked at, at most. Repeats and twins are passed over
+// without being read, and most of the slices on the ref may be twins.
+const deepestArchived, deepestRecorded = 2000, 300
+
+// A gatherer collects exchanges in the order of their rank, one of each sort.
+type gatherer struct {
+	ix    *Index
+	q     *weighedQuery
+	met   map[documentKey]bool
+	found []*work
+}
+
+func (g *gatherer) gather(reader *engine.Reader, selected engine.Selection, depth int) error {
+	enough := len(g.found) + max(30, 2*g.q.Limit)
+	for match, err := range reader.Ranked(selected, g.q.candidates()) {
+		if err != nil {
+			return err
+		}
+		if err := g.offer(match.Stored, match.Score); err != nil {
+			return err
+		}
+		depth--
+		if depth == 0 || len(g.found) == enough {
+			break
+		}
+	}
+	near := g.q.meaning.nearest(func(key documentKey) bool { return key.Turn > 0 && !g.met[key] })
+	if len(near) == 0 {
+		return nil
+	}
+	for _, key := range near {
+		selected[turnField] = append(selected[turnField], key.term())
+	}
+	return reader.Each(selected, func(stored []byte) error { return g.offer(stored, 0) })
+}
+
+// offer keeps a document's exchange, unless it was met before, repeats one that
+// was kept, or is the slices of a turn that the archive has whole.
+func (g *gatherer) offer(stored []byte, bm25 float64) error {
+	d, err := decode(stored)
+	if err != nil {
+		return err
+	}
+	key := d.key()
+	if g.met[key] || key.Owner == g.q.Except {
+		return nil
+	}
+	if d.Exchange != nil {
+		if twin, err := g.ix.conversations.holds(key); twin || err != nil {
+			return err
+		}
+	}
+	g.met[key] = true
+	like := slices.IndexFunc(g.found, func(w *work) bool { return w.likeness.repeats(d.Place.Likeness) })
+	if like >= 0 {
+		g.found[like].repeats++
+		return nil
+	}
+	e := g.ix.exchangeOf(d)
+	if e != nil && g.q.quotedIn(e.texts()...) {
+		g.found = append(g.found, &work{exchange: e, likeness: d.Place.Likeness, bm25: bm25})
+	}
+	return nil
+}
+
+// longestPassage is what a reader takes in of one result, in characters.
+const longestPassage = 800
+
+// choosePassage picks what to show of an exchange: its part of the type that
+// the question asks for, or else whichever side answers best.
+func (q *weighedQuery) choosePassage(w *work, types []string) {
+	turn, most := &w.Turn, -1.0
+	for _, kind := range types {
+		kind := format.SliceType(kind)
+		var p passage.Passage
+		if kind == format.ToolPattern {
+			p = passage.Steps(turn.Steps, q)
+		} else {
+			p = w.reading.Choose(longestPassage, func(message int) bool { return typeOf(turn, message) == kind })
+		}
+		focus := p.Focus
+		if kind == q.wants {
+			focus = math.Inf(1)
+		}
+		if p.Text != "" && focus > most {
+			w.passage, w.kind, most = p, kind, focus
+		}
+	}
+}
+
+// scoreWork puts an exchange on the scale of findings. One that merely has a few
+// common words of the query is grey at best, unless past work was asked for outright.
+func (q *weighedQuery) scoreWork(w *work) float64 {
+	lexical := q.lexical(w.bm25)
+	if q.Retriever == BM25 {
+		return lexical
+	}
+	a, b, c, d := 0.2, 0.2, 0.3, 0.3
+	whole := max(w.reading.Whole, w.passage.Match)
+	shown, focus := w.passage.Match, w.passage.Focus
+	if w.kind == q.wants {
+		shown, focus = whole, max(focus, w.reading.Request)
+	}
+	score := min(1, (a*whole+b*shown+c*focus+d*lexical)/(a+b+c+d)) * 0.95
+	if q.wants == "" && len(q.Filter.Types) == 0 {
+		telling := min(1, whole*q.total/(2.0*q.smoothed(0)))
+		score *= (1 + telling) / 2
+	}
+	if q.wants != "" && w.kind != q.wants {
+		score *= otherTypeFactor
+	}
+	return q.meaning.raise(w.key(), score)
+}
+
+// Weights is for [passage.Question].
+func (q *weighedQuery) Weights() (shares []float64) {
+	for _, w := range q.weighed {
+		shares = append(shares, w.weight/q.total)
+	}
+	return shares
+}
+
+// Credits is for [passage.Question].
+func (q *weighedQuery) Credits(text string) []float64 {
+	has := strengths(q.sieve.Words(text))
+	if len(has) == 0 {
+		return nil
+	}
+	credits := make([]float64, len(q.weighed))
+	for i, w := range q.weighed {
+		credits[i] = q.credit(w, has)
+	}
+	return credits
+}

@@ -1,0 +1,78 @@
+// Package cue tells what a sentence does, such as explain or take back, by the
+// phrases that people and agents use for it. [Of] is the entry point. It knows
+// English, German, Russian, Chinese and Japanese; a language is a file and a
+// line in languages.
+package cue
+
+import (
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/git-knowledge/git-knowledge/internal/keywords"
+)
+
+// Cue is a set of things that a sentence does.
+type Cue uint8
+
+// The cues.
+const (
+	Explains Cue = 1 << iota // it gives a cause, a reason or a contrast
+	Intends                  // it only announces a next step
+	Reverses                 // it says that something was taken out, replaced or put back
+	Retracts                 // the speaker admits to having been wrong
+	Objects                  // the speaker tells the other that they are wrong
+	Negates                  // it denies or supposes, so that a reversal in it may not have happened
+)
+
+// Has reports whether c holds any of the cues.
+func (c Cue) Has(cues Cue) bool { return c&cues != 0 }
+
+// A language has phrases for each cue, in lower case, with "|" between. A phrase
+// matches whole words, unless it ends in "*". One that starts with "^" must open the text.
+type language map[Cue]string
+
+func languages() []language { return []language{english(), german(), russian(), chinese(), japanese()} }
+
+type phrase struct {
+	cue         Cue
+	opens, stem bool
+}
+
+var phrases = sync.OnceValue(func() *keywords.Set[phrase] {
+	set := new(keywords.Set[phrase])
+	for _, l := range languages() {
+		for cue, list := range l {
+			for written := range strings.SplitSeq(list, "|") {
+				written, opens := strings.CutPrefix(strings.TrimSpace(written), "^")
+				written, stem := strings.CutSuffix(written, "*")
+				set.Add(written, phrase{cue, opens, stem})
+			}
+		}
+	}
+	return set
+})
+
+// Of returns the cues of a sentence.
+func Of(sentence string) (cues Cue) {
+	s := strings.ReplaceAll(strings.ToLower(sentence), "’", "'")
+	s = strings.TrimLeftFunc(s, func(r rune) bool { return !unicode.IsLetter(r) })
+	for match := range phrases().In(s) {
+		p, before, found, after := match.Value, s[:match.Start], s[match.Start:match.End], s[match.End:]
+		misplaced := p.opens && before != ""
+		inWord := joined(before, found) || !p.stem && joined(found, after)
+		if !misplaced && !inWord {
+			cues |= p.cue
+		}
+	}
+	return cues
+}
+
+// joined reports whether a word runs on from one text into the next. In scripts without spaces none does.
+func joined(left, right string) bool {
+	last, _ := utf8.DecodeLastRuneInString(left)
+	first, _ := utf8.DecodeRuneInString(right)
+	spaced := func(r rune) bool { return r == '_' || unicode.In(r, unicode.Latin, unicode.Cyrillic) }
+	return spaced(last) && spaced(first)
+}
