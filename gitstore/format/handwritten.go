@@ -6,8 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
+	"github.com/araddon/dateparse"
 	"gopkg.in/yaml.v3"
 )
 
@@ -88,12 +88,14 @@ func parseDate(typed string) (Date, error) {
 	if typed = strings.TrimSpace(typed); typed == "" {
 		return "", nil
 	}
-	for _, layout := range []string{"2006-1-2", "2006/1/2", "2 Jan 2006", "Jan 2, 2006", time.RFC3339, time.DateTime, "2006-01-02T15:04:05"} {
-		if day, err := time.Parse(layout, typed); err == nil {
-			return DateOf(day), nil
-		}
+	day, err := dateparse.ParseStrict(typed)
+	switch {
+	case errors.Is(err, dateparse.ErrAmbiguousMMDD):
+		return "", fmt.Errorf("date %q does not say which number is the day; write it as 2026-01-31", typed)
+	case err != nil || day.Year() == 0:
+		return "", fmt.Errorf("date %q is not of the form 2026-01-31", typed)
 	}
-	return "", fmt.Errorf("date %q is not of the form 2026-01-31", typed)
+	return DateOf(day), nil
 }
 
 // WithID returns the path and bytes that give a hand-written finding its id, so
