@@ -69,6 +69,23 @@ func TestBullets(t *testing.T) {
 	}
 }
 
+func TestBulletsAreThoseThatMarkdownShows(t *testing.T) {
+	for content, want := range map[string]string{
+		"Run:\n\n    - name: a step\n":               "",
+		"It came out in\n2019. It was slow.\n":       "",
+		"> - a quoted claim\n":                       "",
+		"-\n  On the next line\n":                    "2 fact: On the next line",
+		"- - In a list of lists\n":                   "1 fact: In a list of lists",
+		"<rules>\n- Inside a tag\n</rules>\n":        "2 fact: Inside a tag",
+		"- Above a table\n  | a | b |\n":             "1 fact: Above a table",
+		"- On Linux: <!-- why -->\n  - it is fast\n": "2 fact: On Linux: it is fast",
+	} {
+		if got := summary(t, "a.md", content); got != want {
+			t.Errorf("%q: got %q, want %q", content, got, want)
+		}
+	}
+}
+
 func TestJSONRowsKnowTheirLines(t *testing.T) {
 	for content, want := range map[string]string{
 		"[\n{\"content\":\"a\"},\n{\"content\":\"a\"},\n\n7]":                 "2 fact: a\n3 fact: a\n5! a finding must be an object, not a JSON number",

@@ -1,39 +1,35 @@
 package exchange
 
 import (
-	"regexp"
+	"bytes"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	goldtext "github.com/yuin/goldmark/text"
 
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/markdown"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
-// A Markdown parser would add 0.8 ms to the start of every command, hooks included.
-type markdownShapes struct{ bullet, heading, rule, fence, comment, noClaim, ours, forbids, orders *regexp.Regexp }
-
-var shapes = sync.OnceValue(func() markdownShapes {
-	return markdownShapes{
-		bullet:  regexp.MustCompile(`^([\s\p{Zs}]*)(?:[-*+•]|\d{1,9}[.)])[\s\p{Zs}]+(.*)`),
-		heading: regexp.MustCompile(`^ {0,3}#{1,6}\s+(.*)`),
-		rule:    regexp.MustCompile(`^\s*(?:(?:[-*_] *){3,}|=+ *)$`),
-		fence:   regexp.MustCompile("^\\s*(?:[-*+] +|\\d+[.)] +)?(```+|~~~+)[^`]*$"),
-		comment: regexp.MustCompile(`(?s)\A---\n\w[\w-]*:.*?\n---\n|` + "`[^`\n]+`" + `|<!--.*?-->`),
-		noClaim: regexp.MustCompile(`^\[[ xX]\] |^\[[^\]]*\]\([^)]*\)$|^[!-~]*$`), // a to-do, a link or one word
-		ours:    regexp.MustCompile(" \\(`[0-9a-f]{8}`[^()]*\\)$"),
-		forbids: regexp.MustCompile(`(?i)^\W*(?:never|avoid|don['’]t|do not)\b`),
-		orders:  regexp.MustCompile(`(?i)^\W*(?:always|use|prefer|keep|follow)\b|\b(?:must|should)\b`),
-	}
-})
+var (
+	frontMatter = text.Pattern(`(?s)\A---\n\w[\w-]*:.*?\n---\n`)
+	loneTag     = text.Pattern(`^</?\w[^<>]*>\s*$`)
+	fenceLine   = text.Pattern("^\\s*(?:[-*+] +|\\d+[.)] +)?(```+|~~~+)[^`]*$")
+	noClaim     = text.Pattern(`^\[[ xX]\] |^\[[^\]]*\]\([^)]*\)$|^[!-~]*$`) // a to-do, a link or one word
+	ourRemarks  = text.Pattern(" \\(`[0-9a-f]{8}`[^()]*\\)$")
+	forbids     = text.Pattern(`(?i)^\W*(?:never|avoid|don['’]t|do not)\b`)
+	orders      = text.Pattern(`(?i)^\W*(?:always|use|prefer|keep|follow)\b|\b(?:must|should)\b`)
+)
 
 // A bullet is a list item's first paragraph.
 type bullet struct {
-	line, indent int
-	text         string
-	heading      string
-	parent       *bullet
+	line    int
+	text    string
+	heading string
+	parent  *bullet
 }
 
 // leadsIn reports whether a bullet is only the start of those below it.
@@ -49,10 +45,10 @@ func (b *bullet) statement() string {
 func readMarkdown(content string) (rows []Row) {
 	for _, b := range bullets(text.Plain(content)) {
 		statement := text.OneLine(b.statement())
-		if b.leadsIn() || shapes().noClaim.MatchString(statement) {
+		if b.leadsIn() || noClaim().MatchString(statement) {
 			continue
 		}
-		statement = markdown.Plain(shapes().ours.ReplaceAllString(statement, ""))
+		statement = ourRemarks().ReplaceAllString(statement, "")
 		rows = append(rows, Row{Line: b.line, Finding: format.Finding{
 			Content: statement, Kind: kindOf(b.heading, statement), Scope: format.Project, Confidence: 0.9, Miner: format.PersonMiner,
 		}})
@@ -60,44 +56,54 @@ func readMarkdown(content string) (rows []Row) {
 	return rows
 }
 
-// bullets leaves out front matter, comments, fenced code and our own blocks.
+// bullets leaves out comments, code, quotations and whatever [blankOthers] does.
 func bullets(content string) (all []*bullet) {
-	content = shapes().comment.ReplaceAllStringFunc(content, func(found string) string {
-		if found[0] == '`' {
-			return found
-		}
-		return strings.Repeat("\n", strings.Count(found, "\n"))
-	})
-	var heading, previous string
-	var last *bullet // the latest of the list that we are in
-	var state lineState
-	open := false // the next line may continue it
-	for n, line := range strings.Split(strings.ReplaceAll(content, "\t", "    "), "\n") {
-		item, title := shapes().bullet.FindStringSubmatch(line), shapes().heading.FindStringSubmatch(line)
-		switch trimmed := strings.TrimSpace(line); {
-		case state.next(line) != prose || trimmed == "":
-			open = false
-		case title != nil:
-			heading, last, open = title[1], nil, false
-		case shapes().rule.MatchString(line):
-			if last == nil && previous != "" { // it underlines a heading
-				heading = previous
+	source := []byte(blankOthers(content))
+	heading := ""
+	line, counted := 1, 0 // the line of an offset
+	var visit func(ast.Node, *bullet)
+	visit = func(container ast.Node, parent *bullet) {
+		for node := container.FirstChild(); node != nil; node = node.NextSibling() {
+			switch node.Kind() {
+			case ast.KindHeading:
+				heading = wording(node, source)
+			case ast.KindList, ast.KindListItem:
+				visit(node, parent)
+			case ast.KindParagraph, ast.KindTextBlock:
+				if container.Kind() == ast.KindListItem && node == container.FirstChild() {
+					line += bytes.Count(source[counted:node.Pos()], []byte("\n"))
+					counted = node.Pos()
+					parent = &bullet{line: line, text: wording(node, source), heading: heading, parent: parent}
+					all = append(all, parent)
+				}
 			}
-			last, open = nil, false
-		case item != nil:
-			b := &bullet{line: n + 1, indent: len(item[1]), text: strings.TrimSpace(item[2]), heading: heading, parent: last}
-			for b.parent != nil && b.parent.indent >= b.indent {
-				b.parent = b.parent.parent
-			}
-			all, last, open = append(all, b), b, true
-		case open && !strings.ContainsAny(trimmed[:1], "|>"):
-			last.text += " " + trimmed
-		case line[0] != ' ':
-			last, open = nil, false
 		}
-		previous = strings.TrimSpace(line)
 	}
+	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
+	visit(blocks.Parse(goldtext.NewReader(source)), nil)
 	return all
+}
+
+// wording returns a heading or a paragraph as one plain line, up to any table.
+func wording(block ast.Node, source []byte) string {
+	lines, _, _ := strings.Cut(string(block.Lines().Value(source)), "\n|")
+	return strings.TrimSpace(markdown.Plain(text.OneLine(lines)))
+}
+
+// blankOthers empties the lines that are not the author's Markdown: front matter,
+// our own blocks, and tags such as <rules>, which would make HTML of the list below.
+func blankOthers(content string) string {
+	front := frontMatter().FindString(content)
+	var out strings.Builder
+	out.WriteString(strings.Repeat("\n", strings.Count(front, "\n")))
+	var state lineState
+	for line := range strings.Lines(content[len(front):]) {
+		if state.next(line) == ours || loneTag().MatchString(line) {
+			line = "\n"
+		}
+		out.WriteString(line)
+	}
+	return out.String()
 }
 
 // lineState follows a Markdown file in and out of fenced code and our blocks.
@@ -116,7 +122,7 @@ const (
 
 func (s *lineState) next(line string) lineSort {
 	trimmed := strings.TrimSpace(line)
-	switch fence := shapes().fence.FindStringSubmatch(strings.TrimRight(line, "\r\n")); {
+	switch fence := fenceLine().FindStringSubmatch(strings.TrimRight(line, "\r\n")); {
 	case s.fence != "":
 		if strings.HasPrefix(trimmed, s.fence) && strings.Trim(trimmed, s.fence[:1]) == "" {
 			s.fence = ""
@@ -153,9 +159,9 @@ func kindOf(heading, statement string) format.Kind {
 		}
 	}
 	switch {
-	case shapes().forbids.MatchString(statement):
+	case forbids().MatchString(statement):
 		return format.AntiPattern
-	case shapes().orders.MatchString(statement):
+	case orders().MatchString(statement):
 		return format.Convention
 	}
 	return format.Fact

@@ -1,4 +1,5 @@
 // Package markdown writes untrusted text into Markdown so that it stays text.
+// [Plain] takes the markup off again.
 package markdown
 
 import (
@@ -91,33 +92,3 @@ func (w *writer) escape(word string) {
 }
 
 func alphanumeric(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' }
-
-// Plain returns a line of Markdown without its escapes and bold marks. Code spans stay.
-func Plain(s string) string {
-	var out strings.Builder
-	bold := false
-	for s != "" {
-		n := 1
-		switch {
-		case len(s) > 1 && s[0] == '\\' && strings.IndexByte(punctuation, s[1]) >= 0:
-			s = s[1:]
-		case strings.HasPrefix(s, "**") && (bold || opensBold(s[2:])):
-			s, bold = s[2:], !bold
-			continue
-		case s[0] == '`':
-			if before, _, after := cutSpan(s); before == "" {
-				n = len(s) - len(after)
-			}
-		}
-		out.WriteString(s[:n])
-		s = s[n:]
-	}
-	return out.String()
-}
-
-const punctuation = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
-
-// opensBold tells **this** from the stars of a glob.
-func opensBold(rest string) bool {
-	return rest != "" && !strings.ContainsAny(rest[:1], " /*") && strings.Contains(rest, "**")
-}

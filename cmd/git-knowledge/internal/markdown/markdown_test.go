@@ -49,9 +49,12 @@ func TestTextRendersAsTextAndCode(t *testing.T) {
 
 func TestPlain(t *testing.T) {
 	for in, want := range map[string]string{
-		"**Tests**: run `a\\_b **c**`": "Tests: run `a\\_b **c**`",
-		`a \<b\> \\ C:\dir`:            `a <b> \ C:\dir`,
-		"src/**/a and lib/**/b":        "src/**/a and lib/**/b",
+		"**Tests**: run `a\\_b **c**`":            "Tests: run `a\\_b **c**`",
+		`a \<b\> \\ C:\dir`:                       `a <b> \ C:\dir`,
+		"dist/** or **/*.go, __init__.py, *this*": "dist/** or **/*.go, __init__.py, *this*",
+		"a **b \\** c":                            "a **b ** c",
+		"***a*** in List<T><!-- b --> ``c ` d``":  "*a* in List<T> ``c ` d``",
+		"src/**/a and lib/**/b":                   "src/**/a and lib/**/b",
 	} {
 		if got := Plain(in); got != want {
 			t.Errorf("Plain(%q) = %q, want %q", in, got, want)
