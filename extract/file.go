@@ -2,8 +2,8 @@ package extract
 
 import (
 	"bufio"
-	"cmp"
 	"compress/gzip"
+	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
@@ -124,22 +124,24 @@ func (c *capped) Read(p []byte) (int, error) {
 }
 
 // stdinFile makes standard input readable twice. It goes to a file that has no
-// name from the start where the system allows that, so no secret is left behind.
+// name by the time it is written, so no secret is left behind.
 var stdinFile = sync.OnceValues(func() (File, error) {
-	spool, err := os.CreateTemp("", "git-knowledge-")
+	// Windows lets an open file be removed only if it was opened through a root.
+	temp, err := os.OpenRoot(os.TempDir())
 	if err != nil {
 		return File{}, err
 	}
-	var data io.ReaderAt = spool
-	var size int64
-	if os.Remove(spool.Name()) == nil {
-		size, err = io.Copy(spool, &capped{os.Stdin, maxLog, errLongLog})
-	} else {
-		var all strings.Builder
-		size, err = io.Copy(&all, &capped{os.Stdin, maxLog, errLongLog})
-		data, err = strings.NewReader(all.String()), cmp.Or(err, spool.Close(), os.Remove(spool.Name()))
+	defer func() { _ = temp.Close() }()
+	name := "git-knowledge-" + rand.Text()
+	spool, err := temp.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return File{}, err
 	}
+	if err := temp.Remove(name); err != nil {
+		return File{}, errors.Join(err, spool.Close())
+	}
+	size, err := io.Copy(spool, &capped{os.Stdin, maxLog, errLongLog})
 	return File{Path: "standard input", Size: size, Modified: time.Now(), open: func() (io.ReadCloser, error) {
-		return io.NopCloser(io.NewSectionReader(data, 0, size)), nil
+		return io.NopCloser(io.NewSectionReader(spool, 0, size)), nil
 	}}, err
 })
