@@ -62,7 +62,8 @@ func TestBullets(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, saved := range []string{page, "\ufeff" + strings.ReplaceAll(page, "\n", "\r\n"), utf16, strings.ReplaceAll(page, "\n*", "\n\x1b[1m*")} {
+	pasted := strings.NewReplacer(" ", "\u00a0", "- The", "•\tThe").Replace(page)
+	for _, saved := range []string{page, pasted, "\ufeff" + strings.ReplaceAll(page, "\n", "\r\n"), utf16, strings.ReplaceAll(page, "\n*", "\n\x1b[1m*")} {
 		if got := summary(t, "-", saved); got != want {
 			t.Errorf("got\n%s\nwant\n%s", got, want)
 		}

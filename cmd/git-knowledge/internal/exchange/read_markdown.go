@@ -17,6 +17,8 @@ import (
 var (
 	frontMatter = text.Pattern(`(?s)\A---\n\w[\w-]*:.*?\n---\n`)
 	loneTag     = text.Pattern(`^</?\w[^<>]*>\s*$`)
+	otherSpace  = text.Pattern(`\p{Zs}`)
+	dotMarker   = text.Pattern(`(?m)^([ \t]*)•`)
 	fenceLine   = text.Pattern("^\\s*(?:[-*+] +|\\d+[.)] +)?(```+|~~~+)[^`]*$")
 	noClaim     = text.Pattern(`^\[[ xX]\] |^\[[^\]]*\]\([^)]*\)$|^[!-~]*$`) // a to-do, a link or one word
 	ourRemarks  = text.Pattern(" \\(`[0-9a-f]{8}`[^()]*\\)$")
@@ -43,7 +45,7 @@ func (b *bullet) statement() string {
 }
 
 func readMarkdown(content string) (rows []Row) {
-	for _, b := range bullets(text.Plain(content)) {
+	for _, b := range bullets(asTyped(content)) {
 		statement := text.OneLine(b.statement())
 		if b.leadsIn() || noClaim().MatchString(statement) {
 			continue
@@ -54,6 +56,12 @@ func readMarkdown(content string) (rows []Row) {
 		}})
 	}
 	return rows
+}
+
+// asTyped undoes what a terminal, a web page or a word processor does to a copied list.
+func asTyped(content string) string {
+	content = otherSpace().ReplaceAllString(text.Plain(content), " ")
+	return dotMarker().ReplaceAllString(content, "$1-")
 }
 
 // bullets leaves out comments, code, quotations and whatever [blankOthers] does.
