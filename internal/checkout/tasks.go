@@ -1,21 +1,15 @@
 package checkout
 
 import (
-	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/pelletier/go-toml/v2"
-	"gopkg.in/yaml.v3"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
-	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
 // A manifest is the complete list of a runner's tasks in one folder.
@@ -24,37 +18,23 @@ type manifest struct {
 	tasks []string
 }
 
-// A runner keeps its tasks in the first of some files. list returns nil if the
-// file is unreadable, or may take tasks from elsewhere.
-type runner struct {
-	programs string
-	files    []string
-	list     func(data []byte) []string
-}
-
-var runners = []runner{
-	{"npm pnpm yarn bun", []string{"package.json"}, jsonTasks},
-	{"deno", []string{"deno.json"}, jsonTasks},
-	{"make gmake", []string{"GNUmakefile", "makefile", "Makefile"}, makeTasks},
-	{"just", []string{"justfile", "Justfile", ".justfile"}, justTasks},
-	{"task", []string{"Taskfile.yml", "Taskfile.yaml"}, taskfileTasks},
-	{"mise", []string{"mise.toml", ".mise.toml"}, miseTasks},
-}
-
 // missingTask says which task a finding recommends in vain. A finding that
 // names several holds while any of them exists, as it may be contrasting them.
 func (c *Checker) missingTask(f *format.Finding) (reason string) {
 	for _, cmd := range recommended(f) {
 		tool := cmd.Tool()
+		runsTask := tool.Task != "" && !tool.IsScript()
 		// A flag may select another folder, file or package.
-		if tool.Task == "" || tool.IsScript() || cmd.Dynamic || inContainer(tool) || slices.ContainsFunc(tool.Rest, func(i int) bool { return selects[strings.SplitN(cmd.Args[i], "=", 2)[0]] }) {
+		redirected := slices.ContainsFunc(tool.Rest, func(i int) bool { return toolchain.IsRedirectingFlag(shell.FlagName(cmd.Args[i])) })
+		uncheckable := cmd.Dynamic || inContainer(tool) || redirected
+		if !runsTask || uncheckable {
 			continue
 		}
 		dir := path.Join(f.Dir, cmd.Dir)
 		if dir != "" && !c.exists(dir) {
 			return dir + " is gone"
 		}
-		m := c.manifest(tool.Name, dir)
+		m := c.manifest(tool, dir)
 		if m == nil || slices.Contains(m.tasks, tool.Task) || c.definedElsewhere(tool, dir) {
 			return ""
 		}
@@ -63,28 +43,32 @@ func (c *Checker) missingTask(f *format.Finding) (reason string) {
 	return reason
 }
 
-var selects = shell.Words("-C -f -F -r -w -d -t --dir --cwd --prefix --filter --workspace --workspaces --recursive --directory --file --justfile --taskfile")
-
-func (c *Checker) manifest(program, dir string) *manifest {
-	key := program + " " + dir
-	if m, read := c.tasks[key]; read || dir != "" && !filepath.IsLocal(dir) {
-		return m
-	}
-	c.tasks[key] = nil
-	for _, r := range runners {
-		for _, name := range r.files {
-			if !slices.Contains(strings.Fields(r.programs), program) {
-				break
-			}
-			if data, err := os.ReadFile(filepath.Join(c.repo.Top, dir, name)); err == nil {
-				if tasks := r.list(data); len(tasks) > 0 {
-					c.tasks[key] = &manifest{path.Join(dir, name), tasks}
-				}
-				break
-			}
-		}
+// manifest returns nil if the tool's tasks in dir cannot be listed.
+func (c *Checker) manifest(tool shell.Tool, dir string) *manifest {
+	key := tool.Name + " " + dir
+	if _, read := c.tasks[key]; !read {
+		c.tasks[key] = c.readManifest(tool.Program().Manifest, dir)
 	}
 	return c.tasks[key]
+}
+
+func (c *Checker) readManifest(kind *toolchain.Manifest, dir string) *manifest {
+	outside := dir != "" && !filepath.IsLocal(dir)
+	if kind == nil || outside {
+		return nil
+	}
+	for _, name := range kind.Files {
+		data, err := os.ReadFile(filepath.Join(c.repo.Top, dir, name))
+		if err != nil {
+			continue
+		}
+		tasks := kind.Tasks(data)
+		if len(tasks) == 0 {
+			return nil
+		}
+		return &manifest{path.Join(dir, name), tasks}
+	}
+	return nil
 }
 
 // definedElsewhere covers what a runner finds outside its manifest.
@@ -93,79 +77,6 @@ func (c *Checker) definedElsewhere(tool shell.Tool, dir string) bool {
 		_, err := os.Lstat(filepath.Join(c.repo.Top, dir, p))
 		return err == nil
 	}
-	switch tool.Name {
-	case "mise": // file tasks, more configuration, and the tasks of parent folders
-		first, _, _ := strings.Cut(tool.Task, ":")
-		return dir != "" || slices.ContainsFunc([]string{"mise-tasks/" + first, ".mise-tasks/" + first, "mise/tasks", ".mise/tasks",
-			".config/mise", "mise.local.toml", "mise-tasks/" + first + ".sh"}, onDisk)
-	case "pnpm", "yarn", "bun": // these also run installed programs, and files
-		return onDisk("node_modules/.bin/"+tool.Task) || onDisk(tool.Task) || tool.Task == "tsc" || tool.Task == "workspace"
-	}
-	return false
+	elsewhere := tool.Program().Manifest.Elsewhere
+	return elsewhere != nil && elsewhere(tool.Task, dir, onDisk)
 }
-
-func jsonTasks(data []byte) []string {
-	var file struct{ Scripts, Tasks, Dependencies, DevDependencies map[string]json.RawMessage }
-	if json.Unmarshal(data, &file) != nil || len(file.Scripts)+len(file.Tasks) == 0 {
-		return nil
-	}
-	var tasks []string
-	for _, names := range []map[string]json.RawMessage{file.Scripts, file.Tasks, file.Dependencies, file.DevDependencies} {
-		for name := range names {
-			tasks = append(tasks, name, path.Base(name))
-		}
-	}
-	return tasks
-}
-
-var (
-	makeRule   = text.Pattern(`(?m)^([^\s#:=][^#:=\n]*)::?(?:[^=]|$)`)
-	makeOpen   = text.Pattern(`(?m)^-?s?include |^\$\(|^\.DEFAULT:`)
-	justRecipe = text.Pattern(`(?m)^(?:alias +|@)?([\w-]+)[^\n]*:`)
-	justOpen   = text.Pattern(`(?m)^(?:import|mod|set +fallback)\b`)
-)
-
-func makeTasks(data []byte) (tasks []string) {
-	for _, rule := range makeRule().FindAllSubmatch(data, -1) {
-		if targets := string(rule[1]); strings.ContainsAny(targets, "%$") && !strings.ContainsAny(targets, "./") {
-			return nil // a pattern or a variable may stand for any name
-		}
-		tasks = append(tasks, strings.Fields(string(rule[1]))...)
-	}
-	if makeOpen().Match(data) {
-		return nil
-	}
-	return tasks
-}
-
-func justTasks(data []byte) (tasks []string) {
-	if justOpen().Match(data) {
-		return nil
-	}
-	for _, recipe := range justRecipe().FindAllSubmatch(data, -1) {
-		tasks = append(tasks, string(recipe[1]))
-	}
-	return tasks
-}
-
-func taskfileTasks(data []byte) []string {
-	var file struct{ Tasks, Includes map[string]yaml.Node }
-	if yaml.Unmarshal(data, &file) != nil || len(file.Includes) > 0 || strings.Contains(string(data), "aliases:") {
-		return nil
-	}
-	return slices.Collect(maps.Keys(file.Tasks))
-}
-
-func miseTasks(data []byte) []string {
-	var file struct {
-		Tasks  map[string]ignored
-		Config struct{ Includes []string } `toml:"task_config"`
-	}
-	if toml.Unmarshal(data, &file) != nil || len(file.Config.Includes) > 0 || strings.Contains(string(data), "alias") {
-		return nil
-	}
-	return slices.Collect(maps.Keys(file.Tasks))
-}
-
-// ignored takes a task's definition, which may be a string, a list or a table.
-type ignored any

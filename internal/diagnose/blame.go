@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
 // Result is how a command, or a whole command line, ended.
@@ -23,7 +24,7 @@ const (
 type Run struct {
 	shell.Command
 	Tool    shell.Tool
-	Purpose shell.Purpose
+	Purpose toolchain.Purpose
 	Result  Result
 	Errors  []Error // of a Failed run; the first is the likeliest cause
 	Verdict Verdict // of a Failed run
@@ -184,11 +185,11 @@ func blameByKind(suspects []*Run, v Verdict, explained bool) *Run {
 	}
 	tests := []func(*Run) bool{
 		func(r *Run) bool { return v.Task != "" && r.Tool.Task == v.Task },
-		func(r *Run) bool { return v.Tests && r.Purpose == shell.Test },
-		func(r *Run) bool { return v.types && !v.Tests && r.Purpose == shell.Typecheck },
-		func(r *Run) bool { return v.types && !v.Tests && r.Purpose == shell.Build },
-		func(r *Run) bool { return v.layout && !v.Tests && r.Purpose == shell.Format },
-		func(r *Run) bool { return v.Code && !v.Tests && r.Purpose == shell.Lint },
+		func(r *Run) bool { return v.Tests && r.Purpose == toolchain.Test },
+		func(r *Run) bool { return v.types && !v.Tests && r.Purpose == toolchain.Typecheck },
+		func(r *Run) bool { return v.types && !v.Tests && r.Purpose == toolchain.Build },
+		func(r *Run) bool { return v.layout && !v.Tests && r.Purpose == toolchain.Format },
+		func(r *Run) bool { return v.Code && !v.Tests && r.Purpose == toolchain.Lint },
 		func(r *Run) bool { return (v.Code || v.Tests) && r.Purpose.Checks() },
 		func(r *Run) bool { return (v.Code || v.Tests) && r.Tool.Head() == "git commit" }, // its hooks run checks
 		func(r *Run) bool { return (explained || v.Failed()) && r.Works() && !r.Tool.Routine() },

@@ -1,8 +1,9 @@
 package diagnose
 
-import "github.com/git-knowledge/git-knowledge/internal/text"
-
-var silencer = text.Pattern(`nolint|nosec|noqa|eslint-disable|biome-ignore|#\[allow|type: ignore|rubocop:disable|NOLINT|pylint: disable|shellcheck disable|@Suppress|swiftlint:disable|pragma warning disable|// ignore:`)
+import (
+	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
+)
 
 // Silences reports whether some code tells a linter to pass over it.
-func Silences(code string) bool { return silencer().MatchString(code) }
+func Silences(code string) bool { return text.ContainsAny(code, toolchain.Silencers()...) }

@@ -3,45 +3,32 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
-
-// launchers run the command that follows them in some environment. The number
-// is how many operands come before that command: a container, a toolchain.
-var launchers = func() map[string]int {
-	table := map[string]int{}
-	for operands, list := range []string{
-		`env npx bunx pnpx uvx sudo xvfb-run dotenv cross-env xcrun uv/run poetry/run pipenv/run pdm/run rye/run pipx/run conda/run
-		mamba/run micromamba/run pnpm/exec pnpm/dlx npm/exec yarn/exec yarn/dlx bun/x bundle/exec mise/x mise/exec asdf/exec
-		rbenv/exec pyenv/exec opam/exec go/tool nix/develop nix/shell composer/exec fvm corepack`,
-		`direnv/exec rustup/run docker/exec docker/run podman/exec podman/run docker-compose/exec docker-compose/run compose/exec compose/run`,
-	} {
-		for name := range strings.FieldsSeq(list) {
-			table[name] = operands
-		}
-	}
-	return table
-}()
-
-// containerValueFlags take the next word, when given to a launcher with operands.
-var containerValueFlags = Words("-e --env --env-file -u --user -w --workdir -v --volume --name --network --platform --entrypoint --mount")
 
 // skipLaunchers returns the position of the program that does the work.
 func (c Command) skipLaunchers() (at int, wrapped bool) {
 	for at+1 < len(c.Args) {
 		name := programName(c.Args[at])
-		next, operands, ok := c.launcherAt(at)
+		program := toolchain.Lookup(name)
+		familiar := program.Known() || program.Is(toolchain.Inspector|toolchain.Routine)
+		next, operands, launches := c.launcherAt(at)
 		switch {
-		case ok:
-		case knownTool(name) || inspectors[name] || routine[name] || !isName(c.Args[at]):
+		case launches:
+		case familiar || !isName(c.Args[at]):
 			return at, wrapped
 		case wrappable(c.Args[at+1]): // an unknown program in front of a well-known one is a wrapper
-			next, wrapped = at+1, true
+			next = at + 1
+			wrapped = true
 		case at+3 < len(c.Args) && isName(c.Args[at+1]) && wrappable(c.Args[at+2]):
-			next, wrapped = at+2, true
+			next = at + 2
+			wrapped = true
 		default:
 			return at, wrapped
 		}
-		if next = c.launched(name, next, operands); next >= len(c.Args) {
+		next = c.launched(name, next, operands)
+		if next >= len(c.Args) {
 			return at, wrapped
 		}
 		at = next
@@ -49,17 +36,21 @@ func (c Command) skipLaunchers() (at int, wrapped bool) {
 	return at, wrapped
 }
 
-// launcherAt reports whether a known launcher starts at a position, and where its name ends.
+// launcherAt reports whether a known launcher starts at a position, where its
+// name ends, and how many operands come before the command that it launches.
 func (c Command) launcherAt(at int) (next, operands int, ok bool) {
-	name, next := programName(c.Args[at]), at+1
+	name := programName(c.Args[at])
+	next = at + 1
 	if (name == "docker" || name == "podman") && c.Args[next] == "compose" {
-		name, next = "compose", next+1
+		name = "compose"
+		next++
 	}
+	program := toolchain.Lookup(name)
 	for strings.HasSuffix(name, "compose") && next+1 < len(c.Args) && strings.HasPrefix(c.Args[next], "-") {
 		next += 2 // -f FILE, -p NAME and the like
 	}
-	for name == "pnpm" && next+1 < len(c.Args) && strings.HasPrefix(c.Args[next], "-") {
-		if valueFlags[c.Args[next]] {
+	for program.Is(toolchain.FlagsBeforeLaunch) && next+1 < len(c.Args) && strings.HasPrefix(c.Args[next], "-") {
+		if toolchain.IsLeadingFlag(c.Args[next]) {
 			next++
 		}
 		next++
@@ -68,36 +59,40 @@ func (c Command) launcherAt(at int) (next, operands int, ok bool) {
 		return 0, 0, false
 	}
 	word := c.Args[next]
-	if operands, ok = launchers[name+"/"+word]; ok {
-		return next + 1, operands, true
+	switch {
+	case program.Launches.Has(word):
+		return next + 1, 0, true
+	case program.Enters.Has(word):
+		return next + 1, 1, true
+	case program.Is(toolchain.RunsInstalled):
+		child := toolchain.Lookup(word)
+		return next, 0, child.Purpose != "" || child.Is(toolchain.Installed)
+	case program.LaunchesFrom != "":
+		return next, 0, strings.Contains(word, program.LaunchesFrom)
 	}
-	_, ok = launchers[name]
-	switch name {
-	case "pnpm", "yarn": // these run an installed program as they would a task
-		ok = toolPurposes[word] != "" || installedTools[word]
-	case "php":
-		ok = strings.Contains(word, "vendor/bin/")
-	}
-	return next, 0, ok || (strings.HasPrefix(name, "python") || name == "py") && word == "-m"
+	python := strings.HasPrefix(name, "python") || name == "py" // of any version
+	return next, 0, program.Is(toolchain.Launcher) || python && word == "-m"
 }
-
-var installedTools = Words("playwright prisma biome turbo nx")
 
 // launched returns the position of the command, past the launcher's own arguments.
 func (c Command) launched(launcher string, next, operands int) int {
 	rest := c.Args[next:]
-	if launcher == "nix" {
-		if i := slices.IndexFunc(rest, func(word string) bool { return word == "-c" || word == "--command" }); i >= 0 {
+	program := toolchain.Lookup(launcher)
+	if program.CommandFlags != "" {
+		if i := slices.IndexFunc(rest, program.CommandFlags.Has); i >= 0 {
 			return next + i + 1
 		}
 		return len(c.Args)
 	}
-	if dashes := slices.Index(rest, "--"); dashes >= 0 && (launcher == "mise" || launcher == "dotenv") {
+	if dashes := slices.Index(rest, "--"); dashes >= 0 && program.Is(toolchain.DashesBeforeChild) {
 		next += dashes
 	}
 	for ; next < len(c.Args); next++ {
-		switch word := c.Args[next]; {
-		case valueFlags[word], operands > 0 && containerValueFlags[word], word == "-n" && launcher != "sudo", word == "-u":
+		word := c.Args[next]
+		containerOption := operands > 0 && toolchain.IsContainerFlag(word)
+		namesEnvironmentOrUser := word == "-n" && launcher != "sudo" || word == "-u"
+		switch {
+		case toolchain.IsLeadingFlag(word), containerOption, namesEnvironmentOrUser:
 			next++
 		case strings.HasPrefix(word, "-"), strings.Contains(word, "="):
 		case operands > 0:
@@ -109,6 +104,4 @@ func (c Command) launched(launcher string, next, operands int) int {
 	return next
 }
 
-func wrappable(name string) bool {
-	return packageManagers[name] || slices.Contains([]string{"git", "gh", "go", "cargo", "make", "pytest", "docker", "ls", "grep", "cat"}, name)
-}
+func wrappable(name string) bool { return toolchain.Lookup(name).Is(toolchain.Wrappable) }

@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
 // Command is one simple command of a command line.
@@ -119,7 +121,8 @@ func (w *walker) call(call *syntax.CallExpr, decides, filter bool) {
 		cmd.Args = append(cmd.Args, w.unquote(word.Parts, false, &cmd.Dynamic))
 		cmd.Raw = append(cmd.Raw, w.text(word))
 	}
-	switch cmd = cmd.withoutModifiers(); {
+	cmd = cmd.withoutModifiers()
+	switch {
 	case len(cmd.Args) == 0:
 	case cmd.Args[0] == "cd" || cmd.Args[0] == "Set-Location":
 		w.changeDir(cmd)
@@ -129,11 +132,12 @@ func (w *walker) call(call *syntax.CallExpr, decides, filter bool) {
 	case cmd.Args[0] == "popd" || cmd.Args[0] == "Pop-Location":
 		w.dir = Elsewhere
 		if n := len(w.pushed) - 1; n >= 0 {
-			w.dir, w.pushed = w.pushed[n], w.pushed[:n]
+			w.dir = w.pushed[n]
+			w.pushed = w.pushed[:n]
 		}
 	case strings.HasPrefix(cmd.Raw[0], "$env:") && strings.Contains(cmd.String(), "="): // PowerShell's export
 		w.exported = append(slices.Clip(w.exported), strings.Join(cmd.Raw, ""))
-	case len(cmd.Args) == 3 && isShell(cmd.Args[0]) && (cmd.Args[1] == "-c" || cmd.Args[1] == "-lc"):
+	case cmd.runsLine():
 		dir := w.dir
 		w.line(cmd.Args[2], decides)
 		w.dir = dir
@@ -145,21 +149,31 @@ func (w *walker) call(call *syntax.CallExpr, decides, filter bool) {
 	}
 }
 
-var activators = Words("nvm/use fnm/use rvm/use sdk/use sdk/env conda/activate mamba/activate micromamba/activate")
+// runsLine reports whether the command only hands its last word to a shell.
+func (c Command) runsLine() bool {
+	return len(c.Args) == 3 && isShell(c.Args[0]) && slices.Contains([]string{"-c", "-lc"}, c.Args[1])
+}
 
 // activates reports whether the command sets up the shell for those after it.
 func (c Command) activates() bool {
-	return len(c.Args) > 1 && (c.Args[0] == "source" || c.Args[0] == "." || c.Args[0] == "eval" && c.Dynamic || activators[c.Args[0]+"/"+c.Args[1]])
+	if len(c.Args) < 2 {
+		return false
+	}
+	sources := c.Args[0] == "source" || c.Args[0] == "."
+	evaluates := c.Args[0] == "eval" && c.Dynamic
+	return sources || evaluates || toolchain.Lookup(c.Args[0]).Activates.Has(c.Args[1])
 }
 
 // Elsewhere is the Dir of a command after a cd that cannot be followed.
 const Elsewhere = "/?"
 
 func (w *walker) changeDir(cd Command) {
-	switch target := cd.Args[len(cd.Args)-1]; {
+	target := cd.Args[len(cd.Args)-1]
+	home := len(cd.Args) == 1 || strings.HasPrefix(target, "~")
+	switch {
 	case strings.Contains(target, "--show-toplevel"):
 		w.dir = ""
-	case cd.Dynamic || len(cd.Args) == 1 || target == "-" || strings.HasPrefix(target, "~"):
+	case cd.Dynamic || home || target == "-":
 		w.dir = Elsewhere
 	case path.IsAbs(target) || len(target) > 1 && target[1] == ':':
 		w.dir = target
@@ -214,7 +228,7 @@ func unescape(s string, quoted bool) string {
 }
 
 func isShell(program string) bool {
-	return slices.Contains([]string{"sh", "bash", "zsh", "dash"}, path.Base(program))
+	return toolchain.Lookup(path.Base(program)).Is(toolchain.Shell)
 }
 
 // withoutModifiers drops leading words that change how a command is
@@ -255,8 +269,9 @@ func (c Command) String() string {
 // Join returns the command line that an argument vector stands for.
 func Join(argv []string) string {
 	if n := len(argv); n >= 3 && slices.Contains([]string{"-c", "-lc", "-Command", "/c"}, argv[n-2]) {
-		if name := strings.ToLower(argv[0]); isShell(name) || strings.Contains(name, "powershell") ||
-			strings.Contains(name, "pwsh") || strings.HasSuffix(name, "cmd.exe") {
+		name := strings.ToLower(argv[0])
+		windowsShell := strings.Contains(name, "powershell") || strings.Contains(name, "pwsh") || strings.HasSuffix(name, "cmd.exe")
+		if isShell(name) || windowsShell {
 			return argv[n-1]
 		}
 	}

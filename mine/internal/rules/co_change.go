@@ -9,6 +9,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
 // coChanges learns the files that are edited together. A session that edits
@@ -76,7 +77,7 @@ func expected(file, source string) bool {
 func changesWithEverything(file string) bool {
 	name := strings.ToUpper(strings.TrimSuffix(path.Base(file), path.Ext(file)))
 	return slices.Contains([]string{"CHANGELOG", "CHANGES", "README", "AGENTS", "CLAUDE", "TODO"}, name) ||
-		strings.HasSuffix(file, ".lock") || strings.HasSuffix(name, "-LOCK") || path.Base(file) == "go.sum"
+		strings.HasSuffix(file, ".lock") || strings.HasSuffix(name, "-LOCK") || toolchain.IsLock(path.Base(file))
 }
 
 func isTestOf(test, source string) bool {
@@ -85,7 +86,7 @@ func isTestOf(test, source string) bool {
 
 // isHeaderOf finds the pairs that the language itself makes.
 func isHeaderOf(header, source string) bool {
-	return slices.Contains([]string{".h", ".hh", ".hpp", ".mli"}, path.Ext(header)) && firstName(header) == firstName(source)
+	return toolchain.IsHeader(path.Ext(header)) && firstName(header) == firstName(source)
 }
 
 // firstName returns a file's name up to its first dot.

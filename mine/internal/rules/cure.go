@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
 // A change is how a command that worked differs from the one that failed.
@@ -179,7 +180,7 @@ func related(a, b string) bool {
 
 // interpreter returns the language of a command that runs one directly.
 func interpreter(run *diagnose.Run) string {
-	if name := strings.TrimRight(run.Tool.Name, "0123456789."); (name == "python" || name == "node" || name == "ruby") && run.Tool.Task == "" {
+	if name := strings.TrimRight(run.Tool.Name, "0123456789."); toolchain.Lookup(name).Is(toolchain.Language) && run.Tool.Task == "" {
 		return name
 	}
 	return ""

@@ -7,14 +7,15 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
 // reargued compares two runs of one tool with different arguments.
 func reargued(f *failure, c *cure) *cure {
-	operands := func(words []string) int { return len(slices.DeleteFunc(slices.Clone(words), isFlag)) }
+	operands := func(words []string) int { return len(slices.DeleteFunc(slices.Clone(words), shell.IsFlag)) }
 	flags := func(words []string) []string {
 		return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-			return !isFlag(word) || word == "--" || cosmetic[flagName(word)] && f.run.Works()
+			return !shell.IsFlag(word) || word == "--" || toolchain.IsCosmeticFlag(shell.FlagName(word)) && f.run.Works()
 		})
 	}
 	changedOperands := operands(c.removed) + operands(c.added)
@@ -24,14 +25,16 @@ func reargued(f *failure, c *cure) *cure {
 		c.change = narrowed
 		return keepIf(c, operands(c.run.Args) < operands(f.run.Args))
 	case diagnose.BadFlag:
-		stillThere := slices.ContainsFunc(c.run.Args, func(word string) bool { return flagName(word) == f.Subject })
+		stillThere := slices.ContainsFunc(c.run.Args, func(word string) bool { return shell.FlagName(word) == f.Subject })
 		// A flag's value may go with it.
 		valued := len(fresh) == 1 && len(c.added) == 2 && c.added[0] == fresh[0] && !strings.Contains(fresh[0], "=")
 		c.exact = len(gone) <= 1 && len(fresh) <= 1 && operands(c.removed) <= 1 && (operands(c.added) == 0 || valued)
 		c.removed, c.added = []string{f.Subject}, fresh
 		return keepIf(c, !stillThere && c.exact)
 	case diagnose.Other:
-		if slices.ContainsFunc(fresh, func(flag string) bool { return evasive[flagName(flag)] || selectors[flagName(flag)] }) {
+		if slices.ContainsFunc(fresh, func(flag string) bool {
+			return toolchain.IsEvasiveFlag(shell.FlagName(flag)) || toolchain.IsSelectorFlag(shell.FlagName(flag))
+		}) {
 			return nil
 		}
 		if len(gone)+len(fresh) == 0 {
@@ -44,10 +47,6 @@ func reargued(f *failure, c *cure) *cure {
 	}
 	return nil
 }
-
-// evasive flags make a command succeed by not doing its job.
-var evasive = shell.Words(`--help -h --version --dry-run --list --collect-only --no-verify --passWithNoTests --if-present
-	-DskipTests -Dmaven.test.skip --exit-zero`)
 
 var asksWhich = text.Pattern(`(?i)\bspecify\b|more than one|ambiguous`)
 
@@ -62,7 +61,7 @@ func revalued(f *failure, c *cure) *cure {
 		return keepIf(c, asksWhich().MatchString(f.Line))
 	}
 	old := slices.Index(f.run.Args, c.removed[0])
-	if at == 0 || old == 0 || !settings[c.run.Args[at-1]] || f.run.Args[old-1] != c.run.Args[at-1] {
+	if at == 0 || old == 0 || !toolchain.IsSettingFlag(c.run.Args[at-1]) || f.run.Args[old-1] != c.run.Args[at-1] {
 		return nil
 	}
 	flag := c.run.Args[at-1]
@@ -76,16 +75,11 @@ func revalued(f *failure, c *cure) *cure {
 func withValues(args, flags []string) (full []string) {
 	for _, flag := range flags {
 		i := slices.Index(args, flag)
-		if !strings.Contains(flag, "=") && i+1 < len(args) && !isFlag(args[i+1]) &&
-			(settings[flag] || takesValue(flag) && !strings.ContainsAny(args[i+1], "./ ")) {
+		if !strings.Contains(flag, "=") && i+1 < len(args) && !shell.IsFlag(args[i+1]) &&
+			(toolchain.IsSettingFlag(flag) || toolchain.IsValuedFlag(strings.TrimLeft(flag, "-")) && !strings.ContainsAny(args[i+1], "./ ")) {
 			flag += " " + shell.Quote(args[i+1])
 		}
 		full = append(full, flag)
 	}
 	return full
-}
-
-func takesValue(flag string) bool {
-	return slices.Contains([]string{"tags", "features", "p", "package", "bin", "target", "profile", "filter", "env", "config", "project", "extra", "group", "platform", "pl"},
-		strings.TrimLeft(flag, "-"))
 }

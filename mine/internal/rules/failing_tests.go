@@ -7,8 +7,8 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
-	"github.com/git-knowledge/git-knowledge/internal/shell"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
 // failingTests learns the tests that fail whatever was changed: the session
@@ -16,7 +16,7 @@ import (
 func failingTests(o *observer) {
 	const mostAtOnce = 5 // when more fail, something broke them all
 	for _, s := range o.steps {
-		if !s.failed() || !s.inside || s.run.Purpose != shell.Test {
+		if !s.failed() || !s.inside || s.run.Purpose != toolchain.Test {
 			continue
 		}
 		tests := diagnose.FailedTests(s.Output)

@@ -8,8 +8,8 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
-	"github.com/git-knowledge/git-knowledge/internal/shell"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
 // A failure is a command that failed for a reason other than the state of the
@@ -98,7 +98,7 @@ func separates(r rune) bool { return strings.ContainsRune(" \t\n;&|()'\"`", r) }
 func testsRan(s *step) bool {
 	const startUp = 60 // lines
 	v := s.run.Verdict
-	return (v.Tests || s.run.Purpose == shell.Test) &&
+	return (v.Tests || s.run.Purpose == toolchain.Test) &&
 		(v.Tests && v.Passed || strings.Count(s.Output, "\n") > startUp || len(diagnose.FailedTests(s.Output)) > 0)
 }
 

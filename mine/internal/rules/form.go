@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
 // brief returns a command without its arguments, as it was typed. Those before
@@ -18,26 +19,6 @@ func brief(run *diagnose.Run) string {
 	return strings.Join(slices.Concat(run.Raw[:run.Tool.At+1], run.Tool.Sub), " ")
 }
 
-// cosmetic flags change only what a command prints.
-var cosmetic = shell.Words(`-q -qq -v -vv -s -x --quiet --verbose --silent --tb --color --no-color --no-header --nocapture -count
-	--reporter --message-format --no-pager --output-format --max-diagnostics --console --stacktrace --info --batch-mode -ntp
-	--no-transfer-progress --nologo --verbosity --logger --no-progress --no-ansi -quiet --test_output --output-logs`)
-
-var (
-	// valued are the cosmetic flags whose value may be the next word.
-	valued = shell.Words("--tb -count --reporter --message-format --output-format --max-diagnostics --console --verbosity --logger")
-	// settings take a value that belongs to the project, not to one occasion.
-	settings = shell.Words(`-D -tags --tags --features --preset -S -B -G -C --build --test-dir --target --config -c --configuration --framework
-		-scheme -workspace -project -destination -configuration -sdk --profile -P -j --parallel --settings --extra --group --env -e`)
-	// selectors pick the tests or packages of one occasion.
-	selectors = shell.Words(`-Dtest -Dit.test --tests --filter --gtest_filter --test_filter -Dtest-filter -run --grep --testNamePattern
-		--testPathPattern -k TEST SPEC`)
-	// wholes are the folders that hold all of a project's code or tests.
-	wholes = shell.Words("src lib tests spec")
-	// modes are first operands that say what to do, not what to do it to.
-	modes = shell.Words("run analyse analyze check fix lint format build clean")
-)
-
 // isCosmetic reports whether the word at a position changes only what the command prints.
 func isCosmetic(run *diagnose.Run, i int) bool {
 	word, name := run.Args[i], run.Tool.Name
@@ -47,15 +28,8 @@ func isCosmetic(run *diagnose.Run, i int) bool {
 	case word == "-B":
 		return strings.HasPrefix(name, "mvn")
 	}
-	return cosmetic[flagName(word)] || !isFlag(word) && (valued[run.Args[i-1]] || run.Args[i-1] == "-v" && name == "dotnet")
+	return toolchain.IsCosmeticFlag(shell.FlagName(word)) || !shell.IsFlag(word) && (toolchain.IsCosmeticValuedFlag(run.Args[i-1]) || run.Args[i-1] == "-v" && name == "dotnet")
 }
-
-func flagName(word string) string {
-	name, _, _ := strings.Cut(word, "=")
-	return name
-}
-
-func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
 
 // generalForm returns a command as one would write it down for others: without
 // cosmetic flags, and with placeholders for the files and tests of one occasion.
@@ -88,19 +62,19 @@ func placeholder(run *diagnose.Run, i int) string {
 	switch name, _, assigns := strings.Cut(word, "="); {
 	case strings.HasPrefix(word, "-only-testing:"):
 		return "-only-testing:<name>"
-	case assigns && selectors[name] && !beforeTask:
+	case assigns && toolchain.IsSelectorFlag(name) && !beforeTask:
 		return name + "=<name>"
-	case beforeTask, isFlag(word) && len(word) < 40 && !strings.Contains(word, "=/"),
+	case beforeTask, shell.IsFlag(word) && len(word) < 40 && !strings.Contains(word, "=/"),
 		word == "." || word == "./..." || word == "//...",
 		strings.Count(word, "/") == 1 && strings.HasSuffix(word, "/"),
-		settings[previous] && len(word) < longest && !strings.HasPrefix(word, "/"),
+		toolchain.IsSettingFlag(previous) && len(word) < longest && !strings.HasPrefix(word, "/"),
 		previous == "-x" && !isCosmetic(run, i-1),
-		wholes[word] && !isFlag(previous), isFlag(previous) && !selectors[previous] && strings.Trim(word, "0123456789") == "" && len(word) <= 2,
+		toolchain.IsWhole(word) && !shell.IsFlag(previous), shell.IsFlag(previous) && !toolchain.IsSelectorFlag(previous) && strings.Trim(word, "0123456789") == "" && len(word) <= 2,
 		previous == "-m" && run.Tool.Name == "pytest" && len(word) < longest,
-		modes[word] && (i == run.Tool.At+len(run.Tool.Sub)+1 && len(run.Tool.Sub) != 1 || run.Tool.Name == "xcodebuild"),
-		run.Purpose == shell.Configure && !strings.HasPrefix(word, "/") && !strings.Contains(word, "=/"):
+		toolchain.IsAction(word) && (i == run.Tool.At+len(run.Tool.Sub)+1 && len(run.Tool.Sub) != 1 || run.Tool.Name == "xcodebuild"),
+		run.Purpose == toolchain.Configure && !strings.HasPrefix(word, "/") && !strings.Contains(word, "=/"):
 		return ""
-	case strings.ContainsAny(word, "/.") && !strings.ContainsAny(word, " |") && !selectors[previous]:
+	case strings.ContainsAny(word, "/.") && !strings.ContainsAny(word, " |") && !toolchain.IsSelectorFlag(previous):
 		return "<path>"
 	}
 	return "<name>"
@@ -114,7 +88,7 @@ func example(run *diagnose.Run) string {
 	}
 	// Its last arguments are the likeliest to be of that occasion only.
 	for n := len(run.Raw) - 1; run.Tool.Inspects() && n > run.Tool.At+len(run.Tool.Sub)+1; n-- {
-		if start := strings.Join(run.Raw[:n], " "); len(start) <= longest && !isFlag(run.Raw[n-1]) && !strings.Contains(start, "\n") {
+		if start := strings.Join(run.Raw[:n], " "); len(start) <= longest && !shell.IsFlag(run.Raw[n-1]) && !strings.Contains(start, "\n") {
 			return start + " …"
 		}
 	}

@@ -7,26 +7,8 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
-
-// linePattern knows the lint rules that one line breaks whatever stands around it.
-func linePattern(rule string) string {
-	switch strings.TrimPrefix(rule, "@typescript-eslint/") {
-	case "no-explicit-any", "noExplicitAny":
-		return `(?::|\bas|<)\s*any\b`
-	case "no-debugger", "noDebugger":
-		return `^\s*debugger\b`
-	case "no-var", "noVar":
-		return `^\s*var\s`
-	case "E722":
-		return `^\s*except\s*:`
-	case "T201":
-		return `^\s*print\(`
-	case "dbg_macro":
-		return `\bdbg!\(`
-	}
-	return ""
-}
 
 // bannedCall matches the messages that forbid a qualified name outright.
 var bannedCall = text.Pattern("^(?:use of (?:a disallowed \\w+ )?[`'](\\w+(?:(?:\\.|::)\\w+)+)[`']|(?:\\w+/)*(\\w+\\.\\w+) must not be called)")
@@ -34,7 +16,7 @@ var bannedCall = text.Pattern("^(?:use of (?:a disallowed \\w+ )?[`'](\\w+(?:(?:
 // lintMatch returns a pattern for the lines that a linter complained of, and
 // the files to try it on, if a pattern can say as much as the linter did.
 func lintMatch(d diagnose.Diagnostic) (match string, globs []string) {
-	match = linePattern(d.Rule)
+	match = toolchain.LinePattern(d.Rule)
 	if g := bannedCall().FindStringSubmatch(d.Message); g != nil {
 		match = `\b` + regexp.QuoteMeta(g[1]+g[2]) + `\b`
 	}

@@ -10,18 +10,9 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
-	"github.com/git-knowledge/git-knowledge/internal/shell"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
-
-// unfinished rules fire on an edit that is half made, or on layout that a
-// formatter mends. They say nothing about how to write code here.
-var unfinished = shell.Words(`typecheck compile unused F821 F401 F811 E999 no-undef no-unused-vars @typescript-eslint/no-unused-vars
-	noUnusedImports noUnusedVariables noUnusedFunctionParameters noUndeclaredVariables gofmt gofumpt goimports gci prettier/prettier
-	name-defined attr-defined arg-type assignment return-value call-arg syntax import-not-found misc union-attr index operator
-	call-overload has-type return list-item dict-item Lint/Syntax Layout/TrailingWhitespace Layout/TrailingEmptyLines Layout/IndentationWidth
-	standard:indent standard:no-trailing-spaces standard:final-newline standard:no-unused-imports UnusedImports unused_import
-	unused_local_variable unused-variable unused-function trailing_whitespace IDE0005`)
 
 // banned matches the name that a rule forbids; each ban is a claim of its own.
 var banned = text.Pattern("^(?:use of (?:a disallowed \\w+ )?|import )[`']([^`']+)[`']")
@@ -37,12 +28,12 @@ func linterRules(o *observer) {
 		diagnostics := diagnose.Diagnostics(s.Output)
 		best := map[string]int{} // how well each rule has been described from this output
 		for _, d := range diagnostics {
-			if unfinished[d.Rule] || unfinished[d.Linter] || best[d.Rule] > 1 {
+			if toolchain.IsUnfinished(d.Rule) || toolchain.IsUnfinished(d.Linter) || best[d.Rule] > 1 {
 				continue
 			}
 			// A warning that fails nothing and that nobody mends is not a convention.
 			edit := o.satisfyingEdit(s, d)
-			if edit == "" && (best[d.Rule] > 0 || d.Warning && (s.run.Purpose == shell.Build || !strings.Contains(s.Output, "rror") && s.passed())) {
+			if edit == "" && (best[d.Rule] > 0 || d.Warning && (s.run.Purpose == toolchain.Build || !strings.Contains(s.Output, "rror") && s.passed())) {
 				continue
 			}
 			d.Message = o.clean(d.Message)
@@ -58,11 +49,11 @@ func lints(s *step) bool {
 		return false
 	}
 	switch s.run.Purpose {
-	case shell.Lint, shell.LintFix, shell.Check:
+	case toolchain.Lint, toolchain.LintFix, toolchain.Check:
 		return true
-	case shell.Typecheck, shell.Build: // many compilers run analysers, or take warnings for errors
+	case toolchain.Typecheck, toolchain.Build: // many compilers run analysers, or take warnings for errors
 		if s.run.Tool.Task == "" {
-			return s.run.Tool.Name != "go" && (s.failed() || s.run.Purpose == shell.Typecheck || s.run.Tool.Name == "dotnet")
+			return s.run.Tool.Name != "go" && (s.failed() || s.run.Purpose == toolchain.Typecheck || s.run.Tool.Name == "dotnet")
 		}
 	}
 	return s.failed() && (s.run.Tool.Head() == "git commit" || s.run.Tool.Task != "" && s.run.Verdict.Code)

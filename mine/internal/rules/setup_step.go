@@ -8,8 +8,8 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
-	"github.com/git-knowledge/git-knowledge/internal/shell"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
 // setupSteps learns the command that a failed one was waiting for: the same
@@ -24,7 +24,7 @@ func setupSteps(o *observer) {
 			continue
 		}
 		setup := steps[len(steps)-1]
-		if (setup.run.Purpose == shell.LintFix || setup.run.Purpose == shell.Format) && !s.run.Verdict.Code {
+		if (setup.run.Purpose == toolchain.LintFix || setup.run.Purpose == toolchain.Format) && !s.run.Verdict.Code {
 			continue
 		}
 		target := removedFolder(o, setup)
@@ -79,22 +79,22 @@ func prepares(s *step) bool {
 	tool := s.run.Tool
 	switch {
 	case tool.Name == "git":
-		return tool.Head() == "git submodule" || tool.Head() == "git lfs"
-	case slices.ContainsFunc(s.run.Args, func(word string) bool { return evasive[word] && word != "-DskipTests" || word == "-version" }):
+		return tool.Program().Prepares.Has(strings.Join(tool.Sub, " "))
+	case slices.ContainsFunc(s.run.Args, func(word string) bool {
+		return toolchain.IsEvasiveFlag(word) && word != "-DskipTests" || word == "-version"
+	}):
 		return false
 	case tool.Routine():
-		return slices.Contains([]string{"rm", "cp", "mkdir", "chmod", "source", ".", "ln"}, tool.Name)
+		return tool.Program().Is(toolchain.Preparer)
 	}
-	checks := s.run.Purpose.Checks() && s.run.Purpose != shell.Build
+	checks := s.run.Purpose.Checks() && s.run.Purpose != toolchain.Build
 	return s.run.Works() && !s.run.Filter && !checks && interpreter(s.run) == "" && tool.Name != "gh"
 }
 
-var providers = shell.Words("install ci sync up start restore setup prepare get deps.get bootstrap")
-
 // provides reports whether a command makes, fetches or starts something.
 func provides(s *step) bool {
-	return slices.Contains([]shell.Purpose{shell.Build, shell.Generate, shell.Migrate}, s.run.Purpose) ||
-		slices.ContainsFunc(s.run.Args[1:], func(word string) bool { return providers[word[strings.LastIndex(word, ":")+1:]] })
+	return slices.Contains([]toolchain.Purpose{toolchain.Build, toolchain.Generate, toolchain.Migrate}, s.run.Purpose) ||
+		slices.ContainsFunc(s.run.Args[1:], func(word string) bool { return toolchain.IsProvider(word[strings.LastIndex(word, ":")+1:]) })
 }
 
 // setupFor returns what ran between a failure and its next success, if that

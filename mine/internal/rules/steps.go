@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/shell"
 )
 
 // A step is one command, edit or look at a file. A command line of several
@@ -101,7 +102,7 @@ func identity(run *diagnose.Run) string {
 			if word == run.Tool.Task {
 				break
 			}
-			if !slices.Contains(run.Tool.Sub, word) && (!isFlag(word) || strings.Contains(word, "=")) && strings.Trim(word, "0123456789") != "" {
+			if !slices.Contains(run.Tool.Sub, word) && (!shell.IsFlag(word) || strings.Contains(word, "=")) && strings.Trim(word, "0123456789") != "" {
 				words = append(words, word)
 			}
 		}

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/shell"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
 // usualFlags learns the setting, --flag=value or NAME=value, that a good share
@@ -20,8 +22,8 @@ func usualFlags(o *observer) {
 		for _, word := range slices.Concat(s.run.Env, s.run.Args[s.run.Tool.At:]) {
 			name, value, _ := strings.Cut(word, "=")
 			const longest = 60
-			if value == "" || cosmetic[name] || selectors[name] || len(word) > longest || strings.ContainsAny(word, "$ ") || strings.HasPrefix(value, "/") ||
-				strings.Contains(name, "timeout") || !isFlag(word) && !slices.Contains(s.run.Env, word) {
+			if value == "" || toolchain.IsCosmeticFlag(name) || toolchain.IsSelectorFlag(name) || len(word) > longest || strings.ContainsAny(word, "$ ") || strings.HasPrefix(value, "/") ||
+				strings.Contains(name, "timeout") || !shell.IsFlag(word) && !slices.Contains(s.run.Env, word) {
 				continue
 			}
 			word = strings.TrimSuffix(word, "/")

@@ -9,6 +9,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
 // workingCommands learns how to build, test, lint, format and generate here,
@@ -42,9 +43,6 @@ func workingCommands(o *observer) {
 	}
 }
 
-// builtIn tasks come with a build tool, and are the same in every project.
-var builtIn = shell.Words("clean help tasks projects properties dependencies dependencyInsight dependency")
-
 // commandKey returns "" for a command that is not part of working on the project.
 func commandKey(s *step) format.Key {
 	if s.run == nil || !s.inside || s.run.Filter || s.run.Dynamic || s.run.Tool.Wrapped {
@@ -53,7 +51,7 @@ func commandKey(s *step) format.Key {
 	tool := s.run.Tool
 	outside := func(word string) bool { return strings.HasPrefix(word, "/tmp/") || strings.HasPrefix(word, "../") }
 	first, _, _ := strings.Cut(tool.Task, ":")
-	if s.run.Purpose == "" && (tool.Task == "" || tool.IsScript() || builtIn[first] || builtIn[tool.Task[strings.LastIndex(tool.Task, ":")+1:]]) || slices.ContainsFunc(s.run.Args, outside) ||
+	if s.run.Purpose == "" && (tool.Task == "" || tool.IsScript() || toolchain.IsBuiltInTask(first) || toolchain.IsBuiltInTask(tool.Task[strings.LastIndex(tool.Task, ":")+1:])) || slices.ContainsFunc(s.run.Args, outside) ||
 		strings.HasPrefix(tool.Task, "/") || slices.Contains(s.run.Args, "--help") {
 		return ""
 	}
@@ -121,12 +119,12 @@ func purposePhrase(run *diagnose.Run) string {
 		which = " (" + strings.Join(words, " ") + ")"
 	}
 	for i, word := range run.Args[:len(run.Args)-1] {
-		if run.Tool.Task != "" && parts[word] {
+		if run.Tool.Task != "" && toolchain.IsPartFlag(word) {
 			which += " of " + text.Code(run.Args[i+1])
 		}
 	}
 	switch run.Purpose {
-	case shell.Test:
+	case toolchain.Test:
 		if has("coverage") || has("cover") {
 			return "Measure test coverage" + which + " with"
 		}
@@ -143,9 +141,9 @@ func purposePhrase(run *diagnose.Run) string {
 			which += " as CI does"
 		}
 		return phrase + "tests" + which + " with"
-	case shell.Format:
+	case toolchain.Format:
 		given := func(flag string) bool { return slices.Contains(run.Args, flag) }
-		if has("check") || slices.ContainsFunc(run.Args, func(word string) bool { return checkOnly[word] }) || (given("-l") || given("-d")) && !given("-w") {
+		if has("check") || slices.ContainsFunc(run.Args, toolchain.IsCheckOnlyFlag) || (given("-l") || given("-d")) && !given("-w") {
 			return "Check formatting" + which + " with"
 		}
 	case "":
@@ -154,17 +152,11 @@ func purposePhrase(run *diagnose.Run) string {
 	return purposeVerbs[run.Purpose] + which + " with"
 }
 
-// parts are the flags that turn a runner to one folder or package.
-var parts = shell.Words("-C --cd --dir --cwd --prefix --filter --workspace -pl")
-
-// checkOnly flags make a formatter report and not rewrite.
-var checkOnly = shell.Words("--check -check --check-only --check-formatted --verify-no-changes --dry-run --test --lint --output=none")
-
-var purposeVerbs = map[shell.Purpose]string{
-	shell.Format: "Format the code", shell.Typecheck: "Check for type and compile errors", shell.Lint: "Lint",
-	shell.LintFix: "Fix lint problems automatically", shell.Build: "Build", shell.Generate: "Update generated files",
-	shell.Check: "Run the checks", shell.Bench: "Run the benchmarks", shell.Release: "Bump the version or release",
-	shell.Migrate: "Handle database migrations", shell.Configure: "Configure the build",
+var purposeVerbs = map[toolchain.Purpose]string{
+	toolchain.Format: "Format the code", toolchain.Typecheck: "Check for type and compile errors", toolchain.Lint: "Lint",
+	toolchain.LintFix: "Fix lint problems automatically", toolchain.Build: "Build", toolchain.Generate: "Update generated files",
+	toolchain.Check: "Run the checks", toolchain.Bench: "Run the benchmarks", toolchain.Release: "Bump the version or release",
+	toolchain.Migrate: "Handle database migrations", toolchain.Configure: "Configure the build",
 }
 
 // echoed matches the line in which a task runner repeats the command behind a task.

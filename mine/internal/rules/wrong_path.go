@@ -9,8 +9,8 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
-	"github.com/git-knowledge/git-knowledge/internal/shell"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
 // wrongPaths learns the paths that agents keep guessing wrongly, and the right
@@ -56,15 +56,6 @@ func (o *observer) wrongPath(s *step, guess, quote, trigger string) {
 	o.report(c, s.Event, quote)
 }
 
-const manifestNames = "package tsconfig build pom CMakeLists BUILD Cargo pyproject Makefile"
-
-var (
-	// commonNames recur in folder after folder, so another file of the name is not the one that was meant.
-	commonNames = shell.Words("mod index main lib README SKILL types __init__ page layout route models views urls conftest Program variables " + manifestNames)
-	// manifests are an exception when looked for at the root: they show where the project is.
-	manifests = shell.Words(manifestNames)
-)
-
 // rightPath returns a file read soon after a wrong guess whose name is the
 // guess's but for its extension or folder.
 func (o *observer) rightPath(s *step, guess string) string {
@@ -83,8 +74,11 @@ func (o *observer) rightPath(s *step, guess string) string {
 			if !inside || p == guess || path.Ext(p) == "" || strings.ContainsAny(p, "* |") || strings.Contains(next.Output, p+": No such") {
 				continue
 			}
-			nested := path.Dir(p) == stem(guess) && slices.Contains([]string{"mod", "index", "__init__"}, stem(path.Base(p)))
-			generic := commonNames[firstName(p)] && path.Dir(p) != path.Dir(guess) && (path.Dir(guess) != "." || !manifests[firstName(p)])
+			nested := path.Dir(p) == stem(guess) && toolchain.IsIndexStem(stem(path.Base(p)))
+			// Another file of a name that recurs is not the one that was meant. A manifest
+			// that was looked for at the root is: it shows where the project is.
+			recurs := toolchain.IsCommonStem(firstName(p)) || toolchain.IsManifestStem(firstName(p)) && path.Dir(guess) != "."
+			generic := recurs && path.Dir(p) != path.Dir(guess)
 			if nested || stem(p) == stem(guess) && path.Ext(guess) != "" || !generic && strings.TrimPrefix(path.Base(guess), ".") == strings.TrimPrefix(path.Base(p), ".") {
 				return p
 			}

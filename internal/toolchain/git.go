@@ -1,0 +1,21 @@
+package toolchain
+
+// git is version control, its hooks and the forges.
+func git() Ecosystem {
+	return Ecosystem{
+		Programs: []Program{
+			{Names: "git", Roles: Versioner | Wrappable, Depth: 1, Prepares: "submodule lfs",
+				Queries: `status diff log show branch blame grep ls-files ls-tree rev-parse rev-list remote cat-file describe
+					merge-base shortlog reflog tag ls-remote check-ignore for-each-ref show-ref list`},
+			{Names: "gh", Roles: Versioner | Wrappable, Depth: 2, Queries: forgeQueries, QueryGroups: "api search"},
+			{Names: "glab", Roles: Versioner, Depth: 2, Queries: forgeQueries, QueryGroups: "api search"},
+			{Names: "jj", Depth: 1},
+			{Names: "pre-commit", Depth: 1, Purposes: map[string]Purpose{"run": Lint}},
+			{Names: "actionlint", Purpose: Lint},
+		},
+		Flags: Flags{Leading: "--git-dir --repo -R", Cosmetic: "--no-pager", Evasive: "--no-verify"},
+		Names: Names{Groups: "stash"},
+	}
+}
+
+const forgeQueries = "view list diff checks status watch"
