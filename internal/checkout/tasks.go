@@ -2,6 +2,7 @@ package checkout
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
@@ -58,7 +60,7 @@ func (c *Checker) readManifest(kind *toolchain.Manifest, dir string) *manifest {
 		return nil
 	}
 	for _, name := range kind.Files {
-		data, err := os.ReadFile(filepath.Join(c.repo.Top, dir, name))
+		data, err := readText(filepath.Join(c.repo.Top, dir, name))
 		if err != nil {
 			continue
 		}
@@ -69,6 +71,15 @@ func (c *Checker) readManifest(kind *toolchain.Manifest, dir string) *manifest {
 		return &manifest{path.Join(dir, name), tasks}
 	}
 	return nil
+}
+
+func readText(name string) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(text.Reader(file))
 }
 
 // definedElsewhere covers what a runner finds outside its manifest.
