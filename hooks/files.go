@@ -10,9 +10,10 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/moby/sys/atomicwriter"
+
 	"github.com/git-knowledge/git-knowledge/hooks/internal/fence"
 	"github.com/git-knowledge/git-knowledge/internal/git"
-	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
 const (
@@ -130,7 +131,7 @@ func writeScript(path, script string) error {
 		}
 		mode = info.Mode().Perm()
 	}
-	return local.Replace(path, []byte(script), mode)
+	return atomicwriter.WriteFile(path, []byte(script), mode)
 }
 
 // runsBlock reports whether the hook at path will start us.

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/moby/sys/atomicwriter"
+
 	"github.com/git-knowledge/git-knowledge/hooks/internal/fence"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
@@ -37,12 +39,12 @@ func editFile(path string, change edit) error {
 		return os.Remove(path)
 	}
 	if info, err := os.Stat(path); err == nil {
-		return local.Replace(path, data, info.Mode().Perm())
+		return atomicwriter.WriteFile(path, data, info.Mode().Perm())
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	return local.Replace(path, data, 0o644)
+	return atomicwriter.WriteFile(path, data, 0o644)
 }
 
 // inWorktree returns where a name leads, relative to top and with slashes. A

@@ -10,11 +10,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/moby/sys/atomicwriter"
+
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/markdown"
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/block"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
-	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
 // The managed block has the frame of an injected one, so it is never mined either.
@@ -113,5 +114,5 @@ func replaceFile(file, content string) error {
 	if err != nil {
 		return err
 	}
-	return local.Replace(target, []byte(content), info.Mode().Perm())
+	return atomicwriter.WriteFile(target, []byte(content), info.Mode().Perm())
 }
