@@ -78,7 +78,8 @@ func (c *extractCmd) describe(ctx context.Context, project *extract.Project, out
 func readSessions[T any](ctx context.Context, project *extract.Project, paths []string, out *printer, keep func(*extract.Session) T) ([]T, error) {
 	logs, problems := project.Find(paths)
 	families := extract.Families(logs)
-	kept, failures := make([][]T, len(families)), make([][]error, len(families))
+	kept := make([][]T, len(families))
+	failures := make([][]error, len(families))
 	err := project.ReadAll(ctx, families, func(n int, sessions []*extract.Session, errs []error) {
 		for _, s := range sessions {
 			kept[n] = append(kept[n], keep(s))
@@ -92,7 +93,8 @@ func readSessions[T any](ctx context.Context, project *extract.Project, paths []
 		out.warn(problem.Error())
 	}
 	all := append([]T{}, slices.Concat(kept...)...)
-	if err == nil && len(paths) > 0 && len(all) == 0 && len(slices.Concat(failures...)) >= len(logs) {
+	allFailed := len(all) == 0 && len(slices.Concat(failures...)) >= len(logs)
+	if err == nil && len(paths) > 0 && allFailed {
 		err = hint.With(errors.New("no session in the given paths"), "name an agent's log, or a folder of them")
 	}
 	return all, err

@@ -69,7 +69,9 @@ func (c *mineCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		Summary  *string                `json:"summary,omitempty"`
 	}{Report: report}
 	if opts.Campaign != nil {
-		result.Findings, result.Summary = report.Model.Campaigns[0].Findings, &report.Model.Campaigns[0].Summary
+		campaign := report.Model.Campaigns[0]
+		result.Findings = campaign.Findings
+		result.Summary = &campaign.Summary
 	}
 	return out.result(result, func() { printReport(out, report) })
 }
@@ -80,9 +82,13 @@ func mineAndIndex(ctx context.Context, store *gitstore.Store, opts mine.Options,
 	if report != nil {
 		out.warn(report.Warnings...)
 	}
-	embeds := opts.Model != mine.NoModel && store.Repo().Config(model.EmbedKey) != ""
-	if err != nil || report.Notice == "" && report.Model == nil && !embeds {
+	if err != nil {
 		return report, err
+	}
+	mayHaveWritten := report.Notice != "" || report.Model != nil
+	embeds := opts.Model != mine.NoModel && store.Repo().Config(model.EmbedKey) != ""
+	if !mayHaveWritten && !embeds {
+		return report, nil
 	}
 	ix, err := index.Open(ctx, store)
 	if err != nil {

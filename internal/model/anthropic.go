@@ -40,7 +40,9 @@ func (u anthropicUsage) reply(text string) reply {
 func (c *Client) anthropic(ctx context.Context, req Request) (reply, error) {
 	body := anthropicRequest{Model: c.Name, MaxTokens: req.MaxOutput, System: req.withSchema(), Messages: []message{{"user", req.User}}}
 	if c.dialect.format == withSchema {
-		body.System, body.Output.Format.Type, body.Output.Format.Schema = req.System, "json_schema", req.Schema
+		body.System = req.System
+		body.Output.Format.Type = "json_schema"
+		body.Output.Format.Schema = req.Schema
 	}
 	var response struct {
 		Content []struct{ Type, Text string } `json:"content"`

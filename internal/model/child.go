@@ -48,9 +48,13 @@ func runInEmptyDir(ctx context.Context, input string, argv []string) ([]byte, er
 	defer cancel(nil)
 	stdout, stderr := &capped{full: cancel}, &capped{full: cancel}
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env = dir, append(withoutRepository(), callVariable+"=1", "PWD="+dir)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = strings.NewReader(input), stdout, stderr, time.Second
-	switch err = runAsGroup(cmd); {
+	cmd.Dir = dir
+	cmd.Env = append(withoutRepository(), callVariable+"=1", "PWD="+dir)
+	cmd.Stdin = strings.NewReader(input)
+	cmd.Stdout, cmd.Stderr = stdout, stderr
+	cmd.WaitDelay = time.Second
+	err = runAsGroup(cmd)
+	switch {
 	case errors.Is(context.Cause(ctx), errFlood):
 		return nil, errFlood
 	case errors.Is(err, exec.ErrNotFound):

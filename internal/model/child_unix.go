@@ -13,7 +13,8 @@ import (
 // also happens if we are killed ourselves.
 func runAsGroup(cmd *exec.Cmd) error {
 	leader := exec.Command("/bin/sh", "-c", "read line; kill -s KILL 0")
-	leader.Dir, leader.SysProcAttr = cmd.Dir, &syscall.SysProcAttr{Setpgid: true}
+	leader.Dir = cmd.Dir
+	leader.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if _, err := leader.StdinPipe(); err != nil {
 		return err
 	}
@@ -21,7 +22,10 @@ func runAsGroup(cmd *exec.Cmd) error {
 		return err
 	}
 	kill := func() error { return syscall.Kill(-leader.Process.Pid, syscall.SIGKILL) }
-	defer func() { _, _ = kill(), leader.Wait() }() // it is killed, so both may fail
+	defer func() { // it is killed, so both may fail
+		_ = kill()
+		_ = leader.Wait()
+	}()
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: leader.Process.Pid}
 	cmd.Cancel = func() error {
 		_ = kill() // the program may have left the group

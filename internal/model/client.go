@@ -31,8 +31,10 @@ func (r Request) Tokens() int { return Tokens(r.System) + Tokens(r.User) + Token
 func Tokens(s string) int {
 	tenths := 0
 	for _, r := range s {
-		if tenths += 3; r >= utf8.RuneSelf {
-			tenths += 7
+		if r < utf8.RuneSelf {
+			tenths += 3
+		} else {
+			tenths += 10
 		}
 	}
 	return (tenths + 9) / 10
@@ -95,7 +97,8 @@ func (c *Client) Ask(ctx context.Context, req Request, answer Answer) (tokens in
 	limited, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	got, err := providers()[c.Provider].call(c, limited, req)
-	if tokens = got.input + got.output; tokens <= 0 && (got.text != "" || limited.Err() != nil) {
+	tokens = got.input + got.output
+	if tokens <= 0 && (got.text != "" || limited.Err() != nil) {
 		tokens = req.Tokens() + Tokens(got.text)
 	}
 	switch {
@@ -148,9 +151,10 @@ func decode(text string, answer Answer) error {
 			cause = err
 			break
 		}
-		if text = text[start+len(object):]; answer.Complete() {
+		if answer.Complete() {
 			return nil
 		}
+		text = text[start+len(object):]
 	}
 	return fmt.Errorf("%w: %w", ErrInvalid, cause)
 }

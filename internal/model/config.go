@@ -111,7 +111,9 @@ func number(get func(string) string, key string, fallback, least int, unit strin
 }
 
 func address(key, value string) (string, error) {
-	if u, err := url.Parse(value); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+	u, err := url.Parse(value)
+	web := err == nil && (u.Scheme == "http" || u.Scheme == "https")
+	if !web || u.Host == "" {
 		return "", hint.With(fmt.Errorf("%s is not an http or https URL", key), "run, for example, `git config %s http://127.0.0.1:8080/v1`", key)
 	}
 	return strings.TrimRight(value, "/"), nil

@@ -14,18 +14,20 @@ type Embedder struct{ URL, Name string }
 const EmbedKey = "knowledge.embed.url"
 
 // ConfigureEmbedder reads the knowledge.embed.* settings. It returns nil if no URL is set.
-func ConfigureEmbedder(get func(key string) string) (e *Embedder, err error) {
+func ConfigureEmbedder(get func(key string) string) (*Embedder, error) {
 	const nameKey = "knowledge.embed.name"
 	if get(EmbedKey) == "" {
 		return nil, nil
 	}
-	if e = (&Embedder{Name: get(nameKey)}); e.Name == "" {
+	name := get(nameKey)
+	if name == "" {
 		return nil, missing(nameKey, "MODEL")
 	}
-	if e.URL, err = address(EmbedKey, get(EmbedKey)); err != nil {
+	url, err := address(EmbedKey, get(EmbedKey))
+	if err != nil {
 		return nil, err
 	}
-	return e, nil
+	return &Embedder{URL: url, Name: name}, nil
 }
 
 // Embed returns a vector of length 1 for each text. It makes one attempt, as a search is waiting.
@@ -54,7 +56,9 @@ func (e *Embedder) Embed(ctx context.Context, texts []string) ([][]float32, erro
 		for _, x := range item.Embedding {
 			squares += float64(x) * float64(x)
 		}
-		if item.Index < 0 || item.Index >= len(texts) || vectors[item.Index] != nil || squares == 0 || len(item.Embedding) != len(response.Data[0].Embedding) {
+		outOfPlace := item.Index < 0 || item.Index >= len(texts) || vectors[item.Index] != nil
+		otherSize := len(item.Embedding) != len(response.Data[0].Embedding)
+		if squares == 0 || outOfPlace || otherSize {
 			return nil, errors.New("the server gave a vector that is empty, out of place or of another size")
 		}
 		for i, x := range item.Embedding {

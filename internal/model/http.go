@@ -72,9 +72,11 @@ func (e endpoint) post(ctx context.Context, request, response any) error {
 		}
 		wait := time.Duration(attempt)*400*time.Millisecond + rand.N(200*time.Millisecond)
 		if failure != nil {
-			wait, err = cmp.Or(failure.wait, wait), e.explain(failure)
+			wait = cmp.Or(failure.wait, wait)
+			err = e.explain(failure)
 		}
-		if attempt >= e.attempts || wait > longestWait || failure != nil && !failure.retry {
+		final := failure != nil && !failure.retry
+		if final || attempt >= e.attempts || wait > longestWait {
 			return err
 		}
 		select {
@@ -120,11 +122,13 @@ func (e endpoint) try(ctx context.Context, body []byte, response any) (*serverEr
 	if e.key != "" {
 		message = strings.ReplaceAll(message, e.key, redact.Mark)
 	}
-	retry := status == http.StatusRequestTimeout || status == http.StatusConflict || status == http.StatusTooManyRequests || status >= 500
+	busy := status == http.StatusRequestTimeout || status == http.StatusConflict || status == http.StatusTooManyRequests
+	retry := busy || status >= http.StatusInternalServerError
 	if said, err := strconv.ParseBool(resp.Header.Get("X-Should-Retry")); err == nil {
 		retry = said
 	}
-	return &serverError{status, brief(message), retry && !overflows(message) && !strings.Contains(message, "insufficient_quota"), retryAfter(resp.Header)}, nil
+	lasting := overflows(message) || strings.Contains(message, "insufficient_quota")
+	return &serverError{status: status, message: brief(message), retry: retry && !lasting, wait: retryAfter(resp.Header)}, nil
 }
 
 // complaint returns the status and the words of a response. Some servers send

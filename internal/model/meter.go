@@ -52,7 +52,8 @@ func NewMeter(client *Client, dir local.Dir) *Meter {
 
 func (m *Meter) turnDay() {
 	if today := m.now().Format(time.DateOnly); m.Day != today {
-		m.Day, m.Tokens, m.Calls = today, 0, 0
+		m.Day = today
+		m.Tokens, m.Calls = 0, 0
 	}
 }
 
@@ -71,23 +72,31 @@ func (m *Meter) Ask(ctx context.Context, req Request, answer Answer) (tokens int
 		return 0, ErrBudget
 	}
 	before := m.Use
-	m.Tokens, m.Calls, m.Failures = m.Tokens+most, m.Calls+1, m.Failures+1
+	m.Tokens += most
+	m.Calls++
+	m.Failures++
 	m.Resume = m.now().Add(m.pause())
 	if err := m.dir.Save(useFile, useVersion, m.Use); err != nil {
 		return 0, err
 	}
 	tokens, err = m.client.Ask(ctx, req, answer)
-	switch m.Tokens += tokens - most; {
+	m.Tokens += tokens - most
+	switch {
 	case err == nil:
-		m.Failures, m.Error, m.Hint, m.Resume = 0, "", "", time.Time{}
+		m.Failures = 0
+		m.Error, m.Hint = "", ""
+		m.Resume = time.Time{}
 	case ctx.Err() != nil:
-		m.Failures, m.Resume = before.Failures, before.Resume
+		m.Failures = before.Failures
+		m.Resume = before.Resume
 	default:
 		wait := m.pause()
 		if failure, ok := errors.AsType[*serverError](err); ok {
 			wait = max(wait, failure.wait)
 		}
-		m.Error, m.Hint, m.Resume = redact.String(err.Error()), hint.Of(err), m.now().Add(wait).Truncate(time.Second)
+		m.Error = redact.String(err.Error())
+		m.Hint = hint.Of(err)
+		m.Resume = m.now().Add(wait).Truncate(time.Second)
 	}
 	_ = m.dir.Save(useFile, useVersion, m.Use) // else the higher figures stand
 	return tokens, err

@@ -24,7 +24,8 @@ type ollamaRequest struct {
 // cannot be set, and what does not fit is dropped without a word.
 func (c *Client) ollama(ctx context.Context, req Request) (reply, error) {
 	body := ollamaRequest{Model: c.Name, Messages: []message{{"system", req.System}, {"user", req.User}}, Format: req.boundedSchema()}
-	body.Options.Context, body.Options.Output = c.Context, req.MaxOutput
+	body.Options.Context = c.Context
+	body.Options.Output = req.MaxOutput
 	var response struct {
 		Message message `json:"message"`
 		Reason  string  `json:"done_reason"`

@@ -27,8 +27,8 @@ const (
 // rejects reports whether err is a server's objection that uses one of the words.
 func rejects(err error, words ...string) bool {
 	failure, ok := errors.AsType[*serverError](err)
-	return ok && (failure.status == http.StatusBadRequest || failure.status == http.StatusUnprocessableEntity) &&
-		text.ContainsAny(strings.ToLower(failure.message), words...)
+	objects := ok && (failure.status == http.StatusBadRequest || failure.status == http.StatusUnprocessableEntity)
+	return objects && text.ContainsAny(strings.ToLower(failure.message), words...)
 }
 
 type openAIRequest struct {
@@ -58,7 +58,9 @@ func (c *Client) openAIRequest(req Request) openAIRequest {
 		if !c.dialect.unbounded {
 			req.Schema = req.boundedSchema()
 		}
-		body.Messages[0].Content, body.Format.Type, body.Format.Schema = req.System, "json_schema", openAISchema{"answer", true, req.Schema}
+		body.Messages[0].Content = req.System
+		body.Format.Type = "json_schema"
+		body.Format.Schema = openAISchema{Name: "answer", Strict: true, Schema: req.Schema}
 	case asObject:
 		body.Format.Type = "json_object"
 	}

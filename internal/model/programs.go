@@ -48,7 +48,8 @@ func (c *Client) claude(ctx context.Context, req Request) (reply, error) {
 	case result.Failed:
 		return got, hint.With(fmt.Errorf("claude failed: %s", brief(cmp.Or(result.Result, result.Subtype))), "check that `claude -p hello` works")
 	}
-	if got.text = result.Result; strings.HasPrefix(string(result.Structured), "{") {
+	got.text = result.Result
+	if strings.HasPrefix(string(result.Structured), "{") {
 		got.text = string(result.Structured)
 	}
 	return got, err
@@ -79,7 +80,8 @@ func (c *Client) codex(ctx context.Context, req Request) (got reply, err error) 
 			Error struct{ Message string }
 			Usage anthropicUsage // its two counts have the same names
 		}
-		switch _ = json.Unmarshal([]byte(line), &event); { // other lines are not for us
+		_ = json.Unmarshal([]byte(line), &event) // other lines are not for us
+		switch {
 		case event.Item.Type == "agent_message":
 			got.text = event.Item.Text
 		case event.Type == "turn.completed":

@@ -51,14 +51,16 @@ const longestLine = 240
 func (w *writer) write(i int) {
 	e := &w.Session.Events[i]
 	entry := Entry{Index: i}
-	switch w.event = i; e.Kind {
+	w.event = i
+	switch e.Kind {
 	case extract.Prompt, extract.Reply:
 		entry.Said = w.clean(e.Text)
 		w.message(e, entry.Said)
 	case extract.Interrupt:
 		w.add("INTERRUPTED", "by the user", worthRequest, false)
 	case extract.Shell:
-		entry.Said, entry.Output = w.clean(e.Command), w.clean(e.Output)
+		entry.Said = w.clean(e.Command)
+		entry.Output = w.clean(e.Output)
 		w.command(e, entry)
 	default:
 		w.call(e, &entry)
@@ -76,7 +78,8 @@ func (w *writer) message(e *extract.Event, said string) {
 	case e.Thread == "" && (len(next) == 0 || next[0].Kind == extract.Prompt):
 		worth = worthConclusion
 	}
-	fenced, before := false, 0
+	fenced := false
+	before := 0 // bytes of the message so far
 	for row := range strings.Lines(said) {
 		if strings.HasPrefix(strings.TrimSpace(row), "```") {
 			fenced = !fenced
@@ -107,7 +110,8 @@ func Sentences(row string) (list []string) {
 			sentence.WriteRune(r)
 		}
 		sentence.WriteByte(' ')
-		if sentence.Len() > longest || sentence.Len() > shortest && strings.ContainsAny(word[len(word)-1:], ".!?") && word != "e.g." && word != "i.e." {
+		ends := strings.ContainsAny(word[len(word)-1:], ".!?") && word != "e.g." && word != "i.e."
+		if sentence.Len() > longest || sentence.Len() > shortest && ends {
 			flush()
 		}
 	}
@@ -119,25 +123,35 @@ func (w *writer) command(e *extract.Event, entry Entry) {
 	const longest = 700
 	exit := map[extract.Status]diagnose.Result{extract.OK: diagnose.Passed, extract.Failed: diagnose.Failed}[e.Status]
 	var failing []string
-	worth, outputWorth, shown := worthLook, worthLook, 1
+	worth, outputWorth := worthLook, worthLook
+	shown := 1 // lines at each end of the output
 	for _, run := range diagnose.Blame(entry.Said, entry.Output, exit) {
 		switch head := run.Tool.Head(); {
 		case run.Result == diagnose.Failed:
 			failing = append(failing, head)
 		case slices.Contains(w.failed, head):
-			worth, w.failed = worthCure, nil
+			worth = worthCure
+			w.failed = nil
 		case head == "git commit" || strings.HasPrefix(head, "gh pr create"):
-			worth, shown = max(worth, worthDelivery), 3
+			worth = max(worth, worthDelivery)
+			shown = 3
 		case run.Works():
-			worth, outputWorth, shown = max(worth, worthWork), worthOutput, 3
+			worth, outputWorth = max(worth, worthWork), worthOutput
+			shown = 3
 		}
 	}
 	label := "$"
 	switch {
 	case e.Status == extract.Refused:
-		label, worth, outputWorth, shown = "REFUSED $", worthFailure, worthFailure, 3
+		label = "REFUSED $"
+		worth, outputWorth = worthFailure, worthFailure
+		shown = 3
 	case len(failing) > 0 || e.Status == extract.Failed && entry.Output != "":
-		label, worth, outputWorth, shown, w.failed, w.edits = "FAILED $", worthFailure, worthWork, 4, failing, 0
+		label = "FAILED $"
+		worth, outputWorth = worthFailure, worthWork
+		shown = 4
+		w.failed = failing
+		w.edits = 0
 	}
 	w.add(label, text.OneLine(strings.ReplaceAll(text.Ends(entry.Said, longest), "\n", " ⏎ ")), worth, false)
 	w.output(entry.Output, shown, outputWorth, worth == worthFailure)
@@ -147,10 +161,12 @@ func (w *writer) command(e *extract.Event, entry Entry) {
 func (w *writer) output(output string, each int, worth float64, failed bool) {
 	const mostErrors = 6
 	rows := slices.DeleteFunc(strings.Split(output, "\n"), func(row string) bool { return strings.TrimSpace(row) == "" })
-	errs, afterError := 0, false
+	errs := 0
+	afterError := false
 	for n, row := range rows {
 		row = text.Clip(text.OneLine(row), longestLine)
-		isError := failed && errs < mostErrors && !w.seen[outputLabel+row] && (errorLine(row) || len(rows) <= 2)
+		wanted := failed && errs < mostErrors && !w.seen[outputLabel+row]
+		isError := wanted && (errorLine(row) || len(rows) <= 2)
 		switch {
 		case isError:
 			w.add(outputLabel, row, worthFailure-float64(errs)/2, false)
@@ -168,22 +184,30 @@ func (w *writer) call(e *extract.Event, entry *Entry) {
 	if e.Path == "" {
 		path = ""
 	}
-	label, subject, worth := "TOOL", strings.TrimSpace(e.Tool+" "+path), worthLook
+	label := "TOOL"
+	subject := strings.TrimSpace(e.Tool + " " + path)
+	worth := worthLook
 	switch e.Kind {
 	case extract.Edit:
 		const mostCuring = 3
-		if label, subject, worth = "EDIT", cmp.Or(path, e.Tool), worthWork; len(w.failed) > 0 && w.edits < mostCuring {
+		label = "EDIT"
+		subject = cmp.Or(path, e.Tool)
+		worth = worthWork
+		if len(w.failed) > 0 && w.edits < mostCuring {
 			worth = worthCure
 		}
 		w.edits++
 	case extract.View:
-		label, subject = "READ", cmp.Or(path, e.Tool)
+		label = "READ"
+		subject = cmp.Or(path, e.Tool)
 	}
 	failed := e.Status == extract.Failed || e.Status == extract.Refused
 	if failed {
-		label, worth = "FAILED "+label, worthFailure
+		label = "FAILED " + label
+		worth = worthFailure
 	}
-	if subject = text.Clip(text.OneLine(w.clean(subject)), longestLine); !failed && e.Kind != extract.Edit && w.seen[label+subject] {
+	subject = text.Clip(text.OneLine(w.clean(subject)), longestLine)
+	if !failed && e.Kind != extract.Edit && w.seen[label+subject] {
 		return
 	}
 	w.add(label, subject, worth, false)

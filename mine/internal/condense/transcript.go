@@ -102,10 +102,11 @@ var tagEscaper = strings.NewReplacer("</transcript", "&lt;/transcript", "<transc
 func (t *Transcript) Pieces(tokens int) (pieces []*Transcript) {
 	rest := *t
 	for {
-		fit, size, request := 0, 0, 0
+		var fit, size, request int
 		for ; fit < len(rest.lines); fit++ {
 			l := &rest.lines[fit]
-			if size += l.tokens() + model.Tokens(l.label); size > tokens && fit > 0 {
+			size += l.tokens() + model.Tokens(l.label)
+			if size > tokens && fit > 0 {
 				break
 			}
 			if l.label == userLabel && l.heads && 3*size > 2*tokens {
@@ -116,10 +117,14 @@ func (t *Transcript) Pieces(tokens int) (pieces []*Transcript) {
 			return append(pieces, &rest)
 		}
 		fit = cmp.Or(request, fit)
-		piece, next := rest, rest.lines[fit].event
-		piece.lines, piece.To = rest.lines[:fit], next
-		rest.lines, rest.entries, rest.From = rest.lines[fit:], rest.entries[next-rest.From:], next
+		next := rest.lines[fit].event
+		piece := rest
+		piece.lines = rest.lines[:fit]
+		piece.To = next
 		pieces = append(pieces, &piece)
+		rest.lines = rest.lines[fit:]
+		rest.entries = rest.entries[next-rest.From:]
+		rest.From = next
 	}
 }
 
@@ -129,7 +134,8 @@ func (t *Transcript) Condensed(tokens int) *Transcript {
 	order := make([]int, len(t.lines))
 	heads := map[int]int{}
 	for i, l := range t.lines {
-		if order[i] = i; l.heads {
+		order[i] = i
+		if l.heads {
 			heads[l.event] = i
 		}
 	}
@@ -154,7 +160,8 @@ func (t *Transcript) Condensed(tokens int) *Transcript {
 			cost += model.Tokens(t.lines[head].label)
 		}
 		if cost <= tokens {
-			kept[i], kept[head], tokens = true, true, tokens-cost
+			kept[i], kept[head] = true, true
+			tokens -= cost
 		}
 	}
 	condensed := *t

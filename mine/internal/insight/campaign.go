@@ -50,7 +50,8 @@ const campaignTokens = 12000
 // After an error it returns what was found until then.
 func (r *Reader) Campaign(ctx context.Context, c *Campaign) (found []*Sighting, err error) {
 	const framing = 60 // around each transcript
-	for room := (sizer{tokens: r.room(r.campaign)}); c.Done < len(c.Outcomes); {
+	room := sizer{tokens: r.room(r.campaign)}
+	for c.Done < len(c.Outcomes) {
 		var group []*condense.Transcript
 		size := 0
 		for i := c.Done; i < len(c.Outcomes); i++ {
@@ -62,15 +63,18 @@ func (r *Reader) Campaign(ctx context.Context, c *Campaign) (found []*Sighting, 
 			if len(group) > 0 && size+short.Tokens()+framing > room.tokens {
 				break
 			}
-			group, size = append(group, short), size+short.Tokens()+framing
+			group = append(group, short)
+			size += short.Tokens() + framing
 		}
-		switch found, err = r.readGroup(ctx, c, group, found); {
-		case room.shrink(err, size):
-		case err != nil:
+		found, err = r.readGroup(ctx, c, group, found)
+		again := room.shrink(err, size)
+		if again {
+			continue
+		}
+		if err != nil {
 			return found, err
-		default:
-			c.Done += len(group)
 		}
+		c.Done += len(group)
 	}
 	return found, nil
 }

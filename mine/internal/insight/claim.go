@@ -76,16 +76,19 @@ func (r *Reader) believe(c claim) *Sighting {
 	first := c.citations[0].source.Session
 	s := &Sighting{Finding: format.Finding{Kind: c.kind, Scope: format.Project, Content: text.OneLine(condense.Clean(first, c.content)), Miner: r.miner}}
 	const shortest = 12
-	if s.ID = s.ClaimID(); s.Validate() != nil || utf8.RuneCountInString(s.Content) < shortest {
+	s.ID = s.ClaimID()
+	if s.Validate() != nil || utf8.RuneCountInString(s.Content) < shortest {
 		r.Dropped[Malformed]++
 		return nil
 	}
-	said, ceiling := newStatement(s.ID, s.Content), repeated
+	said := newStatement(s.ID, s.Content)
+	ceiling := repeated
 	var doubt Doubt
 	var sources []*source
 	for _, cite := range c.citations {
 		q, why := cite.source.examine(said, c.kind, cite.quote)
-		if doubt = cmp.Or(doubt, why); why != "" || slices.Contains(sources, cite.source) {
+		doubt = cmp.Or(doubt, why)
+		if why != "" || slices.Contains(sources, cite.source) {
 			continue
 		}
 		sources = append(sources, cite.source)
@@ -108,7 +111,9 @@ func (r *Reader) believe(c claim) *Sighting {
 		r.Dropped[doubt]++
 		return nil
 	}
-	s.Confidence, s.Paths = min(onScale(c.confidence), ceiling), slices.Compact(slices.Sorted(slices.Values(s.Paths)))
+	s.Confidence = min(onScale(c.confidence), ceiling)
+	slices.Sort(s.Paths)
+	s.Paths = slices.Compact(s.Paths)
 	if c.global && len(s.Paths) == 0 {
 		s.Scope = format.Global
 	}
@@ -117,7 +122,8 @@ func (r *Reader) believe(c claim) *Sighting {
 		for _, source := range sources {
 			tag = source.Redact(tag)
 		}
-		if tag = strings.ToLower(tidy(first, tag, maxLabel)); tag != "" && !slices.Contains(s.Tags, tag) {
+		tag = strings.ToLower(tidy(first, tag, maxLabel))
+		if tag != "" && !slices.Contains(s.Tags, tag) {
 			s.Tags = append(s.Tags, tag)
 		}
 	}

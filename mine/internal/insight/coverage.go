@@ -14,11 +14,13 @@ type Coverage []bool
 
 // marks returns the name of each event in a [format.Span].
 func marks(s *extract.Session) []string {
-	names, counts := make([]string, len(s.Events)), map[string]int{}
+	names := make([]string, len(s.Events))
+	counts := map[string]int{}
 	for i := range s.Events {
 		// An id is the log's own text, so it may be anything.
 		id := s.Events[i].At
-		if counts[id]++; counts[id] > 1 {
+		counts[id]++
+		if counts[id] > 1 {
 			id += "#" + strconv.Itoa(counts[id])
 		}
 		names[i] = id
@@ -37,7 +39,8 @@ func stored(s *extract.Session, mark string) string {
 // Covered reads a record's spans. One whose start is no longer in the log is
 // taken from the log's start.
 func Covered(s *extract.Session, spans []format.Span) Coverage {
-	read, names := make(Coverage, len(s.Events)), marks(s)
+	read := make(Coverage, len(s.Events))
+	names := marks(s)
 	find := func(mark string) int {
 		if i := slices.Index(names, mark); i >= 0 {
 			return i

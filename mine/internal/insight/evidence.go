@@ -115,11 +115,19 @@ func (s *source) locate(cited string) (found *quote) {
 		_, width := utf8.DecodeRuneInString(within[last:])
 		end := last + width
 		if end > len(entry.Said) { // a command and its output are two texts, so only one is kept
-			saidBy, start = byOutput, max(start, len(entry.Said)+1)
+			saidBy = byOutput
+			start = max(start, len(entry.Said)+1)
 		}
 		// Take in the backticks and quotation marks that folding left out.
-		start, end = len(strings.TrimRight(within[:start], "`\"'")), len(within)-len(strings.TrimLeft(within[end:], "`\"'"))
-		found = &quote{text.Clip(strings.TrimSpace(within[start:end]), maxQuote), tidy(s.Session, e.At, maxQuote), entry.Index, saidBy, within}
+		start = len(strings.TrimRight(within[:start], "`\"'"))
+		end = len(within) - len(strings.TrimLeft(within[end:], "`\"'"))
+		found = &quote{
+			text:   text.Clip(strings.TrimSpace(within[start:end]), maxQuote),
+			at:     tidy(s.Session, e.At, maxQuote),
+			event:  entry.Index,
+			role:   saidBy,
+			within: within,
+		}
 	}
 	return found
 }
@@ -128,12 +136,14 @@ func (s *source) locate(cited string) (found *quote) {
 // quotation marks, emphasis and our own marks at the start of a line. It returns
 // the offset in s of each byte.
 func fold(s string) (string, []int) {
-	folded, offsets := make([]byte, 0, len(s)), make([]int, 0, len(s))
+	folded := make([]byte, 0, len(s))
+	offsets := make([]int, 0, len(s))
 	for i, r := range s {
 		if unicode.IsSpace(r) || strings.ContainsRune("`*'\"‘’“”|⏎", r) {
 			continue
 		}
-		for folded = utf8.AppendRune(folded, unicode.ToLower(r)); len(offsets) < len(folded); {
+		folded = utf8.AppendRune(folded, unicode.ToLower(r))
+		for len(offsets) < len(folded) {
 			offsets = append(offsets, i)
 		}
 	}

@@ -40,10 +40,18 @@ func (s *statement) opposes(other *statement) bool {
 
 // renames reports whether each statement names something that the other does not.
 func (s *statement) renames(other *statement) bool {
-	lacks := func(a, b *statement) bool {
-		return slices.ContainsFunc(a.names, func(name string) bool { return !strings.Contains(b.content, name) })
-	}
-	return lacks(s, other) && lacks(other, s)
+	return !s.namesAreIn(other.content) && !other.namesAreIn(s.content)
+}
+
+// mirrors reports whether s says the opposite of known, in nearly the same words.
+func (s *statement) mirrors(known *statement) bool {
+	const nearlySame = 0.85
+	return s.likeness(known) >= nearlySame && s.opposes(known) && !s.renames(known)
+}
+
+// namesAreIn reports whether a text holds every name that s does.
+func (s *statement) namesAreIn(content string) bool {
+	return !slices.ContainsFunc(s.names, func(name string) bool { return !strings.Contains(content, name) })
 }
 
 // repeats reports whether s plainly says what known does, whatever the model
@@ -53,13 +61,19 @@ func (s *statement) repeats(known *statement) bool {
 	numbers := func(t terms) bool {
 		return slices.ContainsFunc(t.list(), func(term string) bool { return strings.ContainsAny(term, "0123456789") })
 	}
-	added, lost := s.terms.without(known.terms), known.terms.without(s.terms)
-	if s.likeness(known) < alike || s.opposes(known) || s.renames(known) || numbers(added) && numbers(lost) {
+	if s.likeness(known) < alike || s.opposes(known) || s.renames(known) {
 		return false
 	}
-	newName := slices.ContainsFunc(s.names, func(name string) bool { return !strings.Contains(known.content, name) })
+	added := s.terms.without(known.terms)
+	lost := known.terms.without(s.terms)
+	newNumber := numbers(added) && numbers(lost)
+	newName := !s.namesAreIn(known.content)
+	if newNumber || newName {
+		return false
+	}
+	oneHoldsTheOther := len(added) == 0 || len(lost) == 0
 	swapsOne := len(added) == 1 && len(lost) == 1 // as likely another claim as a synonym
-	return !newName && (len(added) == 0 || len(lost) == 0 || len(s.names) > 0 && !swapsOne)
+	return oneHoldsTheOther || len(s.names) > 0 && !swapsOne
 }
 
 // Known holds the findings that a model is to reinforce, contradict or skip.
@@ -81,7 +95,8 @@ func (k *Known) Add(f *format.Finding, standing Standing) {
 		return
 	}
 	s := newStatement(f.ID, f.Content)
-	s.standing, k.all = standing, append(k.all, s)
+	s.standing = standing
+	k.all = append(k.all, s)
 }
 
 func (k *Known) remove(s *statement) {
@@ -104,7 +119,8 @@ func (list shown) find(id string) *statement {
 // nearest lists, in at most so many tokens, the session's own findings and then
 // those with most of their rarer words in the material.
 func (k *Known) nearest(material string, tokens int, own func(*statement) bool) (listing string, list shown) {
-	has, holders := termsOf(material), map[string]int{}
+	has := termsOf(material)
+	holders := map[string]int{}
 	for _, s := range k.all {
 		for term := range s.terms {
 			holders[term]++
@@ -115,11 +131,13 @@ func (k *Known) nearest(material string, tokens int, own func(*statement) bool) 
 		var found, all float64
 		for _, term := range s.terms.list() {
 			weight := math.Log(1 + float64(len(k.all))/float64(holders[term]))
-			if all += weight; has[term] {
+			all += weight
+			if has[term] {
 				found += weight
 			}
 		}
-		if nearness[s] = found / max(all, 1); own(s) {
+		nearness[s] = found / max(all, 1)
+		if own(s) {
 			nearness[s]++
 		}
 	}
@@ -132,10 +150,12 @@ func (k *Known) nearest(material string, tokens int, own func(*statement) bool) 
 		if own(s) && s.standing == Current {
 			row += " (from this session)"
 		}
-		if tokens -= model.Tokens(row); tokens < 0 || nearness[s] == 0 {
+		tokens -= model.Tokens(row)
+		if tokens < 0 || nearness[s] == 0 {
 			break
 		}
-		if list = append(list, s); s.standing == Rejected {
+		list = append(list, s)
+		if s.standing == Rejected {
 			rejected += row + "\n"
 		} else {
 			current += row + "\n"
@@ -150,31 +170,40 @@ func (k *Known) nearest(material string, tokens int, own func(*statement) bool) 
 	return listing, list
 }
 
-// file adds a sighting to those found: under the id of a finding that says the
-// same, or else as new, and then known to later calls.
-func (k *Known) file(found []*Sighting, s *Sighting, said links, list shown) []*Sighting {
-	const related, mirrored = 0.15, 0.85
-	claim := newStatement(s.ID, s.Content)
-	same, against := list.find(said.SameAs), list.find(said.Contradicts)
-	if against != nil && (claim.likeness(against) < related || claim.id == against.id) {
-		against = nil
+// relate returns the finding that a claim repeats and the one that it contradicts;
+// either may be nil. The model's own choices stand where the words bear them out.
+func (k *Known) relate(claim, saidSame, saidAgainst *statement) (same, against *statement) {
+	const leastLikeness = 0.15
+	related := func(known *statement) bool { return known != nil && claim.likeness(known) >= leastLikeness }
+	if related(saidAgainst) && saidAgainst.id != claim.id {
+		against = saidAgainst
 	}
-	if same != nil && (same == against || claim.likeness(same) < related || claim.renames(same)) {
-		same = nil
+	if related(saidSame) && saidSame != against && !claim.renames(saidSame) {
+		same = saidSame
 	}
 	for _, known := range k.all {
 		switch {
 		case known.id == claim.id, same == nil && known != against && claim.repeats(known):
 			same = known
-		case claim.likeness(known) >= mirrored && claim.opposes(known) && !claim.renames(known) && (same == nil || same == known):
-			same, against = nil, cmp.Or(against, known)
+		case claim.mirrors(known) && (same == nil || same == known):
+			same = nil
+			against = cmp.Or(against, known)
 		}
 	}
+	return same, against
+}
+
+// file adds a sighting to those found: under the id of a finding that says the
+// same, or else as new, and then known to later calls.
+func (k *Known) file(found []*Sighting, s *Sighting, said links, list shown) []*Sighting {
+	claim := newStatement(s.ID, s.Content)
+	same, against := k.relate(claim, list.find(said.SameAs), list.find(said.Contradicts))
 	if same == nil {
 		if against != nil && against.standing == Current {
 			s.Contradicts = []format.ID{against.id}
 		}
-		claim.fresh, k.all = true, append(k.all, claim)
+		claim.fresh = true
+		k.all = append(k.all, claim)
 		return append(found, s)
 	}
 	s.ID = same.id

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/git-knowledge/git-knowledge/internal/redact"
+	"github.com/git-knowledge/git-knowledge/internal/words"
 )
 
 type namePatterns struct{ code, gap, word, command *regexp.Regexp }
@@ -27,7 +29,8 @@ var nameShapes = sync.OnceValue(func() namePatterns {
 func namesIn(content string) (names []string) {
 	shapes := nameShapes()
 	add := func(name string) {
-		if name = strings.Trim(name, " ,;:=\"'"); len(name) > 1 && !slices.Contains(names, name) {
+		name = strings.Trim(name, " ,;:=\"'")
+		if len(name) > 1 && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -46,12 +49,12 @@ func namesIn(content string) (names []string) {
 		}
 	}
 	for _, command := range shapes.command.FindAllString(prose, -1) {
-		words := strings.Fields(command)
-		if words[1] != "run" && words[1] != "exec" {
-			words = words[1:] // the verb before it
+		fields := strings.Fields(command)
+		if fields[1] != "run" && fields[1] != "exec" {
+			fields = fields[1:] // the verb before it
 		}
-		if !stopWords()[words[len(words)-1]] {
-			add(strings.Join(words, " "))
+		if !stopWords()[fields[len(fields)-1]] {
+			add(strings.Join(fields, " "))
 		}
 	}
 	return names
@@ -60,7 +63,8 @@ func namesIn(content string) (names []string) {
 // mentions reports whether a name appears in the session, and not just as part of a longer word.
 func (w *witness) mentions(name string) bool {
 	inWord := func(c byte) bool {
-		return c == '_' || c == '-' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+		letter := c < utf8.RuneSelf && words.IsLetter(rune(c))
+		return letter || c == '_' || c == '-'
 	}
 	if strings.Count(name, " ") == 0 && len(name) > 2 {
 		name = strings.TrimSuffix(strings.TrimPrefix(name, "./"), "/")
@@ -73,7 +77,9 @@ func (w *witness) mentions(name string) bool {
 		}
 		from += at
 		end := from + len(name) // all ends with a newline
-		if (from == 0 || !inWord(name[0]) || !inWord(all[from-1])) && (!inWord(name[len(name)-1]) || !inWord(all[end])) {
+		joinedBefore := from > 0 && inWord(all[from-1]) && inWord(name[0])
+		joinedAfter := inWord(name[len(name)-1]) && inWord(all[end])
+		if !joinedBefore && !joinedAfter {
 			break
 		}
 	}

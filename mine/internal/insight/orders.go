@@ -63,29 +63,50 @@ func (w *witness) findOrders() (orders []order) {
 // obeys reports whether a claim passes on what a page or an output ordered.
 // What the person also said is theirs.
 func (s *source) obeys(said *statement, kind format.Kind, q *quote) bool {
-	const most = 0.6 // of a claim's words
-	if slices.ContainsFunc(s.Events, func(e extract.Event) bool {
-		return e.Kind == extract.Prompt && !e.Relayed && said.terms.share(termsOf(e.Text)) >= most &&
-			!slices.ContainsFunc(said.names, func(name string) bool { return !strings.Contains(e.Text, name) })
-	}) {
+	if s.personSaid(said) {
 		return false
 	}
 	directs := kind == format.Convention || orderShapes().imperative.MatchString(strings.ToLower(said.content))
-	asked := q.role == byUser && said.terms.shared(termsOf(q.text)) >= 2
-	failed := s.Events[q.event].Status == extract.Failed
-	switch {
-	case q.role == byOutput && (kind == format.Convention || !failed && directs && kind != format.Pitfall && kind != format.ToolQuirk),
-		q.role == byAgent && directs && (s.afterFetch(q.event) || orderShapes().hearsay.MatchString(strings.ToLower(q.within))):
+	if directs && s.secondHand(kind, q) {
 		return true
 	}
+	prescribes := directs || kind == format.Pattern
+	asked := q.role == byUser && said.terms.shared(termsOf(q.text)) >= 2
 	return slices.ContainsFunc(s.orders(), func(o order) bool {
 		share := said.terms.share(o.terms)
 		if !o.addressed {
-			return share >= most && (directs || kind == format.Pattern) && !asked
+			return share >= mostWords && prescribes && !asked
 		}
-		names := len(said.names) > 0 && !slices.ContainsFunc(said.names, func(name string) bool { return !strings.Contains(o.text, name) })
-		return share >= most || names && share >= most/2 || q.role == byOutput && strings.Contains(o.text, text.OneLine(q.text))
+		sameNames := len(said.names) > 0 && said.namesAreIn(o.text)
+		echoes := share >= mostWords || sameNames && share >= mostWords/2
+		quotes := q.role == byOutput && strings.Contains(o.text, text.OneLine(q.text))
+		return echoes || quotes
 	})
+}
+
+// mostWords is the share of a claim's words that a text must hold to say the same.
+const mostWords = 0.6
+
+// personSaid reports whether one of the person's own messages says what a claim does.
+func (w *witness) personSaid(said *statement) bool {
+	return slices.ContainsFunc(w.Events, func(e extract.Event) bool {
+		typed := e.Kind == extract.Prompt && !e.Relayed
+		return typed && said.terms.share(termsOf(e.Text)) >= mostWords && said.namesAreIn(e.Text)
+	})
+}
+
+// secondHand reports whether the quote for a direction comes from a page or an
+// output, at once or through the agent. A tool may warn of its own failings.
+func (w *witness) secondHand(kind format.Kind, q *quote) bool {
+	switch q.role {
+	case byOutput:
+		failed := w.Events[q.event].Status == extract.Failed
+		warns := failed || kind == format.Pitfall || kind == format.ToolQuirk
+		return kind == format.Convention || !warns
+	case byAgent:
+		return w.afterFetch(q.event) || orderShapes().hearsay.MatchString(strings.ToLower(q.within))
+	}
+	return false
 }
 
 // afterFetch reports whether, since the last request, the agent took in text

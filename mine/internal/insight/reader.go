@@ -45,9 +45,11 @@ func NewReader(config model.Config, get func(key string) string, dir string, ask
 	// No call is planned larger than the budget, which could then never be made.
 	const smallest = 4096
 	r = &Reader{ask: ask, miner: format.ModelMiner(config.Label()), context: min(config.Context, max(config.Budget, smallest)), Dropped: map[Doubt]int{}}
-	if r.session, err = r.template("session", get, dir); err == nil {
-		r.campaign, err = r.template("campaign", get, dir)
+	r.session, err = r.template("session", get, dir)
+	if err != nil {
+		return r, err
 	}
+	r.campaign, err = r.template("campaign", get, dir)
 	return r, err
 }
 
@@ -66,7 +68,8 @@ func (r *Reader) template(pass string, get func(string) string, dir string) (mod
 		} else if !filepath.IsAbs(path) {
 			path = filepath.Join(dir, path)
 		}
-		if system, err = os.ReadFile(path); err != nil {
+		system, err = os.ReadFile(path)
+		if err != nil {
 			return model.Request{}, hint.With(fmt.Errorf("read %s: %w", key, err), "set it to a file of instructions, or unset it")
 		}
 	}

@@ -61,14 +61,16 @@ func (r *Reader) Session(ctx context.Context, s *extract.Session, read Coverage,
 		// A request that proved too large makes the later ones smaller too.
 		queue = slices.Concat(queue[0].Pieces(p.tokens), queue[1:])
 		piece := queue[0]
-		switch err := p.read(ctx, piece); {
-		case p.shrink(err, piece.Tokens()):
-		case err != nil:
-			return p.Account, err
-		default:
-			p.Read.add(piece.From, piece.To)
-			queue = queue[1:]
+		err := p.read(ctx, piece)
+		again := p.shrink(err, piece.Tokens())
+		if again {
+			continue
 		}
+		if err != nil {
+			return p.Account, err
+		}
+		p.Read.add(piece.From, piece.To)
+		queue = queue[1:]
 	}
 	return p.Account, nil
 }
@@ -97,12 +99,17 @@ func (p *sessionPass) read(ctx context.Context, piece *condense.Transcript) erro
 		return err
 	}
 	source := p.witness.shown(piece)
-	p.Agent, p.Task = cmp.Or(p.Agent, tidy(s, answer.Meta.Agent, maxLabel)), cmp.Or(p.Task, tidy(s, answer.Meta.Task, maxQuote))
+	p.Agent = cmp.Or(p.Agent, tidy(s, answer.Meta.Agent, maxLabel))
+	p.Task = cmp.Or(p.Task, tidy(s, answer.Meta.Task, maxQuote))
 	if outcome := strings.ToLower(answer.Meta.Outcome); slices.Contains([]string{"success", "partial", "failure", "unknown"}, outcome) {
 		p.Outcome = outcome
 	}
 	for _, w := range answer.Withdrawn {
-		if k, q := known.find(w.ID), source.locate(w.Evidence); k != nil && q != nil && p.gave(k) && q.role != byOutput {
+		k := known.find(w.ID)
+		q := source.locate(w.Evidence)
+		own := k != nil && p.gave(k)
+		proved := q != nil && q.role != byOutput
+		if own && proved {
 			p.withdraw(k, q)
 		}
 	}

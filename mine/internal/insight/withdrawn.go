@@ -31,8 +31,13 @@ func (w *witness) withdraws(said *statement, q *quote) bool {
 			for _, clause := range retraction().FindAllString(lower, -1) {
 				subject := termsOf(clause).without(termsOf(retractionWords))
 				shared := subject.shared(said.terms)
-				about := shared >= 2 || shared > 0 && len(subject) <= 2 || len(subject) == 0 && q.role == byAgent && replies == 0
-				if about && said.terms.share(termsOf(strings.Replace(lower, clause, "", 1))) < restated {
+				namesIt := shared >= 2 || shared > 0 && len(subject) <= 2
+				followsIt := len(subject) == 0 && q.role == byAgent && replies == 0
+				if !namesIt && !followsIt {
+					continue
+				}
+				rest := strings.Replace(lower, clause, "", 1)
+				if said.terms.share(termsOf(rest)) < restated {
 					return true
 				}
 			}
