@@ -154,8 +154,7 @@ func (m *modelRun) campaign(ctx context.Context, title string, members []member,
 	}
 	if c.Done > state.Done && m.dry == nil {
 		// The summary stays out of the commit, as forgetting a finding could not take it out of that.
-		head, body, _ := strings.Cut(m.message(subject, written.findings, written.reinforced), "\n\n")
-		m.notices = append(m.notices, strings.Join(slices.DeleteFunc([]string{head, c.Summary, body}, func(part string) bool { return part == "" }), "\n\n"))
+		m.notices = append(m.notices, m.message(subject, c.Summary, written.findings, written.reinforced))
 	}
 	m.queue.Campaigns[key] = progress{Done: c.Done, Strikes: state.Strikes, Summary: c.Summary}
 	result.Summary = c.Summary

@@ -226,17 +226,21 @@ func (m *modelRun) announce(layout string, args ...any) {
 func (m *modelRun) notice() string {
 	notices := m.notices
 	if len(m.learned)+m.again > 0 {
-		notices = append([]string{m.message(text.Count(m.Sessions, "session"), m.learned, m.again)}, notices...)
+		notices = append([]string{m.message(text.Count(m.Sessions, "session"), "", m.learned, m.again)}, notices...)
 	}
 	return strings.Join(notices, "\n\n")
 }
 
-// message says what the model learned from something.
-func (m *modelRun) message(subject string, findings []*format.Finding, reinforced int) string {
-	if len(findings) == 0 {
-		return strings.TrimSpace(fmt.Sprintf("Read %s with %s, no new findings\n%s", subject, m.Name, listing(nil, reinforced)))
+// message says what the model learned from something, with its summary if there is one.
+func (m *modelRun) message(subject, summary string, findings []*format.Finding, reinforced int) string {
+	message := fmt.Sprintf("Read %s with %s, no new findings\n", subject, m.Name)
+	if len(findings) > 0 {
+		message = fmt.Sprintf("Learned %s from %s with %s\n", text.Count(len(findings), "finding"), subject, m.Name)
 	}
-	message := fmt.Sprintf("Learned %s from %s with %s\n%s", text.Count(len(findings), "finding"), subject, m.Name, listing(findings, reinforced))
+	if summary != "" {
+		message += "\n" + summary + "\n"
+	}
+	message += listing(findings, reinforced)
 	disputed := 0
 	for _, f := range findings {
 		disputed += len(f.Contradicts)
@@ -244,5 +248,5 @@ func (m *modelRun) message(subject string, findings []*format.Finding, reinforce
 	if disputed > 0 {
 		message += fmt.Sprintf("\n  %s to settle with `git knowledge review`", text.Count(disputed, "contradiction"))
 	}
-	return message
+	return strings.TrimSpace(message)
 }

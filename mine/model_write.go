@@ -41,7 +41,7 @@ func (m *modelRun) commit(ctx context.Context, h *harvest) (*modelWriter, error)
 	err := m.store.Update(ctx, func(change *gitstore.Change) error {
 		w = &modelWriter{writer: writer{Change: change, records: map[string]*format.Session{}, suppressed: map[format.ID]bool{}}, prompts: m.slices}
 		err := w.apply(h)
-		w.Message = m.message(h.subject, w.findings, w.reinforced)
+		w.Message = m.message(h.subject, "", w.findings, w.reinforced)
 		return err
 	})
 	if err != nil {
