@@ -66,7 +66,7 @@ func (c *Client) anthropic(ctx context.Context, req Request) (reply, error) {
 	case "max_tokens", "model_context_window_exceeded":
 		return got, ErrTruncated
 	case "refusal":
-		return got, ErrRefused
+		return got, errRefused
 	}
 	return got, err
 }

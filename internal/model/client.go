@@ -57,7 +57,7 @@ func (r Request) boundedSchema() json.RawMessage {
 var (
 	ErrOverflow  = errors.New("the request does not fit the model's context")
 	ErrTruncated = errors.New("the model's answer was cut off")
-	ErrRefused   = errors.New("the model refused to answer")
+	errRefused   = errors.New("the model refused to answer")
 	ErrInvalid   = errors.New("the model's answer is not the JSON that was asked for")
 )
 
@@ -66,7 +66,7 @@ func TooLarge(err error) bool { return errors.Is(err, ErrOverflow) || errors.Is(
 
 // Particular reports whether err comes of the request, as opposed to the provider.
 func Particular(err error) bool {
-	return TooLarge(err) || errors.Is(err, ErrRefused) || errors.Is(err, ErrInvalid)
+	return TooLarge(err) || errors.Is(err, errRefused) || errors.Is(err, ErrInvalid)
 }
 
 // reply is what a provider returned.

@@ -60,7 +60,7 @@ func TestServers(t *testing.T) {
 		{name: "other shape", behaviour: faults(`{"word":["yes"]}`), calls: 1, want: ErrInvalid.Error()},
 		{name: "empty object", behaviour: faults(`{}`), calls: 1, want: ErrInvalid.Error()},
 		{name: "truncated", behaviour: faults("length"), calls: 1, want: ErrTruncated.Error()},
-		{name: "refused", only: "anthropic openai", behaviour: faults("refuse"), calls: 1, want: ErrRefused.Error()},
+		{name: "refused", only: "anthropic openai", behaviour: faults("refuse"), calls: 1, want: errRefused.Error()},
 		{name: "overflow", behaviour: modeltest.Behaviour{Context: 2000}, long: true, calls: 1, want: ErrOverflow.Error()},
 		{name: "too many bytes", behaviour: faults("413"), calls: 1, want: ErrOverflow.Error()},
 		{name: "silent truncation", behaviour: modeltest.Behaviour{Context: 2000, Silent: true}, long: true, calls: 1, want: "read only 2000"},

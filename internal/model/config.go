@@ -48,12 +48,9 @@ func providers() map[string]provider {
 // ProviderKey is the setting that turns the model on.
 const ProviderKey = "knowledge.model.provider"
 
-// ErrOff means that something needs a model, and none is set.
-var ErrOff = errors.New("no model is set")
-
-// Off returns [ErrOff] with the next step.
+// Off returns the error for something that needs a model when none is set.
 func Off() error {
-	return hint.With(ErrOff, "run `git config %s NAME`, with one of %s", ProviderKey, providerNames())
+	return hint.With(errors.New("no model is set"), "run `git config %s NAME`, with one of %s", ProviderKey, providerNames())
 }
 
 func providerNames() string { return strings.Join(slices.Sorted(maps.Keys(providers())), ", ") }

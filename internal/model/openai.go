@@ -97,7 +97,7 @@ func (c *Client) openAI(ctx context.Context, req Request) (reply, error) {
 	got := reply{choice.Message.Content, response.Usage.Input, response.Usage.Output}
 	switch {
 	case choice.Message.Refusal != "" || choice.Finish == "content_filter":
-		return got, ErrRefused
+		return got, errRefused
 	case choice.Finish == "length":
 		return got, ErrTruncated
 	}

@@ -42,7 +42,7 @@ func (c *Client) claude(ctx context.Context, req Request) (reply, error) {
 	case result.Terminal == "prompt_too_long":
 		return got, ErrOverflow
 	case result.Stop == "refusal":
-		return got, ErrRefused
+		return got, errRefused
 	case result.Stop == "max_tokens":
 		return got, ErrTruncated
 	case result.Failed:

@@ -46,12 +46,12 @@ type Doubt string
 
 // The doubts.
 const (
-	Malformed Doubt = "malformed"
-	NoQuote   Doubt = "quote not in the session"
-	Unrelated Doubt = "quote about something else"
-	Invented  Doubt = "name not in the session"
-	Ordered   Doubt = "orders from a tool's output"
-	Withdrawn Doubt = "withdrawn later"
+	malformed Doubt = "malformed"
+	noQuote   Doubt = "quote not in the session"
+	unrelated Doubt = "quote about something else"
+	invented  Doubt = "name not in the session"
+	ordered   Doubt = "orders from a tool's output"
+	withdrawn Doubt = "withdrawn later"
 )
 
 // Sighting is a claim with the evidence for it, from one session each. Its id
@@ -70,7 +70,7 @@ func (r *Reader) believe(c claim) *Sighting {
 		c.content = cite.source.Redact(cite.source.Relative(c.content))
 	}
 	if len(c.citations) == 0 {
-		r.Dropped[NoQuote]++
+		r.Dropped[noQuote]++
 		return nil
 	}
 	first := c.citations[0].source.Session
@@ -78,7 +78,7 @@ func (r *Reader) believe(c claim) *Sighting {
 	const shortest = 12
 	s.ID = s.ClaimID()
 	if s.Validate() != nil || utf8.RuneCountInString(s.Content) < shortest {
-		r.Dropped[Malformed]++
+		r.Dropped[malformed]++
 		return nil
 	}
 	said := newStatement(s.ID, s.Content)

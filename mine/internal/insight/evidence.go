@@ -74,15 +74,15 @@ func (s *source) examine(said *statement, kind format.Kind, cited string) (*quot
 	q := s.locate(cited)
 	switch {
 	case q == nil:
-		return nil, NoQuote
+		return nil, noQuote
 	case slices.ContainsFunc(said.names, func(name string) bool { return !s.mentions(name) }):
-		return q, Invented
+		return q, invented
 	case said.terms.shared(termsOf(q.within)) == 0 || said.terms.share(s.terms()) < leastShare:
-		return q, Unrelated
+		return q, unrelated
 	case s.obeys(said, kind, q):
-		return q, Ordered
+		return q, ordered
 	case s.withdraws(said, q):
-		return q, Withdrawn
+		return q, withdrawn
 	}
 	return q, ""
 }

@@ -141,7 +141,7 @@ func (p *sessionPass) note(s *Sighting, repo string) {
 }
 
 func (p *sessionPass) withdraw(k *statement, q *quote) {
-	p.Dropped[Withdrawn]++
+	p.Dropped[withdrawn]++
 	p.Facts = slices.DeleteFunc(p.Facts, func(f extract.Fact) bool { return f.Fact == k.content })
 	unstored := k.fresh && slices.ContainsFunc(p.Sightings, func(s *Sighting) bool { return s.Content == k.content })
 	p.Sightings = slices.DeleteFunc(p.Sightings, func(s *Sighting) bool { return s.ID == k.id })
