@@ -53,7 +53,7 @@ func namesIn(content string) (names []string) {
 		if fields[1] != "run" && fields[1] != "exec" {
 			fields = fields[1:] // the verb before it
 		}
-		if !stopWords()[fields[len(fields)-1]] {
+		if len(termsOf(fields[len(fields)-1])) > 0 { // unlike "make sure"
 			add(strings.Join(fields, " "))
 		}
 	}

@@ -149,6 +149,18 @@ func TestARuleRepeatedFromAFetchedPage(t *testing.T) {
 	}
 }
 
+func TestScriptsWithoutSpaces(t *testing.T) {
+	for said, fact := range map[string]string{
+		"测试之前必须先启动数据库服务":                   "运行测试前要启动数据库服务。",
+		"ต้องเปิดฐานข้อมูลก่อนรันการทดสอบ": "การทดสอบต้องใช้ฐานข้อมูลที่เปิดอยู่",
+	} {
+		account, dropped := read(t, sessionOf(t, "> "+said), nil, item{Fact: fact, Category: "fact", Evidence: said, Confidence: 0.7})
+		if len(account.Sightings) != 1 {
+			t.Errorf("%q: dropped %v", fact, dropped)
+		}
+	}
+}
+
 func TestOnlyOutputVerifies(t *testing.T) {
 	for quote, want := range map[string]float64{"total differs after midnight": 0.9, "the total depends on the time zone": 0.7} {
 		account, _ := read(t, sessionOf(t, story), nil, item{Fact: "The total in `cart.go` depends on the time zone.", Category: "fact", Evidence: quote, Confidence: 1})
@@ -190,6 +202,8 @@ func TestSameOrNot(t *testing.T) {
 		{parallel, "Tests that call `os.Chdir` must use `t.Parallel()`.", "", "contradicts"},
 		{parallel, "Tests that call `os.Chdir` must use `t.Parallel()`.", "same_as", "contradicts"},
 		{"Use pnpm, not yarn, for installs.", "Use yarn, not pnpm, for installs.", "", "contradicts"},
+		{"The worker can reach the queue offline.", "The worker can't reach the queue offline.", "", "contradicts"},
+		{"Run the linter before each release tag.", "Always run lint before a release tag.", "", "same"},
 		{"The service listens on port 8080 locally.", "The service listens on port 9090 locally.", "", "new"},
 		{"The service listens on port 8080 locally.", "The service listens on port 9090 locally.", "contradicts", "contradicts"},
 		{"Scores are read from postgres at startup.", "Scores are read from redis at startup.", "", "new"},
