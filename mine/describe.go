@@ -3,8 +3,6 @@ package mine
 import (
 	"cmp"
 	"context"
-	"os"
-	"os/signal"
 
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/gitstore"
@@ -20,6 +18,7 @@ type Description struct {
 
 // Describe has the repository's model read a whole session, and returns all that
 // it proves, lasting or not. Nothing is stored, but the tokens count as used.
+// Cancelling ctx ends the call.
 func Describe(ctx context.Context, store *gitstore.Store, s *extract.Session) (d Description, err error) {
 	if store.Repo().Config(model.ProviderKey) == "" {
 		return d, model.Off()
@@ -34,8 +33,6 @@ func Describe(ctx context.Context, store *gitstore.Store, s *extract.Session) (d
 	if err != nil {
 		return d, err
 	}
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
-	defer stop()
 	account, err := m.reader.Session(ctx, s, insight.Covered(s, nil), func(*extract.Event) bool { return true }, nil)
 	m.countDropped()
 	d = Description{Description: s.Describe(), Dropped: m.Dropped}

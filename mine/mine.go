@@ -7,6 +7,7 @@ package mine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -59,6 +60,7 @@ type Report struct {
 // commit. A model's findings follow in a commit for each session or campaign.
 // It waits for any other run in the repository to end. A file that cannot be
 // read is a warning, unless Paths were given and none of them could be.
+// Cancelling ctx ends a model's call; what the model had read is still written.
 func Run(ctx context.Context, store *gitstore.Store, opts Options) (*Report, error) {
 	if err := opts.Campaign.check(store); err != nil {
 		return nil, err
@@ -84,6 +86,10 @@ func (r *run) byRules(ctx context.Context) error {
 	err = r.gather(ctx)
 	if err == nil {
 		err = r.write(ctx)
+	}
+	// Git's answers may have been cut short, so the run leaves no account of the logs or of itself.
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return hint.With(fmt.Errorf("interrupted: %w", ctx.Err()), "run it again to go on")
 	}
 	if err == nil { // only now may the logs count as mined
 		err = r.logs.save(r.dir, !r.opts.named())

@@ -5,10 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
@@ -106,12 +103,9 @@ func (r *run) byModel(ctx context.Context) error {
 	if r.opts.Model == Recent && m.meter.Resting() {
 		return nil
 	}
-	// An interrupt ends the call, and what was paid for is still written.
-	interruptible, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	err = m.do(interruptible)
-	if err != nil && interruptible.Err() != nil {
-		err = hint.With(fmt.Errorf("interrupted: %w", interruptible.Err()), "what the model had read is stored; run it again to go on")
+	err = m.do(ctx)
+	if err != nil && ctx.Err() != nil {
+		err = hint.With(fmt.Errorf("interrupted: %w", ctx.Err()), "what the model had read is stored; run it again to go on")
 	}
 	if notice := m.notice(); notice != "" {
 		r.report.Notice = strings.TrimSpace(r.report.Notice + "\n\n" + notice)

@@ -65,9 +65,12 @@ func (c *extractCmd) describe(ctx context.Context, project *extract.Project, out
 	descriptions, err := readSessions(ctx, project, c.Paths, out, func(s *extract.Session) (d mine.Description) {
 		oneAtATime.Lock()
 		defer oneAtATime.Unlock()
-		if failure == nil {
-			d, failure = mine.Describe(ctx, store, s)
+		if failure != nil {
+			return d
 		}
+		ctx, stop := untilInterrupted(ctx)
+		defer stop()
+		d, failure = mine.Describe(ctx, store, s)
 		return d
 	})
 	return descriptions, cmp.Or(failure, err)

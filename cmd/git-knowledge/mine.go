@@ -6,8 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/index"
@@ -78,7 +81,7 @@ func (c *mineCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 
 func mineAndIndex(ctx context.Context, store *gitstore.Store, opts mine.Options, out *printer) (*mine.Report, error) {
 	opts.Progress = out.progress("Mining")
-	report, err := mine.Run(ctx, store, opts)
+	report, err := mineUntilInterrupted(ctx, store, opts)
 	if report != nil {
 		out.warn(report.Warnings...)
 	}
@@ -101,6 +104,24 @@ func mineAndIndex(ctx context.Context, store *gitstore.Store, opts mine.Options,
 		}
 	}
 	return report, nil
+}
+
+// mineUntilInterrupted lets a run that pays for a model store what it has read
+// before it stops. The rules alone lose nothing when they are killed.
+func mineUntilInterrupted(ctx context.Context, store *gitstore.Store, opts mine.Options) (*mine.Report, error) {
+	if opts.Model == mine.NoModel || store.Repo().Config(model.ProviderKey) == "" {
+		return mine.Run(ctx, store, opts)
+	}
+	ctx, stop := untilInterrupted(ctx)
+	defer stop()
+	return mine.Run(ctx, store, opts)
+}
+
+// untilInterrupted returns a context that Ctrl-C or SIGTERM cancels. A second signal ends the process.
+func untilInterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
 }
 
 func printReport(out *printer, report *mine.Report) {
