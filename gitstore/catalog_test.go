@@ -1,9 +1,11 @@
 package gitstore
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -121,6 +123,52 @@ func TestUpkeepPacksOnlyOurObjects(t *testing.T) {
 		if counts := runGit(t, dir, "count-objects", "-v"); !strings.HasPrefix(counts, before+"\n") || !strings.Contains(counts, "\npacks: 1\n") {
 			t.Errorf("want %s and one pack, got:\n%s", before, counts)
 		}
+		runGit(t, dir, "fsck", "--strict")
+	})
+}
+
+// Any command that writes in .git looks like a gc, so each of these commits is pinned.
+func TestUpkeepJoinsPinnedPacks(t *testing.T) {
+	eachBackend(t, func(t *testing.T, dir string) {
+		store := open(t, dir)
+		var contents []string
+		addDisturbed := func() (packs int) {
+			content := fmt.Sprint("finding ", len(contents))
+			contents = append(contents, content)
+			err := store.Update(t.Context(), func(change *Change) error {
+				stamp := time.Unix(int64(len(contents)), 0)
+				return errors.Join(os.Chtimes(store.repo.CommonDir, stamp, stamp), add(content)(change))
+			})
+			if err != nil {
+				t.Fatal(err)
+			}
+			found, _ := filepath.Glob(store.packPath("*.pack"))
+			return len(found)
+		}
+		const pinsPerCommit = 2 // of the objects, and for the move
+		for range mostPacks + 3 {
+			if packs := addDisturbed(); packs == 0 || packs > mostPacks+pinsPerCommit {
+				t.Fatalf("%d packs after %d commits", packs, len(contents))
+			}
+		}
+
+		// The packs of a gc that is really running must stay where it found them.
+		pid := filepath.Join(store.repo.CommonDir, "gc.pid")
+		if err := os.WriteFile(pid, nil, 0o666); err != nil {
+			t.Fatal(err)
+		}
+		addDisturbed()
+		addDisturbed()
+		if packs := addDisturbed(); packs <= mostPacks+pinsPerCommit {
+			t.Errorf("only %d packs during a gc", packs)
+		}
+		if err := os.Remove(pid); err != nil {
+			t.Fatal(err)
+		}
+		if packs := addDisturbed(); packs != 1+pinsPerCommit {
+			t.Errorf("%d packs after the gc", packs)
+		}
+		wantFindings(t, open(t, dir), contents...)
 		runGit(t, dir, "fsck", "--strict")
 	})
 }

@@ -29,9 +29,13 @@ func (s *Store) folderStamp() time.Time {
 // attempt to move the ref began. With --prune=now it deletes whatever no ref
 // led to when it looked, however new.
 func (s *Store) collecting() bool {
+	return s.gcRunning() || !s.folderStamp().Equal(s.began)
+}
+
+func (s *Store) gcRunning() bool {
 	const believed = 12 * time.Hour // as by git
 	info, err := os.Stat(filepath.Join(s.repo.CommonDir, "gc.pid"))
-	return err == nil && time.Since(info.ModTime()) < believed || !s.folderStamp().Equal(s.began)
+	return err == nil && time.Since(info.ModTime()) < believed
 }
 
 const quarantineFolder = "quarantine"
@@ -67,8 +71,8 @@ func (s *Store) pin(ctx context.Context, from, to string) error {
 	if err != nil {
 		return hint.With(fmt.Errorf("keep new objects from git gc: %w", err), "try again when gc has ended; check that the disk has room")
 	}
+	s.held = append(s.held, "pack-"+sum)
 	name := s.packPath("pack-" + sum)
-	s.held = append(s.held, name+".keep")
 	err = os.WriteFile(name+".keep", []byte("git-knowledge\n"), 0o666)
 	for _, extension := range []string{".pack", ".idx"} { // git sees a pack once it has an index
 		if err == nil {
@@ -80,9 +84,10 @@ func (s *Store) pin(ctx context.Context, from, to string) error {
 
 // release ends the pins and the quarantine. What a killed run leaves of them only takes room.
 func (s *Store) release() {
-	for _, keep := range s.held {
-		_ = os.Remove(keep)
+	for _, name := range s.held {
+		_ = os.Remove(s.packPath(name + ".keep"))
 	}
+	s.adopt(s.held)
 	s.held = nil
 	_ = os.RemoveAll(local.Of(s.repo).Path(quarantineFolder))
 }

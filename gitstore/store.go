@@ -45,7 +45,7 @@ type Store struct {
 
 	wrote    bool      // objects, in this attempt to move the ref
 	began    time.Time // the folder's stamp when the first attempt began
-	held     []string  // the .keep files of that attempt
+	held     []string  // the packs that this attempt pinned
 	standIn  string    // the remote's commit, where the ref could not be moved up to it
 	unmerged error     // why the last Refresh failed
 }

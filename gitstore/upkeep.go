@@ -22,25 +22,46 @@ type packing struct {
 
 const packingFile, packingVersion = "packing", 1
 
-// upkeep counts a commit, and once in a while packs the ref's loose objects. It
-// packs nothing of the user's, and is only a courtesy: git's own upkeep does
-// what fails here. The caller holds the ref's lock.
+// upkeep counts a commit, once in a while packs the ref's loose objects, and
+// joins our packs when there are many. It packs nothing of the user's, and is
+// only a courtesy: git's own upkeep does what fails here. The caller holds the
+// ref's lock.
 func (s *Store) upkeep(ctx context.Context) {
 	dir := local.Of(s.repo)
 	state, _ := local.Load[packing](dir, packingFile, packingVersion)
-	if state.Commits++; state.Commits >= packEvery && s.mayPack() {
+	state.Commits++
+	if state.Commits >= packEvery && s.mayPack() {
 		state.Commits = 0
 		if name := s.pack(ctx, s.ref, "--revs", "--unpacked", "--incremental"); name != "" {
 			_, _ = s.repo.Run(ctx, "prune-packed", "-q")
-			state.Packs = s.join(ctx, append(state.Packs, name))
+			state.Packs = append(state.Packs, name)
 		}
+	}
+	if len(state.Packs) > mostPacks && s.mayPack() {
+		state.Packs = s.join(ctx, state.Packs)
 	}
 	_ = dir.Save(packingFile, packingVersion, state)
 }
 
+// adopt leaves packs that were pinned to the next upkeep. Often no gc ever comes
+// for them, as [Store.collecting] takes even `git status` for one. The caller
+// holds the ref's lock.
+func (s *Store) adopt(packs []string) {
+	if len(packs) == 0 {
+		return
+	}
+	dir := local.Of(s.repo)
+	state, _ := local.Load[packing](dir, packingFile, packingVersion)
+	state.Packs = slices.DeleteFunc(append(state.Packs, packs...), func(name string) bool { return !s.inPackFolder(name + ".idx") })
+	_ = dir.Save(packingFile, packingVersion, state)
+}
+
+// mayPack minds only a gc that is running. One that has ended is no obstacle,
+// and waiting for a quiet folder could be waiting for ever.
 func (s *Store) mayPack() bool {
-	return s.repo.Config("gc.auto") != "0" && s.repo.Config("extensions.preciousobjects") == "" &&
-		os.Getenv("GIT_OBJECT_DIRECTORY") == "" && !s.collecting()
+	forbidden := s.repo.Config("gc.auto") == "0" || s.repo.Config("extensions.preciousobjects") != ""
+	elsewhere := os.Getenv("GIT_OBJECT_DIRECTORY") != ""
+	return !forbidden && !elsewhere && !s.gcRunning()
 }
 
 func (s *Store) packPath(name string) string {
