@@ -135,8 +135,8 @@ func (s *Store) revision(ctx context.Context, name string) (string, error) {
 	if err != nil {
 		return "", hint.With(fmt.Errorf("%q is no commit in this clone", name), "`git knowledge log` lists commits; fetch a branch before you name it")
 	}
-	if err = s.vet(name, commit); errors.Is(err, ErrForeignRef) {
-		return "", hint.With(fmt.Errorf("%s holds no knowledge: %w", name, ErrForeignRef), "name a commit of %s, or of a proposal", s.ref)
+	if err = s.vet(name, commit); errors.Is(err, errForeignRef) {
+		return "", hint.With(fmt.Errorf("%s holds no knowledge: %w", name, errForeignRef), "name a commit of %s, or of a proposal", s.ref)
 	}
 	return commit, err
 }

@@ -33,7 +33,7 @@ func (s *Store) Refresh(ctx context.Context) {
 		return err
 	})
 	// A team may have a branch of that name for something else.
-	if err != nil && !errors.Is(err, ErrForeignRef) && !s.readRemoteInstead(ctx) {
+	if err != nil && !errors.Is(err, errForeignRef) && !s.readRemoteInstead(ctx) {
 		s.unmerged = err
 	}
 }

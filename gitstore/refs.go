@@ -97,7 +97,7 @@ func (s *Store) checkMovable(ctx context.Context, tip string) error {
 	}
 	for _, tree := range trees {
 		if tree.Branch == s.ref {
-			return hint.With(fmt.Errorf("%s cannot move: %w in %s", s.ref, ErrCheckedOut, tree.Path),
+			return hint.With(fmt.Errorf("%s cannot move: it is checked out in %s", s.ref, tree.Path),
 				"switch that worktree to another branch and try again; no session is lost meanwhile")
 		}
 	}
@@ -110,7 +110,7 @@ func (s *Store) checkMovable(ctx context.Context, tip string) error {
 		for _, state := range []string{"rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"} {
 			data, _ := os.ReadFile(filepath.Join(dir, state))
 			if branch := strings.TrimSpace(string(data)); branch == s.ref || "refs/heads/"+branch == s.ref {
-				return hint.With(fmt.Errorf("%s cannot move: %w for a rebase or bisect", s.ref, ErrCheckedOut),
+				return hint.With(fmt.Errorf("%s cannot move: it is checked out for a rebase or bisect", s.ref),
 					"finish or abort that, switch to another branch and try again")
 			}
 		}

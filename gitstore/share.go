@@ -181,9 +181,6 @@ func (s *Store) racing(ctx context.Context, refs []string, try func(commits []st
 	return hint.With(fmt.Errorf("others pushed to %s first, %d times", s.Remote(), maxAttempts), "try again; nothing is lost")
 }
 
-// ErrSecret means that something which was about to be shared looks like a credential.
-var ErrSecret = errors.New("nothing was sent")
-
 // checkSecrets scans the files that the diff adds or changes.
 func (d *Diff) checkSecrets() error {
 	var found []Fault
@@ -199,6 +196,6 @@ func (d *Diff) checkSecrets() error {
 	for _, fault := range found[:min(len(found), 10)] {
 		list += "\n  " + fault.String()
 	}
-	return hint.With(fmt.Errorf("%w, because of %s:%s", ErrSecret, text.Count(len(found), "place"), list),
+	return hint.With(fmt.Errorf("nothing was sent, because of %s:%s", text.Count(len(found), "place"), list),
 		"mend a finding with `git knowledge edit ID`, or drop it or a session with `git knowledge forget ID`")
 }

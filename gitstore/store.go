@@ -26,13 +26,10 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
-// Errors that callers may test for.
-var (
-	ErrForeignRef  = errors.New("it was not made by git-knowledge")
-	ErrNewerFormat = errors.New("the stored format is too new")
-	ErrCheckedOut  = errors.New("it is checked out")
-	ErrNotFound    = errors.New("no such finding")
-)
+// ErrNotFound means that the ref holds no such finding.
+var ErrNotFound = errors.New("no such finding")
+
+var errForeignRef = errors.New("it was not made by git-knowledge")
 
 // Store is the knowledge of one repository. It is not safe for concurrent use;
 // separate Stores and processes may work at the same time.
@@ -73,12 +70,11 @@ func (s *Store) Close() { s.objects.close() }
 // Ref returns the full name of the ref.
 func (s *Store) Ref() string { return s.ref }
 
-// Repo serves the other packages of this module. Its type is internal, and no
-// part of the public API.
+// Repo returns the repository that holds the ref.
 func (s *Store) Repo() *git.Repo { return s.repo }
 
 // Tip returns the commit that the ref points at, or "" if there is no ref yet.
-// The error wraps [ErrForeignRef] or [ErrNewerFormat] if the ref is not for us.
+// It fails if the ref was not made by us, or is in a newer format.
 func (s *Store) Tip() (string, error) {
 	if s.standIn != "" {
 		return s.standIn, nil
@@ -126,7 +122,7 @@ func (s *Store) checkFormat(name, tip string) error {
 	case err != nil || version < 1:
 		return foreign(name)
 	case version > format.Version:
-		return hint.With(fmt.Errorf("%w: %s holds format %d; this build reads up to %d", ErrNewerFormat, name, version, format.Version),
+		return hint.With(fmt.Errorf("the stored format is too new: %s holds format %d; this build reads up to %d", name, version, format.Version),
 			"upgrade git-knowledge")
 	}
 	return nil
@@ -135,7 +131,7 @@ func (s *Store) checkFormat(name, tip string) error {
 const chooseAnotherRef = "choose another ref: git config knowledge.ref refs/heads/agent-knowledge"
 
 func foreign(name string) error {
-	return hint.With(fmt.Errorf("%s exists, but %w", name, ErrForeignRef), chooseAnotherRef)
+	return hint.With(fmt.Errorf("%s exists, but %w", name, errForeignRef), chooseAnotherRef)
 }
 
 var errIncomplete = errors.New("is missing from this clone")

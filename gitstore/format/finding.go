@@ -142,7 +142,7 @@ func (f *Finding) Encode() (path string, data []byte, err error) {
 	if err := f.Validate(); err != nil {
 		return "", nil, err
 	}
-	if data, err = encode(f, nil, MaxFindingSize); err != nil {
+	if data, err = encode(f, nil, maxFindingSize); err != nil {
 		return "", nil, err
 	}
 	return findingPath(f, data), data, nil

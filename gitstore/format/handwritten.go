@@ -15,7 +15,7 @@ import (
 // write one: only content is required, and a missing id or kind comes from the
 // path, or else from the claim.
 func DecodeFinding(path string, data []byte) (*Finding, error) {
-	fields, err := parse(data, MaxFindingSize)
+	fields, err := parse(data, maxFindingSize)
 	if err != nil {
 		return nil, explainSyntax(err)
 	}
@@ -102,7 +102,7 @@ func parseDate(typed string) (Date, error) {
 // that a later edit keeps it. Comments and unknown fields stay. It reports false
 // if the file names an id already, or cannot be rewritten.
 func WithID(file string, data []byte, id ID) (newFile string, newData []byte, ok bool) {
-	fields, err := parse(data, MaxFindingSize)
+	fields, err := parse(data, maxFindingSize)
 	if err != nil || PathID(file) != "" {
 		return "", nil, false
 	}
@@ -116,7 +116,7 @@ func WithID(file string, data []byte, id ID) (newFile string, newData []byte, ok
 		}
 	}
 	fields.Content = slices.Insert(fields.Content, 0, stringNode("id"), stringNode(string(id)))
-	newData, err = write(quoted(fields), MaxFindingSize)
+	newData, err = write(quoted(fields), maxFindingSize)
 	// The name has no variant, so the file still counts as a person's.
 	stem, _ := splitName(file)
 	newFile = path.Dir(file) + "/" + stem + "-" + string(id) + ".yaml"

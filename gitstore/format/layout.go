@@ -17,7 +17,7 @@ const (
 
 // The largest files that are read or written, in bytes.
 const (
-	MaxFindingSize = 32 << 10
+	maxFindingSize = 32 << 10
 	MaxSessionSize = 512 << 10
 )
 

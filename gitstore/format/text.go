@@ -40,7 +40,7 @@ func Texts(data []byte) (texts []Text) {
 // MapTexts returns a finding's file with each value and comment passed through
 // change. If nothing changes, the bytes are the same.
 func MapTexts(data []byte, change func(string) string) ([]byte, error) {
-	fields, err := parse(data, MaxFindingSize)
+	fields, err := parse(data, maxFindingSize)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,7 @@ func MapTexts(data []byte, change func(string) string) ([]byte, error) {
 	if !changed {
 		return data, nil
 	}
-	return write(quoted(fields), MaxFindingSize)
+	return write(quoted(fields), maxFindingSize)
 }
 
 // visit replaces each text below a node. name is that of the field it is the value of.
@@ -129,7 +129,7 @@ func Check(path string, data []byte) (flaws []Flaw) {
 		err = fmt.Errorf("id %s is not the %s in the file's name; a change of id rejects the old one", f.ID, named)
 	} else if f.Key != "" && f.Key.ID() != f.ID {
 		err = fmt.Errorf("key does not hash to the id %s; leave both as they were written", f.ID)
-	} else if fields, _ := parse(data, MaxFindingSize); fields != nil {
+	} else if fields, _ := parse(data, maxFindingSize); fields != nil {
 		for name := range slices.Chunk(fields.Content, 2) {
 			if !hasField(reflect.TypeFor[Finding](), name[0].Value) {
 				flaws = append(flaws, Flaw{name[0].Line, fmt.Sprintf("the field %.40q is unknown, and ignored", name[0].Value), true})
