@@ -35,7 +35,10 @@ func (c *addCmd) Validate() error {
 		return errors.New("--confidence must be from 0 to 1")
 	}
 	for _, g := range c.Glob {
-		if _, err := path.Match(g, ""); err != nil || strings.ContainsAny(g, "{}") || strings.Trim(g, "! ") == "" || strings.HasPrefix(g, "./") {
+		_, err := path.Match(g, "")
+		shellOnly := strings.ContainsAny(g, "{}") || strings.HasPrefix(g, "./")
+		blank := strings.Trim(g, "! ") == ""
+		if err != nil || shellOnly || blank {
 			return fmt.Errorf("--glob %q is not a pattern as in .gitignore, such as '*.go' or 'src/**/*.ts'; repeat the flag for each", g)
 		}
 	}
@@ -63,7 +66,10 @@ func (c *addCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) e
 	if err != nil {
 		return err
 	}
-	if !added && (c.Match != "" && c.Match != f.Match || len(c.Glob) > 0 && !slices.Equal(c.Glob, f.Globs) || len(c.Supersedes) > len(f.Supersedes)) {
+	otherMatch := c.Match != "" && c.Match != f.Match
+	otherGlobs := len(c.Glob) > 0 && !slices.Equal(c.Glob, f.Globs)
+	differs := otherMatch || otherGlobs || len(c.Supersedes) > len(f.Supersedes)
+	if !added && differs {
 		return hint.With(fmt.Errorf("this is already known as %.8s, with another match, globs or supersedes", id), "change those with `git knowledge edit %.8s`", id)
 	}
 	if f.Stale {

@@ -55,7 +55,8 @@ func editFinding(ctx context.Context, store *gitstore.Store, id format.ID, out *
 	if before, err = findingFile(ctx, store, id); err != nil {
 		return nil, nil, err
 	}
-	dir, name := local.Of(store.Repo()), "edit-"+string(id)+".yaml"
+	dir := local.Of(store.Repo())
+	name := "edit-" + string(id) + ".yaml"
 	keep := func(err error) error {
 		return hint.With(err, "your text is kept in %s; `git knowledge edit %.8s` goes on from it", dir.Path(name), id)
 	}
@@ -78,7 +79,8 @@ func editFinding(ctx context.Context, store *gitstore.Store, id format.ID, out *
 			_ = os.Remove(dir.Path(name)) // it holds nothing of theirs
 			return before, before, editErr
 		}
-		if err = errors.Join(editErr, err); err == nil {
+		err = errors.Join(editErr, err)
+		if err == nil {
 			err = store.Edit(ctx, id, before, typed)
 		}
 		if err == nil {

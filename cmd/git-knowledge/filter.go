@@ -86,7 +86,8 @@ func (d *dateFlag) UnmarshalText(typed []byte) error {
 	day, err := time.Parse(time.DateOnly, string(typed))
 	if age := regexp.MustCompile(`^(\d{1,4})([dwmy])$`).FindStringSubmatch(string(typed)); age != nil {
 		n, _ := strconv.Atoi(age[1]) // the pattern allows only digits
-		day, err = time.Now().AddDate(0, 0, -n*map[string]int{"d": 1, "w": 7, "m": 30, "y": 365}[age[2]]), nil
+		day = time.Now().AddDate(0, 0, -n*map[string]int{"d": 1, "w": 7, "m": 30, "y": 365}[age[2]])
+		err = nil
 	}
 	if err != nil {
 		return fmt.Errorf("%q is neither a day such as 2026-01-31 nor an age such as 7d", typed)

@@ -45,7 +45,8 @@ func (c *importCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 		if row.Err != nil {
 			report.Bad = append(report.Bad, badRow{row.Line, row.Err.Error()})
 		} else {
-			findings, lines = append(findings, row.Finding), append(lines, row.Line)
+			findings = append(findings, row.Finding)
+			lines = append(lines, row.Line)
 		}
 	}
 	results, err := mine.Import(ctx, store, findings, c.DryRun)
@@ -57,7 +58,8 @@ func (c *importCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 		case r.Err != nil:
 			report.Bad = append(report.Bad, badRow{lines[i], r.Err.Error()})
 		case r.New:
-			report.New, report.Findings = report.New+1, append(report.Findings, r.Finding)
+			report.New++
+			report.Findings = append(report.Findings, r.Finding)
 		case r.Rejected:
 			report.Suppressed++
 		default:

@@ -106,7 +106,8 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if store != nil {
 		store.Close()
 	}
-	if err = errors.Join(err, out.flush()); err == nil {
+	err = errors.Join(err, out.flush())
+	if err == nil {
 		return exitOK
 	}
 	if !errors.Is(err, errFault) {
@@ -147,7 +148,8 @@ func normalizeArgs(args []string) []string {
 }
 
 func usageHint(command string, err error) string {
-	if (command == "search" || command == "add" || command == "inject") && strings.Contains(err.Error(), "unknown flag") {
+	takesText := command == "search" || command == "add" || command == "inject"
+	if takesText && strings.Contains(err.Error(), "unknown flag") {
 		return fmt.Sprintf("put -- before text that starts with a dash; `git knowledge %s -h` lists the flags", command)
 	}
 	return "`git knowledge -h` lists the commands, and `git knowledge COMMAND -h` their flags"

@@ -61,7 +61,8 @@ func roff(s string) string {
 	for i := 1; i < len(parts)-1; i += 2 {
 		parts[i] = `\fB` + parts[i] + `\fR`
 	}
-	if s = strings.Join(parts, ""); strings.HasPrefix(s, ".") || strings.HasPrefix(s, "'") {
+	s = strings.Join(parts, "")
+	if strings.HasPrefix(s, ".") || strings.HasPrefix(s, "'") {
 		return `\&` + s
 	}
 	return s

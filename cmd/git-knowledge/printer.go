@@ -44,7 +44,8 @@ func newPrinter(stdin io.Reader, stdout, stderr io.Writer) *printer {
 	}
 	_, typed := terminal(stdin)
 	_, seen := terminal(stderr)
-	p.interactive, p.watched = typed && seen, seen && !dumb
+	p.interactive = typed && seen
+	p.watched = seen && !dumb
 	return p
 }
 
@@ -146,7 +147,8 @@ func (p *printer) field(label, content string) {
 // clears it at the end.
 func (p *printer) progress(label string) func(done, total int) {
 	const width = 30
-	next, drawn := time.Now().Add(300*time.Millisecond), false
+	next := time.Now().Add(300 * time.Millisecond)
+	drawn := false
 	return func(done, total int) {
 		switch {
 		case done == total && drawn:
@@ -154,7 +156,8 @@ func (p *printer) progress(label string) func(done, total int) {
 		case done < total && p.watched && time.Now().After(next):
 			full := width * done / total
 			_, _ = fmt.Fprintf(p.stderr, "\r%s [%s%s] %d/%d", label, strings.Repeat("=", full), strings.Repeat(" ", width-full), done, total)
-			next, drawn = time.Now().Add(60*time.Millisecond), true
+			next = time.Now().Add(60 * time.Millisecond)
+			drawn = true
 		}
 	}
 }
@@ -168,5 +171,6 @@ func (p *printer) confirm(question string) bool {
 		p.note("") // Ctrl-D ends no line
 	}
 	answer = strings.ToLower(strings.TrimSpace(answer))
-	return err == nil && (answer == "" || answer == "y" || answer == "yes")
+	yes := answer == "" || answer == "y" || answer == "yes"
+	return err == nil && yes
 }

@@ -54,7 +54,8 @@ func (r *proposeResult) open(ctx context.Context, store *gitstore.Store) error {
 	if remote.Hosted() || len(repo.RemoteURLs()) == 1 {
 		var address string
 		address, err = remote.Open(ctx, cmp.Or(repo.Top, repo.GitDir), request)
-		r.Opened, r.URL = err == nil, cmp.Or(address, r.URL)
+		r.Opened = err == nil
+		r.URL = cmp.Or(address, r.URL)
 	}
 	if !r.Opened {
 		if err := local.Of(repo).Write(proposalFile, []byte(r.Body)); err != nil {

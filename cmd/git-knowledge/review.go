@@ -38,7 +38,8 @@ type decision struct {
 
 func (c *reviewCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
 	r := &review{store: store, out: out}
-	if r.kept, _ = local.Load[map[format.ID]uint32](local.Of(store.Repo()), keptFile, keptVersion); r.kept == nil {
+	r.kept, _ = local.Load[map[format.ID]uint32](local.Of(store.Repo()), keptFile, keptVersion)
+	if r.kept == nil {
 		r.kept = map[format.ID]uint32{}
 	}
 	if err := r.gather(ctx, c.All); err != nil {
@@ -94,7 +95,8 @@ func (r *review) gather(ctx context.Context, all bool) error {
 	r.queue = slices.DeleteFunc(findings, func(f *index.Finding) bool {
 		due := changed[f.ID] || len(f.ContradictedBy) > 0
 		if sum, kept := r.kept[f.ID]; due && kept && sum == checksum(f) {
-			stillKept[f.ID], due = sum, all
+			stillKept[f.ID] = sum
+			due = all
 		}
 		return !due
 	})
@@ -114,12 +116,14 @@ func (r *review) decide(ctx context.Context, key byte) (err error) {
 	if key == 'u' {
 		return r.undo(ctx)
 	}
-	f, d := r.queue[len(r.done)], decision{key: key}
+	f := r.queue[len(r.done)]
+	d := decision{key: key}
 	switch key {
 	case 'r':
 		_, err = r.store.Forget(ctx, "", string(f.ID))
 	case 'e':
-		if d.before, d.after, err = editFinding(ctx, r.store, f.ID, r.out); err == nil && bytes.Equal(d.before, d.after) {
+		d.before, d.after, err = editFinding(ctx, r.store, f.ID, r.out)
+		if err == nil && bytes.Equal(d.before, d.after) {
 			return nil
 		}
 	}

@@ -25,8 +25,11 @@ func viewSessions(catalog *gitstore.Catalog, records []*format.Session) []sessio
 	for _, s := range records {
 		v := sessionView{*s, []format.ID{}}
 		// JSON has an empty list where YAML has nothing.
-		v.Tools, v.Files, v.Commits = append([]format.ToolUse{}, s.Tools...), append([]string{}, s.Files...), append([]string{}, s.Commits...)
-		v.Slices, v.Observed = append([]format.Slice{}, s.Slices...), append([]format.Observation{}, s.Observed...)
+		v.Tools = append([]format.ToolUse{}, s.Tools...)
+		v.Files = append([]string{}, s.Files...)
+		v.Commits = append([]string{}, s.Commits...)
+		v.Slices = append([]format.Slice{}, s.Slices...)
+		v.Observed = append([]format.Observation{}, s.Observed...)
 		for _, o := range s.Observed {
 			if !o.Failed && catalog.Has(o.ID) {
 				v.Findings = append(v.Findings, o.ID)
@@ -54,7 +57,8 @@ func listSessions(ctx context.Context, store *gitstore.Store, flags *filterFlags
 	}
 	records, err := catalog.SessionsWhere(func(s *format.Session) bool {
 		day := format.DateOf(s.Started)
-		return day >= filter.Since && (filter.Until == "" || day <= filter.Until) && (len(filter.Paths) == 0 || slices.ContainsFunc(s.Files, inPaths))
+		inTime := day >= filter.Since && (filter.Until == "" || day <= filter.Until)
+		return inTime && (len(filter.Paths) == 0 || slices.ContainsFunc(s.Files, inPaths))
 	})
 	if err != nil {
 		return err
@@ -96,7 +100,8 @@ func showSessions(ctx context.Context, store *gitstore.Store, name string, notFi
 	if result.Commit == "" && len(records) == 0 {
 		return notFinding
 	}
-	if result.Sessions = viewSessions(catalog, records); result.Commit == "" {
+	result.Sessions = viewSessions(catalog, records)
+	if result.Commit == "" {
 		result.Commit = name
 	}
 	return out.result(result, func() {

@@ -28,7 +28,9 @@ func (k keyboard) choose(prompt string) byte {
 	const interrupt, endOfInput, escape = "\x03", "\x04", "\x1b"
 	for {
 		answer, err := k.read()
-		if answer == interrupt || answer == endOfInput || answer == escape || err != nil && answer == "" {
+		quit := answer == interrupt || answer == endOfInput || answer == escape
+		closed := err != nil && answer == ""
+		if quit || closed {
 			answer = "q"
 		}
 		if answer != "" && strings.Contains(prompt, "["+answer[:1]+"]") {
@@ -70,7 +72,8 @@ func (p *printer) columns(left, right []labelled) {
 		return
 	}
 	rows := max(len(a), len(b))
-	a, b = append(a, make([]string, rows-len(a))...), append(b, make([]string, rows-len(b))...)
+	a = append(a, make([]string, rows-len(a))...)
+	b = append(b, make([]string, rows-len(b))...)
 	for i := range rows {
 		p.line("  %s%*s%s%s", a[i], room-cells(a[i]), "", p.paint(faint, gap), b[i])
 	}

@@ -16,7 +16,8 @@ func wordDiff(before, after string, kept, removed, added func(string) string) st
 	encode := func(text string) (runes []rune) {
 		for word := range strings.FieldsSeq(text) {
 			if _, ok := codes[word]; !ok {
-				codes[word], words = first+rune(len(words)), append(words, word)
+				codes[word] = first + rune(len(words))
+				words = append(words, word)
 			}
 			runes = append(runes, codes[word])
 		}

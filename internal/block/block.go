@@ -31,7 +31,8 @@ var tags = text.Pattern(`(?i)<(?:[\s/\p{Cf}]*(?:git-knowledge|system)|[\s\p{Cf}]
 
 // Line returns s as one line that cannot leave a block.
 func Line(s string) string {
-	if s = text.OneLine(text.Plain(s)); !strings.Contains(s, "<") {
+	s = text.OneLine(text.Plain(s))
+	if !strings.Contains(s, "<") {
 		return s
 	}
 	for tags().MatchString(s) { // escaping one tag may complete another around it

@@ -68,8 +68,12 @@ func setting(secret, match string) bool {
 func assigned(secret, match string) bool {
 	name, _, _ := strings.Cut(match, "=")
 	bare := !strings.ContainsAny(match, `"'`)
-	return setting(secret, match) ||
-		bare && name != strings.ToUpper(name) && (expression().MatchString(secret) || strings.EqualFold(strings.TrimRight(secret, ",)"), name))
+	if setting(secret, match) {
+		return true
+	}
+	inCode := bare && name != strings.ToUpper(name)
+	echoesName := strings.EqualFold(strings.TrimRight(secret, ",)"), name)
+	return inCode && (echoesName || expression().MatchString(secret))
 }
 
 // argument judges the word after a flag. After --password it is a password
@@ -83,36 +87,42 @@ func argument(secret, match string) bool {
 
 // notLogin clears the other uses of -u: docker -u app:app, date -u +%H:%M, git push -u origin a:b.
 func notLogin(secret, match string) bool {
-	return setting(secret, match) || strings.Contains(match, "+%") || strings.HasPrefix(secret, "//") ||
-		strings.Contains(match, secret+":"+secret)
+	dateOrURL := strings.Contains(match, "+%") || strings.HasPrefix(secret, "//")
+	userAndGroup := strings.Contains(match, secret+":"+secret)
+	return dateOrURL || userAndGroup || setting(secret, match)
 }
 
 // code clears names, files and commit ids, which the catch-all rule takes for
 // keys when they follow a word such as "auth" and a comma or colon.
 func code(secret, _ string) bool {
 	commit := len(secret) <= 12 && strings.Trim(secret, digits+"abcdef") == ""
-	return commit || fileName().MatchString(secret) || identifier().MatchString(secret) && !scrambled(secret)
+	return commit || fileName().MatchString(secret) || isName(secret)
 }
+
+func isName(s string) bool { return identifier().MatchString(s) && !scrambled(s) }
 
 // prose also clears words and code: "token: string", "secret = os.Getenv(name)".
 func prose(secret, match string) bool {
 	if setting(secret, match) || fileName().MatchString(secret) {
 		return true
 	}
-	return strings.Contains(secret, " ") || identifier().MatchString(secret) && !scrambled(secret)
+	return strings.Contains(secret, " ") || isName(secret)
 }
 
 // notRandom clears all but a mix of letters and digits, for the loosest contexts.
 func notRandom(secret, match string) bool {
-	return prose(secret, match) || !strings.ContainsAny(secret, digits) && !scrambled(secret) ||
-		strings.Trim(secret, digits+".,:-") == ""
+	word := !strings.ContainsAny(secret, digits) && !scrambled(secret)
+	number := strings.Trim(secret, digits+".,:-") == ""
+	return word || number || prose(secret, match)
 }
 
 // scrambled reports whether s changes case more often than any identifier does.
 func scrambled(s string) bool {
 	changes := 0
 	for i := 1; i < len(s); i++ {
-		if 'a' <= s[i-1] && s[i-1] <= 'z' && 'A' <= s[i] && s[i] <= 'Z' {
+		afterLower := 'a' <= s[i-1] && s[i-1] <= 'z'
+		upper := 'A' <= s[i] && s[i] <= 'Z'
+		if afterLower && upper {
 			changes++
 		}
 	}

@@ -47,7 +47,8 @@ func gitleaksRules() []*rule {
 		if def.ID == "generic-api-key" {
 			cleared := exempt(def.Allowlists)
 			r.harmless = func(secret, match string) bool { return code(secret, match) || cleared(secret, match) }
-			r.local, r.operators = true, "=:>|,"
+			r.local = true
+			r.operators = "=:>|,"
 		}
 		if strings.HasPrefix(def.ID, "curl-") {
 			r.harmless = func(secret, match string) bool { return placeholder(secret[strings.IndexByte(secret, ':')+1:], match) }

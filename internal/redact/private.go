@@ -35,13 +35,15 @@ func privateSpans(s string) (spans []span) {
 	for _, tag := range privateTag().FindAllStringIndex(s, -1) {
 		switch opens := s[tag[0]+1] != '/'; {
 		case opens:
-			if depth++; depth == 1 {
+			depth++
+			if depth == 1 {
 				spans = append(spans, span{tag[0], len(s)})
 			}
 		case depth == 0:
 			spans = []span{{0, tag[1]}}
 		default:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				spans[len(spans)-1].end = tag[1]
 			}
 		}
@@ -53,7 +55,8 @@ func hasPrivateTag(s string) bool {
 	const name = "private>"
 	for {
 		_, rest, found := strings.Cut(s, "<")
-		if s = strings.TrimPrefix(rest, "/"); !found || len(s) < len(name) {
+		s = strings.TrimPrefix(rest, "/")
+		if !found || len(s) < len(name) {
 			return false
 		}
 		if strings.EqualFold(s[:len(name)], name) {

@@ -77,13 +77,15 @@ func (r *Redactor) find(s string) []span {
 func (r *Redactor) remember(secret string) {
 	// A value may have been taken with the punctuation that follows it.
 	secret = strings.TrimRight(secret, `.,;:)]}\`)
-	if len(secret) < minRemembered || r.secrets[secret] || plainWord(secret) && len(secret) < 12 || strings.Contains(secret, "REDACTED") {
+	common := len(secret) < minRemembered || plainWord(secret) && len(secret) < 12
+	if common || r.secrets[secret] || strings.Contains(secret, "REDACTED") {
 		return
 	}
 	if r.secrets == nil {
 		r.secrets = map[string]bool{}
 	}
-	r.secrets[strings.Clone(secret)], r.sorted = true, nil
+	r.secrets[strings.Clone(secret)] = true
+	r.sorted = nil
 }
 
 // String is like the function [String], and also removes remembered secrets.

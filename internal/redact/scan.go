@@ -95,7 +95,8 @@ func widen(s string, start, end int) span {
 }
 
 func (r *rule) find(s string, window span, found []span) []span {
-	if s = s[window.start:window.end]; r.quick != nil && !r.quick()(s) {
+	s = s[window.start:window.end]
+	if r.quick != nil && !r.quick()(s) {
 		return found
 	}
 	for _, at := range r.pattern().FindAllStringSubmatchIndex(s, -1) {
@@ -110,8 +111,11 @@ func (r *rule) find(s string, window span, found []span) []span {
 			continue
 		}
 		secret := s[start:end]
-		if strings.HasPrefix(strings.TrimLeft(secret, `"'[`), "REDACTED") || entropy(secret) < r.entropy ||
-			r.harmless != nil && r.harmless(secret, s[at[0]:at[1]]) {
+		redacted := strings.HasPrefix(strings.TrimLeft(secret, `"'[`), "REDACTED")
+		if redacted || entropy(secret) < r.entropy {
+			continue
+		}
+		if r.harmless != nil && r.harmless(secret, s[at[0]:at[1]]) {
 			continue
 		}
 		found = append(found, span{window.start + start, window.start + end})

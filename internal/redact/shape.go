@@ -36,13 +36,16 @@ func hasRun(class []rune, length int) func(string) bool {
 	var member [256]bool
 	for bounds := range slices.Chunk(class, 2) {
 		for c := range rune(len(member)) {
-			member[c] = member[c] || bounds[0] <= c && c <= bounds[1] || c >= utf8.RuneSelf && bounds[1] > unicode.MaxASCII
+			within := bounds[0] <= c && c <= bounds[1]
+			partOfRune := c >= utf8.RuneSelf && bounds[1] > unicode.MaxASCII
+			member[c] = member[c] || within || partOfRune
 		}
 	}
 	return func(s string) bool {
 		run := 0
 		for i := 0; i < len(s) && run < length; i++ {
-			if run++; !member[s[i]] {
+			run++
+			if !member[s[i]] {
 				run = 0
 			}
 		}

@@ -49,7 +49,8 @@ func count(sessions []*format.Session, claims map[format.ID]*claim, all bool) *T
 			t.families[n-1] = append(t.families[n-1], s)
 			continue
 		}
-		if t.families = append(t.families, sessions[i:i+1:i+1]); several {
+		t.families = append(t.families, sessions[i:i+1:i+1])
+		if several {
 			numbers[s.Source()] = len(t.families)
 		}
 	}
@@ -75,8 +76,12 @@ func (t *Tally) add(family int, failed, all bool) {
 			if c == nil || c.counted > family {
 				continue
 			}
-			if c.counted, c.failures = family+1, c.failures+1; !failed {
-				c.sources, c.failures = append(c.sources, s.Name), 0
+			c.counted = family + 1
+			if failed {
+				c.failures++
+			} else {
+				c.sources = append(c.sources, s.Name)
+				c.failures = 0
 			}
 		}
 	}

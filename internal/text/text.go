@@ -22,7 +22,8 @@ func Clip(s string, limit int) string {
 		if count == limit-1 {
 			cut = i
 		}
-		if count++; count > limit {
+		count++
+		if count > limit {
 			return strings.TrimRight(s[:cut], " \n") + "…"
 		}
 	}
@@ -52,9 +53,9 @@ func Plain(s string) string {
 	}
 	return strings.Map(func(r rune) rune {
 		switch {
-		case r == '\n' || r == '\t' || ' ' <= r && r < 0x7f:
+		case r == '\n', r == '\t', ' ' <= r && r < 0x7f:
 			return r
-		case r == '\r' || r == '\u2028' || r == '\u2029':
+		case r == '\r' || separator(r):
 			return '\n'
 		case invisible(r):
 			return -1
@@ -64,8 +65,14 @@ func Plain(s string) string {
 }
 
 func invisible(r rune) bool {
-	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\ufeff' || r == '\u200b' || 0xe0000 <= r && r <= 0xe007f
+	control := unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
+	zeroWidth := r == '\ufeff' || r == '\u200b'
+	tag := 0xe0000 <= r && r <= 0xe007f
+	return control || zeroWidth || tag
 }
+
+// separator reports whether r is Unicode's own end of a line or paragraph.
+func separator(r rune) bool { return r == '\u2028' || r == '\u2029' }
 
 func isPlain(s string) bool {
 	for i := 0; i < len(s); i++ {
@@ -73,7 +80,7 @@ func isPlain(s string) bool {
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])
-		if size == 1 || invisible(r) || r == '\u2028' || r == '\u2029' {
+		if size == 1 || invisible(r) || separator(r) {
 			return false
 		}
 		i += size - 1

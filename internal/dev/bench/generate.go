@@ -58,7 +58,8 @@ func (a author) file() string { return sourceFile(a.IntN(sourceFiles)) }
 
 // turn returns the story of a request: a search, a failing test, an edit and a pass.
 func (a author) turn() string {
-	file, test := a.file(), fmt.Sprintf("$ go test ./src/part%d/...\n", a.IntN(20))
+	file := a.file()
+	test := fmt.Sprintf("$ go test ./src/part%d/...\n", a.IntN(20))
 	return "> " + a.words(20) + "\n$ grep -rn " + a.words(1) + " src\n" + strings.Repeat("| "+file+":12: "+a.words(10)+"\n", 20) +
 		"read " + file + "\n| " + strings.Repeat("\t"+a.words(5)+`("`+a.words(2)+`")\n`, 1000) + "\n" +
 		test + "| --- FAIL: Test" + a.words(1) + " (0.01s)\n| FAIL\n! 1\n" +
@@ -74,7 +75,8 @@ func sessionStart(n int) time.Time {
 
 // sessionLog returns the Claude Code log of session n, recorded in dir. A turn has about 60 kB.
 func sessionLog(n int, dir place, turns int) []byte {
-	a, story := newAuthor(n), ""
+	a := newAuthor(n)
+	story := ""
 	for range turns {
 		story += a.turn()
 	}
@@ -99,7 +101,8 @@ func finding(n int) *format.Finding {
 		Evidence: []format.Evidence{{Session: "claude-code/" + sessionID(n), At: "toolu_1", Quote: a.words(12)}},
 	}
 	if f.Kind == format.Pitfall {
-		f.Trigger, f.Fix = "error: "+a.words(6), "make "+a.words(1)
+		f.Trigger = "error: " + a.words(6)
+		f.Fix = "make " + a.words(1)
 	}
 	return f
 }
@@ -115,7 +118,8 @@ func record(n, findings int) *format.Session {
 		for _, slice := range []format.Slice{
 			{Type: format.Prompt, Content: a.words(20)}, {Type: format.ToolPattern, Content: "grep read go-test edit go-test"}, {Type: format.Result, Content: a.words(50)},
 		} {
-			slice.ID, slice.Turn = format.SliceID(slice.Type, format.Project, slice.Content), turn
+			slice.ID = format.SliceID(slice.Type, format.Project, slice.Content)
+			slice.Turn = turn
 			s.Slices = append(s.Slices, slice)
 		}
 	}

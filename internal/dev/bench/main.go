@@ -54,7 +54,8 @@ func main() {
 		names = append(names, group.name)
 	}
 	kong.Parse(&b, kong.Vars{"groups": strings.Join(names, ",")})
-	if b.dir = b.Keep; b.dir == "" {
+	b.dir = b.Keep
+	if b.dir == "" {
 		b.dir = must(os.MkdirTemp("", "git-knowledge-bench-"))
 		defer func() { check(os.RemoveAll(b.dir)) }()
 	}
@@ -79,7 +80,8 @@ func (b *bench) isolate() {
 			log.Panicf("bench: %s is needed; install it, or add it to PATH", tool)
 		}
 	}
-	bin, path := b.fresh("bin"), os.Getenv("PATH")
+	bin := b.fresh("bin")
+	path := os.Getenv("PATH")
 	check(os.Symlink(b.Binary, bin.path("git-knowledge")))
 	os.Clearenv()
 	check(cmp.Or(os.Setenv("PATH", string(bin)+":"+path), os.Setenv("GIT_CONFIG_NOSYSTEM", "1")))
@@ -122,7 +124,8 @@ func counted(n int, what string) figure {
 
 // row prints a line of the table. The ratio should be at most limit, if that is not 0.
 func row(work string, measured, baseline figure, limit float64) {
-	ratio, target := measured.value/baseline.value, ""
+	ratio := measured.value / baseline.value
+	target := ""
 	if limit > 0 {
 		target = fmt.Sprint("≤ ", limit)
 		if ratio > limit {

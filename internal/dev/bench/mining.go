@@ -24,7 +24,8 @@ func mineAfresh(repo, logs place) func() usage {
 
 // corpus returns the logs to mine, a repository for them, and what kind they are.
 func (b *bench) corpus() (repo, logs place, kind string) {
-	repo, logs = b.newRepo("first"), place(b.Corpus)
+	repo = b.newRepo("first")
+	logs = place(b.Corpus)
 	info, err := os.Stat(b.Corpus)
 	if err != nil {
 		return repo, b.newLogs(200, 18), "generated"
@@ -37,7 +38,8 @@ func (b *bench) corpus() (repo, logs place, kind string) {
 	name, _, _ := strings.Cut(filepath.Base(b.Corpus), ".")
 	files, _ := os.ReadFile(filepath.Join(filepath.Dir(b.Corpus), name+".files.txt"))
 	for file := range strings.Lines(string(files)) {
-		if file = strings.TrimSpace(file); filepath.IsLocal(file) {
+		file = strings.TrimSpace(file)
+		if filepath.IsLocal(file) {
 			repo.write(file, nil)
 		}
 	}
@@ -59,7 +61,8 @@ func (b *bench) firstMine() {
 // tenfold reports how a first run grows from small logs to large ones.
 func (b *bench) tenfold(work, smaller string, small, large place) {
 	repo := b.newRepo("tenfold")
-	base, used := medians(3, mineAfresh(repo, small))[0], mineAfresh(repo, large)()
+	base := medians(3, mineAfresh(repo, small))[0]
+	used := mineAfresh(repo, large)()
 	row("First `mine` of "+work+", CPU", timed(used.cpu, ""), timed(base.cpu, "for "+smaller), 12)
 	row("… memory", sized(used.memory, ""), sized(base.memory, "for "+smaller), 0)
 	if b.Keep == "" {
@@ -93,10 +96,12 @@ func (b *bench) oneLog(size int) place {
 }
 
 func (b *bench) idle() {
-	home, repo := b.newHome(), b.newRepo("idle")
+	home := b.newHome()
+	repo := b.newRepo("idle")
 	defer b.newHome()
 	for n := range 10_000 {
-		dir, turns := place(fmt.Sprint("/other/project", n%50)), 1
+		dir := place(fmt.Sprint("/other/project", n%50))
+		turns := 1
 		if n%50 == 0 {
 			dir = repo
 		}

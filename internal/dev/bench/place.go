@@ -79,7 +79,11 @@ func (p place) feed(input string, args ...string) usage {
 	ended, inherited, err := os.Pipe()
 	check(err)
 	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = string(p), strings.NewReader(input), &stdout, &stderr, []*os.File{inherited}
+	cmd.Dir = string(p)
+	cmd.Stdin = strings.NewReader(input)
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
+	cmd.ExtraFiles = []*os.File{inherited}
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
 		check(fmt.Errorf("%s: %w\n%s", args, err, &stderr))

@@ -110,7 +110,10 @@ func (s *schema) strict(bounds bool) bool {
 			return false
 		}
 	}
-	return (bounds || s.MaxItems == 0) && (s.Items == nil || s.Items.strict(bounds)) && (s.Type != "object" || s.AdditionalProperties != nil && !*s.AdditionalProperties)
+	boundsAllowed := bounds || s.MaxItems == 0
+	strictItems := s.Items == nil || s.Items.strict(bounds)
+	closed := s.Type != "object" || s.AdditionalProperties != nil && !*s.AdditionalProperties
+	return boundsAllowed && strictItems && closed
 }
 
 const anthropic, openAI, ollama, embeddings = "/v1/messages", "/v1/chat/completions", "/api/chat", "/v1/embeddings"
@@ -128,7 +131,8 @@ type exchange struct {
 func (x exchange) print(layout string, args ...any) { _, _ = fmt.Fprintf(x, layout, args...) }
 
 func (x exchange) fail(status int, code, message string) {
-	switch x.WriteHeader(status); x.api {
+	x.WriteHeader(status)
+	switch x.api {
 	case anthropic:
 		x.print(`{"type":"error","error":{"type":%s,"message":%s}}`, quote(code), quote(message))
 	case ollama:
@@ -161,16 +165,18 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(&req)
 	_, _ = io.Copy(io.Discard, r.Body) // only then is a closed connection noticed
+	lacksRequired := x.api == anthropic && (r.Header.Get("Anthropic-Version") != "2023-06-01" || req.MaxTokens == 0)
 	switch {
 	case r.Method != http.MethodPost || !slices.Contains([]string{anthropic, openAI, ollama, embeddings}, x.api):
 		x.fail(http.StatusNotFound, "not_found_error", "no such route")
 	case x.api == anthropic && r.Header.Get("X-Api-Key") != Key, x.api == openAI && r.Header.Get("Authorization") != "Bearer "+Key:
 		x.fail(http.StatusUnauthorized, "authentication_error", "invalid key "+r.Header.Get("X-Api-Key")+r.Header.Get("Authorization"))
-	case err != nil || req.Model == "" || x.api == anthropic && (r.Header.Get("Anthropic-Version") != "2023-06-01" || req.MaxTokens == 0):
+	case err != nil || req.Model == "" || lacksRequired:
 		x.fail(http.StatusBadRequest, "invalid_request_error", fmt.Sprint("bad request: ", err))
 	default:
 		hang := false
-		if s.Do(func(b *Behaviour) { hang = b.respond(x, &req) }); hang {
+		s.Do(func(b *Behaviour) { hang = b.respond(x, &req) })
+		if hang {
 			<-r.Context().Done()
 		}
 	}
@@ -186,23 +192,28 @@ func (b *Behaviour) respond(x exchange, req *request) (hang bool) {
 		}
 	}
 	for _, s := range []*schema{req.OutputConfig.Format.Schema, req.ResponseFormat.JSONSchema.Schema, req.Format} {
-		if call.Schema = call.Schema || s != nil; s != nil && !s.strict(x.api != anthropic && !b.Unbounded) {
+		call.Schema = call.Schema || s != nil
+		if s != nil && !s.strict(x.api != anthropic && !b.Unbounded) {
 			x.fail(http.StatusBadRequest, "invalid_request_error", "the schema is not strict, or has maxItems")
 			return false
 		}
 	}
 	fault := b.Fault
-	if b.Calls = append(b.Calls, call); len(b.Faults) > 0 {
+	b.Calls = append(b.Calls, call)
+	if len(b.Faults) > 0 {
 		fault, b.Faults = b.Faults[0], b.Faults[1:]
 	}
 	if fault != "" {
 		return x.fault(fault)
 	}
 	on := func(flag *bool) bool { return flag == nil || *flag }
-	tokens, limit, silent := len(call.System+call.User)/4, b.Context, b.Silent
+	tokens := len(call.System+call.User) / 4
+	limit := b.Context
+	silent := b.Silent
 	if x.api == ollama && !silent {
 		const usualContext = 4096
-		limit, silent = max(req.Options.Context, usualContext), on(req.Truncate)
+		limit = max(req.Options.Context, usualContext)
+		silent = on(req.Truncate)
 		if b.Context > 0 {
 			limit = min(limit, b.Context)
 		}
@@ -214,7 +225,7 @@ func (b *Behaviour) respond(x exchange, req *request) (hang bool) {
 		x.print("{\"message\":{\"content\":\"{\"},\"done\":false}\n{\"message\":{\"content\":\"}\"},\"done\":true}\n")
 	case b.Reasoning && req.MaxTokens > 0:
 		x.fail(http.StatusBadRequest, "unsupported_parameter", "'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.")
-	case b.Formats > 0 && call.Schema || b.Formats > 1 && req.ResponseFormat.Type != "":
+	case b.Formats > 0 && call.Schema, b.Formats > 1 && req.ResponseFormat.Type != "":
 		x.fail(http.StatusBadRequest, "invalid_request_error", map[string]string{anthropic: "output_config.format", openAI: "response_format"}[x.api]+" is not supported by this model")
 	case over && !silent:
 		x.fail(http.StatusBadRequest, map[string]string{openAI: "context_length_exceeded"}[x.api],

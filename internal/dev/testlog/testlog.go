@@ -38,7 +38,8 @@ func (s Session) parse(story string) (events []event) {
 	dir := s.Dir
 	for line := range strings.Lines(story) {
 		verb, text, _ := strings.Cut(strings.TrimRight(strings.TrimLeft(line, "\t"), "\n"), " ")
-		switch text = strings.ReplaceAll(text, `\n`, "\n"); verb {
+		text = strings.ReplaceAll(text, `\n`, "\n")
+		switch verb {
 		case "":
 		case "|":
 			events[len(events)-1].output += text + "\n"

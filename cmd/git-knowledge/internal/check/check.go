@@ -115,13 +115,15 @@ func onLines(t Type, patterns []index.Pattern, files []File) (remarks []Remark) 
 	const shown = 200
 	for _, p := range patterns {
 		for _, file := range files {
-			if !p.Covers(file.Path) || t == Mention && len(p.Paths) > 0 && !names(p.Finding, file.Path) {
+			aboutOthers := t == Mention && len(p.Paths) > 0 && !names(p.Finding, file.Path)
+			if aboutOthers || !p.Covers(file.Path) {
 				continue
 			}
 			for _, line := range file.Added {
 				if p.Breaks(line) {
 					r := remarkOn(file, t, p.Finding)
-					r.Line, r.Source = line.Number, text.Clip(redact.String(redact.Start(strings.TrimSpace(line.Text), shown)), shown)
+					r.Line = line.Number
+					r.Source = text.Clip(redact.String(redact.Start(strings.TrimSpace(line.Text), shown)), shown)
 					remarks = append(remarks, r)
 				}
 			}
@@ -146,7 +148,8 @@ func names(f *index.Finding, file string) bool {
 // note gives a finding once, at the first file that it is about.
 func note(f *index.Finding, files []File) []Remark {
 	for _, file := range files {
-		if !file.Deleted && (names(f, file.Path) || f.Match == "" && len(f.Globs) > 0 && format.Covers(f.Globs, file.Path)) {
+		covered := f.Match == "" && len(f.Globs) > 0 && format.Covers(f.Globs, file.Path)
+		if !file.Deleted && (covered || names(f, file.Path)) {
 			return []Remark{remarkOn(file, Note, f)}
 		}
 	}

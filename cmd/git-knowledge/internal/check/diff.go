@@ -105,7 +105,8 @@ func diff(ctx context.Context, repo *git.Repo, env []string, what ...string) ([]
 		"--ignore-submodules", "--src-prefix=a/", "--dst-prefix=b/"}
 	cmd := repo.Command(ctx, append(append(args, what...), "--")...)
 	var stderr strings.Builder
-	cmd.Env, cmd.Stderr = append(cmd.Env, env...), &stderr
+	cmd.Env = append(cmd.Env, env...)
+	cmd.Stderr = &stderr
 	patch, err := cmd.Output()
 	if err != nil {
 		return nil, fmt.Errorf("git diff: %s (%w)", strings.TrimSpace(stderr.String()), err)
@@ -127,7 +128,8 @@ func fileOf(p *gitdiff.File) File {
 		file.Path = p.OldName
 	}
 	for _, hunk := range p.TextFragments {
-		number, above := int(hunk.NewPosition), ""
+		number := int(hunk.NewPosition)
+		above := ""
 		for _, line := range hunk.Lines {
 			text := strings.TrimRight(line.Line, "\r\n")
 			switch line.Op {
@@ -137,7 +139,8 @@ func fileOf(p *gitdiff.File) File {
 			case gitdiff.OpAdd:
 				file.Added = append(file.Added, index.Line{Number: number, Text: text, Above: above})
 			}
-			number, above = number+1, text
+			number++
+			above = text
 		}
 	}
 	return file

@@ -63,13 +63,15 @@ func SARIF(remarks []Remark) Log {
 		message := escape.Replace(text.OneLine(text.Plain(r.Message)))
 		result := sarifResult{RuleID: string(r.ID), Level: r.Level(), Message: sarifText{message}}
 		place := &result.Locations[0].Physical
-		place.Artifact.URI, place.Region.StartLine = (&url.URL{Path: r.File}).String(), r.Line
+		place.Artifact.URI = (&url.URL{Path: r.File}).String()
+		place.Region.StartLine = r.Line
 		run.Results = append(run.Results, result)
 		if !slices.ContainsFunc(rules, func(rule sarifRule) bool { return rule.ID == result.RuleID }) {
 			rules = append(rules, sarifRule{result.RuleID, result.Message, sarifText{"`git knowledge show " + result.RuleID + "` gives the evidence."}})
 		}
 	}
-	run.Tool.Driver.Name, run.Tool.Driver.Rules = "git-knowledge", rules
+	run.Tool.Driver.Name = "git-knowledge"
+	run.Tool.Driver.Rules = rules
 	return Log{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}}
 }
 

@@ -79,7 +79,8 @@ func splice(old, fresh string) (string, error) {
 				break
 			}
 			out.WriteString(fresh)
-			opened, fresh = n+1, ""
+			opened = n + 1
+			fresh = ""
 		}
 		if opened == 0 {
 			out.WriteString(line)

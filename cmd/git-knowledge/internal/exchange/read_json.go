@@ -64,7 +64,8 @@ func readJSON(content string) []Row {
 			// The decoder's own offset leaves out the space between values.
 			start := int(decoder.InputOffset())
 			if again, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(content[start:]), &value)); ok {
-				syntax, at = again, start+int(again.Offset)-1
+				syntax = again
+				at = start + int(again.Offset) - 1
 			}
 			err = syntax
 		}
@@ -81,7 +82,8 @@ func isJSONLines(content string) bool {
 
 func readLines(content string) (rows []Row) {
 	for n, line := range strings.Split(content, "\n") {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			r := &jsonReader{rest: line, line: n + 1}
 			r.value(json.RawMessage(line), meta{})
 			rows = append(rows, r.rows...)
@@ -92,7 +94,7 @@ func readLines(content string) (rows []Row) {
 
 func (r *jsonReader) value(raw json.RawMessage, session meta) {
 	at := max(0, strings.Index(r.rest, string(raw)))
-	r.line, r.rest = r.line+strings.Count(r.rest[:at], "\n"), r.rest[at:]
+	r.skip(at)
 	var o object
 	var err error
 	if raw[0] == '[' {
@@ -111,7 +113,12 @@ func (r *jsonReader) value(raw json.RawMessage, session meta) {
 		row.Finding, row.Err = o.finding(session)
 	}
 	r.rows = append(r.rows, row)
-	r.line, r.rest = r.line+strings.Count(r.rest[:len(raw)], "\n"), r.rest[len(raw):]
+	r.skip(len(raw))
+}
+
+func (r *jsonReader) skip(n int) {
+	r.line += strings.Count(r.rest[:n], "\n")
+	r.rest = r.rest[n:]
 }
 
 // explain says what is wrong without the names of our types.
@@ -139,7 +146,8 @@ const (
 
 func (o *object) finding(session meta) (f format.Finding, err error) {
 	f = o.Finding
-	if f.Content = cmp.Or(f.Content, o.Fact); f.Content == "" {
+	f.Content = cmp.Or(f.Content, o.Fact)
+	if f.Content == "" {
 		return f, errors.New(`it has no "content" or "fact"`)
 	}
 	if f.Kind != "" && json.Unmarshal(o.ID, &f.ID) != nil || !f.ID.Valid() {
@@ -158,7 +166,9 @@ func (o *object) finding(session meta) (f format.Finding, err error) {
 	if f.Scope, err = format.ParseScope(string(cmp.Or(f.Scope, format.Project))); err != nil {
 		return f, err
 	}
-	if f.Miner, f.Confidence = cmp.Or(f.Miner, format.ImportMiner), unstated; o.Confidence != "" {
+	f.Miner = cmp.Or(f.Miner, format.ImportMiner)
+	f.Confidence = unstated
+	if o.Confidence != "" {
 		if f.Confidence, err = o.Confidence.Float64(); err != nil {
 			return f, fmt.Errorf("confidence %s is not between 0 and 1", o.Confidence)
 		}

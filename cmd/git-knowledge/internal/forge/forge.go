@@ -32,7 +32,8 @@ func Parse(remoteURL string) Repository {
 		return Repository{}
 	}
 	r := Repository{host: strings.TrimPrefix(end.Host, "ssh."), path: strings.TrimSuffix(strings.Trim(end.Path, "/"), ".git")}
-	if r.site = "https://" + r.host; strings.HasPrefix(end.Protocol, "http") && end.Port != 0 {
+	r.site = "https://" + r.host
+	if strings.HasPrefix(end.Protocol, "http") && end.Port != 0 {
 		r.site = end.Protocol + "://" + r.host + ":" + strconv.Itoa(end.Port)
 	}
 	return r
@@ -100,11 +101,14 @@ func (r Repository) Open(ctx context.Context, dir string, req Request) (address 
 
 func (r Repository) commands(tool string, req Request) (create, update []string) {
 	common := []string{"--title", req.Title, "--body-file", "-"}
-	create, update = []string{"pr", "create", "--base", req.Base, "--head", req.Branch}, []string{"pr", "edit", req.Branch}
+	create = []string{"pr", "create", "--base", req.Base, "--head", req.Branch}
+	update = []string{"pr", "edit", req.Branch}
 	name := r.host + "/" + r.path
 	if tool == "glab" {
-		common, name = []string{"--title", req.Title, "--description", req.Body}, r.site+"/"+r.path
-		create, update = []string{"mr", "create", "--yes", "--target-branch", req.Base, "--source-branch", req.Branch}, []string{"mr", "update", req.Branch}
+		common = []string{"--title", req.Title, "--description", req.Body}
+		name = r.site + "/" + r.path
+		create = []string{"mr", "create", "--yes", "--target-branch", req.Base, "--source-branch", req.Branch}
+		update = []string{"mr", "update", req.Branch}
 	}
 	if r.Hosted() {
 		common = append([]string{"--repo", name}, common...)
@@ -116,7 +120,9 @@ func run(ctx context.Context, dir, tool string, args []string, stdin string) (st
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, tool, args...)
-	cmd.Dir, cmd.Stdin, cmd.WaitDelay = dir, strings.NewReader(stdin), time.Second
+	cmd.Dir = dir
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.WaitDelay = time.Second
 	out, err := cmd.CombinedOutput()
 	return text.Plain(string(out)), err
 }

@@ -10,7 +10,8 @@ import (
 
 // Code returns s on one line as a code span that s cannot close, or "" if s is blank.
 func Code(s string) string {
-	if s = text.OneLine(text.Plain(s)); s == "" {
+	s = text.OneLine(text.Plain(s))
+	if s == "" {
 		return ""
 	}
 	return text.Code(s)
@@ -62,7 +63,8 @@ func cutSpan(s string) (before, code, after string) {
 type writer struct{ strings.Builder }
 
 func (w *writer) code(s string) {
-	if s = Code(s); s != "" && strings.HasSuffix(w.String(), "`") {
+	s = Code(s)
+	if s != "" && strings.HasSuffix(w.String(), "`") {
 		w.WriteByte(' ') // or the two fences would be one
 	}
 	w.WriteString(s)
@@ -83,7 +85,9 @@ func (w *writer) prose(s string) {
 
 func (w *writer) escape(word string) {
 	for i := range len(word) {
-		inName := word[i] == '_' && i > 0 && i+1 < len(word) && alphanumeric(word[i-1]) && alphanumeric(word[i+1])
+		afterName := i > 0 && alphanumeric(word[i-1])
+		beforeName := i+1 < len(word) && alphanumeric(word[i+1])
+		inName := word[i] == '_' && afterName && beforeName
 		if !inName && strings.IndexByte("\\`*_[]<>&~|$#", word[i]) >= 0 {
 			w.WriteByte('\\')
 		}
@@ -91,4 +95,8 @@ func (w *writer) escape(word string) {
 	}
 }
 
-func alphanumeric(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' }
+func alphanumeric(c byte) bool {
+	digit := '0' <= c && c <= '9'
+	letter := 'a' <= c|0x20 && c|0x20 <= 'z'
+	return digit || letter
+}

@@ -59,7 +59,9 @@ func (Server) reportWrong(ctx context.Context, store *gitstore.Store, in reportI
 
 // add stores an agent's word, which has no evidence and so the least confidence that is still handed on.
 func add(ctx context.Context, store *gitstore.Store, f format.Finding) (format.ID, bool, error) {
-	f.Miner, f.Scope, f.Confidence = format.AgentMiner, format.Project, 0.5
+	f.Miner = format.AgentMiner
+	f.Scope = format.Project
+	f.Confidence = 0.5
 	id, added, err := mine.Add(ctx, store, f, false)
 	if errors.Is(err, mine.ErrRejected) {
 		return "", false, errors.New("a person has rejected this before, so it was not stored")

@@ -100,13 +100,20 @@ func (p past) query(ctx context.Context, s *extract.Session, retriever index.Ret
 		}
 		// Findings are listed first, but the top result is the one that scores highest.
 		top := slices.MaxFunc(results, func(a, b index.Result) int { return cmp.Compare(a.Score, b.Score) })
-		row.Score, row.Zone, row.ID, row.Type, row.Top, row.Relevant = top.Score, string(top.Zone), top.ID, top.Type, text.Clip(top.Content, shown), relevant(top)
+		row.Score = top.Score
+		row.Zone = string(top.Zone)
+		row.ID = top.ID
+		row.Type = top.Type
+		row.Top = text.Clip(top.Content, shown)
+		row.Relevant = relevant(top)
 		rows = append(rows, row)
 		return &top, nil
 	}
-	failures, observed := mine.Failures(s), mine.Observations(s)
+	failures := mine.Failures(s)
+	observed := mine.Observations(s)
 	for n, turn := range s.Turns() {
-		did, number := activityOf(s, turn), strconv.Itoa(n+1)
+		did := activityOf(s, turn)
+		number := strconv.Itoa(n + 1)
 		for _, o := range observed {
 			did.observed[o.ID] = did.calls[o.At]
 		}
@@ -132,7 +139,9 @@ func (p past) query(ctx context.Context, s *extract.Session, retriever index.Ret
 			}
 			row := &rows[len(rows)-1]
 			row.repeated = slices.ContainsFunc(f.Claims, func(id format.ID) bool { return p.seen.Support(id) > 0 })
-			row.fixed = row.repeated && top != nil && top.Finding != nil && top.Zone == index.Hit && *row.Relevant && top.Fix != ""
+			hasFix := top != nil && top.Finding != nil && top.Fix != ""
+			helps := hasFix && top.Zone == index.Hit && *row.Relevant
+			row.fixed = row.repeated && helps
 		}
 	}
 	return rows, nil

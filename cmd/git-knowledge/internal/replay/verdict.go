@@ -41,7 +41,9 @@ func judge(rows []Row, learned, replayed int) Verdict {
 		}
 	}
 	share := func(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
-	v.Relevance, v.GreyShare, v.Coverage = share(v.Relevant, v.Judged), share(v.Grey, v.Queries), share(v.Hits, v.Queries)
+	v.Relevance = share(v.Relevant, v.Judged)
+	v.GreyShare = share(v.Grey, v.Queries)
+	v.Coverage = share(v.Hits, v.Queries)
 	v.Pass = v.Relevance >= MinRelevance && v.GreyShare <= MaxGrey
 	return v
 }

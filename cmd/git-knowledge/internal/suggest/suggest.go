@@ -52,18 +52,25 @@ func For(ctx context.Context, repo *git.Repo, findings []*index.Finding) ([]Sugg
 	suggestions := []Suggestion{}
 	for _, f := range findings {
 		s := Suggestion{ID: f.ID, Content: f.Content, Weight: sessions(f)}
+		failure := f.Trigger != "" || f.Kind == format.Pitfall || f.Kind == format.ToolQuirk
 		switch found := inTree[f.ID]; {
 		case len(f.ContradictedBy) > 0:
 			s.dispute(f, byID)
 		case f.Stale:
-			s.Type, s.Action = "stale", fmt.Sprintf("Edit or forget a stale finding: %s", f.StaleReason)
+			s.Type = "stale"
+			s.Action = fmt.Sprintf("Edit or forget a stale finding: %s", f.StaleReason)
 		case found != nil:
-			s.Type, s.Matches, s.Places, s.Weight = "match", found.lines, found.places, s.Weight+found.files
+			s.Type = "match"
+			s.Matches = found.lines
+			s.Places = found.places
+			s.Weight += found.files
 			s.Action = fmt.Sprintf("Mend %s in %s", text.Count(found.lines, "matching line"), text.Count(found.files, "file"))
 		case f.Kind == format.Question:
-			s.Type, s.Action = "question", fmt.Sprintf("Answer an open question: `git knowledge add ANSWER --supersedes %.8s`", f.ID)
-		case len(f.Sources) > 1 && (f.Trigger != "" || f.Kind == format.Pitfall || f.Kind == format.ToolQuirk):
-			s.Type, s.Action = "failure", fmt.Sprintf("%s: it cost %s", remedy(f), text.Count(len(f.Sources), "session"))
+			s.Type = "question"
+			s.Action = fmt.Sprintf("Answer an open question: `git knowledge add ANSWER --supersedes %.8s`", f.ID)
+		case failure && len(f.Sources) > 1:
+			s.Type = "failure"
+			s.Action = fmt.Sprintf("%s: it cost %s", remedy(f), text.Count(len(f.Sources), "session"))
 		}
 		if s.Type != "" {
 			suggestions = append(suggestions, s)
@@ -80,9 +87,13 @@ func sessions(f *index.Finding) int { return max(1, len(f.Sources)) }
 func (s *Suggestion) dispute(f *index.Finding, all map[format.ID]*index.Finding) {
 	for _, id := range f.ContradictedBy {
 		other := all[id]
-		if other != nil && slices.Contains(other.Contradicts, f.ID) && (!slices.Contains(f.Contradicts, id) || f.ID < id) {
-			s.Type, s.Action = "contradiction", "Forget the side that is wrong; until then agents hear neither"
-			s.Against, s.Weight = append(s.Against, Rival{id, other.Content}), s.Weight+sessions(other)
+		contradicted := other != nil && slices.Contains(other.Contradicts, f.ID)
+		mutual := slices.Contains(f.Contradicts, id)
+		if contradicted && (!mutual || f.ID < id) {
+			s.Type = "contradiction"
+			s.Action = "Forget the side that is wrong; until then agents hear neither"
+			s.Against = append(s.Against, Rival{id, other.Content})
+			s.Weight += sessions(other)
 		}
 	}
 }
@@ -139,7 +150,8 @@ func scan(ctx context.Context, repo *git.Repo, patterns []index.Pattern) (map[fo
 
 func (m *matches) add(place Place, newFile bool) {
 	const mostPlaces = 100
-	if m.lines++; newFile {
+	m.lines++
+	if newFile {
 		m.files++
 	}
 	if len(m.places) < mostPlaces {
