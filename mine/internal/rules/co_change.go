@@ -10,6 +10,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/internal/toolchain"
+	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 )
 
 // coChanges learns the files that are edited together. A session that edits
@@ -37,11 +38,11 @@ func coChanges(o *observer) {
 }
 
 func (o *observer) reportPair(a, b string) {
-	i := slices.IndexFunc(o.steps, func(s *step) bool { return s.edits() && s.where == b })
+	i := slices.IndexFunc(o.Steps, func(s *episode.Step) bool { return s.Edits() && s.Where == b })
 	if i < 0 {
 		return
 	}
-	edit := o.steps[i]
+	edit := o.Steps[i]
 	c := Candidate{Need: 3, Share: 0.035, Limit: 4, Finding: format.Finding{
 		Key: format.TopicPair.Key(a, b), Kind: format.Pattern, Confidence: repeated, Paths: []string{a, b}, Tags: []string{"co-change"},
 		Content: fmt.Sprintf("%s and %s usually change together.", text.Code(a), text.Code(b)),

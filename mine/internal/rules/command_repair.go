@@ -8,28 +8,29 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 )
 
 // commandRepairs learns from a failed command and the changed one that worked.
 // One sighting is enough when the change alone can have made the difference.
 func commandRepairs(o *observer) {
-	for _, f := range o.failures {
-		if f.probes() || slices.Contains(f.run.Tool.Sub, "version") || !f.inside && f.Class >= diagnose.BadSubcommand && f.Class != diagnose.BadGlob {
+	for _, f := range o.Failures {
+		if f.Probes() || slices.Contains(f.Run.Tool.Sub, "version") || !f.Inside && f.Class >= diagnose.BadSubcommand && f.Class != diagnose.BadGlob {
 			continue
 		}
-		if f.cure == nil {
-			o.support(f.key(), f.Event)
+		if f.Cure == nil {
+			o.support(f.Key(), f.Event)
 			continue
 		}
-		f.explained = true
+		o.explained[f] = true
 		c := Candidate{Need: 2, Finding: format.Finding{
-			Key: f.key(), Kind: format.Pitfall, Confidence: repeated, Trigger: f.signature, Fix: example(f.cure.run),
-			Tags: []string{f.run.Tool.Name}, Supersedes: []format.ID{o.id(f.key().Open())},
+			Key: f.Key(), Kind: format.Pitfall, Confidence: repeated, Trigger: f.Signature, Fix: example(f.Cure.Run),
+			Tags: []string{f.Run.Tool.Name}, Supersedes: []format.ID{o.id(f.Key().Open())},
 		}}
-		if f.cure.inside {
-			c.Dir = f.cure.where
+		if f.Cure.Inside {
+			c.Dir = f.Cure.Where
 		}
-		if f.cure.exact && f.cure.passed() {
+		if f.Cure.Exact && f.Cure.Passed() {
 			c.Need, c.Confidence, c.Rank = 1, verified, 1
 		}
 		if problem, ok := o.wrongGuess(f, &c.Finding); ok {
@@ -37,7 +38,7 @@ func commandRepairs(o *observer) {
 		} else {
 			c.Content = fmt.Sprintf("%s%s fails with %s; %s.", text.Code(failedForm(f)), place(f), o.said(f.Line), remedy(f))
 		}
-		if local := func(word string) bool { return strings.Contains(word, "=/") }; slices.ContainsFunc(f.cure.added, local) && !slices.Contains(c.Tags, machineTag) {
+		if local := func(word string) bool { return strings.Contains(word, "=/") }; slices.ContainsFunc(f.Cure.Added, local) && !slices.Contains(c.Tags, machineTag) {
 			c.Tags = append(c.Tags, machineTag)
 		}
 		if slices.Contains(c.Tags, machineTag) {
@@ -48,18 +49,18 @@ func commandRepairs(o *observer) {
 }
 
 // failedForm returns as much of the failed command as the cure bears on.
-func failedForm(f *failure) string {
-	if f.cure.change == reflagged {
-		return strings.Join(append([]string{brief(f.run)}, f.cure.removed...), " ")
+func failedForm(f *episode.Failure) string {
+	if f.Cure.Change == episode.Reflagged {
+		return strings.Join(append([]string{brief(f.Run)}, f.Cure.Removed...), " ")
 	}
-	return brief(f.run)
+	return brief(f.Run)
 }
 
-func place(f *failure) string {
-	if f.cure.change != moved {
+func place(f *episode.Failure) string {
+	if f.Cure.Change != episode.Moved {
 		return ""
 	}
-	return " " + directory("in", f.where)
+	return " " + directory("in", f.Where)
 }
 
 func directory(preposition, dir string) string {
@@ -69,37 +70,37 @@ func directory(preposition, dir string) string {
 	return preposition + " " + text.Code(dir+"/")
 }
 
-func remedy(f *failure) string {
-	c := f.cure
-	added := text.Code(strings.Join(c.added, " "))
-	switch c.change {
-	case moved:
-		return "run it " + directory("from", c.where)
-	case prefixed:
+func remedy(f *episode.Failure) string {
+	c := f.Cure
+	added := text.Code(strings.Join(c.Added, " "))
+	switch c.Change {
+	case episode.Moved:
+		return "run it " + directory("from", c.Where)
+	case episode.Prefixed:
 		return "set " + added + " first"
-	case requoted:
+	case episode.Requoted:
 		if f.Class == diagnose.BadGlob {
 			return "quote URLs and patterns that are meant for the command"
 		}
-		return "quote it as " + text.Code(example(c.run))
-	case wrapped:
-		return "run it as " + text.Code(brief(c.run))
-	case unwrapped:
-		return "run " + text.Code(brief(c.run)) + " directly, without " + text.Code(c.removed[0])
-	case swapped:
+		return "quote it as " + text.Code(example(c.Run))
+	case episode.Wrapped:
+		return "run it as " + text.Code(brief(c.Run))
+	case episode.Unwrapped:
+		return "run " + text.Code(brief(c.Run)) + " directly, without " + text.Code(c.Removed[0])
+	case episode.Swapped:
 		if f.Class == diagnose.MissingTool {
 			return "use " + added
 		}
-		return "use " + text.Code(example(c.run))
-	case narrowed:
+		return "use " + text.Code(example(c.Run))
+	case episode.Narrowed:
 		return "run it once for each"
 	}
 	switch {
-	case len(c.added) == 0 && f.Class == diagnose.BadFlag:
+	case len(c.Added) == 0 && f.Class == diagnose.BadFlag:
 		return "leave it out"
-	case len(c.added) == 0:
-		return "leave " + text.Code(c.removed[0]) + " out"
-	case len(c.removed) == 0:
+	case len(c.Added) == 0:
+		return "leave " + text.Code(c.Removed[0]) + " out"
+	case len(c.Removed) == 0:
 		return "add " + added
 	}
 	return "use " + added

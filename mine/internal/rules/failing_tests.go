@@ -9,14 +9,15 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/internal/toolchain"
+	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 )
 
 // failingTests learns the tests that fail whatever was changed: the session
 // did not work on the test, and no edit of its own made it pass.
 func failingTests(o *observer) {
 	const mostAtOnce = 5 // when more fail, something broke them all
-	for _, s := range o.steps {
-		if !s.failed() || !s.inside || s.run.Purpose != toolchain.Test {
+	for _, s := range o.Steps {
+		if !s.Failed() || !s.Inside || s.Run.Purpose != toolchain.Test {
 			continue
 		}
 		tests := diagnose.FailedTests(s.Output)
@@ -26,11 +27,11 @@ func failingTests(o *observer) {
 			}
 			c := Candidate{Need: 3, Limit: 10, Finding: format.Finding{
 				Key: format.TopicTest.Key(test.Name), Kind: format.Pitfall, Confidence: repeated, Tags: []string{"test", "flaky"},
-				Trigger: diagnose.Signature(o.clean(test.Line), test.Name),
-				Content: fmt.Sprintf("The test %s fails in sessions that did not touch it, so it is flaky or already broken", text.Code(text.Clip(o.clean(test.Name), 160))),
+				Trigger: diagnose.Signature(o.Clean(test.Line), test.Name),
+				Content: fmt.Sprintf("The test %s fails in sessions that did not touch it, so it is flaky or already broken", text.Code(text.Clip(o.Clean(test.Name), 160))),
 			}}
 			if test.Message != "" {
-				c.Trigger, c.Rank = diagnose.Signature(o.clean(test.Message), ""), 1
+				c.Trigger, c.Rank = diagnose.Signature(o.Clean(test.Message), ""), 1
 				// A test that fails in different ways is being broken by different changes.
 				c.Key = format.TopicTest.Key(test.Name, strings.SplitN(c.Trigger, " ", 2)[0])
 				c.Content += ": " + o.said(test.Message)
@@ -42,24 +43,24 @@ func failingTests(o *observer) {
 }
 
 // workedOn reports whether an edit mentions the test.
-func (o *observer) workedOn(failed *step, test diagnose.FailedTest) bool {
+func (o *observer) workedOn(failed *episode.Step, test diagnose.FailedTest) bool {
 	const telling = 30 // the end of a name is the part that stands in the source
 	name := test.Name[strings.LastIndexAny(test.Name, ":>›")+1:]
 	if name = strings.TrimSuffix(name, "()"); !strings.Contains(strings.TrimSpace(name), " ") || strings.HasPrefix(test.Line, "Test Case") {
 		name = name[strings.LastIndexAny(name, ".# ")+1:] // a method, after its class
 	}
 	name = strings.TrimSpace(name[max(0, len(name)-telling):])
-	return slices.ContainsFunc(o.around(failed), func(s *step) bool {
-		return s.edits() && (strings.Contains(s.Old, name) || strings.Contains(s.New, name))
+	return slices.ContainsFunc(o.Around(failed), func(s *episode.Step) bool {
+		return s.Edits() && (strings.Contains(s.Old, name) || strings.Contains(s.New, name))
 	})
 }
 
 // mended reports whether the test next passed only after an edit.
-func (o *observer) mended(failed *step, test diagnose.FailedTest) bool {
+func (o *observer) mended(failed *episode.Step, test diagnose.FailedTest) bool {
 	edited := false
-	for _, next := range o.steps[failed.n+1 : min(len(o.steps), failed.n+reach)] {
-		edited = edited || next.edits()
-		if next.run == nil || next.run.Result == diagnose.Unclear || identity(next.run) != identity(failed.run) {
+	for _, next := range o.Later(failed) {
+		edited = edited || next.Edits()
+		if next.Run == nil || next.Run.Result == diagnose.Unclear || next.Identity() != failed.Identity() {
 			continue
 		}
 		again := slices.ContainsFunc(diagnose.FailedTests(next.Output), func(t diagnose.FailedTest) bool { return t.Name == test.Name })

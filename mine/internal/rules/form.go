@@ -8,6 +8,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 	"github.com/git-knowledge/git-knowledge/internal/toolchain"
+	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 )
 
 // brief returns a command without its arguments, as it was typed. Those before
@@ -99,8 +100,8 @@ func example(run *diagnose.Run) string {
 }
 
 // quoteOf returns the part of a command line that holds the command.
-func quoteOf(s *step) string {
-	for _, piece := range []string{s.run.String(), strings.Join(s.run.Raw, " ")} {
+func quoteOf(s *episode.Step) string {
+	for _, piece := range []string{s.Run.String(), strings.Join(s.Run.Raw, " ")} {
 		if strings.Contains(s.Command, piece) {
 			return piece
 		}

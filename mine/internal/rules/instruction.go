@@ -41,7 +41,7 @@ func instructions(o *observer) {
 			continue
 		}
 		shapes := instructionShapes()
-		for n, sentence := range shapes.split.Split(o.clean(e.Text), -1) {
+		for n, sentence := range shapes.split.Split(o.Clean(e.Text), -1) {
 			rule := shapes.opener.ReplaceAllString(strings.TrimSpace(sentence), "")
 			lasts := shapes.lasting.MatchString(rule)
 			if !lasts && !shapes.imperative.MatchString(rule) || shapes.passing.MatchString(rule) || len(rule) < shortest || len(rule) > longest {

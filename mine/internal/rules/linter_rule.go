@@ -12,6 +12,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/internal/toolchain"
+	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 )
 
 // banned matches the name that a rule forbids; each ban is a claim of its own.
@@ -19,8 +20,8 @@ var banned = text.Pattern("^(?:use of (?:a disallowed \\w+ )?|import )[`']([^`']
 
 // linterRules learns the rules that keep firing, with an edit that satisfied each.
 func linterRules(o *observer) {
-	var previous *step
-	for _, s := range o.steps {
+	var previous *episode.Step
+	for _, s := range o.Steps {
 		if !lints(s) || previous != nil && previous.Event == s.Event {
 			continue
 		}
@@ -33,10 +34,10 @@ func linterRules(o *observer) {
 			}
 			// A warning that fails nothing and that nobody mends is not a convention.
 			edit := o.satisfyingEdit(s, d)
-			if edit == "" && (best[d.Rule] > 0 || d.Warning && (s.run.Purpose == toolchain.Build || !strings.Contains(s.Output, "rror") && s.passed())) {
+			if edit == "" && (best[d.Rule] > 0 || d.Warning && (s.Run.Purpose == toolchain.Build || !strings.Contains(s.Output, "rror") && s.Passed())) {
 				continue
 			}
-			d.Message = o.clean(d.Message)
+			d.Message = o.Clean(d.Message)
 			c := describeLint(d, edit)
 			best[d.Rule] = 1 + min(len(edit), 1)
 			o.report(c, s.Event, d.Line)
@@ -44,19 +45,19 @@ func linterRules(o *observer) {
 	}
 }
 
-func lints(s *step) bool {
-	if s.run == nil || !s.inside || s.run.Filter || slices.Contains(s.run.Args, "--no-config") || strings.Contains(s.run.String(), "/tmp/") {
+func lints(s *episode.Step) bool {
+	if s.Run == nil || !s.Inside || s.Run.Filter || slices.Contains(s.Run.Args, "--no-config") || strings.Contains(s.Run.String(), "/tmp/") {
 		return false
 	}
-	switch s.run.Purpose {
+	switch s.Run.Purpose {
 	case toolchain.Lint, toolchain.LintFix, toolchain.Check:
 		return true
 	case toolchain.Typecheck, toolchain.Build: // many compilers run analysers, or take warnings for errors
-		if s.run.Tool.Task == "" {
-			return s.run.Tool.Name != "go" && (s.failed() || s.run.Purpose == toolchain.Typecheck || s.run.Tool.Name == "dotnet")
+		if s.Run.Tool.Task == "" {
+			return s.Run.Tool.Name != "go" && (s.Failed() || s.Run.Purpose == toolchain.Typecheck || s.Run.Tool.Name == "dotnet")
 		}
 	}
-	return s.failed() && (s.run.Tool.Head() == "git commit" || s.run.Tool.Task != "" && s.run.Verdict.Code)
+	return s.Failed() && (s.Run.Tool.Head() == "git commit" || s.Run.Tool.Task != "" && s.Run.Verdict.Code)
 }
 
 func describeLint(d diagnose.Diagnostic, edit string) Candidate {
@@ -92,17 +93,17 @@ func describeLint(d diagnose.Diagnostic, edit string) Candidate {
 
 // satisfyingEdit returns, as a small diff, an edit that changed the offending
 // line and after which the linter no longer reported the rule in that file.
-func (o *observer) satisfyingEdit(s *step, d diagnose.Diagnostic) (diff string) {
+func (o *observer) satisfyingEdit(s *episode.Step, d diagnose.Diagnostic) (diff string) {
 	const within = 25
 	edits := 0
-	for _, next := range o.after(s, within) {
-		if next.edits() && d.File != "" && strings.HasSuffix("/"+next.where, "/"+strings.TrimLeft(o.Relative(d.File), "./")) {
+	for _, next := range o.After(s, within) {
+		if next.Edits() && d.File != "" && strings.HasSuffix("/"+next.Where, "/"+strings.TrimLeft(o.Relative(d.File), "./")) {
 			edits++
 			if d.Source == "" || strings.Contains(next.Old, d.Source) {
-				diff = cmp.Or(diff, smallDiff(o.clean(next.Old), o.clean(next.New), o.clean(d.Source)))
+				diff = cmp.Or(diff, smallDiff(o.Clean(next.Old), o.Clean(next.New), o.Clean(d.Source)))
 			}
 		}
-		if edits > 0 && lints(next) && next.run.Result != diagnose.Unclear {
+		if edits > 0 && lints(next) && next.Run.Result != diagnose.Unclear {
 			again := slices.ContainsFunc(diagnose.Diagnostics(next.Output), func(later diagnose.Diagnostic) bool {
 				return later.Rule == d.Rule && later.File == d.File || later.Rule == "typecheck"
 			})

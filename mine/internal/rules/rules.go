@@ -10,6 +10,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 )
 
 // Candidate is one session's sighting of a claim. Without Content it only adds
@@ -50,10 +51,9 @@ var all = []rule{
 }
 
 type observer struct {
-	*extract.Session
-	steps    []*step
-	failures []*failure
-	prompts  bool // whether a person's words may be stored
+	*episode.Timeline
+	prompts   bool                      // whether a person's words may be stored
+	explained map[*episode.Failure]bool // the failures that some rule has accounted for
 
 	rule  string
 	found []Candidate
@@ -63,8 +63,7 @@ type observer struct {
 // Observe returns the session's candidates, one for each claim, redacted.
 // With prompts false, none repeats anything that a person wrote.
 func Observe(s *extract.Session, prompts bool) []Candidate {
-	o := &observer{Session: s, steps: stepsOf(s), prompts: prompts, index: map[format.ID]int{}}
-	o.failures = o.findFailures()
+	o := &observer{Timeline: episode.Read(s), prompts: prompts, explained: map[*episode.Failure]bool{}, index: map[format.ID]int{}}
 	for _, r := range all {
 		o.rule = r.name
 		r.observe(o)
@@ -90,19 +89,13 @@ const (
 	maxCandidates = 1000
 )
 
-// clean makes text from the session fit to store. Use it on a piece of
-// transcript before reshaping it, since rules for secrets go by shape.
-func (o *observer) clean(raw string) string {
-	return redact.String(o.Redact(o.Relative(raw)))
-}
-
 // report records a sighting whose evidence is quote, from event e. Of several
 // sightings of one claim, the session keeps the first that ranks highest.
 func (o *observer) report(c Candidate, e *extract.Event, quote string) {
 	if c.Key != "" {
 		c.Key = o.cleanKey(c.Key)
 	} else {
-		c.Content = o.clean(c.Content)
+		c.Content = o.Clean(c.Content)
 	}
 	c.ID = c.ClaimID()
 	if c.Content == "" {
@@ -115,7 +108,7 @@ func (o *observer) report(c Candidate, e *extract.Event, quote string) {
 	if outranked || full || redacted {
 		return
 	}
-	c.Evidence = []format.Evidence{{Session: o.Name(), At: text.Clip(o.clean(e.At), maxQuote)}}
+	c.Evidence = []format.Evidence{{Session: o.Name(), At: text.Clip(o.Clean(e.At), maxQuote)}}
 	if c.Content != "" {
 		o.finish(&c, e, quote)
 	}
@@ -127,20 +120,20 @@ func (o *observer) report(c Candidate, e *extract.Event, quote string) {
 }
 
 func (o *observer) finish(c *Candidate, e *extract.Event, quote string) {
-	c.Content = text.Clip(text.OneLine(o.clean(c.Content)), format.MaxContent)
-	c.Trigger = text.Clip(o.clean(c.Trigger), maxTrigger)
-	c.Fix = text.Clip(o.clean(c.Fix), maxFix)
-	c.Evidence[0].Quote = text.Clip(strings.TrimSpace(o.clean(redact.Start(quote, maxQuote))), maxQuote)
-	if c.Dir = o.clean(c.Dir); c.Dir == "." {
+	c.Content = text.Clip(text.OneLine(o.Clean(c.Content)), format.MaxContent)
+	c.Trigger = text.Clip(o.Clean(c.Trigger), maxTrigger)
+	c.Fix = text.Clip(o.Clean(c.Fix), maxFix)
+	c.Evidence[0].Quote = text.Clip(strings.TrimSpace(o.Clean(redact.Start(quote, maxQuote))), maxQuote)
+	if c.Dir = o.Clean(c.Dir); c.Dir == "." {
 		c.Dir = ""
 	}
 	for i, tag := range c.Tags {
-		c.Tags[i] = text.Clip(strings.ToLower(o.clean(tag)), maxTag)
+		c.Tags[i] = text.Clip(strings.ToLower(o.Clean(tag)), maxTag)
 	}
 	for i, path := range c.Paths {
-		c.Paths[i] = text.Clip(o.clean(path), maxFix)
+		c.Paths[i] = text.Clip(o.Clean(path), maxFix)
 	}
-	if o.clean(c.Match) != c.Match { // redacted, it would match something else
+	if o.Clean(c.Match) != c.Match { // redacted, it would match something else
 		c.Match, c.Globs = "", nil
 	}
 	if c.Scope == "" {
@@ -163,7 +156,7 @@ func (o *observer) id(key format.Key) format.ID {
 }
 
 func (o *observer) cleanKey(key format.Key) format.Key {
-	return format.Key(text.Clip(o.clean(string(key)), maxTrigger))
+	return format.Key(text.Clip(o.Clean(string(key)), maxTrigger))
 }
 
 // machineTag marks a finding that may hold on one machine only.

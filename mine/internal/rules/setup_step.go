@@ -10,13 +10,14 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/internal/toolchain"
+	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 )
 
 // setupSteps learns the command that a failed one was waiting for: the same
 // command fails, one other command runs, no file is edited, and then it works.
 func setupSteps(o *observer) {
-	for _, s := range o.steps {
-		if !s.failed() || !s.inside || !s.run.Works() || s.run.Tool.Routine() {
+	for _, s := range o.Steps {
+		if !s.Failed() || !s.Inside || !s.Run.Works() || s.Run.Tool.Routine() {
 			continue
 		}
 		steps := o.setupFor(s)
@@ -24,35 +25,36 @@ func setupSteps(o *observer) {
 			continue
 		}
 		setup := steps[len(steps)-1]
-		if (setup.run.Purpose == toolchain.LintFix || setup.run.Purpose == toolchain.Format) && !s.run.Verdict.Code {
+		if (setup.Run.Purpose == toolchain.LintFix || setup.Run.Purpose == toolchain.Format) && !s.Run.Verdict.Code {
 			continue
 		}
 		target := removedFolder(o, setup)
 		e, ok := o.errorAbout(s, target)
 		// A flaky test passes after any command, so the error must show what was lacking.
-		if target == "" && (!ok || testsRan(s)) {
+		if target == "" && (!ok || s.TestsRan()) {
 			e, ok = diagnose.Lacking(s.Output)
-			ok = ok && provides(setup) && !o.harmless(s, e.Line)
+			ok = ok && provides(setup) && !o.Harmless(s, e.Line)
 		}
 		if !ok {
 			continue
 		}
 		var commands []string
 		for _, step := range steps {
-			commands = append(commands, example(step.run))
+			commands = append(commands, example(step.Run))
 		}
 		c := Candidate{Need: 2, Finding: format.Finding{
-			Key: format.TopicSetup.Key(identity(s.run), identity(setup.run)), Kind: format.Pitfall, Confidence: verified,
-			Trigger: diagnose.Signature(o.clean(e.Line), target), Fix: strings.Join(commands, " && "), Dir: setup.where, Tags: []string{s.run.Tool.Name},
+			Key: format.TopicSetup.Key(s.Identity(), setup.Identity()), Kind: format.Pitfall, Confidence: verified,
+			Trigger: diagnose.Signature(o.Clean(e.Line), target), Fix: strings.Join(commands, " && "), Dir: setup.Where, Tags: []string{s.Run.Tool.Name},
 		}}
-		if i := slices.IndexFunc(o.failures, func(known *failure) bool { return known.step == s }); i >= 0 {
-			f := o.failures[i]
-			if e = f.Error; f.explained || e.Class != diagnose.Other && e.Class != diagnose.MissingTool && e.Class != diagnose.MissingPath {
+		if i := slices.IndexFunc(o.Failures, func(known *episode.Failure) bool { return known.Step == s }); i >= 0 {
+			f := o.Failures[i]
+			if e = f.Error; o.explained[f] || e.Class != diagnose.Other && e.Class != diagnose.MissingTool && e.Class != diagnose.MissingPath {
 				continue
 			}
-			f.explained, c.Trigger, c.Supersedes = true, f.signature, []format.ID{o.id(f.key().Open())}
+			o.explained[f] = true
+			c.Trigger, c.Supersedes = f.Signature, []format.ID{o.id(f.Key().Open())}
 			// Filed under the error, it answers every session that met that error.
-			c.Key, c.Need = f.key(), 1
+			c.Key, c.Need = f.Key(), 1
 			if target != "" && !strings.Contains(e.Line, target) {
 				continue
 			}
@@ -61,71 +63,54 @@ func setupSteps(o *observer) {
 			continue // the error says as much itself
 		}
 		remedy := text.Code(c.Fix)
-		if setup.where != s.where {
-			remedy += " " + directory("in", setup.where)
+		if setup.Where != s.Where {
+			remedy += " " + directory("in", setup.Where)
 		}
-		c.Content = fmt.Sprintf("When %s fails with %s, run %s and try again.", text.Code(brief(s.run)), o.said(e.Line), remedy)
+		c.Content = fmt.Sprintf("When %s fails with %s, run %s and try again.", text.Code(brief(s.Run)), o.said(e.Line), remedy)
 		if target != "" {
 			c.Key, c.Need, c.Fix = format.TopicSetup.Key("remove", target), 2, ""
 			c.Content = fmt.Sprintf("Leftovers in %s make %s fail with %s; delete them and try again.",
-				text.Code(target+"/"), text.Code(brief(s.run)), o.said(e.Line))
+				text.Code(target+"/"), text.Code(brief(s.Run)), o.said(e.Line))
 		}
 		o.report(c, s.Event, e.Line)
 	}
 }
 
-// prepares reports whether a command can be what another was missing.
-func prepares(s *step) bool {
-	tool := s.run.Tool
-	switch {
-	case tool.Name == "git":
-		return tool.Program().Prepares.Has(strings.Join(tool.Sub, " "))
-	case slices.ContainsFunc(s.run.Args, func(word string) bool {
-		return toolchain.IsEvasiveFlag(word) && word != "-DskipTests" || word == "-version"
-	}):
-		return false
-	case tool.Routine():
-		return tool.Program().Is(toolchain.Preparer)
-	}
-	checks := s.run.Purpose.Checks() && s.run.Purpose != toolchain.Build
-	return s.run.Works() && !s.run.Filter && !checks && interpreter(s.run) == "" && tool.Name != "gh"
-}
-
 // provides reports whether a command makes, fetches or starts something.
-func provides(s *step) bool {
-	return slices.Contains([]toolchain.Purpose{toolchain.Build, toolchain.Generate, toolchain.Migrate}, s.run.Purpose) ||
-		slices.ContainsFunc(s.run.Args[1:], func(word string) bool { return toolchain.IsProvider(word[strings.LastIndex(word, ":")+1:]) })
+func provides(s *episode.Step) bool {
+	return slices.Contains([]toolchain.Purpose{toolchain.Build, toolchain.Generate, toolchain.Migrate}, s.Run.Purpose) ||
+		slices.ContainsFunc(s.Run.Args[1:], func(word string) bool { return toolchain.IsProvider(word[strings.LastIndex(word, ":")+1:]) })
 }
 
 // setupFor returns what ran between a failure and its next success, if that
 // was one command, or a few that were given as one line.
-func (o *observer) setupFor(failed *step) (setup []*step) {
+func (o *observer) setupFor(failed *episode.Step) (setup []*episode.Step) {
 	const most = 3
-	for _, next := range o.after(failed, cureWithin) {
+	for _, next := range o.After(failed, episode.CureWithin) {
 		switch {
-		case next.edits():
+		case next.Edits():
 			return nil
-		case next.run == nil:
-		case identity(next.run) == identity(failed.run) && next.where == failed.where:
-			same := slices.Equal(next.run.Env, failed.run.Env) && (slices.Equal(next.run.Args, failed.run.Args) || failed.run.Tool.Name == "git")
+		case next.Run == nil:
+		case next.Identity() == failed.Identity() && next.Where == failed.Where:
+			same := slices.Equal(next.Run.Env, failed.Run.Env) && (slices.Equal(next.Run.Args, failed.Run.Args) || failed.Run.Tool.Name == "git")
 			// Once a missing tool is there, it matters little what it is asked or what it finds.
-			missing := len(failed.run.Errors) > 0 && failed.run.Errors[0].Class == diagnose.MissingTool &&
-				!strings.Contains(next.Output, failed.run.Errors[0].Line) && slices.Equal(next.run.Env, failed.run.Env) && next.run.Args[0] == failed.run.Args[0]
-			if next.passed() && same || missing && (next.passed() || next.run.Verdict.Code || next.run.Verdict.Tests) {
+			missing := len(failed.Run.Errors) > 0 && failed.Run.Errors[0].Class == diagnose.MissingTool &&
+				!strings.Contains(next.Output, failed.Run.Errors[0].Line) && slices.Equal(next.Run.Env, failed.Run.Env) && next.Run.Args[0] == failed.Run.Args[0]
+			if next.Passed() && same || missing && (next.Passed() || next.Run.Verdict.Code || next.Run.Verdict.Tests) {
 				return setup
 			}
-			if next.passed() || setup != nil {
+			if next.Passed() || setup != nil {
 				return nil
 			}
-		case next.run.Tool.Head() == "git stash" || next.run.Tool.Head() == "git checkout" || slices.Contains(next.run.Args, "-i"):
+		case next.Run.Tool.Head() == "git stash" || next.Run.Tool.Head() == "git checkout" || slices.Contains(next.Run.Args, "-i"):
 			return nil // the code changed after all
-		case prepares(next) && !next.failed():
+		case next.Prepares() && !next.Failed():
 			switch n := len(setup); {
-			case !next.inside || next.run.Dynamic:
+			case !next.Inside || next.Run.Dynamic:
 				return nil
-			case n == 0 || n == 1 && identity(setup[0].run) == identity(next.run):
-				setup = []*step{next}
-			case n < most && setup[0].Event == next.Event && setup[0].where == next.where && next.run.Tool.Name != "rm":
+			case n == 0 || n == 1 && setup[0].Identity() == next.Identity():
+				setup = []*episode.Step{next}
+			case n < most && setup[0].Event == next.Event && setup[0].Where == next.Where && next.Run.Tool.Name != "rm":
 				setup = append(setup, next)
 			default:
 				return nil
@@ -136,11 +121,11 @@ func (o *observer) setupFor(failed *step) (setup []*step) {
 }
 
 // removedFolder returns the folder whose contents an rm removed, or "".
-func removedFolder(o *observer, s *step) string {
-	if s.run.Tool.Name != "rm" {
+func removedFolder(o *observer, s *episode.Step) string {
+	if s.Run.Tool.Name != "rm" {
 		return ""
 	}
-	last, _ := o.Path(s.Dir, s.run.Args[len(s.run.Args)-1])
+	last, _ := o.Path(s.Dir, s.Run.Args[len(s.Run.Args)-1])
 	if dir := path.Dir(last); strings.Count(last, "/") >= 2 || strings.HasSuffix(last, "*") {
 		return dir
 	}
@@ -149,9 +134,9 @@ func removedFolder(o *observer, s *step) string {
 
 // errorAbout picks the error that a set-up step cured: the one that mentions
 // what was removed, if anything was.
-func (o *observer) errorAbout(s *step, removed string) (diagnose.Error, bool) {
-	for _, e := range s.run.Errors {
-		if strings.Contains(e.Line, removed) && !diagnose.Passing(e.Line) && !o.harmless(s, e.Line) {
+func (o *observer) errorAbout(s *episode.Step, removed string) (diagnose.Error, bool) {
+	for _, e := range s.Run.Errors {
+		if strings.Contains(e.Line, removed) && !diagnose.Passing(e.Line) && !o.Harmless(s, e.Line) {
 			return e, true
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/internal/toolchain"
+	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 )
 
 // workingCommands learns how to build, test, lint, format and generate here,
@@ -17,8 +18,8 @@ import (
 // never succeeds speaks against it.
 func workingCommands(o *observer) {
 	var keys []format.Key
-	uses := map[format.Key][]*step{}
-	for _, s := range o.steps {
+	uses := map[format.Key][]*episode.Step{}
+	for _, s := range o.Steps {
 		if key := commandKey(s); key != "" {
 			if uses[key] == nil {
 				keys = append(keys, key)
@@ -30,43 +31,43 @@ func workingCommands(o *observer) {
 		if best := usualRun(uses[key]); best != nil {
 			c := describeCommand(key, best)
 			// Where a task of the project runs a tool, calling that by hand is the lesser way.
-			if best.run.Tool.Task == "" {
-				c.Rival = o.id(format.TopicTaskRuns.Key(best.where, best.run.Tool.Head()))
+			if best.Run.Tool.Task == "" {
+				c.Rival = o.id(format.TopicTaskRuns.Key(best.Where, best.Run.Tool.Head()))
 			}
 			for _, cmd := range shell.Parse(expansion(best)) {
-				o.support(format.TopicTaskRuns.Key(best.where, cmd.Tool().Head()), best.Event)
+				o.support(format.TopicTaskRuns.Key(best.Where, cmd.Tool().Head()), best.Event)
 			}
 			o.report(c, best.Event, quoteOf(best))
-		} else if i := slices.IndexFunc(uses[key], (*step).failed); i >= 0 {
+		} else if i := slices.IndexFunc(uses[key], (*episode.Step).Failed); i >= 0 {
 			o.report(Candidate{Finding: format.Finding{Key: key}, Failed: true}, uses[key][i].Event, "")
 		}
 	}
 }
 
 // commandKey returns "" for a command that is not part of working on the project.
-func commandKey(s *step) format.Key {
-	if s.run == nil || !s.inside || s.run.Filter || s.run.Dynamic || s.run.Tool.Wrapped {
+func commandKey(s *episode.Step) format.Key {
+	if s.Run == nil || !s.Inside || s.Run.Filter || s.Run.Dynamic || s.Run.Tool.Wrapped {
 		return ""
 	}
-	tool := s.run.Tool
+	tool := s.Run.Tool
 	outside := func(word string) bool { return strings.HasPrefix(word, "/tmp/") || strings.HasPrefix(word, "../") }
 	first, _, _ := strings.Cut(tool.Task, ":")
-	if s.run.Purpose == "" && (tool.Task == "" || tool.IsScript() || toolchain.IsBuiltInTask(first) || toolchain.IsBuiltInTask(tool.Task[strings.LastIndex(tool.Task, ":")+1:])) || slices.ContainsFunc(s.run.Args, outside) ||
-		strings.HasPrefix(tool.Task, "/") || slices.Contains(s.run.Args, "--help") {
+	if s.Run.Purpose == "" && (tool.Task == "" || tool.IsScript() || toolchain.IsBuiltInTask(first) || toolchain.IsBuiltInTask(tool.Task[strings.LastIndex(tool.Task, ":")+1:])) || slices.ContainsFunc(s.Run.Args, outside) ||
+		strings.HasPrefix(tool.Task, "/") || slices.Contains(s.Run.Args, "--help") {
 		return ""
 	}
-	return format.TopicCommand.Key(s.where, identity(s.run))
+	return format.TopicCommand.Key(s.Where, s.Identity())
 }
 
 // usualRun returns a successful run in the form that the session used most,
 // preferring a form that covers the whole project.
-func usualRun(uses []*step) (best *step) {
+func usualRun(uses []*episode.Step) (best *episode.Step) {
 	counts, most := map[string]int{}, 0
 	for _, s := range uses {
-		if !s.passed() {
+		if !s.Passed() {
 			continue
 		}
-		form := generalForm(s.run)
+		form := generalForm(s.Run)
 		if counts[form]++; !strings.Contains(form, "<") {
 			counts[form] += len(uses)
 		}
@@ -77,9 +78,9 @@ func usualRun(uses []*step) (best *step) {
 	return best
 }
 
-func describeCommand(key format.Key, s *step) Candidate {
-	run := s.run
-	c := Candidate{Need: 2, Finding: format.Finding{Key: key, Kind: format.Fact, Confidence: verified, Dir: s.where,
+func describeCommand(key format.Key, s *episode.Step) Candidate {
+	run := s.Run
+	c := Candidate{Need: 2, Finding: format.Finding{Key: key, Kind: format.Fact, Confidence: verified, Dir: s.Where,
 		Tags: []string{cmp.Or(string(run.Purpose), "task"), run.Tool.Name}}}
 	// A project's own task is worth knowing sooner than one of many ways to call a tool.
 	switch {
@@ -89,15 +90,15 @@ func describeCommand(key format.Key, s *step) Candidate {
 		c.Share = 0.07
 	}
 	// An agent's shell often stays in a folder by accident.
-	if s.where != "." {
+	if s.Where != "." {
 		c.Share = max(c.Share, 0.03)
 	}
-	if run.Tool.IsScript() && s.where == "." {
+	if run.Tool.IsScript() && s.Where == "." {
 		c.Paths = []string{strings.TrimPrefix(run.Tool.Task, "./")}
 	}
 	c.Content = purposePhrase(run) + " " + text.Code(generalForm(run))
-	if s.where != "." {
-		c.Content += " in " + text.Code(s.where+"/")
+	if s.Where != "." {
+		c.Content += " in " + text.Code(s.Where+"/")
 	} else {
 		c.Content += " at the root"
 	}
@@ -163,11 +164,11 @@ var purposeVerbs = map[toolchain.Purpose]string{
 var echoed = text.Pattern(`^(?:\[([\w:.-]+)\] \$|task: \[([\w:.-]+)\]|\$|>) (\S.*)`)
 
 // expansion returns the command behind a task, if the runner echoed just one.
-func expansion(s *step) string {
-	if s == nil || s.run.Tool.Task == "" || s.run.Tool.IsScript() || len(s.run.Tool.Rest) > 0 {
+func expansion(s *episode.Step) string {
+	if s == nil || s.Run.Tool.Task == "" || s.Run.Tool.IsScript() || len(s.Run.Tool.Rest) > 0 {
 		return ""
 	}
-	task := s.run.Tool.Task
+	task := s.Run.Tool.Task
 	alone := strings.HasPrefix(strings.TrimSpace(s.Output), "$") && !strings.ContainsAny(s.Command, ";\n") && !strings.Contains(s.Command, "&&")
 	var found []string
 	previous := ""

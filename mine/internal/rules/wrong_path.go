@@ -11,35 +11,36 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/internal/toolchain"
+	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 )
 
 // wrongPaths learns the paths that agents keep guessing wrongly, and the right
 // one if they went on to find it.
 func wrongPaths(o *observer) {
-	for _, s := range o.steps {
+	for _, s := range o.Steps {
 		if s.Kind == extract.View && s.Status == extract.Failed && strings.Contains(s.Output, "does not exist") {
 			quote, _, _ := strings.Cut(strings.TrimPrefix(s.Output, "<tool_use_error>"), "</tool_use_error>")
 			quote, _, _ = strings.Cut(quote, " Note:")
 			o.wrongPath(s, s.Path, quote, "")
 		}
 	}
-	for _, f := range o.failures {
-		if !f.probes() || f.where != "." {
+	for _, f := range o.Failures {
+		if !f.Probes() || f.Where != "." {
 			continue
 		}
-		for _, e := range f.run.Errors {
+		for _, e := range f.Run.Errors {
 			if e.Class == diagnose.MissingPath {
-				o.wrongPath(f.step, e.Subject, e.Line, diagnose.Signature(o.clean(e.Line), o.Relative(e.Subject)))
+				o.wrongPath(f.Step, e.Subject, e.Line, diagnose.Signature(o.Clean(e.Line), o.Relative(e.Subject)))
 			}
 		}
 	}
 }
 
-func (o *observer) wrongPath(s *step, guess, quote, trigger string) {
+func (o *observer) wrongPath(s *episode.Step, guess, quote, trigger string) {
 	guess, inside := o.Path(s.Dir, guess)
 	// A path that the session made, moved or read is not a wrong guess.
-	if !inside || strings.ContainsAny(guess, "*$") || slices.ContainsFunc(o.around(s), func(other *step) bool {
-		return other.run == nil && other.Status == extract.OK && (other.where == guess || strings.HasPrefix(other.where, guess+"/"))
+	if !inside || strings.ContainsAny(guess, "*$") || slices.ContainsFunc(o.Around(s), func(other *episode.Step) bool {
+		return other.Run == nil && other.Status == extract.OK && (other.Where == guess || strings.HasPrefix(other.Where, guess+"/"))
 	}) {
 		return
 	}
@@ -58,16 +59,16 @@ func (o *observer) wrongPath(s *step, guess, quote, trigger string) {
 
 // rightPath returns a file read soon after a wrong guess whose name is the
 // guess's but for its extension or folder.
-func (o *observer) rightPath(s *step, guess string) string {
+func (o *observer) rightPath(s *episode.Step, guess string) string {
 	const within = 6
 	stem := func(p string) string { return strings.TrimSuffix(p, path.Ext(p)) }
-	for _, next := range o.after(s, within) {
+	for _, next := range o.After(s, within) {
 		var read []string
 		switch {
 		case next.Kind == extract.View && next.Status == extract.OK:
 			read = []string{next.Path}
-		case next.passed() && next.run.Tool.Inspects() && next.where == ".":
-			read = next.run.Args[1:]
+		case next.Passed() && next.Run.Tool.Inspects() && next.Where == ".":
+			read = next.Run.Args[1:]
 		}
 		for _, p := range read {
 			p, inside := o.Path(next.Dir, p)

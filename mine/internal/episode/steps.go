@@ -1,4 +1,4 @@
-package rules
+package episode
 
 import (
 	"path"
@@ -8,21 +8,22 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
-// A step is one command, edit or look at a file. A command line of several
+// A Step is one command, edit or look at a file. A command line of several
 // commands is several steps.
-type step struct {
+type Step struct {
 	*extract.Event
-	run    *diagnose.Run // nil unless it is a command
+	Run    *diagnose.Run // nil unless it is a command
 	n      int           // its position among the steps
 	call   int           // the position of its call among the calls
-	where  string        // a command's directory, or the file, relative to the repository
-	inside bool          // whether that is in the repository
+	Where  string        // a command's directory, or the file, relative to the repository
+	Inside bool          // whether that is in the repository
 }
 
-func stepsOf(s *extract.Session) []*step {
-	var steps []*step
+func stepsOf(s *extract.Session) []*Step {
+	var steps []*Step
 	call := 0
 	for i := range s.Events {
 		e := &s.Events[i]
@@ -31,8 +32,8 @@ func stepsOf(s *extract.Session) []*step {
 		}
 		call++
 		add := func(run *diagnose.Run, place string) {
-			next := &step{Event: e, run: run, n: len(steps), call: call}
-			next.where, next.inside = s.Path(e.Dir, place)
+			next := &Step{Event: e, Run: run, n: len(steps), call: call}
+			next.Where, next.Inside = s.Path(e.Dir, place)
 			steps = append(steps, next)
 		}
 		if e.Kind != extract.Shell {
@@ -50,14 +51,14 @@ func stepsOf(s *extract.Session) []*step {
 	return steps
 }
 
-func (s *step) passed() bool { return s.run != nil && s.run.Result == diagnose.Passed }
-func (s *step) failed() bool { return s.run != nil && s.run.Result == diagnose.Failed }
-func (s *step) edits() bool  { return s.Kind == extract.Edit && s.Status == extract.OK }
+func (s *Step) Passed() bool { return s.Run != nil && s.Run.Result == diagnose.Passed }
+func (s *Step) Failed() bool { return s.Run != nil && s.Run.Result == diagnose.Failed }
+func (s *Step) Edits() bool  { return s.Kind == extract.Edit && s.Status == extract.OK }
 
-// after returns the steps of the same agent that follow s, within so many calls.
-func (o *observer) after(s *step, calls int) []*step {
-	var next []*step
-	for _, other := range o.steps[s.n+1:] {
+// After returns the steps of the same agent that follow s, within so many calls.
+func (t *Timeline) After(s *Step, calls int) []*Step {
+	var next []*Step
+	for _, other := range t.Steps[s.n+1:] {
 		if other.call > s.call+calls {
 			break
 		}
@@ -68,18 +69,29 @@ func (o *observer) after(s *step, calls int) []*step {
 	return next
 }
 
-// reach is how many steps a rule looks to either side. Few sessions have so
+// reach is how many steps we look to either side. Few sessions have so
 // many; the limit keeps the time for an endless one in proportion.
 const reach = 2000
 
-// around returns the steps within reach of s, s among them.
-func (o *observer) around(s *step) []*step {
-	return o.steps[max(0, s.n-reach):min(len(o.steps), s.n+reach)]
+// Around returns the steps within reach of s, s among them.
+func (t *Timeline) Around(s *Step) []*Step {
+	return t.Steps[max(0, s.n-reach):min(len(t.Steps), s.n+reach)]
 }
 
-// identity names what a command runs, the same for spellings that mean the
+// Later returns the steps within reach that follow s, of any agent.
+func (t *Timeline) Later(s *Step) []*Step {
+	return t.Steps[s.n+1 : min(len(t.Steps), s.n+reach)]
+}
+
+// Between returns the steps from the earlier of two up to the later.
+func (t *Timeline) Between(a, b *Step) []*Step {
+	return t.Steps[min(a.n, b.n):max(a.n, b.n)]
+}
+
+// Identity names what a command runs, the same for spellings that mean the
 // same: `npm run test` and `npm test`, `uv run pytest` and `uv run python -m pytest`.
-func identity(run *diagnose.Run) string {
+func (s *Step) Identity() string {
+	run := s.Run
 	var words []string
 	launcher := run.Tool.Launcher
 	for i, word := range launcher {
@@ -111,4 +123,21 @@ func identity(run *diagnose.Run) string {
 		words = append(words, run.Tool.Sub...)
 	}
 	return strings.Join(words, " ")
+}
+
+// Prepares reports whether a command can be what another was missing.
+func (s *Step) Prepares() bool {
+	tool := s.Run.Tool
+	switch {
+	case tool.Name == "git":
+		return tool.Program().Prepares.Has(strings.Join(tool.Sub, " "))
+	case slices.ContainsFunc(s.Run.Args, func(word string) bool {
+		return toolchain.IsEvasiveFlag(word) && word != "-DskipTests" || word == "-version"
+	}):
+		return false
+	case tool.Routine():
+		return tool.Program().Is(toolchain.Preparer)
+	}
+	checks := s.Run.Purpose.Checks() && s.Run.Purpose != toolchain.Build
+	return s.Run.Works() && !s.Run.Filter && !checks && interpreter(s.Run) == "" && tool.Name != "gh"
 }

@@ -1,4 +1,4 @@
-package rules
+package episode
 
 import (
 	"slices"
@@ -11,26 +11,26 @@ import (
 )
 
 // reargued compares two runs of one tool with different arguments.
-func reargued(f *failure, c *cure) *cure {
+func reargued(f *Failure, c *Cure) *Cure {
 	operands := func(words []string) int { return len(slices.DeleteFunc(slices.Clone(words), shell.IsFlag)) }
 	flags := func(words []string) []string {
 		return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-			return !shell.IsFlag(word) || word == "--" || toolchain.IsCosmeticFlag(shell.FlagName(word)) && f.run.Works()
+			return !shell.IsFlag(word) || word == "--" || toolchain.IsCosmeticFlag(shell.FlagName(word)) && f.Run.Works()
 		})
 	}
-	changedOperands := operands(c.removed) + operands(c.added)
-	gone, fresh := flags(c.removed), flags(c.added)
-	switch c.change = reflagged; f.Class {
+	changedOperands := operands(c.Removed) + operands(c.Added)
+	gone, fresh := flags(c.Removed), flags(c.Added)
+	switch c.Change = Reflagged; f.Class {
 	case diagnose.ExtraArgument:
-		c.change = narrowed
-		return keepIf(c, operands(c.run.Args) < operands(f.run.Args))
+		c.Change = Narrowed
+		return keepIf(c, operands(c.Run.Args) < operands(f.Run.Args))
 	case diagnose.BadFlag:
-		stillThere := slices.ContainsFunc(c.run.Args, func(word string) bool { return shell.FlagName(word) == f.Subject })
+		stillThere := slices.ContainsFunc(c.Run.Args, func(word string) bool { return shell.FlagName(word) == f.Subject })
 		// A flag's value may go with it.
-		valued := len(fresh) == 1 && len(c.added) == 2 && c.added[0] == fresh[0] && !strings.Contains(fresh[0], "=")
-		c.exact = len(gone) <= 1 && len(fresh) <= 1 && operands(c.removed) <= 1 && (operands(c.added) == 0 || valued)
-		c.removed, c.added = []string{f.Subject}, fresh
-		return keepIf(c, !stillThere && c.exact)
+		valued := len(fresh) == 1 && len(c.Added) == 2 && c.Added[0] == fresh[0] && !strings.Contains(fresh[0], "=")
+		c.Exact = len(gone) <= 1 && len(fresh) <= 1 && operands(c.Removed) <= 1 && (operands(c.Added) == 0 || valued)
+		c.Removed, c.Added = []string{f.Subject}, fresh
+		return keepIf(c, !stillThere && c.Exact)
 	case diagnose.Other:
 		if slices.ContainsFunc(fresh, func(flag string) bool {
 			return toolchain.IsEvasiveFlag(shell.FlagName(flag)) || toolchain.IsSelectorFlag(shell.FlagName(flag))
@@ -40,10 +40,10 @@ func reargued(f *failure, c *cure) *cure {
 		if len(gone)+len(fresh) == 0 {
 			return revalued(f, c)
 		}
-		values := withValues(c.run.Args, fresh)
-		c.exact = changedOperands == len(without(values, fresh))
-		c.removed, c.added = gone, values
-		return keepIf(c, c.exact && len(gone)+len(fresh) == 1 && c.run.Works())
+		values := withValues(c.Run.Args, fresh)
+		c.Exact = changedOperands == len(without(values, fresh))
+		c.Removed, c.Added = gone, values
+		return keepIf(c, c.Exact && len(gone)+len(fresh) == 1 && c.Run.Works())
 	}
 	return nil
 }
@@ -51,23 +51,23 @@ func reargued(f *failure, c *cure) *cure {
 var asksWhich = text.Pattern(`(?i)\bspecify\b|more than one|ambiguous`)
 
 // revalued accepts an operand that the error asked for, or another value for a flag that it objected to.
-func revalued(f *failure, c *cure) *cure {
-	if len(c.added) != 1 || len(c.removed) > 1 || !c.run.Works() {
+func revalued(f *Failure, c *Cure) *Cure {
+	if len(c.Added) != 1 || len(c.Removed) > 1 || !c.Run.Works() {
 		return nil
 	}
-	at := slices.Index(c.run.Args, c.added[0])
-	if c.exact = true; len(c.removed) == 0 {
-		c.added = c.run.Raw[at : at+1]
+	at := slices.Index(c.Run.Args, c.Added[0])
+	if c.Exact = true; len(c.Removed) == 0 {
+		c.Added = c.Run.Raw[at : at+1]
 		return keepIf(c, asksWhich().MatchString(f.Line))
 	}
-	old := slices.Index(f.run.Args, c.removed[0])
-	if at == 0 || old == 0 || !toolchain.IsSettingFlag(c.run.Args[at-1]) || f.run.Args[old-1] != c.run.Args[at-1] {
+	old := slices.Index(f.Run.Args, c.Removed[0])
+	if at == 0 || old == 0 || !toolchain.IsSettingFlag(c.Run.Args[at-1]) || f.Run.Args[old-1] != c.Run.Args[at-1] {
 		return nil
 	}
-	flag := c.run.Args[at-1]
+	flag := c.Run.Args[at-1]
 	name := strings.TrimLeft(flag, "-")
-	objected := strings.Contains(f.Line, c.removed[0]) || len(name) > 2 && strings.Contains(f.Line, name)
-	c.removed, c.added = []string{flag + " " + f.run.Raw[old]}, []string{flag + " " + c.run.Raw[at]}
+	objected := strings.Contains(f.Line, c.Removed[0]) || len(name) > 2 && strings.Contains(f.Line, name)
+	c.Removed, c.Added = []string{flag + " " + f.Run.Raw[old]}, []string{flag + " " + c.Run.Raw[at]}
 	return keepIf(c, objected)
 }
 

@@ -1,0 +1,158 @@
+package episode
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
+)
+
+// A Failure is a command that failed for a reason other than the state of the
+// code, and what the agent did about it.
+type Failure struct {
+	*Step
+	diagnose.Error
+	Signature string
+	Cure      *Cure // a changed command that worked
+}
+
+func (t *Timeline) findFailures() []*Failure {
+	var failures []*Failure
+	for _, s := range t.Steps {
+		if !s.Failed() || len(s.Run.Errors) == 0 {
+			continue
+		}
+		e, ok := t.cause(s)
+		if !ok {
+			continue
+		}
+		f := &Failure{Step: s, Error: e}
+		// An error that names its subject is general only if the subject is.
+		keep := e.Subject
+		if e.Class == diagnose.ExtraArgument || e.Class == diagnose.BadGlob {
+			keep, e.Line = "…", strings.ReplaceAll(e.Line, e.Subject, "…")
+		}
+		f.Signature = diagnose.Signature(t.Clean(e.Line), t.Relative(keep))
+		f.Cure = t.findCure(f)
+		failures = append(failures, f)
+	}
+	return failures
+}
+
+// cause picks the error that explains a failed step, if one does.
+func (t *Timeline) cause(s *Step) (diagnose.Error, bool) {
+	first := s.Run.Errors[0]
+	if first.Class == diagnose.MissingTool && first.Subject == s.Run.Tool.Task && !s.Run.Tool.IsScript() {
+		// Either the runner has no such task, or the task calls a program of its own name.
+		if first.Class = diagnose.Other; strings.Contains(first.Line, `Command "`) {
+			first.Class = diagnose.BadSubcommand
+		}
+	}
+	// A tool that a script calls may be part of a word of the command, as "vite" is of "vitest".
+	inner := first.Class == diagnose.MissingTool && !slices.ContainsFunc(strings.FieldsFunc(s.Command, separates), func(word string) bool { return path.Base(word) == first.Subject })
+	if first.Class != diagnose.Other && !inner && strings.Contains(s.Command, first.Subject) {
+		return first, true
+	}
+	if s.Run.Verdict.Code || s.TestsRan() {
+		return first, false
+	}
+	for _, e := range s.Run.Errors {
+		if diagnose.Passing(e.Line) {
+			return e, false
+		}
+		if !t.Harmless(s, e.Line) {
+			return diagnose.Error{Class: diagnose.Other, Line: e.Line}, true
+		}
+	}
+	return first, false
+}
+
+func separates(r rune) bool { return strings.ContainsRune(" \t\n;&|()'\"`", r) }
+
+// TestsRan reports whether a test run got under way. From then on its output is
+// that of the tests, which print errors on purpose.
+func (s *Step) TestsRan() bool {
+	const startUp = 60 // lines
+	v := s.Run.Verdict
+	return (v.Tests || s.Run.Purpose == toolchain.Test) &&
+		(v.Tests && v.Passed || strings.Count(s.Output, "\n") > startUp || len(diagnose.FailedTests(s.Output)) > 0)
+}
+
+// Harmless reports whether a run of the same command printed the line and still passed.
+func (t *Timeline) Harmless(s *Step, line string) bool {
+	return slices.ContainsFunc(t.Around(s), func(other *Step) bool {
+		return other.Passed() && other.Event != s.Event && other.Run.Tool.Name == s.Run.Tool.Name && strings.Contains(other.Output, line)
+	})
+}
+
+var quoted = text.Pattern("'[^']*'|\"[^\"]*\"|`[^`]*`")
+
+// Key names the failure, whether or not it was cured.
+func (f *Failure) Key() format.Key {
+	tool := f.Run.Tool
+	head := tool.Name
+	if !tool.IsScript() {
+		head = strings.Replace(tool.Head(), " run ", " ", 1)
+	}
+	switch f.Class {
+	case diagnose.MissingTool:
+		if f.Launched() {
+			return format.TopicTool.Key(f.Identity())
+		}
+		return format.TopicTool.Key(f.Subject)
+	case diagnose.BadFlag:
+		if wrapper := f.Wrapper(); wrapper != "" {
+			return format.TopicWrapper.Key(wrapper, tool.Name)
+		}
+		return format.TopicFlag.Key(head, f.Subject)
+	case diagnose.BadValue:
+		return format.TopicValue.Key(head, f.Subject)
+	case diagnose.BadSubcommand:
+		return format.TopicSubcommand.Key(path.Base(f.Rejecter()), f.Subject)
+	case diagnose.ExtraArgument:
+		return format.TopicArguments.Key(head)
+	case diagnose.BadGlob:
+		return format.TopicShell.Key("unmatched-glob")
+	case diagnose.ReadOnlyName:
+		return format.TopicShell.Key("read-only", f.Subject)
+	case diagnose.MissingPath:
+		return format.TopicMissing.Key(path.Clean(f.Subject))
+	}
+	return format.TopicError.Key(tool.Name, quoted().ReplaceAllString(f.Signature, "…"))
+}
+
+// Launched reports whether the missing tool is one that a launcher was to run.
+func (f *Failure) Launched() bool {
+	return len(f.Run.Tool.Launcher) > 0 && f.Run.Tool.Name == f.Subject
+}
+
+var usage = text.Pattern(`(?m)^Usage: ([a-z][\w-]*) [a-z][\w-]* `)
+
+// Wrapper returns the program that answered in place of the one that was run,
+// as happens when an agent's hook rewrites commands.
+func (f *Failure) Wrapper() string {
+	if g := usage().FindStringSubmatch(f.Output); g != nil && g[1] != f.Run.Tool.Name && (f.Run.Tool.Inspects() || f.Run.Tool.Name == "git") {
+		return g[1]
+	}
+	return ""
+}
+
+// Rejecter returns the program that refused a subcommand: a wrapper, if the
+// subcommand is the very tool it was to run.
+func (f *Failure) Rejecter() string {
+	if f.Run.Tool.Name == f.Subject {
+		return f.Run.Args[0]
+	}
+	return f.Run.Args[f.Run.Tool.At]
+}
+
+// Probes reports whether the command only looked for a file, so that its
+// failure is a wrong guess at a path and no more.
+func (f *Failure) Probes() bool {
+	return f.Class == diagnose.MissingPath && f.Run.Args[0] != f.Subject &&
+		(f.Run.Tool.Inspects() || f.Run.Tool.Routine() || f.Run.Tool.Name == "git")
+}
