@@ -23,7 +23,8 @@ func (c *Checker) trace(missing []string) {
 	defer cancel()
 	now := map[string]string{}
 	for _, p := range missing {
-		now[p], c.fates[p] = p, p
+		now[p] = p
+		c.fates[p] = p
 	}
 	const mostRenames = 8
 	for range mostRenames {
@@ -32,7 +33,8 @@ func (c *Checker) trace(missing []string) {
 			return
 		}
 		for p, name := range now {
-			if now[p] = renames[name]; now[p] == "" || c.exists(now[p]) {
+			now[p] = renames[name]
+			if now[p] == "" || c.exists(now[p]) {
 				c.fates[p] = now[p]
 				delete(now, p)
 			}

@@ -93,7 +93,8 @@ func (c *Checker) exists(p string) bool {
 	files := c.tracked()
 	_, isFile := slices.BinarySearch(files, p)
 	i, _ := slices.BinarySearch(files, p+"/")
-	return len(files) == 0 || isFile || i < len(files) && strings.HasPrefix(files[i], p+"/")
+	isFolder := i < len(files) && strings.HasPrefix(files[i], p+"/")
+	return len(files) == 0 || isFile || isFolder
 }
 
 var codeSpan = text.Pattern("`([^`]+)`")
@@ -122,8 +123,13 @@ func scripts(f *format.Finding) (files []string) {
 		return nil
 	}
 	for _, cmd := range recommended(f) {
+		tool := cmd.Tool()
 		// Without an extension it may be a program that a build makes.
-		if tool := cmd.Tool(); tool.IsScript() && path.Ext(tool.Task) != "" && !cmd.Dynamic && !inContainer(tool) && !strings.ContainsAny(tool.Task[:1], "/~") {
+		if !tool.IsScript() || path.Ext(tool.Task) == "" {
+			continue
+		}
+		elsewhere := inContainer(tool) || strings.ContainsAny(tool.Task[:1], "/~")
+		if !cmd.Dynamic && !elsewhere {
 			files = append(files, path.Join(f.Dir, cmd.Dir, tool.Task))
 		}
 	}

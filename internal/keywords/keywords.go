@@ -30,15 +30,18 @@ func (s *Set[T]) Add(word string, value T) {
 		start = start<<8 | uint32(word[i])
 	}
 	// A short word stands for every three bytes that start with it.
-	open, filled := 8*(3-known), map[uint32]bool{}
+	open := 8 * (3 - known)
+filled := map[uint32]bool{}
 	for rest := range uint32(1) << open {
 		at := slot(start<<open | rest)
 		if s.slots[at] == 0 {
 			s.buckets = append(s.buckets, nil)
 			s.slots[at] = uint16(len(s.buckets))
 		}
-		if bucket := &s.buckets[s.slots[at]-1]; !filled[at] {
-			*bucket, filled[at] = append(*bucket, entry[T]{word, value}), true
+		if !filled[at] {
+			bucket := &s.buckets[s.slots[at]-1]
+			*bucket = append(*bucket, entry[T]{word, value})
+			filled[at] = true
 		}
 	}
 }
@@ -54,10 +57,12 @@ func (s *Set[T]) In(text string) iter.Seq[Match[T]] {
 	return func(yield func(Match[T]) bool) {
 		var window uint32
 		for i := range len(text) + 2 {
-			if window <<= 8; i < len(text) {
+			window <<= 8
+if i < len(text) {
 				window |= uint32(text[i])
 			}
-			bucket, start := s.slots[slot(window)], i-2
+			bucket := s.slots[slot(window)]
+start := i - 2
 			if bucket == 0 || start < 0 {
 				continue
 			}

@@ -41,16 +41,19 @@ const CureWithin = 12
 
 func (t *Timeline) findCure(f *Failure) *Cure {
 	disturbed := false
+	// No edit or set-up step mends the way a command was invoked.
+	misinvoked := f.Class != diagnose.Other && f.Class != diagnose.MissingPath
 	for _, next := range t.After(f.Step, CureWithin) {
 		if next.Run != nil && t.overcomes(f, next) {
 			if slices.Equal(f.Run.Raw, next.Run.Raw) && slices.Equal(f.Run.Env, next.Run.Env) && f.Where == next.Where {
 				return nil // it works unchanged, so something else was the cure
 			}
-			if c := compare(f, next); c != nil && (!disturbed || f.Class != diagnose.Other && f.Class != diagnose.MissingPath) {
+			if c := compare(f, next); c != nil && (!disturbed || misinvoked) {
 				return c
 			}
 		}
-		disturbed = disturbed || next.Edits() || next.Passed() && next.Prepares()
+		prepared := next.Passed() && next.Prepares()
+		disturbed = disturbed || next.Edits() || prepared
 	}
 	return nil
 }
@@ -62,7 +65,9 @@ func (t *Timeline) overcomes(f *Failure, next *Step) bool {
 		return false
 	}
 	named := f.Class != diagnose.Other
-	return next.Passed() || named && next.Failed() && (next.Run.Verdict.Code || next.Run.Verdict.Tests && next.Run.Verdict.Passed)
+	someTestsPassed := next.Run.Verdict.Tests && next.Run.Verdict.Passed
+	reachedCode := next.Failed() && (next.Run.Verdict.Code || someTestsPassed)
+	return next.Passed() || named && reachedCode
 }
 
 // compare returns how next differs from the failed command, or nil if it is
@@ -76,45 +81,58 @@ func compare(f *Failure, next *Step) *Cure {
 	c.Exact = same
 	sameTool := a.Tool.Head() == b.Tool.Head() || interpreter(a) != "" && interpreter(a) == interpreter(b)
 	launcherA, launcherB := strings.Join(a.Args[:a.Tool.At], " "), strings.Join(b.Args[:b.Tool.At], " ")
+	newEnv := without(b.Env, a.Env)
+	prefixed := sameTool && len(newEnv) > 0
+	missing := f.Class == diagnose.MissingPath || f.Class == diagnose.MissingTool
 	switch {
 	case f.Class == diagnose.ReadOnlyName:
 		return nil
 	case f.Class == diagnose.BadGlob:
-		c.Change, c.Exact = Requoted, true
+		c.Change = Requoted
+		c.Exact = true
 		return keepIf(c, sameTool && slices.Contains(b.Args, f.Subject) && !slices.Contains(b.Raw, f.Subject))
 	case f.Where == next.Where && enclosed(f, b):
-		c.Change, c.Exact = Wrapped, true
+		c.Change = Wrapped
+		c.Exact = true
 		return c
 	case launcherA != launcherB && sameTool:
 		return relaunched(f, c, launcherA, launcherB)
 	case f.Where != next.Where:
 		c.Change = Moved
-		return keepIf(c, same && f.Inside && next.Inside && f.Class != diagnose.BadFlag && b.Works() && misplaced(f, next))
-	case len(without(b.Env, a.Env)) > 0 && sameTool && (same || f.Class == diagnose.Other):
-		c.Change, c.Added = Prefixed, without(b.Env, a.Env)
+		sameWork := same && b.Works()
+		inProject := f.Inside && next.Inside
+		return keepIf(c, sameWork && inProject && misplaced(f, next))
+	case prefixed && (same || f.Class == diagnose.Other):
+		c.Change = Prefixed
+		c.Added = newEnv
 		return c
 	case same:
 		c.Change = Requoted
 		return keepIf(c, slices.Equal(a.Args, b.Args) && !slices.Equal(a.Raw, b.Raw))
-	case sameTool && a.Tool.Task == b.Tool.Task && f.Class != diagnose.MissingPath && f.Class != diagnose.MissingTool:
+	case sameTool && a.Tool.Task == b.Tool.Task && !missing:
 		return reargued(f, c)
 	}
 	// One word for another. With the error naming the old word, the two need only be alike.
-	c.Change, c.Exact = Swapped, len(c.Removed) == 1 && len(c.Added) == 1 && len(ownA) == len(ownB)
+	c.Change = Swapped
+	c.Exact = len(c.Removed) == 1 && len(c.Added) == 1 && len(ownA) == len(ownB)
 	if f.Class == diagnose.MissingTool && standsIn(f, b) {
 		c.Removed, c.Added = []string{f.Subject}, []string{replacement(f, b, b.Tool.At)}
 		c.Exact = c.Exact || slices.Equal(strings.Fields(strings.Replace(strings.Join(ownA, " "), "-", " ", 1)), ownB)
 		return c
 	}
-	return keepIf(c, c.Exact && f.Class != diagnose.Other && c.Removed[0] == f.Subject && plausibleSwap(f, c))
+	subjectReplaced := c.Exact && f.Class != diagnose.Other && c.Removed[0] == f.Subject
+	return keepIf(c, subjectReplaced && plausibleSwap(f, c))
 }
 
 // enclosed reports whether b is the whole failed command behind a program that
 // is not a launcher to us, as in `sh ./configure` and `uv pip install`.
 func enclosed(f *Failure, b *diagnose.Run) bool {
 	a := f.Run
-	return len(b.Args) == len(a.Args)+1 && slices.Equal(b.Args[1:], a.Args) && b.Tool.At == 0 && b.Works() && !b.Tool.Routine() &&
-		(b.Tool.Interpreted() || len(a.Args) > 1 && f.Class == diagnose.MissingTool)
+	oneWordBefore := slices.Equal(b.Args[1:], a.Args) && b.Tool.At == 0
+	works := b.Works() && !b.Tool.Routine()
+	suppliesTool := len(a.Args) > 1 && f.Class == diagnose.MissingTool
+	canRunIt := b.Tool.Interpreted() || suppliesTool
+	return oneWordBefore && works && canRunIt
 }
 
 var absent = text.Pattern(`(?i)(?:not|n't|unable to) (?:find|found|locate|contain|exist|read|open|appear|a )|\bno\b|missing|ENOENT|directory|outside|workspace`)
@@ -123,15 +141,23 @@ var absent = text.Pattern(`(?i)(?:not|n't|unable to) (?:find|found|locate|contai
 // of many packages, the same command elsewhere is often just another job.
 func misplaced(f *Failure, next *Step) bool {
 	under := func(dir, top string) bool { return top == "." || strings.HasPrefix(dir, top+"/") }
-	return (under(f.Where, next.Where) || under(next.Where, f.Where)) && (f.Class != diagnose.Other || absent().MatchString(f.Line))
+	nested := under(f.Where, next.Where) || under(next.Where, f.Where)
+	if !nested || f.Class == diagnose.BadFlag {
+		return false
+	}
+	return f.Class != diagnose.Other || absent().MatchString(f.Line)
 }
 
 // standsIn reports whether b does the job of a missing tool, and does not merely install it.
 func standsIn(f *Failure, b *diagnose.Run) bool {
 	a := f.Run
 	versioned := strings.TrimRight(b.Tool.Name, "0123456789.") == strings.TrimRight(f.Subject, "0123456789.")
-	return related(f.Subject, b.Tool.Name) && !slices.Contains(b.Args[b.Tool.At+1:], f.Subject) &&
-		(versioned || a.Purpose == b.Purpose && a.Works() == b.Works() && (a.Purpose != "" || slices.Equal(a.Args[1:], b.Args[max(1, len(b.Args)-len(a.Args)+1):])))
+	installsIt := slices.Contains(b.Args[b.Tool.At+1:], f.Subject)
+	sameKind := a.Purpose == b.Purpose && a.Works() == b.Works()
+	sameArguments := slices.Equal(a.Args[1:], b.Args[max(1, len(b.Args)-len(a.Args)+1):])
+	sameJob := sameKind && (a.Purpose != "" || sameArguments)
+	fits := versioned || sameJob
+	return related(f.Subject, b.Tool.Name) && !installsIt && fits
 }
 
 // replacement returns the program at a position as it must be typed in place of the missing one.
@@ -150,11 +176,13 @@ func keepIf(c *Cure, ok bool) *Cure {
 }
 
 func relaunched(f *Failure, c *Cure, before, now string) *Cure {
-	c.Change, c.Removed, c.Added = Wrapped, []string{before}, []string{now}
+	c.Change = Wrapped
+	c.Removed, c.Added = []string{before}, []string{now}
 	switch {
 	case f.Class == diagnose.MissingTool && f.Subject != f.Run.Tool.Name:
 		// The launcher itself is missing, as in `python -m`.
-		c.Change, c.Removed, c.Added = Swapped, []string{f.Subject}, []string{replacement(f, c.Run, 0)}
+		c.Change = Swapped
+		c.Removed, c.Added = []string{f.Subject}, []string{replacement(f, c.Run, 0)}
 		return keepIf(c, related(f.Subject, path.Base(c.Run.Args[0])))
 	case now == "":
 		c.Change = Unwrapped
@@ -168,9 +196,11 @@ func plausibleSwap(f *Failure, c *Cure) bool {
 	if f.Class == diagnose.MissingTool {
 		return len(a.Args) > 1 && a.Args[0] == f.Subject && slices.Equal(a.Args[1:], b.Args[1:])
 	}
-	return a.Tool.Name == b.Tool.Name && related(path.Base(c.Removed[0]), path.Base(c.Added[0])) ||
-		f.Class == diagnose.BadSubcommand && a.Tool.Name == b.Tool.Name && a.Purpose != "" && b.Purpose.Checks() && c.call == f.call+1 ||
-		a.Args[0] == f.Subject && related(path.Base(c.Removed[0]), path.Base(c.Added[0]))
+	sameProgram := a.Tool.Name == b.Tool.Name
+	respelled := (sameProgram || a.Args[0] == f.Subject) && related(path.Base(c.Removed[0]), path.Base(c.Added[0]))
+	retriedAtOnce := f.Class == diagnose.BadSubcommand && sameProgram && c.call == f.call+1
+	anotherCheck := a.Purpose != "" && b.Purpose.Checks()
+	return respelled || retriedAtOnce && anotherCheck
 }
 
 // related reports whether two names are near enough for one to be a guess at the other.

@@ -15,20 +15,25 @@ func reargued(f *Failure, c *Cure) *Cure {
 	operands := func(words []string) int { return len(slices.DeleteFunc(slices.Clone(words), shell.IsFlag)) }
 	flags := func(words []string) []string {
 		return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-			return !shell.IsFlag(word) || word == "--" || toolchain.IsCosmeticFlag(shell.FlagName(word)) && f.Run.Works()
+			cosmetic := toolchain.IsCosmeticFlag(shell.FlagName(word)) && f.Run.Works()
+			return !shell.IsFlag(word) || word == "--" || cosmetic
 		})
 	}
 	changedOperands := operands(c.Removed) + operands(c.Added)
 	gone, fresh := flags(c.Removed), flags(c.Added)
-	switch c.Change = Reflagged; f.Class {
+	c.Change = Reflagged
+	switch f.Class {
 	case diagnose.ExtraArgument:
 		c.Change = Narrowed
 		return keepIf(c, operands(c.Run.Args) < operands(f.Run.Args))
 	case diagnose.BadFlag:
 		stillThere := slices.ContainsFunc(c.Run.Args, func(word string) bool { return shell.FlagName(word) == f.Subject })
 		// A flag's value may go with it.
-		valued := len(fresh) == 1 && len(c.Added) == 2 && c.Added[0] == fresh[0] && !strings.Contains(fresh[0], "=")
-		c.Exact = len(gone) <= 1 && len(fresh) <= 1 && operands(c.Removed) <= 1 && (operands(c.Added) == 0 || valued)
+		flagAndWord := len(fresh) == 1 && len(c.Added) == 2 && c.Added[0] == fresh[0]
+		valued := flagAndWord && !strings.Contains(fresh[0], "=")
+		oneFlag := len(gone) <= 1 && len(fresh) <= 1
+		onlyItsValue := operands(c.Removed) <= 1 && (operands(c.Added) == 0 || valued)
+		c.Exact = oneFlag && onlyItsValue
 		c.Removed, c.Added = []string{f.Subject}, fresh
 		return keepIf(c, !stillThere && c.Exact)
 	case diagnose.Other:
@@ -56,12 +61,14 @@ func revalued(f *Failure, c *Cure) *Cure {
 		return nil
 	}
 	at := slices.Index(c.Run.Args, c.Added[0])
-	if c.Exact = true; len(c.Removed) == 0 {
+	c.Exact = true
+	if len(c.Removed) == 0 {
 		c.Added = c.Run.Raw[at : at+1]
 		return keepIf(c, asksWhich().MatchString(f.Line))
 	}
 	old := slices.Index(f.Run.Args, c.Removed[0])
-	if at == 0 || old == 0 || !toolchain.IsSettingFlag(c.Run.Args[at-1]) || f.Run.Args[old-1] != c.Run.Args[at-1] {
+	afterSameWord := at > 0 && old > 0 && f.Run.Args[old-1] == c.Run.Args[at-1]
+	if !afterSameWord || !toolchain.IsSettingFlag(c.Run.Args[at-1]) {
 		return nil
 	}
 	flag := c.Run.Args[at-1]
@@ -75,8 +82,10 @@ func revalued(f *Failure, c *Cure) *Cure {
 func withValues(args, flags []string) (full []string) {
 	for _, flag := range flags {
 		i := slices.Index(args, flag)
-		if !strings.Contains(flag, "=") && i+1 < len(args) && !shell.IsFlag(args[i+1]) &&
-			(toolchain.IsSettingFlag(flag) || toolchain.IsValuedFlag(strings.TrimLeft(flag, "-")) && !strings.ContainsAny(args[i+1], "./ ")) {
+		operandFollows := !strings.Contains(flag, "=") && i+1 < len(args) && !shell.IsFlag(args[i+1])
+		nameFollows := operandFollows && !strings.ContainsAny(args[i+1], "./ ")
+		setting := operandFollows && toolchain.IsSettingFlag(flag)
+		if setting || nameFollows && toolchain.IsValuedFlag(strings.TrimLeft(flag, "-")) {
 			flag += " " + shell.Quote(args[i+1])
 		}
 		full = append(full, flag)

@@ -34,7 +34,8 @@ func (t *Timeline) findFailures() []*Failure {
 		// An error that names its subject is general only if the subject is.
 		keep := e.Subject
 		if e.Class == diagnose.ExtraArgument || e.Class == diagnose.BadGlob {
-			keep, e.Line = "…", strings.ReplaceAll(e.Line, e.Subject, "…")
+			keep = "…"
+			e.Line = strings.ReplaceAll(e.Line, e.Subject, "…")
 		}
 		f.Signature = diagnose.Signature(t.Clean(e.Line), t.Relative(keep))
 		f.Cure = t.findCure(f)
@@ -48,7 +49,8 @@ func (t *Timeline) cause(s *Step) (diagnose.Error, bool) {
 	first := s.Run.Errors[0]
 	if first.Class == diagnose.MissingTool && first.Subject == s.Run.Tool.Task && !s.Run.Tool.IsScript() {
 		// Either the runner has no such task, or the task calls a program of its own name.
-		if first.Class = diagnose.Other; strings.Contains(first.Line, `Command "`) {
+		first.Class = diagnose.Other
+		if strings.Contains(first.Line, `Command "`) {
 			first.Class = diagnose.BadSubcommand
 		}
 	}
@@ -78,14 +80,18 @@ func separates(r rune) bool { return strings.ContainsRune(" \t\n;&|()'\"`", r) }
 func (s *Step) TestsRan() bool {
 	const startUp = 60 // lines
 	v := s.Run.Verdict
-	return (v.Tests || s.Run.Purpose == toolchain.Test) &&
-		(v.Tests && v.Passed || strings.Count(s.Output, "\n") > startUp || len(diagnose.FailedTests(s.Output)) > 0)
+	if !v.Tests && s.Run.Purpose != toolchain.Test {
+		return false
+	}
+	somePassed := v.Tests && v.Passed
+	return somePassed || strings.Count(s.Output, "\n") > startUp || len(diagnose.FailedTests(s.Output)) > 0
 }
 
 // Harmless reports whether a run of the same command printed the line and still passed.
 func (t *Timeline) Harmless(s *Step, line string) bool {
 	return slices.ContainsFunc(t.Around(s), func(other *Step) bool {
-		return other.Passed() && other.Event != s.Event && other.Run.Tool.Name == s.Run.Tool.Name && strings.Contains(other.Output, line)
+		passedElsewhere := other.Passed() && other.Event != s.Event
+		return passedElsewhere && other.Run.Tool.Name == s.Run.Tool.Name && strings.Contains(other.Output, line)
 	})
 }
 
@@ -135,7 +141,8 @@ var usage = text.Pattern(`(?m)^Usage: ([a-z][\w-]*) [a-z][\w-]* `)
 // Wrapper returns the program that answered in place of the one that was run,
 // as happens when an agent's hook rewrites commands.
 func (f *Failure) Wrapper() string {
-	if g := usage().FindStringSubmatch(f.Output); g != nil && g[1] != f.Run.Tool.Name && (f.Run.Tool.Inspects() || f.Run.Tool.Name == "git") {
+	oftenRewritten := f.Run.Tool.Inspects() || f.Run.Tool.Name == "git"
+	if g := usage().FindStringSubmatch(f.Output); g != nil && g[1] != f.Run.Tool.Name && oftenRewritten {
 		return g[1]
 	}
 	return ""
@@ -153,6 +160,8 @@ func (f *Failure) Rejecter() string {
 // Probes reports whether the command only looked for a file, so that its
 // failure is a wrong guess at a path and no more.
 func (f *Failure) Probes() bool {
-	return f.Class == diagnose.MissingPath && f.Run.Args[0] != f.Subject &&
-		(f.Run.Tool.Inspects() || f.Run.Tool.Routine() || f.Run.Tool.Name == "git")
+	if f.Class != diagnose.MissingPath || f.Run.Args[0] == f.Subject {
+		return false
+	}
+	return f.Run.Tool.Inspects() || f.Run.Tool.Routine() || f.Run.Tool.Name == "git"
 }

@@ -42,8 +42,10 @@ func stepsOf(s *extract.Session) []*Step {
 		}
 		runs := e.Runs()
 		for n := range runs {
+			run := &runs[n]
 			// What we printed ourselves is no evidence, nor is a program whose name was redacted.
-			if run := &runs[n]; run.Tool.Name != "git-knowledge" && run.Tool.Head() != "git knowledge" && !strings.Contains(run.Args[0], "REDACTED") {
+			ours := run.Tool.Name == "git-knowledge" || run.Tool.Head() == "git knowledge"
+			if !ours && !strings.Contains(run.Args[0], "REDACTED") {
 				add(run, run.Dir)
 			}
 		}
@@ -51,9 +53,14 @@ func stepsOf(s *extract.Session) []*Step {
 	return steps
 }
 
+// Passed reports whether the step is a command that passed.
 func (s *Step) Passed() bool { return s.Run != nil && s.Run.Result == diagnose.Passed }
+
+// Failed reports whether the step is a command that failed.
 func (s *Step) Failed() bool { return s.Run != nil && s.Run.Result == diagnose.Failed }
-func (s *Step) Edits() bool  { return s.Kind == extract.Edit && s.Status == extract.OK }
+
+// Edits reports whether the step changed a file.
+func (s *Step) Edits() bool { return s.Kind == extract.Edit && s.Status == extract.OK }
 
 // After returns the steps of the same agent that follow s, within so many calls.
 func (t *Timeline) After(s *Step, calls int) []*Step {
@@ -97,8 +104,10 @@ func (s *Step) Identity() string {
 	for i, word := range launcher {
 		module := word == "-m" || i+1 < len(launcher) && launcher[i+1] == "-m"
 		// The end of a setting, URL or mount could be a secret that no longer has the shape of one.
-		private := strings.Contains(word, "=") || strings.Contains(word, "://") || i > 0 && !module && strings.IndexAny(word, "/~") == 0
-		if (!module || len(launcher) == 2) && !strings.HasPrefix(word, "-") && !private {
+		mount := i > 0 && !module && strings.IndexAny(word, "/~") == 0
+		private := strings.Contains(word, "=") || strings.Contains(word, "://") || mount
+		needless := module && len(launcher) != 2
+		if !needless && !strings.HasPrefix(word, "-") && !private {
 			words = append(words, strings.TrimSuffix(path.Base(word), "3"))
 		}
 	}
@@ -114,7 +123,9 @@ func (s *Step) Identity() string {
 			if word == run.Tool.Task {
 				break
 			}
-			if !slices.Contains(run.Tool.Sub, word) && (!shell.IsFlag(word) || strings.Contains(word, "=")) && strings.Trim(word, "0123456789") != "" {
+			bareFlag := shell.IsFlag(word) && !strings.Contains(word, "=")
+			number := strings.Trim(word, "0123456789") == ""
+			if !slices.Contains(run.Tool.Sub, word) && !bareFlag && !number {
 				words = append(words, word)
 			}
 		}
@@ -128,16 +139,20 @@ func (s *Step) Identity() string {
 // Prepares reports whether a command can be what another was missing.
 func (s *Step) Prepares() bool {
 	tool := s.Run.Tool
+	// A build that skips its tests still builds.
+	idles := func(word string) bool {
+		return toolchain.IsEvasiveFlag(word) && word != "-DskipTests" || word == "-version"
+	}
 	switch {
 	case tool.Name == "git":
 		return tool.Program().Prepares.Has(strings.Join(tool.Sub, " "))
-	case slices.ContainsFunc(s.Run.Args, func(word string) bool {
-		return toolchain.IsEvasiveFlag(word) && word != "-DskipTests" || word == "-version"
-	}):
+	case slices.ContainsFunc(s.Run.Args, idles):
 		return false
 	case tool.Routine():
 		return tool.Program().Is(toolchain.Preparer)
 	}
 	checks := s.Run.Purpose.Checks() && s.Run.Purpose != toolchain.Build
-	return s.Run.Works() && !s.Run.Filter && !checks && interpreter(s.Run) == "" && tool.Name != "gh"
+	acts := s.Run.Works() && !s.Run.Filter
+	errand := interpreter(s.Run) != "" || tool.Name == "gh"
+	return acts && !checks && !errand
 }
