@@ -27,7 +27,7 @@ func usualFlags(o *observer) {
 				continue
 			}
 			word = strings.TrimSuffix(word, "/")
-			o.report(Candidate{Need: 4, Share: 0.3, Among: o.id(key), Finding: format.Finding{
+			o.report(Candidate{Need: 4, Share: 0.3, Among: o.id(key), Setting: word, Finding: format.Finding{
 				Key: format.TopicSetting.Key(s.Identity(), word), Kind: format.Pattern, Confidence: repeated, Dir: s.Where,
 				Content: fmt.Sprintf("%s is often run with %s here.", text.Code(brief(s.Run)), text.Code(word)),
 				Tags:    []string{s.Run.Tool.Name},

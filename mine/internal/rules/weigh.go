@@ -50,7 +50,7 @@ func Weigh(sightings []Candidate, seen *tally.Tally, history History) []*format.
 	kept := newQuota()
 	if len(ready) > 0 {
 		for _, id := range history.Findings() {
-			kept.take(history.Key(id))
+			kept.takeStored(history.Key(id))
 		}
 	}
 	var findings []*format.Finding
@@ -58,13 +58,12 @@ func Weigh(sightings []Candidate, seen *tally.Tally, history History) []*format.
 		return cmp.Or(cmp.Compare(b.strength(seen), a.strength(seen)), cmp.Compare(a.ID, b.ID))
 	}) {
 		answered := c.Unless != "" && (ready[c.Unless] != nil || history.Has(c.Unless) || history.Rejected(c.Unless))
-		if of := ready[c.Among]; of != nil && strings.Contains(of.Content, c.Key.Subject()[strings.LastIndexByte(c.Key.Subject(), ':')+1:]) {
-			continue // the command's own finding shows this setting
-		}
-		if answered || !kept.allows(c) || c.Validate() != nil {
+		shown := c.Setting != "" && ready[c.Among] != nil && strings.Contains(ready[c.Among].Content, c.Setting)
+		needless := answered || shown
+		if needless || !kept.allows(c) || c.Validate() != nil {
 			continue
 		}
-		kept.take(c.Key)
+		kept.take(c.Key, c.Paths)
 		c.Supersedes = slices.DeleteFunc(slices.Clone(c.Supersedes), func(id format.ID) bool { return !history.Has(id) })
 		findings = append(findings, &c.Finding)
 	}
@@ -79,14 +78,17 @@ type quota struct {
 
 func newQuota() quota { return quota{map[format.Topic]int{}, map[string]int{}} }
 
-func (q quota) take(key format.Key) {
+func (q quota) take(key format.Key, paths []string) {
 	q.groups[group(key)]++
 	if key.Topic() == format.TopicPair {
-		for file := range strings.SplitSeq(key.Subject(), ":") {
+		for _, file := range paths {
 			q.paired[file]++
 		}
 	}
 }
+
+// takeStored counts a finding of which history knows only the key. That of a pair names its files.
+func (q quota) takeStored(key format.Key) { q.take(key, strings.Split(key.Subject(), ":")) }
 
 // group is what a limit counts: a topic, or all failures that have no cure.
 func group(key format.Key) format.Topic {
