@@ -6,8 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
+	"github.com/araddon/dateparse"
 	"gopkg.in/yaml.v3"
 )
 
@@ -15,7 +15,7 @@ import (
 // write one: only content is required, and a missing id or kind comes from the
 // path, or else from the claim.
 func DecodeFinding(path string, data []byte) (*Finding, error) {
-	fields, err := parse(data, MaxFindingSize)
+	fields, err := parse(data, maxFindingSize)
 	if err != nil {
 		return nil, explainSyntax(err)
 	}
@@ -88,19 +88,21 @@ func parseDate(typed string) (Date, error) {
 	if typed = strings.TrimSpace(typed); typed == "" {
 		return "", nil
 	}
-	for _, layout := range []string{"2006-1-2", "2006/1/2", "2 Jan 2006", "Jan 2, 2006", time.RFC3339, time.DateTime, "2006-01-02T15:04:05"} {
-		if day, err := time.Parse(layout, typed); err == nil {
-			return DateOf(day), nil
-		}
+	day, err := dateparse.ParseStrict(typed)
+	switch {
+	case errors.Is(err, dateparse.ErrAmbiguousMMDD):
+		return "", fmt.Errorf("date %q does not say which number is the day; write it as 2026-01-31", typed)
+	case err != nil || day.Year() == 0:
+		return "", fmt.Errorf("date %q is not of the form 2026-01-31", typed)
 	}
-	return "", fmt.Errorf("date %q is not of the form 2026-01-31", typed)
+	return DateOf(day), nil
 }
 
 // WithID returns the path and bytes that give a hand-written finding its id, so
 // that a later edit keeps it. Comments and unknown fields stay. It reports false
 // if the file names an id already, or cannot be rewritten.
 func WithID(file string, data []byte, id ID) (newFile string, newData []byte, ok bool) {
-	fields, err := parse(data, MaxFindingSize)
+	fields, err := parse(data, maxFindingSize)
 	if err != nil || PathID(file) != "" {
 		return "", nil, false
 	}
@@ -114,7 +116,7 @@ func WithID(file string, data []byte, id ID) (newFile string, newData []byte, ok
 		}
 	}
 	fields.Content = slices.Insert(fields.Content, 0, stringNode("id"), stringNode(string(id)))
-	newData, err = write(quoted(fields), MaxFindingSize)
+	newData, err = write(quoted(fields), maxFindingSize)
 	// The name has no variant, so the file still counts as a person's.
 	stem, _ := splitName(file)
 	newFile = path.Dir(file) + "/" + stem + "-" + string(id) + ".yaml"

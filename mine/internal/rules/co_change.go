@@ -9,6 +9,8 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
+	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 )
 
 // coChanges learns the files that are edited together. A session that edits
@@ -36,11 +38,11 @@ func coChanges(o *observer) {
 }
 
 func (o *observer) reportPair(a, b string) {
-	i := slices.IndexFunc(o.steps, func(s *step) bool { return s.edits() && s.where == b })
+	i := slices.IndexFunc(o.Steps, func(s *episode.Step) bool { return s.Edits() && s.Where == b })
 	if i < 0 {
 		return
 	}
-	edit := o.steps[i]
+	edit := o.Steps[i]
 	c := Candidate{Need: 3, Share: 0.035, Limit: 4, Finding: format.Finding{
 		Key: format.TopicPair.Key(a, b), Kind: format.Pattern, Confidence: repeated, Paths: []string{a, b}, Tags: []string{"co-change"},
 		Content: fmt.Sprintf("%s and %s usually change together.", text.Code(a), text.Code(b)),
@@ -76,7 +78,7 @@ func expected(file, source string) bool {
 func changesWithEverything(file string) bool {
 	name := strings.ToUpper(strings.TrimSuffix(path.Base(file), path.Ext(file)))
 	return slices.Contains([]string{"CHANGELOG", "CHANGES", "README", "AGENTS", "CLAUDE", "TODO"}, name) ||
-		strings.HasSuffix(file, ".lock") || strings.HasSuffix(name, "-LOCK") || path.Base(file) == "go.sum"
+		strings.HasSuffix(file, ".lock") || strings.HasSuffix(name, "-LOCK") || toolchain.IsLock(path.Base(file))
 }
 
 func isTestOf(test, source string) bool {
@@ -85,7 +87,7 @@ func isTestOf(test, source string) bool {
 
 // isHeaderOf finds the pairs that the language itself makes.
 func isHeaderOf(header, source string) bool {
-	return slices.Contains([]string{".h", ".hh", ".hpp", ".mli"}, path.Ext(header)) && firstName(header) == firstName(source)
+	return toolchain.IsHeader(path.Ext(header)) && firstName(header) == firstName(source)
 }
 
 // firstName returns a file's name up to its first dot.

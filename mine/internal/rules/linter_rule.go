@@ -10,26 +10,18 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
-	"github.com/git-knowledge/git-knowledge/internal/shell"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
+	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 )
-
-// unfinished rules fire on an edit that is half made, or on layout that a
-// formatter mends. They say nothing about how to write code here.
-var unfinished = shell.Words(`typecheck compile unused F821 F401 F811 E999 no-undef no-unused-vars @typescript-eslint/no-unused-vars
-	noUnusedImports noUnusedVariables noUnusedFunctionParameters noUndeclaredVariables gofmt gofumpt goimports gci prettier/prettier
-	name-defined attr-defined arg-type assignment return-value call-arg syntax import-not-found misc union-attr index operator
-	call-overload has-type return list-item dict-item Lint/Syntax Layout/TrailingWhitespace Layout/TrailingEmptyLines Layout/IndentationWidth
-	standard:indent standard:no-trailing-spaces standard:final-newline standard:no-unused-imports UnusedImports unused_import
-	unused_local_variable unused-variable unused-function trailing_whitespace IDE0005`)
 
 // banned matches the name that a rule forbids; each ban is a claim of its own.
 var banned = text.Pattern("^(?:use of (?:a disallowed \\w+ )?|import )[`']([^`']+)[`']")
 
 // linterRules learns the rules that keep firing, with an edit that satisfied each.
 func linterRules(o *observer) {
-	var previous *step
-	for _, s := range o.steps {
+	var previous *episode.Step
+	for _, s := range o.Steps {
 		if !lints(s) || previous != nil && previous.Event == s.Event {
 			continue
 		}
@@ -37,15 +29,15 @@ func linterRules(o *observer) {
 		diagnostics := diagnose.Diagnostics(s.Output)
 		best := map[string]int{} // how well each rule has been described from this output
 		for _, d := range diagnostics {
-			if unfinished[d.Rule] || unfinished[d.Linter] || best[d.Rule] > 1 {
+			if toolchain.IsUnfinished(d.Rule) || toolchain.IsUnfinished(d.Linter) || best[d.Rule] > 1 {
 				continue
 			}
 			// A warning that fails nothing and that nobody mends is not a convention.
 			edit := o.satisfyingEdit(s, d)
-			if edit == "" && (best[d.Rule] > 0 || d.Warning && (s.run.Purpose == shell.Build || !strings.Contains(s.Output, "rror") && s.passed())) {
+			if edit == "" && (best[d.Rule] > 0 || d.Warning && (s.Run.Purpose == toolchain.Build || !strings.Contains(s.Output, "rror") && s.Passed())) {
 				continue
 			}
-			d.Message = o.clean(d.Message)
+			d.Message = o.Clean(d.Message)
 			c := describeLint(d, edit)
 			best[d.Rule] = 1 + min(len(edit), 1)
 			o.report(c, s.Event, d.Line)
@@ -53,19 +45,19 @@ func linterRules(o *observer) {
 	}
 }
 
-func lints(s *step) bool {
-	if s.run == nil || !s.inside || s.run.Filter || slices.Contains(s.run.Args, "--no-config") || strings.Contains(s.run.String(), "/tmp/") {
+func lints(s *episode.Step) bool {
+	if s.Run == nil || !s.Inside || s.Run.Filter || slices.Contains(s.Run.Args, "--no-config") || strings.Contains(s.Run.String(), "/tmp/") {
 		return false
 	}
-	switch s.run.Purpose {
-	case shell.Lint, shell.LintFix, shell.Check:
+	switch s.Run.Purpose {
+	case toolchain.Lint, toolchain.LintFix, toolchain.Check:
 		return true
-	case shell.Typecheck, shell.Build: // many compilers run analysers, or take warnings for errors
-		if s.run.Tool.Task == "" {
-			return s.run.Tool.Name != "go" && (s.failed() || s.run.Purpose == shell.Typecheck || s.run.Tool.Name == "dotnet")
+	case toolchain.Typecheck, toolchain.Build: // many compilers run analysers, or take warnings for errors
+		if s.Run.Tool.Task == "" {
+			return s.Run.Tool.Name != "go" && (s.Failed() || s.Run.Purpose == toolchain.Typecheck || s.Run.Tool.Name == "dotnet")
 		}
 	}
-	return s.failed() && (s.run.Tool.Head() == "git commit" || s.run.Tool.Task != "" && s.run.Verdict.Code)
+	return s.Failed() && (s.Run.Tool.Head() == "git commit" || s.Run.Tool.Task != "" && s.Run.Verdict.Code)
 }
 
 func describeLint(d diagnose.Diagnostic, edit string) Candidate {
@@ -101,17 +93,17 @@ func describeLint(d diagnose.Diagnostic, edit string) Candidate {
 
 // satisfyingEdit returns, as a small diff, an edit that changed the offending
 // line and after which the linter no longer reported the rule in that file.
-func (o *observer) satisfyingEdit(s *step, d diagnose.Diagnostic) (diff string) {
+func (o *observer) satisfyingEdit(s *episode.Step, d diagnose.Diagnostic) (diff string) {
 	const within = 25
 	edits := 0
-	for _, next := range o.after(s, within) {
-		if next.edits() && d.File != "" && strings.HasSuffix("/"+next.where, "/"+strings.TrimLeft(o.Relative(d.File), "./")) {
+	for _, next := range o.After(s, within) {
+		if next.Edits() && d.File != "" && strings.HasSuffix("/"+next.Where, "/"+strings.TrimLeft(o.Relative(d.File), "./")) {
 			edits++
 			if d.Source == "" || strings.Contains(next.Old, d.Source) {
-				diff = cmp.Or(diff, smallDiff(o.clean(next.Old), o.clean(next.New), o.clean(d.Source)))
+				diff = cmp.Or(diff, smallDiff(o.Clean(next.Old), o.Clean(next.New), o.Clean(d.Source)))
 			}
 		}
-		if edits > 0 && lints(next) && next.run.Result != diagnose.Unclear {
+		if edits > 0 && lints(next) && next.Run.Result != diagnose.Unclear {
 			again := slices.ContainsFunc(diagnose.Diagnostics(next.Output), func(later diagnose.Diagnostic) bool {
 				return later.Rule == d.Rule && later.File == d.File || later.Rule == "typecheck"
 			})

@@ -62,9 +62,27 @@ func TestBullets(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, saved := range []string{page, "\ufeff" + strings.ReplaceAll(page, "\n", "\r\n"), utf16, strings.ReplaceAll(page, "\n*", "\n\x1b[1m*")} {
+	pasted := strings.NewReplacer(" ", "\u00a0", "- The", "•\tThe").Replace(page)
+	for _, saved := range []string{page, pasted, "\ufeff" + strings.ReplaceAll(page, "\n", "\r\n"), utf16, strings.ReplaceAll(page, "\n*", "\n\x1b[1m*")} {
 		if got := summary(t, "-", saved); got != want {
 			t.Errorf("got\n%s\nwant\n%s", got, want)
+		}
+	}
+}
+
+func TestBulletsAreThoseThatMarkdownShows(t *testing.T) {
+	for content, want := range map[string]string{
+		"Run:\n\n    - name: a step\n":               "",
+		"It came out in\n2019. It was slow.\n":       "",
+		"> - a quoted claim\n":                       "",
+		"-\n  On the next line\n":                    "2 fact: On the next line",
+		"- - In a list of lists\n":                   "1 fact: In a list of lists",
+		"<rules>\n- Inside a tag\n</rules>\n":        "2 fact: Inside a tag",
+		"- Above a table\n  | a | b |\n":             "1 fact: Above a table",
+		"- On Linux: <!-- why -->\n  - it is fast\n": "2 fact: On Linux: it is fast",
+	} {
+		if got := summary(t, "a.md", content); got != want {
+			t.Errorf("%q: got %q, want %q", content, got, want)
 		}
 	}
 }

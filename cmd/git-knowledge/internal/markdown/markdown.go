@@ -1,4 +1,5 @@
 // Package markdown writes untrusted text into Markdown so that it stays text.
+// [Plain] takes the markup off again.
 package markdown
 
 import (
@@ -9,7 +10,8 @@ import (
 
 // Code returns s on one line as a code span that s cannot close, or "" if s is blank.
 func Code(s string) string {
-	if s = text.OneLine(text.Plain(s)); s == "" {
+	s = text.OneLine(text.Plain(s))
+	if s == "" {
 		return ""
 	}
 	return text.Code(s)
@@ -61,7 +63,8 @@ func cutSpan(s string) (before, code, after string) {
 type writer struct{ strings.Builder }
 
 func (w *writer) code(s string) {
-	if s = Code(s); s != "" && strings.HasSuffix(w.String(), "`") {
+	s = Code(s)
+	if s != "" && strings.HasSuffix(w.String(), "`") {
 		w.WriteByte(' ') // or the two fences would be one
 	}
 	w.WriteString(s)
@@ -82,7 +85,9 @@ func (w *writer) prose(s string) {
 
 func (w *writer) escape(word string) {
 	for i := range len(word) {
-		inName := word[i] == '_' && i > 0 && i+1 < len(word) && alphanumeric(word[i-1]) && alphanumeric(word[i+1])
+		afterName := i > 0 && alphanumeric(word[i-1])
+		beforeName := i+1 < len(word) && alphanumeric(word[i+1])
+		inName := word[i] == '_' && afterName && beforeName
 		if !inName && strings.IndexByte("\\`*_[]<>&~|$#", word[i]) >= 0 {
 			w.WriteByte('\\')
 		}
@@ -90,34 +95,8 @@ func (w *writer) escape(word string) {
 	}
 }
 
-func alphanumeric(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' }
-
-// Plain returns a line of Markdown without its escapes and bold marks. Code spans stay.
-func Plain(s string) string {
-	var out strings.Builder
-	bold := false
-	for s != "" {
-		n := 1
-		switch {
-		case len(s) > 1 && s[0] == '\\' && strings.IndexByte(punctuation, s[1]) >= 0:
-			s = s[1:]
-		case strings.HasPrefix(s, "**") && (bold || opensBold(s[2:])):
-			s, bold = s[2:], !bold
-			continue
-		case s[0] == '`':
-			if before, _, after := cutSpan(s); before == "" {
-				n = len(s) - len(after)
-			}
-		}
-		out.WriteString(s[:n])
-		s = s[n:]
-	}
-	return out.String()
-}
-
-const punctuation = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
-
-// opensBold tells **this** from the stars of a glob.
-func opensBold(rest string) bool {
-	return rest != "" && !strings.ContainsAny(rest[:1], " /*") && strings.Contains(rest, "**")
+func alphanumeric(c byte) bool {
+	digit := '0' <= c && c <= '9'
+	letter := 'a' <= c|0x20 && c|0x20 <= 'z'
+	return digit || letter
 }

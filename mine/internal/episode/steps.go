@@ -1,0 +1,158 @@
+package episode
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
+)
+
+// A Step is one command, edit or look at a file. A command line of several
+// commands is several steps.
+type Step struct {
+	*extract.Event
+	Run    *diagnose.Run // nil unless it is a command
+	n      int           // its position among the steps
+	call   int           // the position of its call among the calls
+	Where  string        // a command's directory, or the file, relative to the repository
+	Inside bool          // whether that is in the repository
+}
+
+func stepsOf(s *extract.Session) []*Step {
+	var steps []*Step
+	call := 0
+	for i := range s.Events {
+		e := &s.Events[i]
+		if !e.IsCall() || e.Kind == extract.Tool || e.Status == extract.Refused {
+			continue
+		}
+		call++
+		add := func(run *diagnose.Run, place string) {
+			next := &Step{Event: e, Run: run, n: len(steps), call: call}
+			next.Where, next.Inside = s.Path(e.Dir, place)
+			steps = append(steps, next)
+		}
+		if e.Kind != extract.Shell {
+			add(nil, e.Path)
+			continue
+		}
+		runs := e.Runs()
+		for n := range runs {
+			run := &runs[n]
+			// What we printed ourselves is no evidence, nor is a program whose name was redacted.
+			ours := run.Tool.Name == "git-knowledge" || run.Tool.Head() == "git knowledge"
+			if !ours && !strings.Contains(run.Args[0], "REDACTED") {
+				add(run, run.Dir)
+			}
+		}
+	}
+	return steps
+}
+
+// Passed reports whether the step is a command that passed.
+func (s *Step) Passed() bool { return s.Run != nil && s.Run.Result == diagnose.Passed }
+
+// Failed reports whether the step is a command that failed.
+func (s *Step) Failed() bool { return s.Run != nil && s.Run.Result == diagnose.Failed }
+
+// Edits reports whether the step changed a file.
+func (s *Step) Edits() bool { return s.Kind == extract.Edit && s.Status == extract.OK }
+
+// After returns the steps of the same agent that follow s, within so many calls.
+func (t *Timeline) After(s *Step, calls int) []*Step {
+	var next []*Step
+	for _, other := range t.Steps[s.n+1:] {
+		if other.call > s.call+calls {
+			break
+		}
+		if other.Thread == s.Thread && other.call > s.call {
+			next = append(next, other)
+		}
+	}
+	return next
+}
+
+// reach is how many steps we look to either side. Few sessions have so
+// many; the limit keeps the time for an endless one in proportion.
+const reach = 2000
+
+// Around returns the steps within reach of s, s among them.
+func (t *Timeline) Around(s *Step) []*Step {
+	return t.Steps[max(0, s.n-reach):min(len(t.Steps), s.n+reach)]
+}
+
+// Later returns the steps within reach that follow s, of any agent.
+func (t *Timeline) Later(s *Step) []*Step {
+	return t.Steps[s.n+1 : min(len(t.Steps), s.n+reach)]
+}
+
+// Between returns the steps from the earlier of two up to the later.
+func (t *Timeline) Between(a, b *Step) []*Step {
+	return t.Steps[min(a.n, b.n):max(a.n, b.n)]
+}
+
+// Identity names what a command runs, the same for spellings that mean the
+// same: `npm run test` and `npm test`, `uv run pytest` and `uv run python -m pytest`.
+func (s *Step) Identity() string {
+	run := s.Run
+	var words []string
+	launcher := run.Tool.Launcher
+	for i, word := range launcher {
+		module := word == "-m" || i+1 < len(launcher) && launcher[i+1] == "-m"
+		// The end of a setting, URL or mount could be a secret that no longer has the shape of one.
+		mount := i > 0 && !module && strings.IndexAny(word, "/~") == 0
+		private := strings.Contains(word, "=") || strings.Contains(word, "://") || mount
+		needless := module && len(launcher) != 2
+		if !needless && !strings.HasPrefix(word, "-") && !private {
+			words = append(words, strings.TrimSuffix(path.Base(word), "3"))
+		}
+	}
+	words = append(words, run.Tool.Name)
+	switch {
+	case run.Tool.IsScript() && !run.Tool.Interpreted():
+		words = append(append(words[:len(words)-1], path.Clean(run.Tool.Task)), run.Tool.Sub...)
+	case run.Tool.IsScript() && len(run.Tool.Sub) > 1:
+		words = append(words, path.Clean(run.Tool.Task), run.Tool.Sub[1])
+	case run.Tool.Task != "":
+		// What comes before a task selects the folder or package that it belongs to.
+		for _, word := range run.Args[run.Tool.At+1:] {
+			if word == run.Tool.Task {
+				break
+			}
+			bareFlag := shell.IsFlag(word) && !strings.Contains(word, "=")
+			number := strings.Trim(word, "0123456789") == ""
+			if !slices.Contains(run.Tool.Sub, word) && !bareFlag && !number {
+				words = append(words, word)
+			}
+		}
+		words = append(words, strings.TrimPrefix(run.Tool.Task, "./"))
+	default:
+		words = append(words, run.Tool.Sub...)
+	}
+	return strings.Join(words, " ")
+}
+
+// Prepares reports whether a command can be what another was missing.
+func (s *Step) Prepares() bool {
+	tool := s.Run.Tool
+	// A build that skips its tests still builds.
+	idles := func(word string) bool {
+		return toolchain.IsEvasiveFlag(word) && word != "-DskipTests" || word == "-version"
+	}
+	switch {
+	case tool.Name == "git":
+		return tool.Program().Prepares.Has(strings.Join(tool.Sub, " "))
+	case slices.ContainsFunc(s.Run.Args, idles):
+		return false
+	case tool.Routine():
+		return tool.Program().Is(toolchain.Preparer)
+	}
+	checks := s.Run.Purpose.Checks() && s.Run.Purpose != toolchain.Build
+	acts := s.Run.Works() && !s.Run.Filter
+	errand := interpreter(s.Run) != "" || tool.Name == "gh"
+	return acts && !checks && !errand
+}
