@@ -33,6 +33,7 @@ type Request struct {
 // findings of earlier ones, and answers use some of the budget.
 func Preview(ctx context.Context, store *gitstore.Store, opts Options) (*DryRun, error) {
 	r := newRun(store, opts)
+	r.dry = true
 	m, err := r.newModelRun()
 	if err != nil {
 		return nil, err

@@ -102,6 +102,7 @@ type run struct {
 	store  *gitstore.Store
 	dir    local.Dir
 	opts   Options
+	dry    bool // nothing is to be stored
 	slices bool
 	logs   *logCache
 	mined  []*mined
@@ -143,7 +144,7 @@ func (r *run) gather(ctx context.Context) (err error) {
 	r.project = project
 	r.listed = files
 	families, usable := r.plan(project, files, catalog)
-	if err := r.read(ctx, project, families); err != nil {
+	if err := r.read(ctx, project, families, catalog); err != nil {
 		return err
 	}
 	if r.opts.named() && usable == r.unreadable {
@@ -153,7 +154,7 @@ func (r *run) gather(ctx context.Context) (err error) {
 	return nil
 }
 
-func (r *run) read(ctx context.Context, project *extract.Project, families [][]extract.Log) error {
+func (r *run) read(ctx context.Context, project *extract.Project, families [][]extract.Log, catalog *gitstore.Catalog) error {
 	results := make([][]*mined, len(families))
 	roots := r.logs.roots()
 	var mu sync.Mutex
@@ -175,6 +176,9 @@ func (r *run) read(ctx context.Context, project *extract.Project, families [][]e
 				if root := roots[link]; root != "" && root != m.record.Name {
 					m.record.Root = root
 				}
+			}
+			if err := r.keep(s, m, catalog); err != nil {
+				errs = append(errs, err)
 			}
 			results[n] = append(results[n], m)
 			open[s.Name()] = touches(s)

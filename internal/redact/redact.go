@@ -94,6 +94,18 @@ func (r *Redactor) String(s string) string {
 	return personal(r.Known(cutOut(s, r.find(s))))
 }
 
+// All is [Redactor.String] for texts that belong together: a secret that any of
+// them gives away is removed from all, the earlier ones too.
+func (r *Redactor) All(texts []*string) {
+	for _, s := range texts {
+		*s = Private(text.Plain(*s))
+		*s = cutOut(*s, r.find(*s))
+	}
+	for _, s := range texts {
+		*s = personal(r.Known(*s))
+	}
+}
+
 // Known removes only the remembered secrets from s.
 func (r *Redactor) Known(s string) string {
 	if r.sorted == nil {
