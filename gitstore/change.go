@@ -21,7 +21,7 @@ type Change struct {
 	forgotten map[format.ID]bool // those whose earlier, unshared files are to go from history too
 	notes     notes
 
-	rejectedPhrases phrases // nil until a record is put
+	rejectedPhrases *format.Phrases // nil until a record is put
 }
 
 func newChange(ctx context.Context, catalog *Catalog) *Change {

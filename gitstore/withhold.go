@@ -2,49 +2,16 @@ package gitstore
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 )
 
-// phrases holds runs of words, as sketched, that no prompt or answer is stored
-// with: a prompt may well say the same as a finding that was rejected.
-type phrases map[int]map[string]bool // by their number of words
-
-// add takes the runs that tell a claim: any two thirds of it, but at least four words, or all.
-func (p phrases) add(claim format.Sketch) {
-	words := claim.Words()
-	n := min(len(words), max(4, (2*len(words)+2)/3))
-	if p[n] == nil && n > 0 {
-		p[n] = map[string]bool{}
-	}
-	for i := 0; n > 0 && i+n <= len(words); i++ {
-		p[n][strings.Join(words[i:i+n], "")] = true
-	}
-}
-
-func (p phrases) in(text string) bool {
-	if len(p) == 0 {
-		return false
-	}
-	words := format.NewSketch(text).Words()
-	all := strings.Join(words, "")
-	for n, runs := range p {
-		for i := 0; i+n <= len(words); i++ {
-			if width := len(words[0]); runs[all[i*width:(i+n)*width]] {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // withhold drops the task and the slices that hold any of the phrases, and reports whether there were any.
-func (p phrases) withhold(s *format.Session) (changed bool) {
-	kept := slices.DeleteFunc(slices.Clone(s.Slices), func(slice format.Slice) bool { return p.in(slice.Content) })
+func withhold(s *format.Session, p *format.Phrases) (changed bool) {
+	kept := slices.DeleteFunc(slices.Clone(s.Slices), func(slice format.Slice) bool { return p.In(slice.Content) })
 	changed = len(kept) < len(s.Slices)
 	// The task is the start of the first prompt, and may end within the claim.
-	if p.in(s.Task) || changed && p.in(s.Slices[0].Content) {
+	if p.In(s.Task) || changed && p.In(s.Slices[0].Content) {
 		s.Task, changed = "", true
 	}
 	s.Slices = kept
@@ -53,43 +20,34 @@ func (p phrases) withhold(s *format.Session) (changed bool) {
 
 // withoutRejected returns a record without the words of rejected claims.
 func (c *Change) withoutRejected(s *format.Session) (*format.Session, error) {
-	const fewestWords = 3 // fewer are in many a prompt by chance
 	if c.rejectedPhrases == nil {
-		c.rejectedPhrases = phrases{}
-		for id := range c.markers {
-			if c.Has(id) {
-				continue
-			}
-			sketch, err := c.sketch(id)
-			if err != nil {
-				return nil, err
-			}
-			if len(sketch.Words()) >= fewestWords {
-				c.rejectedPhrases.add(sketch)
-			}
+		rejections, err := c.Rejections()
+		if err != nil {
+			return nil, err
 		}
+		c.rejectedPhrases = &rejections.Phrases
 	}
 	record := *s
-	c.rejectedPhrases.withhold(&record)
+	withhold(&record, c.rejectedPhrases)
 	return &record, nil
 }
 
 // withholdForgotten takes the words of the findings that this change forgets
 // out of the unshared session records.
 func (c *Change) withholdForgotten() error {
-	forgotten := phrases{}
+	var forgotten format.Phrases
 	for id := range c.forgotten {
 		if f, err := c.Finding(id); err == nil {
 			first, err := c.sketch(id)
 			if err != nil {
 				return err
 			}
-			forgotten.add(first)
-			forgotten.add(format.NewSketch(f.Content))
+			forgotten.Add(first)
+			forgotten.Add(format.NewSketch(f.Content))
 		}
 	}
 	base, err := c.unsharedSince(c.ctx)
-	if err != nil || len(forgotten) == 0 {
+	if err != nil || forgotten.Empty() {
 		return err
 	}
 	changes, err := c.store.compare(c.ctx, base, c.Tip)
@@ -105,7 +63,8 @@ func (c *Change) withholdForgotten() error {
 		if err != nil {
 			return err
 		}
-		if forgotten.withhold(record) {
+		changed := withhold(record, &forgotten)
+		if changed {
 			c.forgotten[id] = true
 			if _, err := c.PutSession(record); err != nil {
 				return err

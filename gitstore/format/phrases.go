@@ -1,6 +1,7 @@
 package format
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/text"
@@ -60,32 +61,97 @@ func (p *Phrases) Withhold(s string) string {
 	if p.Empty() {
 		return s
 	}
-	var sentences, hashes []string
-	var owners []int // for each hash, its sentence
+	sentences := slices.Collect(text.Sentences(s))
 	marked := map[int]bool{}
-	for sentence := range text.Sentences(s) {
+	p.markWords(sentences, marked)
+	p.markClauses(sentences, marked)
+	for i := range marked {
+		sentences[i] = Withheld + sentences[i][len(strings.TrimRight(sentences[i], " \t\n")):]
+	}
+	return strings.Join(sentences, "")
+}
+
+// A wording is the words of several sentences, as sketched.
+type wording struct {
+	hashes []string
+	owners []int // for each hash, its sentence
+}
+
+func (w *wording) add(hashes []string, sentence int) {
+	w.hashes = append(w.hashes, hashes...)
+	w.owners = append(w.owners, slices.Repeat([]int{sentence}, len(hashes))...)
+}
+
+// markWords marks the sentences that are a short claim, or hold any part of a run.
+func (p *Phrases) markWords(sentences []string, marked map[int]bool) {
+	// A sketch keeps a word such as "in" only at its start, and a claim may span sentences.
+	var apart, joined wording
+	for i, sentence := range sentences {
 		words := NewSketch(sentence).Words()
 		if p.Claims[strings.Join(words, "")] {
-			marked[len(sentences)] = true
+			marked[i] = true
 		}
-		for _, word := range words {
-			hashes = append(hashes, word)
-			owners = append(owners, len(sentences))
+		apart.add(words, i)
+		first, _, _ := strings.Cut(sentence, " ")
+		onlyAtStart := len(NewSketch(first).Words()) > len(NewSketch("the "+first).Words())
+		if onlyAtStart {
+			words = words[1:]
 		}
-		sentences = append(sentences, sentence)
+		joined.add(words, i)
 	}
-	all := strings.Join(hashes, "")
+	p.markRuns(apart, marked)
+	p.markRuns(joined, marked)
+}
+
+func (p *Phrases) markRuns(w wording, marked map[int]bool) {
+	all := strings.Join(w.hashes, "")
 	for n, runs := range p.Runs {
-		for i := 0; i+n <= len(hashes); i++ {
-			if width := len(hashes[0]); runs[all[i*width:(i+n)*width]] {
-				for _, owner := range owners[i : i+n] {
+		for i := 0; i+n <= len(w.hashes); i++ {
+			if width := len(w.hashes[0]); runs[all[i*width:(i+n)*width]] {
+				for _, owner := range w.owners[i : i+n] {
 					marked[owner] = true
 				}
 			}
 		}
 	}
-	for i := range marked {
-		sentences[i] = Withheld + sentences[i][len(strings.TrimRight(sentences[i], " \t\n")):]
+}
+
+// wideStops end a clause in Chinese and Japanese.
+const wideStops = "。！？，、：；"
+
+// markClauses serves languages without spaces, in which a sketch takes several
+// clauses for one word. It tries each few clauses in a row as a whole claim.
+func (p *Phrases) markClauses(sentences []string, marked map[int]bool) {
+	const mostClauses = 6
+	var clauses []string
+	var owners []int
+	for i, rest := range sentences {
+		for strings.ContainsAny(rest, wideStops) {
+			end := strings.IndexAny(rest, wideStops) + len("。")
+			clauses = append(clauses, rest[:end])
+			owners = append(owners, i)
+			rest = rest[end:]
+		}
+		if len(owners) > 0 && owners[len(owners)-1] >= i-1 && strings.TrimSpace(rest) != "" {
+			clauses = append(clauses, rest)
+			owners = append(owners, i)
+		}
 	}
-	return strings.Join(sentences, "")
+	for from := range clauses {
+		for to := from + 1; to <= min(len(clauses), from+mostClauses); to++ {
+			said := strings.Join(clauses[from:to], "")
+			if p.isClaim(said) || p.isClaim(strings.TrimRight(said, wideStops)) {
+				for _, owner := range owners[from:to] {
+					marked[owner] = true
+				}
+			}
+		}
+	}
+}
+
+// isClaim reports whether s is all of a claim, or of a run.
+func (p *Phrases) isClaim(s string) bool {
+	words := NewSketch(s).Words()
+	all := strings.Join(words, "")
+	return p.Claims[all] || p.Runs[len(words)][all]
 }

@@ -3,7 +3,6 @@ package format
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"time"
 )
 
@@ -80,10 +79,8 @@ func CompareSessions(a, b *Session) int {
 	return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.Name, b.Name))
 }
 
-var sessionName = regexp.MustCompile(`^[a-z0-9-]+/[\w-]+$`)
-
 func (s *Session) validate() error {
-	if !sessionName.MatchString(s.Name) {
+	if !ValidSessionName(s.Name) {
 		return fmt.Errorf("session %q is not of the form agent/id", s.Name)
 	}
 	return nil
