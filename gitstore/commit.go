@@ -168,5 +168,5 @@ func (s *Store) stream(parent string, drafts []draft) *bytes.Buffer {
 func (s *Store) user() (name, email string) {
 	clean := strings.NewReplacer("<", "", ">", "", "\n", "").Replace
 	return clean(cmp.Or(os.Getenv("GIT_COMMITTER_NAME"), s.repo.Config("user.name"), "git-knowledge")),
-		clean(cmp.Or(os.Getenv("GIT_COMMITTER_EMAIL"), s.repo.Config("user.email"), "git-knowledge@localhost"))
+		clean(cmp.Or(os.Getenv("GIT_COMMITTER_EMAIL"), s.repo.Config("user.email"), anonymous))
 }

@@ -1,27 +1,146 @@
 package mine
 
 import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
+	"github.com/git-knowledge/git-knowledge/internal/git"
+	"github.com/git-knowledge/git-knowledge/internal/hint"
 )
 
-// keep puts a session that was just read in the archive.
-func (r *run) keep(s *extract.Session, m *mined, catalog *gitstore.Catalog) error {
-	if r.dry || catalog.Rejected(format.SessionID(s.Name())) {
-		return nil
+const archiveKey = "knowledge.archive"
+
+// A keeper tends the archive for one run. Its failures never fail the run.
+type keeper struct {
+	archive archive.Archive
+	catalog *gitstore.Catalog // as the run began
+	on      bool              // new conversations are kept
+	sound   map[string]bool   // the sessions that had a file as the run began; false if that is damaged
+
+	mu             sync.Mutex
+	added, removed int
+	failure        error // the first
+}
+
+// open lists the archive. It fails only for a bad setting.
+func (k *keeper) open(repo *git.Repo, catalog *gitstore.Catalog) (err error) {
+	k.archive = archive.Of(repo)
+	k.catalog = catalog
+	k.on, err = repo.ConfigBool(archiveKey, true)
+	names, listErr := k.archive.Sessions()
+	if isAnothers(listErr) {
+		k.on = false
+	}
+	k.sound = make(map[string]bool, len(names))
+	for _, name := range names {
+		k.sound[name] = true
+	}
+	for _, name := range k.archive.Suspects() {
+		if k.sound[name] {
+			k.sound[name] = false
+		}
+	}
+	return err
+}
+
+// isAnothers reports whether listing the archive failed as it does for another user of a shared clone.
+func isAnothers(listErr error) bool { return errors.Is(listErr, fs.ErrPermission) }
+
+func (k *keeper) rejected(session string) bool { return k.catalog.Rejected(format.SessionID(session)) }
+
+// lacks reports whether a session should have had a sound file as the run began, and had none.
+func (k *keeper) lacks(session string) bool {
+	return k.on && !k.sound[session] && !k.rejected(session)
+}
+
+// keep puts a session that was just read in the archive, and reports whether it
+// is there. Several goroutines may call it at once.
+func (k *keeper) keep(s *extract.Session, m *mined) (kept bool) {
+	if !k.on {
+		return false
+	}
+	if k.rejected(s.Name()) {
+		return true // should it be restored, its file is found missing
 	}
 	c := conversationOf(s, m.record)
-	if c.Started.IsZero() {
-		var recorded bool
-		c.Started, recorded = catalog.Ended(s.Name())
-		if !recorded {
-			c.Started = m.modified.UTC().Truncate(time.Second)
-		}
+	if c.Started.IsZero() { // as in [writer.putSession]
+		recorded, _ := k.catalog.Ended(s.Name())
+		c.Started = cmp.Or(recorded, m.modified.UTC().Truncate(time.Second))
 		c.Ended = c.Started
 	}
-	return archive.Of(r.store.Repo()).Put(c)
+	return k.put(c)
+}
+
+func (k *keeper) put(c *archive.Conversation) (ok bool) {
+	err := k.archive.Put(c)
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.failure = cmp.Or(k.failure, err)
+	if err == nil && !k.sound[c.Session] {
+		k.added++
+	}
+	return err == nil
+}
+
+// removeRejected deletes the conversations of forgotten sessions. One that is
+// merely not on the ref stays, as the ref may have been reset or deleted.
+func (k *keeper) removeRejected() {
+	for name := range k.sound {
+		if !k.rejected(name) {
+			continue
+		}
+		err := k.archive.Remove(name)
+		k.failure = cmp.Or(k.failure, err)
+		if err == nil {
+			k.removed++
+		}
+	}
+}
+
+// fillFromSlices gives the archive, once, what the ref has of the sessions that
+// this user mined before there was one and whose logs are gone.
+func (k *keeper) fillFromSlices(ctx context.Context) {
+	unused := k.catalog.Tip == "" && k.added == 0
+	ready := k.on && k.failure == nil
+	if !ready || unused || k.archive.Filled() {
+		return
+	}
+	names, err := k.catalog.OwnSessions(ctx)
+	for _, name := range names {
+		if err == nil && !k.archive.Has(name) {
+			err = k.putExcerpt(name)
+		}
+	}
+	if err == nil && k.failure == nil {
+		err = k.archive.SetFilled()
+	}
+	k.failure = cmp.Or(k.failure, err)
+}
+
+func (k *keeper) putExcerpt(session string) error {
+	record, err := k.catalog.Session(session)
+	if record != nil && len(record.Slices) > 0 {
+		k.put(archive.FromRecord(record))
+	}
+	return err
+}
+
+// account adds to a report what became of the archive.
+func (k *keeper) account(report *Report) {
+	report.Archived = k.added
+	report.Removed = k.removed
+	if k.failure != nil {
+		warning := fmt.Sprintf("%v; the next run tries again; %s", k.failure, hint.Of(k.failure))
+		report.Warnings = append([]string{strings.TrimSuffix(warning, "; ")}, report.Warnings...)
+	}
 }

@@ -66,6 +66,7 @@ type logEntry struct {
 	Links    []string // hashed
 	Ours     bool
 	Mined    bool
+	Kept     bool             // its conversations are in the archive
 	Sessions map[string]int64 // those of its family, and when each ended
 	Source   string           // the name under which they count
 }
@@ -104,6 +105,18 @@ func (c *logCache) mineAgain() {
 	for log := range c.logs {
 		log.Mined = false
 		c.changed = true
+	}
+}
+
+// keepAgain makes the logs due whose conversations the archive has lost.
+func (c *logCache) keepAgain(k *keeper) {
+	for log := range c.logs {
+		for name := range log.Sessions {
+			if log.Kept && k.lacks(name) {
+				log.Kept = false
+				c.changed = true
+			}
+		}
 	}
 }
 
@@ -192,6 +205,7 @@ func (c *logCache) entry(project *extract.Project, file extract.File) (*fileEntr
 		if before != nil && slices.Equal(before.Links, now.Links) {
 			if unchanged { // another session in the file changed
 				now.Mined = before.Mined
+				now.Kept = before.Kept
 				now.Sessions = before.Sessions
 			}
 			now.Ours = now.Ours || before.Ours // its worktree may have gone since

@@ -49,6 +49,8 @@ type Report struct {
 	Suppressed int `json:"suppressed"`    // claims seen again but rejected earlier
 	Skipped    int `json:"skipped"`       // files not mined: unchanged, empty, unknown or unreadable
 	Damaged    int `json:"damaged_lines"` // lines that could not be read
+	Archived   int `json:"archived"`      // conversations that the archive lacked
+	Removed    int `json:"removed"`       // conversations deleted, as their sessions were rejected
 
 	Notice   string   `json:"notice"`   // what was learned; empty if no commit was made
 	Warnings []string `json:"warnings"` // one for each file with a problem
@@ -76,15 +78,18 @@ func newRun(store *gitstore.Store, opts Options) *run {
 	return &run{store: store, dir: local.Of(store.Repo()), opts: opts, report: Report{Warnings: []string{}}}
 }
 
+const rulesLock = "mine"
+
 // byRules holds the lock only for its own part, so a slow model keeps no later run's rules waiting.
 func (r *run) byRules(ctx context.Context) error {
-	unlock, err := r.dir.Lock(ctx, "mine")
+	unlock, err := r.dir.Lock(ctx, rulesLock)
 	if err != nil {
 		return err
 	}
 	defer unlock()
 	err = r.gather(ctx)
 	if err == nil {
+		r.keeper.removeRejected()
 		err = r.write(ctx)
 	}
 	// Git's answers may have been cut short, so the run leaves no account of the logs or of itself.
@@ -94,6 +99,10 @@ func (r *run) byRules(ctx context.Context) error {
 	if err == nil { // only now may the logs count as mined
 		err = r.logs.save(r.dir, !r.opts.named())
 	}
+	if err == nil {
+		r.keeper.fillFromSlices(ctx)
+	}
+	r.keeper.account(&r.report)
 	saveLastRun(r.dir, &r.report, err)
 	return err
 }
@@ -105,6 +114,7 @@ type run struct {
 	dry    bool // nothing is to be stored
 	slices bool
 	logs   *logCache
+	keeper keeper
 	mined  []*mined
 	report Report
 
@@ -120,6 +130,7 @@ type mined struct {
 	candidates []rules.Candidate
 	family     []string  // the sessions that share its history, itself included
 	modified   time.Time // of its log
+	kept       bool      // the archive has all that it should of it
 }
 
 // gather reads the logs that are due, and writes nothing.
@@ -132,11 +143,16 @@ func (r *run) gather(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if err := r.keeper.open(r.store.Repo(), catalog); err != nil {
+		return err
+	}
+	r.keeper.on = r.keeper.on && !r.dry
 	project := extract.ProjectOf(ctx, r.store.Repo())
 	r.logs = loadLogs(r.store.Repo(), r.slices)
 	if _, kept := r.dir.LoadBytes(waitingFile, cacheVersion); !kept {
 		r.logs.mineAgain()
 	}
+	r.logs.keepAgain(&r.keeper)
 	files, err := r.files(ctx, project)
 	if err != nil {
 		return err
@@ -144,7 +160,7 @@ func (r *run) gather(ctx context.Context) (err error) {
 	r.project = project
 	r.listed = files
 	families, usable := r.plan(project, files, catalog)
-	if err := r.read(ctx, project, families, catalog); err != nil {
+	if err := r.read(ctx, project, families); err != nil {
 		return err
 	}
 	if r.opts.named() && usable == r.unreadable {
@@ -154,7 +170,7 @@ func (r *run) gather(ctx context.Context) (err error) {
 	return nil
 }
 
-func (r *run) read(ctx context.Context, project *extract.Project, families [][]extract.Log, catalog *gitstore.Catalog) error {
+func (r *run) read(ctx context.Context, project *extract.Project, families [][]extract.Log) error {
 	results := make([][]*mined, len(families))
 	roots := r.logs.roots()
 	var mu sync.Mutex
@@ -177,9 +193,7 @@ func (r *run) read(ctx context.Context, project *extract.Project, families [][]e
 					m.record.Root = root
 				}
 			}
-			if err := r.keep(s, m, catalog); err != nil {
-				errs = append(errs, err)
-			}
+			m.kept = r.keeper.keep(s, m)
 			results[n] = append(results[n], m)
 			open[s.Name()] = touches(s)
 		}

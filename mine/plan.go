@@ -69,13 +69,17 @@ func (r *run) plan(project *extract.Project, files []extract.File, catalog *gits
 		}
 	}
 	for _, family := range extract.Families(logs) {
-		if slices.ContainsFunc(family, func(log extract.Log) bool { return !r.entryOf(log).stored(catalog) }) {
+		if slices.ContainsFunc(family, func(log extract.Log) bool { return r.due(r.entryOf(log), catalog) }) {
 			families = append(families, family)
 		} else {
 			r.report.Skipped += len(family)
 		}
 	}
 	return families, usable + len(logs)
+}
+
+func (r *run) due(entry *logEntry, catalog *gitstore.Catalog) bool {
+	return !entry.stored(catalog) || r.keeper.on && !entry.Kept
 }
 
 // finished notes that a family was read. It stays due if any of it failed.
@@ -90,6 +94,7 @@ func (r *run) finished(family []extract.Log, sessions []*mined, open map[string]
 		entry := r.entryOf(log)
 		entry.Barren = len(sessions) == 0 && errors.Is(errors.Join(errs...), extract.ErrNoMessages)
 		entry.Mined = len(errs) == 0
+		entry.Kept = !slices.ContainsFunc(sessions, func(m *mined) bool { return !m.kept })
 		entry.Sessions = map[string]int64{}
 		for _, m := range sessions {
 			entry.Sessions[m.record.Name] = m.record.Ended.Unix()

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/index"
+	"github.com/git-knowledge/git-knowledge/mine"
 )
 
 type forgetCmd struct {
@@ -36,11 +39,21 @@ func (c *forgetCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 			for _, name := range result.Restored {
 				out.line("Restored %s.", safe(name))
 			}
+			if slices.ContainsFunc(items, isSession) {
+				out.note("The next `git knowledge mine` puts a conversation back in the archive, if its log is still there.")
+			}
 		})
 	}
-	items, err := store.Forget(ctx, c.Reason, c.IDs...)
+	items, err := mine.Forget(ctx, store, c.Reason, c.IDs...)
 	if err != nil {
 		return err
+	}
+	if slices.ContainsFunc(items, isSession) {
+		ix, err := index.Rebuild(ctx, store) // an update would leave their terms in the files
+		if err != nil {
+			return fmt.Errorf("it is forgotten, but may still be in the index: %w", err)
+		}
+		ix.Close()
 	}
 	result := struct {
 		Forgotten []string    `json:"forgotten"`
@@ -62,6 +75,8 @@ func (c *forgetCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 	})
 }
 
+func isSession(item gitstore.Item) bool { return item.Session != "" }
+
 func itemNames(items []gitstore.Item) (names []string) {
 	for _, item := range items {
 		names = append(names, cmp.Or(item.Session, string(item.ID)))
@@ -71,7 +86,7 @@ func itemNames(items []gitstore.Item) (names []string) {
 
 // quoting returns the findings whose evidence is from any of the sessions among items.
 func quoting(ctx context.Context, store *gitstore.Store, items []gitstore.Item) (ids []format.ID, err error) {
-	if !slices.ContainsFunc(items, func(item gitstore.Item) bool { return item.Session != "" }) {
+	if !slices.ContainsFunc(items, isSession) {
 		return nil, nil
 	}
 	catalog, err := store.Catalog(ctx)

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
@@ -16,6 +17,9 @@ func (c *fsckCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	checked, err := store.Check(ctx, c.Revision, c.Base)
 	if err != nil {
 		return err
+	}
+	if c.Revision == "" {
+		checkArchive(archive.Of(store.Repo()), checked)
 	}
 	out.warnUnmerged(store)
 	faults := 0
@@ -34,4 +38,12 @@ func (c *fsckCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		return errFault
 	}
 	return err
+}
+
+// checkArchive adds a fault for each conversation that cannot be read whole.
+func checkArchive(kept archive.Archive, checked *gitstore.Checked) {
+	sessions, _ := kept.Sessions() // it may be another user's
+	for _, fault := range kept.Check(sessions) {
+		checked.Faults = append(checked.Faults, gitstore.Fault{Path: fault.Path, Line: 1, Message: fault.Cause.Error() + "; " + fault.Remedy()})
+	}
 }

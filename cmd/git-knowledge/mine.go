@@ -14,6 +14,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/index"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/model"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine"
@@ -81,6 +82,8 @@ func (c *mineCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 
 func mineAndIndex(ctx context.Context, store *gitstore.Store, opts mine.Options, out *printer) (*mine.Report, error) {
 	opts.Progress = out.progress("Mining")
+	kept := archive.Of(store.Repo())
+	before := kept.Mark()
 	report, err := mineUntilInterrupted(ctx, store, opts)
 	if report != nil {
 		out.warn(report.Warnings...)
@@ -88,7 +91,7 @@ func mineAndIndex(ctx context.Context, store *gitstore.Store, opts mine.Options,
 	if err != nil {
 		return report, err
 	}
-	mayHaveWritten := report.Notice != "" || report.Model != nil
+	mayHaveWritten := report.Notice != "" || report.Model != nil || kept.Mark() != before
 	embeds := opts.Model != mine.NoModel && store.Repo().Config(model.EmbedKey) != ""
 	if !mayHaveWritten && !embeds {
 		return report, nil
@@ -130,11 +133,19 @@ func printReport(out *printer, report *mine.Report) {
 		out.line("%s", wrapNotice(out, text.Plain(report.Notice)))
 	case m != nil && m.Calls+len(m.Campaigns) > 0:
 		out.line("No new findings.")
+	case report.Archived+report.Removed > 0:
+		out.line("No new findings.")
 	case report.Skipped > 0:
 		out.line("Nothing new; %s skipped.", text.Count(report.Skipped, "log"))
 	default:
 		out.line("Nothing new.")
 		out.note("`git knowledge status` shows which logs are in view; `git knowledge mine PATH` reads others.")
+	}
+	if report.Archived > report.Sessions { // else it goes without saying
+		out.line("Added %s to this clone's archive.", text.Count(report.Archived, "conversation"))
+	}
+	if report.Removed > 0 {
+		out.line("Deleted %s from the archive, as forgotten elsewhere.", text.Count(report.Removed, "conversation"))
 	}
 	if report.Suppressed > 0 {
 		out.line("Left out %s forgotten earlier.", text.Count(report.Suppressed, "finding"))

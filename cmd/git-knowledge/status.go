@@ -27,6 +27,7 @@ type status struct {
 	Hint       string              `json:"hint,omitempty"`
 	Problems   []gitstore.Problem  `json:"problems,omitempty"`
 	Unshared   string              `json:"unshared,omitempty"` // a summary, if there is a remote that lacks anything
+	Archive    mine.ArchiveStatus  `json:"archive"`
 	Hooks      []hooks.Hook        `json:"hooks"`
 	Logs       []mine.Logs         `json:"logs"`
 	LogsError  string              `json:"logs_error,omitempty"` // why the logs cannot be counted
@@ -38,7 +39,7 @@ type status struct {
 
 func (*statusCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) (err error) {
 	s := status{Ref: store.Ref(), LastRun: mine.Last(store), Background: hooks.Background(store),
-		Model: mine.ModelUsage(ctx, store), Embeddings: index.Vectors(store)}
+		Archive: mine.ArchiveUsage(store), Model: mine.ModelUsage(ctx, store), Embeddings: index.Vectors(store)}
 	if catalog, err := store.Catalog(ctx); err != nil {
 		s.Error, s.Hint = err.Error(), hint.Of(err)
 	} else {
@@ -85,6 +86,7 @@ func (s *status) print(out *printer) {
 	if s.Unshared != "" {
 		row("Unshared", s.Unshared+"; see `git knowledge diff`")
 	}
+	s.printArchive(out, row)
 	row("Hooks", s.describeHooks(out))
 	for _, hook := range s.Hooks {
 		if hook.Todo != "" {
@@ -138,6 +140,37 @@ func (s *status) print(out *printer) {
 	if last.Notice != "" {
 		out.line("\n%s", wrapNotice(out, text.Plain(last.Notice)))
 	}
+}
+
+func (s *status) printArchive(out *printer, row func(label, content string)) {
+	a := s.Archive
+	content := safe(a.Path) + ": "
+	switch {
+	case a.Error != "":
+		content = out.paint(red, safe(a.Error))
+	case !a.Readable:
+		content += "another user's, so your conversations are not kept"
+	case a.Sessions == 0:
+		content += "nothing kept yet"
+	default:
+		content += fmt.Sprintf("%s, %s", text.Count(a.Sessions, "conversation"), byteSize(a.Bytes))
+	}
+	if !a.On && a.Error == "" {
+		content += "; off, by knowledge.archive"
+	}
+	row("Archive", content)
+	for _, fault := range a.Damaged {
+		row("", out.paint(yellow, safe(fault.Error)))
+		row("", fault.Hint)
+	}
+}
+
+func byteSize(n int64) string {
+	const kilo, mega = 1e3, 1e6
+	if n < mega {
+		return fmt.Sprintf("%.0f kB", max(1, float64(n)/kilo))
+	}
+	return fmt.Sprintf("%.1f MB", float64(n)/mega)
 }
 
 func (s *status) printModels(out *printer, row func(label, content string)) {

@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/git"
@@ -25,7 +26,7 @@ import (
 type Archive string
 
 // Of returns the archive that all of repo's worktrees share.
-func Of(repo *git.Repo) Archive { return Archive(filepath.Join(repo.CommonDir, "knowledge-archive")) }
+func Of(repo *git.Repo) Archive { return Archive(filepath.Join(repo.CommonDir, local.ArchiveFolder)) }
 
 // Cache returns the folder for what is derived from the archive, and so is as
 // private. It is safe to delete.
@@ -85,13 +86,26 @@ func (a Archive) Sessions() (names []string, err error) {
 // Make creates the archive's folders if they are missing. It never makes the
 // repository's own folder, which may have just been moved or deleted.
 func (a Archive) Make() error {
-	return a.explain(errors.Join(makeFolder(string(a)), makeFolder(filepath.Join(string(a), sessionsDir)), makeFolder(string(a.Cache()))))
+	for _, folder := range []string{string(a), filepath.Join(string(a), sessionsDir), string(a.Cache())} {
+		if err := makeFolder(folder); err != nil {
+			return a.explain(err)
+		}
+	}
+	return nil
 }
 
+// makeFolder also closes a folder that was opened to others, as by a copy or by
+// sharing the whole repository.
 func makeFolder(path string) error {
-	if err := os.Mkdir(path, folderMode); !errors.Is(err, fs.ErrExist) {
+	info, err := os.Stat(path)
+	if err == nil && info.Mode().Perm()&^folderMode == 0 {
+		return nil
+	}
+	err = os.Mkdir(path, folderMode)
+	if err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
+	_ = os.Chmod(path, folderMode) // not every file system has modes
 	return nil
 }
 
@@ -127,27 +141,35 @@ func (a Archive) Put(c *Conversation) error {
 	if err := errors.Join(makeFolder(filepath.Dir(path)), replace(path, data)); err != nil {
 		return a.explain(err)
 	}
+	a.forgetDamage(c.Session)
 	return a.note(c.Session)
 }
 
 // after returns what to store when c follows old, which is whole unless its file was damaged.
 func (c *Conversation) after(old *Conversation, whole bool) *Conversation {
 	poorer := c.Excerpt && !old.Excerpt
-	shorter := old.Ended.After(c.Ended) && !old.Excerpt
+	// Without times, only the number of turns shows that a log was cut.
+	untimed := len(old.Turns) > len(c.Turns) && old.Turns[0].Ended.IsZero()
+	shorter := (old.Ended.After(c.Ended) || untimed) && !old.Excerpt
 	if whole && (poorer || shorter) {
 		return old
 	}
-	dropped := slices.DeleteFunc(slices.Clone(old.Turns), func(t Turn) bool { return t.Ended.IsZero() || !t.Ended.Before(c.Started) })
-	if len(dropped) == 0 {
+	dropped := 0
+	for dropped < len(old.Turns) && old.Turns[dropped].endsBefore(c.Started) {
+		dropped++
+	}
+	if dropped == 0 || !old.Started.Before(c.Started) {
 		return c
 	}
-	joined := &Conversation{c.Header, append(dropped, c.Turns...)}
+	joined := &Conversation{c.Header, slices.Concat(old.Turns[:dropped], c.Turns)}
 	joined.Started = old.Started
 	for i := range joined.Turns {
 		joined.Turns[i].Number = i + 1
 	}
 	return joined
 }
+
+func (t *Turn) endsBefore(moment time.Time) bool { return !t.Ended.IsZero() && t.Ended.Before(moment) }
 
 // unfinished ends the name of a file while it is written. The name is fixed, so
 // that removing a session also finds what a killed writer left of it.
@@ -182,5 +204,6 @@ func (a Archive) Remove(session string) error {
 	if !removed {
 		return nil
 	}
+	a.forgetDamage(session)
 	return a.note(session)
 }

@@ -46,6 +46,14 @@ func (a Archive) ReadTurn(session string, number int) (*Conversation, error) {
 }
 
 func (a Archive) read(session string, only int) (*Conversation, error) {
+	c, fault := a.load(session, only)
+	if fault == nil {
+		return c, nil
+	}
+	return c, hint.With(fault, "%s", fault.Remedy())
+}
+
+func (a Archive) load(session string, only int) (*Conversation, *FileError) {
 	data, err := os.ReadFile(a.Path(session))
 	if errors.Is(err, fs.ErrNotExist) || err != nil && !a.Exists() {
 		return nil, nil
@@ -54,14 +62,36 @@ func (a Archive) read(session string, only int) (*Conversation, error) {
 	if err == nil {
 		c, err = decode(data, session, only)
 	}
-	switch {
-	case err == nil:
+	if err == nil {
 		return c, nil
-	case errors.Is(err, errNewer):
-		return nil, hint.With(fmt.Errorf("%s: %w", a.Path(session), err), "upgrade git-knowledge")
 	}
-	return c, hint.With(fmt.Errorf("%s is damaged: %w", a.Path(session), err),
-		"mend or delete it; `git knowledge mine` writes a missing file again if its log is still there")
+	if !errors.Is(err, errNewer) {
+		a.noteDamage(session)
+	}
+	return c, &FileError{a.Path(session), err}
+}
+
+// FileError says why a session's file cannot be read whole.
+type FileError struct {
+	Path  string
+	Cause error
+}
+
+func (e *FileError) Error() string {
+	if errors.Is(e.Cause, errNewer) {
+		return fmt.Sprintf("%s: %v", e.Path, e.Cause)
+	}
+	return fmt.Sprintf("%s is damaged: %v", e.Path, e.Cause)
+}
+
+func (e *FileError) Unwrap() error { return e.Cause }
+
+// Remedy says what the user can do about it.
+func (e *FileError) Remedy() string {
+	if errors.Is(e.Cause, errNewer) {
+		return "upgrade git-knowledge"
+	}
+	return "`git knowledge mine` writes it again if its log is still there; else mend or delete it"
 }
 
 func decode(data []byte, session string, only int) (*Conversation, error) {

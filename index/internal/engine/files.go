@@ -83,7 +83,7 @@ func (f *files) verify(dir local.Dir, toWrite bool) bool {
 
 func (f *files) path(dir local.Dir) string { return filepath.Join(dir.Path("index"), f.Folder) }
 
-func (f *files) make(dir local.Dir) error { return os.MkdirAll(f.path(dir), 0o777) }
+func (f *files) make(dir local.Dir) error { return os.MkdirAll(f.path(dir), dir.FolderMode()) }
 
 // pinned is a folder in which bluge sees only one snapshot.
 type pinned struct {
