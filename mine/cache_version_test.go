@@ -1,0 +1,174 @@
+package mine
+
+import (
+	"crypto/sha256"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
+	"github.com/git-knowledge/git-knowledge/mine/internal/rules"
+)
+
+var update = flag.Bool("update", false, "record what the samples give, once cacheVersion has been raised")
+
+const (
+	goldenFile   = "testdata/mined.golden"
+	goldenHeader = "cacheVersion %d\n"
+	updateHow    = "make test PACKAGES=./mine TESTARGS='-run TestCacheVersion -update'"
+)
+
+// A log that was mined is not read again until cacheVersion changes. So whatever
+// changes what the readers' samples and the rules' stories give must raise it.
+// The golden file has a line for each, which does not depend on where it is kept.
+func TestCacheVersion(t *testing.T) {
+	scratchHome(t)
+	origins := map[string]string{} // by line
+	mineSamples(t, origins)
+	mineStories(t, origins)
+	got := slices.Sorted(maps.Keys(origins))
+
+	version, want := readGolden(t)
+	switch {
+	case version > cacheVersion:
+		t.Fatalf("%s is for cacheVersion %d; never lower it", goldenFile, version)
+	case version == cacheVersion && !slices.Equal(got, want):
+		t.Fatalf("mining gives other results than were recorded for cacheVersion %d:\n%s\n"+
+			"Users would keep the old results. If the change is meant, raise cacheVersion in mine/logs.go, and then run\n\t%s",
+			version, difference(got, want, origins), updateHow)
+	case version < cacheVersion && !*update:
+		t.Fatalf("nothing is recorded for cacheVersion %d; run\n\t%s", cacheVersion, updateHow)
+	case version < cacheVersion:
+		must(t, os.WriteFile(goldenFile, fmt.Appendf(nil, goldenHeader+"%s\n", cacheVersion, strings.Join(got, "\n")), 0o666))
+	}
+}
+
+func readGolden(t *testing.T) (version int, lines []string) {
+	data, err := os.ReadFile(goldenFile)
+	must(t, err)
+	_, err = fmt.Sscanf(string(data), goldenHeader, &version)
+	must(t, err)
+	return version, strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' || r == '\r' })[1:]
+}
+
+func difference(got, want []string, origins map[string]string) string {
+	var b strings.Builder
+	for _, line := range want {
+		if !slices.Contains(got, line) {
+			fmt.Fprintf(&b, "- %s\n", line)
+		}
+	}
+	for _, line := range got {
+		if !slices.Contains(want, line) {
+			fmt.Fprintf(&b, "+ %s\n    from %s\n", line, origins[line])
+		}
+	}
+	return b.String()
+}
+
+// mineSamples mines each of the readers' samples alone, and then all together,
+// which joins forks and subagents to their sessions.
+func mineSamples(t *testing.T, origins map[string]string) {
+	dir := t.TempDir()
+	for _, sample := range testdataUnder(t, "../extract") {
+		path := placeSample(t, sample, dir)
+		if sessions := readAll(t, path); len(sessions) > 0 {
+			origins["sample "+summary(t, sessions)] = sample
+		} else {
+			must(t, os.Remove(path))
+		}
+	}
+	origins["together "+summary(t, readAll(t, dir))] = "all the samples"
+}
+
+// placeSample copies a sample into dir. A reader may take an id or a date from
+// the file, so its name comes from its content. A .sql file becomes its database.
+func placeSample(t *testing.T, sample, dir string) string {
+	data, err := os.ReadFile(sample)
+	must(t, err)
+	path := filepath.Join(dir, fmt.Sprintf("%.6x%s", sha256.Sum256(data), filepath.Ext(sample)))
+	if filepath.Ext(sample) == ".sql" {
+		path += ".db"
+		db, err := sql.Open("sqlite", path)
+		must(t, err)
+		_, err = db.Exec("PRAGMA synchronous = OFF;" + string(data))
+		must(t, errors.Join(err, db.Close()))
+	} else {
+		must(t, os.WriteFile(path, data, 0o666))
+	}
+	must(t, os.Chtimes(path, march(1), march(1)))
+	return path
+}
+
+// mineStories mines each case of the rules' own tests: stories, each under a
+// line "# N sessions", and then "# findings".
+func mineStories(t *testing.T, origins map[string]string) {
+	for _, name := range testdataUnder(t, "internal") {
+		archive, err := txtar.ParseFile(name)
+		must(t, err)
+		for _, file := range archive.Files {
+			if stories, _, isCase := strings.Cut(string(file.Data), "# findings\n"); isCase {
+				origins["story "+summary(t, sessionsOf(t, stories))] = name + ": " + file.Name
+			}
+		}
+	}
+}
+
+func sessionsOf(t *testing.T, stories string) []*extract.Session {
+	dir := t.TempDir()
+	n := 0
+	for _, section := range strings.Split("\n"+stories, "\n# ")[1:] {
+		head, story, _ := strings.Cut(section, "\n")
+		var count int
+		_, err := fmt.Sscanf(head, "%d session", &count)
+		must(t, err)
+		for range count {
+			n++
+			log := testlog.Session{ID: fmt.Sprint("s", n), Dir: "/srv/shop", Start: march(n)}
+			must(t, os.WriteFile(filepath.Join(dir, log.ID+".jsonl"), log.Claude(story), 0o666))
+		}
+	}
+	return readAll(t, dir)
+}
+
+// testdataUnder lists the files in every testdata folder below root.
+func testdataUnder(t *testing.T, root string) (files []string) {
+	must(t, filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && strings.Contains(filepath.ToSlash(path), "/testdata/") {
+			files = append(files, path)
+		}
+		return err
+	}))
+	return files
+}
+
+// summary names the agents and the rules that some sessions bring into play, and
+// ends with a hash of all that a run would keep of them, on the ref and in its caches.
+func summary(t *testing.T, sessions []*extract.Session) string {
+	learned := Learn(sessions)
+	kept := []any{learned.Records, learned.Findings}
+	var names []string
+	for _, s := range sessions {
+		kept = append(kept, rules.Observe(s, true), rules.Observe(s, false), touches(s))
+		names = append(names, s.Agent)
+	}
+	for _, f := range learned.Findings {
+		names = append(names, string(f.Miner))
+	}
+	slices.Sort(names)
+	data, err := json.Marshal(kept)
+	must(t, err)
+	return fmt.Sprintf("%s sessions=%d findings=%d %.8x", strings.Join(slices.Compact(names), " "), len(sessions), len(learned.Findings), sha256.Sum256(data))
+}
