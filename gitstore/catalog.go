@@ -66,7 +66,9 @@ func isFinding(path string) bool { return strings.HasPrefix(path, format.Finding
 
 func isRecord(path string) bool {
 	extension := strings.ToLower(filepath.Ext(path))
-	return (isFinding(path) || strings.HasPrefix(path, format.SessionsDir+"/")) && (extension == ".yaml" || extension == ".yml")
+	inFolder := isFinding(path) || strings.HasPrefix(path, format.SessionsDir+"/")
+	isYAML := extension == ".yaml" || extension == ".yml"
+	return inFolder && isYAML
 }
 
 // Catalog reads the ref, after a [Store.Refresh]. Only files that changed since

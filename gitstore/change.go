@@ -143,7 +143,9 @@ func (c *Change) tidy() error {
 // giveID writes its id into a hand-written finding that has none, as the id
 // would otherwise change with the next edit.
 func (c *Change) giveID(f file) error {
-	if c.strays[f.path] == "" || f.Error != "" || c.deletes[f.path] || format.PathID(f.path) != "" {
+	nameless := c.strays[f.path] != "" && format.PathID(f.path) == ""
+	usable := f.Error == "" && !c.deletes[f.path]
+	if !nameless || !usable {
 		return nil
 	}
 	data, err := c.read(f)

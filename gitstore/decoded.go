@@ -21,7 +21,8 @@ func (d *decodedSessions) remember(data []byte, s *format.Session) {
 	_, startErr := s.Started.MarshalText()
 	_, endErr := s.Ended.MarshalText()
 	// Encoding loses invalid text and impossible times.
-	if d.size > room || startErr != nil || endErr != nil || bytes.Contains(data, []byte("\ufffd")) {
+	lossy := startErr != nil || endErr != nil || bytes.Contains(data, []byte("\ufffd"))
+	if d.size > room || lossy {
 		return
 	}
 	if d.bySum == nil {

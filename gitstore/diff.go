@@ -174,8 +174,10 @@ func (sc *scene) newDiff(changes []pathChange) *Diff {
 
 func (d *Diff) add(id format.ID, before, after state, n note) {
 	var action Action
+	neverThere := !before.present() && !after.seen
+	onlyWording := n.label == forgotWording && !before.present() && !after.present()
 	switch {
-	case before.means(after) || !before.present() && !after.seen || n.label == forgotWording && !after.present() && !before.present():
+	case before.means(after) || neverThere || onlyWording:
 		return
 	case !after.present():
 		action = Rejected

@@ -144,6 +144,7 @@ func (sc *scene) checkProposal(base, commit string) (faults []Fault) {
 	sc.check(sc.store.addDeleted(sc.ctx, now.deleted, "", base))
 	for _, c := range start.changesTo(proposed) {
 		added, removed := sc.owner(c.path, c.to), sc.owner(c.path, c.from)
+		deletesFinding := removed != "" && !c.to.exists() && isFinding(c.path)
 		switch {
 		case markedBy(c.path) != "" && !c.to.exists():
 			faults = append(faults, newFault(c.path, 1, false, "removes a marker, which is what keeps a rejected finding out; put it back"))
@@ -153,10 +154,12 @@ func (sc *scene) checkProposal(base, commit string) (faults []Fault) {
 			faults = append(faults, newFault(c.path, 1, false, "brings back %s, which the base rejected; unless that is meant, run `git knowledge propose` again", added))
 		case removed != "" && proposed.state(removed).rejected() && slices.ContainsFunc(now.state(removed).files, func(f file) bool { return !start.entry(f.path).exists() }):
 			faults = append(faults, newFault(c.path, 1, false, "rejects %s, but the base has another file of it by now; run `git knowledge propose` again", removed))
-		case removed != "" && !c.to.exists() && isFinding(c.path) && start.state(removed).files[0].path == c.path && proposed.state(removed).present() &&
-			!proposed.state(removed).files[0].Edited:
+		case deletesFinding && start.state(removed).files[0].path == c.path && staysAsMined(proposed.state(removed)):
 			faults = append(faults, newFault(c.path, 1, true, "%s stays in %s; to reject it, delete that too", removed, proposed.state(removed).files[0].path))
 		}
 	}
 	return faults
 }
+
+// staysAsMined reports whether readers still see a file, and one that no person wrote.
+func staysAsMined(s state) bool { return s.present() && !s.files[0].Edited }

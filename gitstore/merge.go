@@ -27,15 +27,17 @@ func resolve(base, ours, theirs state) state {
 		return theirs
 	}
 	mine, their := ours.files[0], theirs.files[0]
+	fuller := func() bool { return mine.Session != nil && holdsMore(mine.Session, their.Session) }
 	switch {
 	case their.Error != "" && !slices.ContainsFunc(ours.files, func(f file) bool { return f.path == their.path }):
 		return unite(ours, theirs)
 	case their.Error != "" || their.Edited && !theirs.means(base):
 		return theirs
-	case theirs.means(base) || mine.Edited || mine.Session != nil && holdsMore(mine.Session, their.Session):
+	case theirs.means(base) || mine.Edited || fuller():
 		// Their spares and outdated records go; what people wrote stays.
 		theirs.files = slices.DeleteFunc(theirs.withoutSpares(), func(f file) bool {
-			return f.Error == "" && (f.Session != nil || f.path == their.path && theirs.means(base))
+			untouched := f.path == their.path && theirs.means(base)
+			return f.Error == "" && (f.Session != nil || untouched)
 		})
 		return unite(ours, theirs)
 	}
@@ -91,8 +93,9 @@ func (m merge) result() *view {
 // origin returns the state of an id from which both sides went on.
 func (m merge) origin(id format.ID) state {
 	base, theirs := m.base.state(id), m.theirs.state(id)
+	asProposed := m.proposed != nil && theirs.present() && theirs.means(m.proposed.state(id))
 	switch {
-	case m.proposed != nil && theirs.present() && theirs.means(m.proposed.state(id)) && !theirs.means(base):
+	case asProposed && !theirs.means(base):
 		return m.proposed.state(id) // accepted as it was, so what we did since is newer
 	case m.rewritten && !theirs.equal(base):
 		return state{} // theirs may be older than base, and must not undo a rejection

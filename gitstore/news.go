@@ -36,7 +36,8 @@ func (r *rebasing) keepNews(ctx context.Context) error {
 	for _, id := range ids {
 		ours, merged := r.ours.state(id), r.merged.state(id)
 		proposed := r.proposed != nil && ours.means(r.proposed.state(id))
-		if readable(ours.files) && ours.files[0].Edited && merged.present() && !ours.means(r.base.state(id)) && !proposed {
+		editedHere := readable(ours.files) && ours.files[0].Edited && !ours.means(r.base.state(id))
+		if editedHere && merged.present() && !proposed {
 			lost.add(id, ours, merged, note{})
 		}
 	}

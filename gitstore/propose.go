@@ -114,7 +114,8 @@ func (r *rebasing) propose(p *Proposal, review string, n notes, opts ShareOption
 	p.Diff = r.theirs.diff(want, n)
 	// All of a branch may have landed by other ways while its request is open, and git could no longer merge it.
 	outdated := review != "" && fork != review
-	if err := p.checkSecrets(); err != nil || opts.DryRun || p.Empty() && !open && !outdated {
+	needless := p.Empty() && !open && !outdated
+	if err := p.checkSecrets(); err != nil || opts.DryRun || needless {
 		p.Commit = ""
 		return err
 	}
@@ -171,7 +172,10 @@ func (r *rebasing) keepReview(want, fork, reviewed *view) {
 	}
 	ids, others := fork.sort(changes)
 	for _, path := range others {
-		if at := reviewed.entry(path); at != fork.entry(path) && r.theirs.entry(path) == fork.entry(path) && (markedBy(path) == "" || !want.entry(path).exists()) {
+		at := reviewed.entry(path)
+		onlyInReview := at != fork.entry(path) && r.theirs.entry(path) == fork.entry(path)
+		wantedMarker := markedBy(path) != "" && want.entry(path).exists()
+		if onlyInReview && !wantedMarker {
 			want.set(path, at)
 		}
 	}
@@ -212,8 +216,10 @@ func (r *rebasing) writeProposal(want *view) (string, error) {
 	d := r.theirs.draftTo(want, "Proposed")
 	var spares []string
 	for _, c := range r.theirs.changesTo(want) {
-		if id := sc.owner(c.path, c.from); !c.to.exists() && id != "" && want.state(id).means(r.theirs.state(id)) &&
-			!slices.ContainsFunc(want.state(id).files, func(f file) bool { return !r.theirs.entry(f.path).exists() }) {
+		id := sc.owner(c.path, c.from)
+		dropsSpare := !c.to.exists() && id != "" && want.state(id).means(r.theirs.state(id))
+		isNew := func(f file) bool { return !r.theirs.entry(f.path).exists() }
+		if dropsSpare && !slices.ContainsFunc(want.state(id).files, isNew) {
 			spares = append(spares, c.path)
 		}
 	}

@@ -43,7 +43,9 @@ func (s *Store) Refresh(ctx context.Context) {
 func (s *Store) readRemoteInstead(ctx context.Context) bool {
 	remote, _ := s.resolve(s.tracking(s.ref))
 	tip, err := s.resolve(s.ref)
-	if err == nil && remote != "" && (tip == "" || s.isAncestor(ctx, tip, remote)) && s.vet(s.remoteRef(), remote) == nil {
+	known := err == nil && remote != ""
+	allShared := known && (tip == "" || s.isAncestor(ctx, tip, remote))
+	if allShared && s.vet(s.remoteRef(), remote) == nil {
 		s.standIn = remote
 	}
 	return s.standIn != ""
@@ -59,7 +61,8 @@ func (s *Store) sharedBase(ctx context.Context, tip, remote string) (base string
 	if err != nil {
 		return "", false, err
 	}
-	if merged != "" && tip != "" && s.isAncestor(ctx, merged, tip) && (remote == "" || !s.isAncestor(ctx, merged, remote)) {
+	inRef := merged != "" && tip != "" && s.isAncestor(ctx, merged, tip)
+	if inRef && (remote == "" || !s.isAncestor(ctx, merged, remote)) {
 		return merged, true, nil
 	}
 	base, err = s.mergeBase(ctx, tip, remote)

@@ -53,7 +53,9 @@ func (t *trash) latest() (map[format.ID]trashed, error) {
 // findRejected adds the last files of the one rejected item that a prefix names.
 func (c *Change) findRejected(bin *trash, prefix string, found map[format.ID]trashed) error {
 	named := func(id format.ID, session string) bool {
-		return prefix != "" && (strings.HasPrefix(string(id), strings.ToLower(prefix)) || session != "" && namesSession(prefix, session))
+		byID := strings.HasPrefix(string(id), strings.ToLower(prefix))
+		byName := session != "" && namesSession(prefix, session)
+		return prefix != "" && (byID || byName)
 	}
 	matches := maps.Clone(bin.Items)
 	maps.DeleteFunc(matches, func(id format.ID, item trashed) bool { return !named(id, item.Session) })

@@ -43,7 +43,8 @@ func (c *Catalog) SessionNamed(prefix string) (*format.Session, error) {
 
 func namesSession(prefix, name string) bool {
 	_, id, _ := strings.Cut(name, "/")
-	return prefix != "" && (strings.HasPrefix(id, prefix) || strings.Contains(prefix, "/") && strings.HasPrefix(name, prefix))
+	withAgent := strings.Contains(prefix, "/") && strings.HasPrefix(name, prefix)
+	return prefix != "" && (strings.HasPrefix(id, prefix) || withAgent)
 }
 
 // SessionsBehind returns the sessions that led to a commit, given in any way

@@ -39,7 +39,8 @@ func (s *Store) Pull(ctx context.Context) (*Pulled, error) {
 		Received: r.ours.diff(r.merged, sc.notesBetween(r.base.commit, remote)), Unshared: r.theirs.diff(r.merged, sc.notesBetween(remote, r.merged.commit))}
 	// A teammate's file of a finding that we mined too is no news.
 	p.Received.Findings = slices.DeleteFunc(p.Received.Findings, func(c FindingChange) bool {
-		return c.Action == Edited && c.Before != nil && c.After != nil && c.Before.Content == c.After.Content && !r.merged.state(c.ID).files[0].Edited
+		sameWords := c.Before != nil && c.After != nil && c.Before.Content == c.After.Content
+		return c.Action == Edited && sameWords && !r.merged.state(c.ID).files[0].Edited
 	})
 	catalog, err := s.current(ctx)
 	if err != nil {

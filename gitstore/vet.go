@@ -53,7 +53,9 @@ func (c *census) count(tree *object.Tree, dir string) (total int, err error) {
 	}
 	names := make(map[string]bool, len(tree.Entries))
 	for _, e := range tree.Entries {
-		if e.Name == "" || e.Name == "." || e.Name == ".." || strings.EqualFold(e.Name, ".git") || strings.Contains(e.Name, "/") || names[e.Name] {
+		leavesFolder := e.Name == ".." || strings.Contains(e.Name, "/")
+		reserved := e.Name == "" || e.Name == "." || strings.EqualFold(e.Name, ".git")
+		if leavesFolder || reserved || names[e.Name] {
 			return 0, fmt.Errorf("it holds the name %q", dir+e.Name)
 		}
 		names[e.Name] = true

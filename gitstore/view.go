@@ -172,7 +172,10 @@ func (v *view) changesTo(other *view) (changes []pathChange) {
 func (sc *scene) sort(changes []pathChange) (ids []format.ID, others []string) {
 	for _, c := range changes {
 		from, to := sc.owner(c.path, c.from), sc.owner(c.path, c.to)
-		if ids = append(ids, from, to, markedBy(c.path)); c.from.exists() && from == "" || c.to.exists() && to == "" {
+		ids = append(ids, from, to, markedBy(c.path))
+		wasOther := c.from.exists() && from == ""
+		isOther := c.to.exists() && to == ""
+		if wasOther || isOther {
 			others = append(others, c.path)
 		}
 	}
@@ -211,7 +214,8 @@ func (s state) means(other state) bool {
 // withoutSpares never leaves out a finding that a person wrote, or what we cannot read.
 func (s state) withoutSpares() (files []file) {
 	for i, f := range s.files {
-		if i == 0 || f.Edited && f.Session == nil || f.Error != "" {
+		handWritten := f.Edited && f.Session == nil
+		if i == 0 || handWritten || f.Error != "" {
 			files = append(files, f)
 		}
 	}

@@ -16,7 +16,8 @@ func runsConfigHooks(ctx context.Context, repo *git.Repo) bool {
 	var major, minor int
 	version, _ := repo.Run(ctx, "version") // an unknown version is taken to be old
 	_, err := fmt.Sscanf(version, "git version %d.%d", &major, &minor)
-	return err == nil && (major > 2 || major == 2 && minor >= 54)
+	recent := major > 2 || major == 2 && minor >= 54
+	return err == nil && recent
 }
 
 func configured(repo *git.Repo, event string) bool {

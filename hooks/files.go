@@ -65,7 +65,9 @@ func inspectFiles(repo *git.Repo) (free, editable bool) {
 		rest, block := fence.Cut(string(script))
 		ours := rest == shebang && strings.Contains(block, createdNote)
 		plainShell := shellScript.MatchString(rest) && !polyglot.MatchString(rest)
-		if err != nil || readErr != nil || !info.Mode().IsRegular() || !plainShell || !executable(info) && !ours {
+		readable := err == nil && readErr == nil && info.Mode().IsRegular()
+		turnedOff := readable && !executable(info) && !ours
+		if !readable || !plainShell || turnedOff {
 			return false, false
 		}
 		free = free && ours

@@ -57,7 +57,8 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	}
 	found := "Found " + text.Count(pending, "session log") + " not yet mined. "
 	now := c.Mine != nil && *c.Mine
-	if c.Mine == nil && pending > 0 && out.interactive && !out.json {
+	canAsk := out.interactive && !out.json
+	if c.Mine == nil && pending > 0 && canAsk {
 		now, found = out.confirm(found+"Mine now?"), ""
 	}
 	if now {
@@ -116,7 +117,9 @@ func ownPath() (string, error) {
 	}
 	link, _ := exec.LookPath("git-knowledge") // if there is none, Stat fails
 	own, ownErr := os.Stat(binary)
-	if linked, err := os.Stat(link); err == nil && ownErr == nil && filepath.IsAbs(link) && os.SameFile(own, linked) {
+	linked, linkErr := os.Stat(link)
+	same := ownErr == nil && linkErr == nil && os.SameFile(own, linked)
+	if same && filepath.IsAbs(link) {
 		return link, nil
 	}
 	return binary, nil

@@ -66,7 +66,9 @@ func trimPunctuation(word string) string {
 	bare := strings.TrimRight(word, "`\"')”.,;:!?。")
 	tail := word[len(bare):]
 	dots := len(tail) - len(strings.TrimLeft(tail, "."))
-	if bare == "" && dots <= 2 || strings.HasSuffix(bare, "/") && dots >= 2 {
+	alone := bare == "" && dots <= 2
+	endsPath := strings.HasSuffix(bare, "/") && dots >= 2
+	if alone || endsPath {
 		return bare + tail[:min(dots, 3)]
 	}
 	return bare

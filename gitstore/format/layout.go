@@ -91,7 +91,9 @@ func slug(content string) string {
 	const limit = 40
 	var name string
 	for _, word := range strings.FieldsFunc(strings.ToLower(content), func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < '0' || r > '9')
+		letter := 'a' <= r && r <= 'z'
+		digit := '0' <= r && r <= '9'
+		return !letter && !digit
 	}) {
 		if len(name)+len(word) > limit {
 			break

@@ -88,7 +88,9 @@ func (s Sketch) Words() []string { return strings.Fields(s.words()) }
 // Valid reports whether s may be the content of a marker.
 func (s Sketch) Valid() bool {
 	text := strings.TrimSpace(string(s))
-	return text == "" || text == sketchTag || s.words() != "" && isHex(strings.ReplaceAll(s.words(), " ", ""))
+	blank := text == "" || text == sketchTag
+	hashes := s.words() != "" && isHex(strings.ReplaceAll(s.words(), " ", ""))
+	return blank || hashes
 }
 
 func (s Sketch) words() string {

@@ -119,7 +119,8 @@ func structNode(v reflect.Value, old *yaml.Node) *yaml.Node {
 		name, options, _ := strings.Cut(v.Type().Field(i).Tag.Get("yaml"), ",")
 		known = append(known, name)
 		field := v.Field(i)
-		if strings.Contains(options, "omitempty") && (field.IsZero() || field.Kind() == reflect.Slice && field.Len() == 0) {
+		empty := field.IsZero() || field.Kind() == reflect.Slice && field.Len() == 0
+		if empty && strings.Contains(options, "omitempty") {
 			continue
 		}
 		value := toNode(field, fieldOf(old, name))

@@ -42,9 +42,11 @@ func needOf(a *agent, in *payload, at moment) (n need) {
 		runs := diagnose.Blame(call.Command, call.Output, exit)
 		n.fetched = slices.ContainsFunc(runs, func(run diagnose.Run) bool { return run.Tool.Head() == "git fetch" || run.Tool.Head() == "git pull" })
 		// A pipe hides a failure's exit status, and Codex reports none. Then the output must tell.
-		if exit == diagnose.Failed || slices.ContainsFunc(runs, func(run diagnose.Run) bool {
-			return run.Result == diagnose.Failed || exit == diagnose.Unclear && run.Result == diagnose.Unclear && run.Works()
-		}) {
+		mayHaveFailed := func(run diagnose.Run) bool {
+			untold := exit == diagnose.Unclear && run.Result == diagnose.Unclear
+			return run.Result == diagnose.Failed || untold && run.Works()
+		}
+		if exit == diagnose.Failed || slices.ContainsFunc(runs, mayHaveFailed) {
 			n.failure = call.Output
 		}
 	}

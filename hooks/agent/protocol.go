@@ -71,7 +71,9 @@ func (in *payload) dir() string {
 // borrowed reports whether Cursor or Copilot is running a hook that it found in
 // Claude Code's settings. Each has hooks of its own, and would hear everything twice.
 func (in *payload) borrowed(a *agent) bool {
-	return a.name == "claude-code" && (in.CursorVersion != "" || in.Timestamp != nil && in.Transcript == "")
+	cursor := in.CursorVersion != ""
+	copilot := in.Timestamp != nil && in.Transcript == ""
+	return a.name == "claude-code" && (cursor || copilot)
 }
 
 // request returns the prompt without what Gemini puts before it: the output of other hooks.
