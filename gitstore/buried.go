@@ -24,7 +24,8 @@ func (c *Catalog) Buried(ctx context.Context) (findings []*format.Finding, err e
 				return nil, err
 			}
 			if f, err := format.DecodeFinding(change.path, data); err == nil && c.Rejected(f.ID) && !listed[f.ID] {
-				listed[f.ID], findings = true, append(findings, f)
+				listed[f.ID] = true
+				findings = append(findings, f)
 			}
 		}
 	}

@@ -123,7 +123,8 @@ func (c *Catalog) advance(ctx context.Context, tip string) (*Catalog, error) {
 		if f.exists() && isRecord(f.path) {
 			f, err = c.describe(f.path, f.entry)
 		}
-		if next.put(f); next.journal.since != "" {
+		next.put(f)
+		if next.journal.since != "" {
 			next.journal.files = append(next.journal.files, f)
 		}
 		return err
@@ -146,12 +147,14 @@ func (c *Catalog) idAt(path string) format.ID { return cmp.Or(c.strays[path], fo
 // put makes f what the catalog has at its path; without an entry, nothing.
 func (c *Catalog) put(f file) {
 	if id := markedBy(f.path); id != "" {
-		if c.markers[id] = f.blob; !f.exists() {
+		c.markers[id] = f.blob
+		if !f.exists() {
 			delete(c.markers, id) // if it had a twin in another folder, the log still shows it as seen
 		}
 		return
 	}
-	group, old := c.group(f.path), c.idAt(f.path)
+	group := c.group(f.path)
+	old := c.idAt(f.path)
 	c.setFiles(group, old, slices.DeleteFunc(slices.Clone(group[old]), func(other file) bool { return other.path == f.path }))
 	delete(c.strays, f.path)
 	delete(c.problems, f.path)
@@ -182,7 +185,8 @@ func (c *Catalog) setFiles(group map[format.ID][]file, id format.ID, files []fil
 		return
 	}
 	rank(files)
-	if group[id] = files; files[0].Session != nil {
+	group[id] = files
+	if files[0].Session != nil {
 		c.records = append(c.records, files[0].Session)
 	}
 }
@@ -230,7 +234,9 @@ func (f *file) parse(data []byte, decoded *decodedSessions) error {
 	}
 	session, err := decoded.decode(data)
 	if err == nil {
-		session.Task, session.Slices, session.Tools = "", nil, nil
+		session.Task = ""
+		session.Slices = nil
+		session.Tools = nil
 		f.summary = summary{ID: format.SessionID(session.Name), Session: session, Edited: format.Edited(f.path, data)}
 	}
 	return err
@@ -267,13 +273,16 @@ func rank(files []file) {
 // derive works out what is not cached.
 func (c *Catalog) derive() {
 	slices.SortStableFunc(c.records, format.CompareSessions) // quick, as they are nearly in order
-	c.replaced, c.disputes, c.sketches = map[format.ID]bool{}, map[format.ID][]format.ID{}, map[plumbing.Hash]format.Sketch{}
+	c.replaced = map[format.ID]bool{}
+	c.disputes = map[format.ID][]format.ID{}
+	c.sketches = map[plumbing.Hash]format.Sketch{}
 	for _, files := range c.findings {
 		for _, id := range files[0].Supersedes {
 			c.replaced[id] = c.replaced[id] || id != files[0].ID
 		}
 		for _, id := range files[0].Contradicts {
-			c.disputes[id], c.disputes[files[0].ID] = append(c.disputes[id], files[0].ID), append(c.disputes[files[0].ID], id)
+			c.disputes[id] = append(c.disputes[id], files[0].ID)
+			c.disputes[files[0].ID] = append(c.disputes[files[0].ID], id)
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(c.problems)) {

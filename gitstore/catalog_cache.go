@@ -42,7 +42,8 @@ func (s *Store) loadCatalog() *Catalog {
 		c.codeWhole(r)
 	}
 	if r := s.readCache(journalFile); r != nil {
-		if codeText(r, &c.journal.since); c.journal.since == c.Tip {
+		codeText(r, &c.journal.since)
+		if c.journal.since == c.Tip {
 			c.codeJournal(r)
 			for _, f := range c.journal.files {
 				c.put(f)
@@ -56,12 +57,14 @@ func (s *Store) loadCatalog() *Catalog {
 
 func (c *Catalog) save() {
 	const journalShare = 20
-	w, name := new(codec), journalFile
+	w := new(codec)
+	name := journalFile
 	if c.journal.since != "" && len(c.journal.files) < len(c.markers)/journalShare {
 		codeText(w, &c.journal.since)
 		c.codeJournal(w)
 	} else {
-		name, c.journal = catalogFile, journal{since: c.Tip}
+		name = catalogFile
+		c.journal = journal{since: c.Tip}
 		c.codeWhole(w)
 	}
 	_ = local.Of(c.store.repo).SaveBytes(name, catalogVersion, w.out) // where .git is read-only, go without
@@ -85,7 +88,8 @@ func (c *Catalog) codeWhole(w *codec) {
 		for _, own := range slices.SortedFunc(maps.Values(*group), oldestFirst) {
 			files = append(files, own...)
 		}
-		if codeList(w, &files, codeFile); w.reading {
+		codeList(w, &files, codeFile)
+		if w.reading {
 			*group = c.byID(files)
 		}
 	}
@@ -112,7 +116,8 @@ func (c *Catalog) byID(files []file) map[format.ID][]file {
 		if files[0].Session != nil {
 			c.records = append(c.records, files[0].Session)
 		}
-		group[files[0].ID], files = files[:n:n], files[n:]
+		group[files[0].ID] = files[:n:n]
+		files = files[n:]
 	}
 	return group
 }
@@ -129,7 +134,8 @@ func codeFile(w *codec, f *file) {
 	codeList(w, &f.Contradicts, codeText)
 	codeText(w, &f.Error)
 	isSession := f.Session != nil
-	if codeBool(w, &isSession); isSession {
+	codeBool(w, &isSession)
+	if isSession {
 		if w.reading {
 			f.Session = new(format.Session)
 		}
@@ -166,7 +172,8 @@ type codec struct {
 }
 
 func (w *codec) take(size int) (taken string) {
-	taken, w.in = w.in[:size], w.in[size:]
+	taken = w.in[:size]
+	w.in = w.in[size:]
 	return taken
 }
 
@@ -175,16 +182,19 @@ func codeNumber[T int | int64 | filemode.FileMode](w *codec, n *T) {
 		w.out = binary.AppendUvarint(w.out, uint64(*n))
 		return
 	}
-	value, size := uint64(w.in[0]), 1
+	value := uint64(w.in[0])
+	size := 1
 	if value >= 0x80 {
 		value, size = binary.Uvarint([]byte(w.in[:min(len(w.in), binary.MaxVarintLen64)]))
 	}
-	*n, w.in = T(value), w.in[size:]
+	*n = T(value)
+	w.in = w.in[size:]
 }
 
 func codeText[T ~string](w *codec, text *T) {
 	size := len(*text)
-	if codeNumber(w, &size); w.reading {
+	codeNumber(w, &size)
+	if w.reading {
 		*text = T(w.take(size))
 	} else {
 		w.out = append(w.out, *text...)
@@ -211,16 +221,19 @@ func codeHash(w *codec, hash *plumbing.Hash) {
 }
 
 func codeTime(w *codec, t *time.Time) {
-	seconds, nanoseconds := t.Unix(), t.Nanosecond()
+	seconds := t.Unix()
+	nanoseconds := t.Nanosecond()
 	codeNumber(w, &seconds)
-	if codeNumber(w, &nanoseconds); w.reading {
+	codeNumber(w, &nanoseconds)
+	if w.reading {
 		*t = time.Unix(seconds, int64(nanoseconds)).UTC()
 	}
 }
 
 func codeList[T any](w *codec, list *[]T, item func(*codec, *T)) {
 	size := len(*list)
-	if codeNumber(w, &size); w.reading && size > 0 {
+	codeNumber(w, &size)
+	if w.reading && size > 0 {
 		*list = make([]T, size)
 	}
 	for i := range size {
@@ -232,7 +245,8 @@ func codeMap[K ~string, V any](w *codec, m *map[K]V, code func(*codec, *V)) {
 	size := len(*m)
 	var key K
 	var value, zero V
-	if codeNumber(w, &size); !w.reading {
+	codeNumber(w, &size)
+	if !w.reading {
 		for key, value = range *m {
 			codeText(w, &key)
 			code(w, &value)
@@ -243,6 +257,7 @@ func codeMap[K ~string, V any](w *codec, m *map[K]V, code func(*codec, *V)) {
 	for range size {
 		codeText(w, &key)
 		code(w, &value)
-		(*m)[key], value = value, zero
+		(*m)[key] = value
+		value = zero
 	}
 }

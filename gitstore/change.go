@@ -155,7 +155,8 @@ func (c *Change) giveID(f file) error {
 	path, data, ok := format.WithID(f.path, data, f.ID)
 	taken := slices.ContainsFunc(c.findings[f.ID], func(other file) bool { return other.path == path })
 	if ok && !taken {
-		c.writes[path], c.deletes[f.path] = data, true
+		c.writes[path] = data
+		c.deletes[f.path] = true
 	}
 	return nil
 }

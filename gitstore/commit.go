@@ -91,7 +91,8 @@ func (s *Store) write(ctx context.Context, parent string, drafts ...draft) (stri
 		return parent, nil
 	}
 	s.wrote = true
-	repo, err := s.repo, error(nil)
+	repo := s.repo
+	var err error
 	if s.collecting() {
 		if repo, err = s.quarantine(); err != nil {
 			return "", err

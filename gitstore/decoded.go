@@ -28,7 +28,8 @@ func (d *decodedSessions) remember(data []byte, s *format.Session) {
 	if d.bySum == nil {
 		d.bySum = map[[sha256.Size]byte]*format.Session{}
 	}
-	d.bySum[sha256.Sum256(data)], d.size = cloneSession(s), d.size+len(data)
+	d.bySum[sha256.Sum256(data)] = cloneSession(s)
+	d.size += len(data)
 }
 
 func (d *decodedSessions) decode(data []byte) (*format.Session, error) {
@@ -44,7 +45,11 @@ func (d *decodedSessions) decode(data []byte) (*format.Session, error) {
 
 func cloneSession(s *format.Session) *format.Session {
 	c := *s
-	c.Tools, c.Files, c.Commits = slices.Clone(s.Tools), slices.Clone(s.Files), slices.Clone(s.Commits)
-	c.Slices, c.Observed, c.ModelRead = slices.Clone(s.Slices), slices.Clone(s.Observed), slices.Clone(s.ModelRead)
+	c.Tools = slices.Clone(s.Tools)
+	c.Files = slices.Clone(s.Files)
+	c.Commits = slices.Clone(s.Commits)
+	c.Slices = slices.Clone(s.Slices)
+	c.Observed = slices.Clone(s.Observed)
+	c.ModelRead = slices.Clone(s.ModelRead)
 	return &c
 }

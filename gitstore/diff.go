@@ -119,7 +119,8 @@ func (s *Store) Diff(ctx context.Context, from, to string) (*Diff, error) {
 	}
 	for i, name := range []string{from, to} {
 		if name != "" {
-			if ends[i], err = s.revision(ctx, name); err != nil {
+			ends[i], err = s.revision(ctx, name)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -135,7 +136,8 @@ func (s *Store) revision(ctx context.Context, name string) (string, error) {
 	if err != nil {
 		return "", hint.With(fmt.Errorf("%q is no commit in this clone", name), "`git knowledge log` lists commits; fetch a branch before you name it")
 	}
-	if err = s.vet(name, commit); errors.Is(err, errForeignRef) {
+	err = s.vet(name, commit)
+	if errors.Is(err, errForeignRef) {
 		return "", hint.With(fmt.Errorf("%s holds no knowledge: %w", name, errForeignRef), "name a commit of %s, or of a proposal", s.ref)
 	}
 	return commit, err
@@ -214,7 +216,8 @@ func load[T any](sc *scene, s state, decode func(string, []byte) (*T, error)) *T
 		return nil
 	}
 	data, err := sc.catalog.read(s.files[0])
-	if sc.check(err); err != nil {
+	sc.check(err)
+	if err != nil {
 		return nil
 	}
 	value, err := decode(s.files[0].path, data)

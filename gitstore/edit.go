@@ -57,7 +57,8 @@ func (s *Store) Edit(ctx context.Context, id format.ID, before, after []byte) er
 				change.deletes[other.path] = true
 			}
 		}
-		change.writes[path], change.Message = data, fmt.Sprintf("Edited %.8s", id)
+		change.writes[path] = data
+		change.Message = fmt.Sprintf("Edited %.8s", id)
 		return nil
 	})
 }

@@ -33,7 +33,8 @@ func (s *Store) Forget(ctx context.Context, reason string, prefixes ...string) (
 			}
 			for _, f := range change.files(item.ID) {
 				sent, err := change.knownElsewhere(f.path)
-				if item.Sent = item.Sent || sent; err != nil {
+				item.Sent = item.Sent || sent
+				if err != nil {
 					return err
 				}
 			}

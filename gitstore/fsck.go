@@ -50,7 +50,8 @@ func (s *Store) Check(ctx context.Context, revision, base string) (*Checked, err
 	}
 	result := &Checked{Commit: catalog.Tip, Faults: []Fault{}}
 	if revision != "" {
-		if result.Commit, err = s.revision(ctx, revision); err != nil {
+		result.Commit, err = s.revision(ctx, revision)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -58,7 +59,8 @@ func (s *Store) Check(ctx context.Context, revision, base string) (*Checked, err
 		base = cmp.Or(remote, catalog.Tip)
 	}
 	if base != "" {
-		if result.Base, err = s.revision(ctx, base); err != nil {
+		result.Base, err = s.revision(ctx, base)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -92,7 +94,8 @@ func (sc *scene) checkFile(path string, at entry) (faults []Fault) {
 	}
 	if id := markedBy(path); id != "" {
 		sketch, err := sc.catalog.sketchAt(path, at.blob)
-		if sc.check(err); path != format.MarkerPath(id) || !sketch.Valid() {
+		sc.check(err)
+		if path != format.MarkerPath(id) || !sketch.Valid() {
 			return []Fault{newFault(path, 1, false, "not a marker as git-knowledge writes them; leave seen/ alone")}
 		}
 		return nil

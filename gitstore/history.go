@@ -48,7 +48,8 @@ func (s *Store) compare(ctx context.Context, from, to string) ([]pathChange, err
 	for i := range ends {
 		if ends[i] == "" {
 			var err error
-			if ends[i], err = s.repo.Feed(ctx, strings.NewReader(""), "hash-object", "-t", "tree", "--stdin"); err != nil {
+			ends[i], err = s.repo.Feed(ctx, strings.NewReader(""), "hash-object", "-t", "tree", "--stdin")
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -70,7 +71,8 @@ func (s *Store) parseChanges(fields []string) (changes []pathChange, rest []stri
 		}
 		change := pathChange{path: fields[1]}
 		for i, side := range []*entry{&change.from, &change.to} {
-			if side.mode, err = filemode.New(parts[i]); err != nil {
+			side.mode, err = filemode.New(parts[i])
+			if err != nil {
 				return nil, nil, err
 			}
 			if side.exists() {
@@ -116,7 +118,8 @@ func (s *Store) log(ctx context.Context, since, until string, options ...string)
 	for fields := strings.Split(out, "\x00"); len(fields) > 5; {
 		r := revision{id: strings.TrimSpace(fields[0]), author: fields[2], committer: fields[3], message: fields[4]}
 		r.parent, _, _ = strings.Cut(fields[1], " ")
-		if r.changes, fields, err = s.parseChanges(fields[5:]); err != nil {
+		r.changes, fields, err = s.parseChanges(fields[5:])
+		if err != nil {
 			return nil, err
 		}
 		revisions = append(revisions, r)

@@ -46,7 +46,9 @@ func (s *Store) Log(ctx context.Context, prefix string, limit int) ([]Commit, er
 		return nil, err
 	}
 	sc := newScene(ctx, catalog)
-	now, commits, shared := sc.local(), []Commit{}, false
+	now := sc.local()
+	commits := []Commit{}
+	shared := false
 	for _, r := range revisions {
 		shared = shared || r.id == base
 		c := Commit{ID: r.id, Shared: shared, Diff: now.stepBack(r, only)}
@@ -78,7 +80,8 @@ func (v *view) stepBack(r revision, only format.ID) *Diff {
 	for _, c := range changes {
 		v.set(c.path, c.from)
 	}
-	d, n := v.newDiff(changes), notesOf([]revision{r})
+	d := v.newDiff(changes)
+	n := notesOf([]revision{r})
 	for i, id := range ids {
 		d.add(id, v.state(id), after[i], n[id])
 	}

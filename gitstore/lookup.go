@@ -107,7 +107,8 @@ func (c *Catalog) Resolve(prefix string) (format.ID, error) {
 			found = append(found, id)
 		}
 	}
-	switch slices.Sort(found); {
+	slices.Sort(found)
+	switch {
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
@@ -139,7 +140,8 @@ func (c *Catalog) rejectedAs(prefix string) format.ID {
 // which says or once said much the same, or else of a rejected one that did, or
 // else the statement's own.
 func (c *Catalog) Identify(content string) (format.ID, error) {
-	own, sketches := format.ContentID(content), format.Sketches(content)
+	own := format.ContentID(content)
+	sketches := format.Sketches(content)
 	if c.Has(own) {
 		return own, nil
 	}

@@ -44,7 +44,8 @@ func (o *objects) start() (err error) {
 	o.stderr.Reset()
 	cmd := o.repo.Command(o.ctx, "cat-file", "--batch")
 	cmd.Stderr = &o.stderr
-	if o.in, err = cmd.StdinPipe(); err != nil {
+	o.in, err = cmd.StdinPipe()
+	if err != nil {
 		return err
 	}
 	out, err := cmd.StdoutPipe()
@@ -54,7 +55,8 @@ func (o *objects) start() (err error) {
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("start git cat-file: %w", err)
 	}
-	o.cmd, o.out = cmd, bufio.NewReaderSize(out, 64<<10)
+	o.cmd = cmd
+	o.out = bufio.NewReaderSize(out, 64<<10)
 	return nil
 }
 
@@ -97,8 +99,10 @@ func (o *objects) request(name string, limit int) (obj rawObject, err error) {
 	if len(fields) != 3 {
 		return obj, fmt.Errorf("%s: %w", name, plumbing.ErrObjectNotFound)
 	}
-	obj.id, obj.kind = fields[0], fields[1]
-	if obj.size, err = strconv.Atoi(fields[2]); err != nil {
+	obj.id = fields[0]
+	obj.kind = fields[1]
+	obj.size, err = strconv.Atoi(fields[2])
+	if err != nil {
 		return obj, err
 	}
 	const worthSkipping = 8 << 20
@@ -176,7 +180,9 @@ func (o *objects) shortenTree(data []byte, width int) (out []byte) {
 			return out
 		}
 		short := o.shorten(hex.EncodeToString(data[end : end+width]))
-		out, data = append(append(out, data[:end]...), short[:]...), data[end+width:]
+		out = append(out, data[:end]...)
+		out = append(out, short[:]...)
+		data = data[end+width:]
 	}
 }
 

@@ -23,7 +23,8 @@ func (d *Diff) WritePatch(w io.Writer) error {
 		for i, at := range []entry{c.from, c.to} {
 			if at.exists() && at.mode != filemode.Submodule {
 				data, err := d.scene.catalog.read(file{entry: at, path: c.path})
-				if p.binary = p.binary || errors.Is(err, format.ErrTooLarge); err != nil && !p.binary {
+				p.binary = p.binary || errors.Is(err, format.ErrTooLarge)
+				if err != nil && !p.binary {
 					return err
 				}
 				texts[i] = string(data)

@@ -50,7 +50,8 @@ func (s *Store) Propose(ctx context.Context, opts ShareOptions) (p *Proposal, er
 		if err != nil || p.Commit == "" {
 			return err
 		}
-		if p.Sent = p.Commit != review; p.Sent {
+		p.Sent = p.Commit != review
+		if p.Sent {
 			// The lease fails if a reviewer has changed the branch since we read it.
 			if err := s.send(ctx, p.Commit, ref, opts, "--force-with-lease="+ref+":"+review); err != nil {
 				return sendError{err}
@@ -85,7 +86,8 @@ func (s *Store) createBase(ctx context.Context, opts ShareOptions) (string, erro
 	if err != nil {
 		return "", err
 	}
-	if err = s.send(ctx, commit, s.ref, opts); errors.Is(err, errDeclined) {
+	err = s.send(ctx, commit, s.ref, opts)
+	if errors.Is(err, errDeclined) {
 		err = hint.With(err, "a pull request needs that branch to exist: have someone who may create it run `git knowledge propose` or `push` once")
 	}
 	if err != nil {
@@ -96,8 +98,11 @@ func (s *Store) createBase(ctx context.Context, opts ShareOptions) (string, erro
 
 // propose writes the commit for the review branch, which now stands at review.
 func (r *rebasing) propose(p *Proposal, review string, n notes, opts ShareOptions) error {
-	sc, s, remote := r.ours.scene, r.ours.store, r.theirs.commit
-	want, parent := r.merged.clone(), remote
+	sc := r.ours.scene
+	s := r.ours.store
+	remote := r.theirs.commit
+	want := r.merged.clone()
+	parent := remote
 	fork, open, err := r.openProposal(review)
 	if err != nil {
 		return err
@@ -106,7 +111,8 @@ func (r *rebasing) propose(p *Proposal, review string, n notes, opts ShareOption
 		reviewed := sc.at(review)
 		r.keepReview(want, sc.at(fork), reviewed)
 		if fork == remote { // then the reviewer's commits can stay as they are
-			if parent = review; len(reviewed.changesTo(want)) == 0 {
+			parent = review
+			if len(reviewed.changesTo(want)) == 0 {
 				p.Commit = review
 			}
 		}
@@ -139,7 +145,8 @@ func (r *rebasing) propose(p *Proposal, review string, n notes, opts ShareOption
 // openProposal reports whether the review branch holds changes that have not
 // been merged, by any kind of merge, and from which commit they started.
 func (r *rebasing) openProposal(review string) (fork string, open bool, err error) {
-	sc, s := r.ours.scene, r.ours.store
+	sc := r.ours.scene
+	s := r.ours.store
 	if review == "" {
 		return "", false, nil
 	}
@@ -212,7 +219,8 @@ func (r *rebasing) contested(review string, d *Diff) (ids []format.ID) {
 // drop a spare. If git would take that for a rename, two of them would conflict,
 // so then the spares are left for another time.
 func (r *rebasing) writeProposal(want *view) (string, error) {
-	sc, s := want.scene, want.store
+	sc := want.scene
+	s := want.store
 	d := r.theirs.draftTo(want, "Proposed")
 	var spares []string
 	for _, c := range r.theirs.changesTo(want) {

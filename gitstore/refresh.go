@@ -22,7 +22,8 @@ func (s *Store) Behind() bool {
 // or an ordinary pull is enough to know what the team knows. It uses no
 // network. If it fails, the ref serves as it is, and [Store.Unmerged] says why.
 func (s *Store) Refresh(ctx context.Context) {
-	if s.unmerged = nil; !s.Behind() {
+	s.unmerged = nil
+	if !s.Behind() {
 		return
 	}
 	err := s.exclusively(ctx, func() error {
@@ -91,17 +92,20 @@ func (s *Store) planRebase(ctx context.Context, remote string) (*rebasing, error
 	}
 	sc := newScene(ctx, catalog)
 	r := &rebasing{merge: merge{ours: sc.local(), theirs: sc.at(remote), rewritten: rewritten}}
-	if r.base = r.theirs; remote != base {
+	r.base = r.theirs
+	if remote != base {
 		r.base = sc.at(base)
 	}
 	if remote == "" { // then all is unshared, the first files too
-		r.base, r.rewritten = r.theirs, false
+		r.base = r.theirs
+		r.rewritten = false
 	} else if remote != base {
 		r.theirs.deleted = map[format.ID]bool{}
 		sc.check(s.addDeleted(ctx, r.theirs.deleted, base, remote))
 	}
 	proposed, err := s.resolve(s.bookmark(proposedMark))
-	if sc.check(err); proposed != "" {
+	sc.check(err)
+	if proposed != "" {
 		if parent, _ := s.resolve(proposed + "^"); parent != "" && s.isAncestor(ctx, parent, catalog.Tip) {
 			r.proposed = merge{base: sc.at(parent), ours: sc.at(proposed), theirs: r.base}.result()
 		}
@@ -116,7 +120,8 @@ func (s *Store) rebase(ctx context.Context, remote string) (*rebasing, error) {
 	if err != nil {
 		return nil, err
 	}
-	tip, next := r.ours.commit, r.ours.commit
+	tip := r.ours.commit
+	next := r.ours.commit
 	if remote != "" && (remote != r.base.commit || r.rewritten) {
 		if next, err = r.write(); err != nil {
 			return nil, err
@@ -193,7 +198,8 @@ func (r *rebasing) carryProposal() error {
 
 // noteProposal records that a tree was proposed on top of v's commit.
 func (v *view) noteProposal(proposed *view) error {
-	ref, d := v.store.bookmark(proposedMark), v.draftTo(proposed, "Proposed")
+	ref := v.store.bookmark(proposedMark)
+	d := v.draftTo(proposed, "Proposed")
 	if v.err != nil {
 		return v.err
 	}

@@ -127,7 +127,8 @@ func (s *Store) send(ctx context.Context, commit, ref string, opts ShareOptions,
 	}
 	out, err := s.repo.Attended(ctx, nil, append(args, s.Remote(), commit+":"+ref)...)
 	_, verdict, rejected := strings.Cut(out, "\t[remote rejected]")
-	switch verdict, _, _ = strings.Cut(verdict, "\n"); {
+	verdict, _, _ = strings.Cut(verdict, "\n")
+	switch {
 	case err == nil:
 		return s.note(ctx, s.tracking(ref), commit)
 	case rejected:

@@ -31,7 +31,8 @@ func newReplay(commits []revision, target *view, dropped map[format.ID]bool, mes
 
 // onto writes the commits on a parent, and returns the last.
 func (r replay) onto(parent *view) (string, error) {
-	now, lost := parent.clone(), notes{}
+	now := parent.clone()
+	lost := notes{}
 	var drafts []draft
 	for _, commit := range slices.Backward(r.commits) {
 		d := draft{author: commit.author, committer: commit.committer, entries: map[string]entry{}, message: r.censor(commit.message)}

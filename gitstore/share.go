@@ -76,7 +76,8 @@ func (s *Store) Push(ctx context.Context, opts ShareOptions) (pushed *Pushed, er
 	err = s.racing(ctx, refs, func(remotes []string) error {
 		pushed = &Pushed{Remote: s.Remote(), Contested: []format.ID{}}
 		err := s.outgoing(ctx, remotes[0], opts, func(r *rebasing, n notes) (err error) {
-			if pushed.Diff = r.theirs.diff(r.merged, n); len(remotes) > 1 {
+			pushed.Diff = r.theirs.diff(r.merged, n)
+			if len(remotes) > 1 {
 				pushed.Contested = append(pushed.Contested, r.contested(remotes[1], pushed.Diff)...)
 			}
 			if err := pushed.checkSecrets(); err != nil || opts.DryRun || len(pushed.changes) == 0 {
@@ -84,7 +85,8 @@ func (s *Store) Push(ctx context.Context, opts ShareOptions) (pushed *Pushed, er
 			}
 			// The ref takes the commit first. If we never learn whether it
 			// arrived, git's history will tell the next merge.
-			if pushed.Commit, err = s.seal(ctx, r.merged.commit, remotes[0], n.appendTo("Share "+pushed.Summary())); err != nil {
+			pushed.Commit, err = s.seal(ctx, r.merged.commit, remotes[0], n.appendTo("Share "+pushed.Summary()))
+			if err != nil {
 				return err
 			}
 			if err := s.checkMovable(ctx, r.merged.commit); err != nil {
@@ -166,14 +168,16 @@ func (s *Store) racing(ctx context.Context, refs []string, try func(commits []st
 		commits := make([]string, len(refs))
 		for i, ref := range refs {
 			var fetchErr error
-			if commits[i], fetchErr = s.fetch(ctx, ref); fetchErr != nil {
+			commits[i], fetchErr = s.fetch(ctx, ref)
+			if fetchErr != nil {
 				return errors.Join(err, fetchErr)
 			}
 		}
 		if slices.Equal(commits, before) {
 			return err
 		}
-		before, err = commits, try(commits)
+		before = commits
+		err = try(commits)
 		if _, failed := errors.AsType[sendError](err); !failed {
 			return err
 		}

@@ -31,7 +31,8 @@ const trashFile, trashVersion, trashSize = "forgotten", 1, 1000
 
 func openTrash(s *Store) *trash {
 	t, _ := local.Load[trash](local.Of(s.repo), trashFile, trashVersion)
-	if t.dir = local.Of(s.repo); t.Items == nil {
+	t.dir = local.Of(s.repo)
+	if t.Items == nil {
 		t.Items = map[format.ID]trashed{}
 	}
 	return &t
@@ -47,7 +48,8 @@ func (t *trash) add(c *Catalog, id format.ID, batch int) error {
 		if errors.Is(err, format.ErrTooLarge) || !f.regular() {
 			continue
 		}
-		if item.Files[f.path] = data; err != nil {
+		item.Files[f.path] = data
+		if err != nil {
 			return err
 		}
 		if f.Session != nil {
@@ -55,7 +57,8 @@ func (t *trash) add(c *Catalog, id format.ID, batch int) error {
 		}
 	}
 	if len(item.Files) > 0 {
-		t.Items[id], t.changed = item, true
+		t.Items[id] = item
+		t.changed = true
 	}
 	return nil
 }

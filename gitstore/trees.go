@@ -55,7 +55,8 @@ func (s *Store) walkEntries(change pathChange, visit func(pathChange) error) (er
 	trees := [2]*object.Tree{{}, {}}
 	for i, side := range []*entry{&change.from, &change.to} {
 		if side.mode == filemode.Dir && strings.Count(change.path, "/") < maxDepth {
-			if trees[i], err = object.GetTree(s.objects, side.blob); err != nil {
+			trees[i], err = object.GetTree(s.objects, side.blob)
+			if err != nil {
 				return fmt.Errorf("%s: %w", change.path, err)
 			}
 			*side = entry{}

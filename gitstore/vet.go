@@ -60,7 +60,8 @@ func (c *census) count(tree *object.Tree, dir string) (total int, err error) {
 		}
 		names[e.Name] = true
 		size, known := c.sizes[e.Hash]
-		if c.repeated += size; c.repeated > maxRepeated {
+		c.repeated += size
+		if c.repeated > maxRepeated {
 			return 0, fmt.Errorf("it repeats folders, for over %d files", maxRepeated)
 		}
 		if e.Mode == filemode.Dir && !known {
@@ -72,7 +73,8 @@ func (c *census) count(tree *object.Tree, dir string) (total int, err error) {
 				return 0, err
 			}
 		}
-		if total += 1 + c.sizes[e.Hash]; total > maxFiles {
+		total += 1 + c.sizes[e.Hash]
+		if total > maxFiles {
 			return 0, fmt.Errorf("it holds over %d files", maxFiles)
 		}
 	}

@@ -27,7 +27,8 @@ type scene struct {
 
 func newScene(ctx context.Context, catalog *Catalog) *scene {
 	sc := &scene{ctx: ctx, store: catalog.store, catalog: catalog, parsed: map[pathChange]file{}}
-	if sc.root, sc.err = sc.store.tree(catalog.Tip); sc.err != nil {
+	sc.root, sc.err = sc.store.tree(catalog.Tip)
+	if sc.err != nil {
 		sc.root = &object.Tree{}
 	}
 	return sc
@@ -71,7 +72,8 @@ func (v *view) clone() *view {
 	for path, at := range v.over {
 		other.set(path, at)
 	}
-	other.commit, other.deleted = v.commit, v.deleted
+	other.commit = v.commit
+	other.deleted = v.deleted
 	return other
 }
 

@@ -45,7 +45,8 @@ func (p phrases) withhold(s *format.Session) (changed bool) {
 	changed = len(kept) < len(s.Slices)
 	// The task is the start of the first prompt, and may end within the claim.
 	if p.in(s.Task) || changed && p.in(s.Slices[0].Content) {
-		s.Task, changed = "", true
+		s.Task = ""
+		changed = true
 	}
 	s.Slices = kept
 	return changed

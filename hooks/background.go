@@ -57,7 +57,8 @@ func Handle(ctx context.Context, dir, event string) {
 		LogFailure(ctx, dir, event, err)
 		return
 	}
-	state, notes := local.Of(repo), []string{indexDue}
+	state := local.Of(repo)
+	notes := []string{indexDue}
 	if event == "post-commit" || event == "post-rewrite" {
 		notes = []string{mineDue}
 	}
@@ -79,8 +80,10 @@ func Start(repo *git.Repo, binary, event string) error {
 	var err error
 	for _, attributes := range aloof() {
 		cmd := exec.Command(binary, "hook", event)
-		cmd.Dir, cmd.SysProcAttr = cmp.Or(repo.Top, repo.GitDir), attributes
-		if err = cmd.Start(); err == nil {
+		cmd.Dir = cmp.Or(repo.Top, repo.GitDir)
+		cmd.SysProcAttr = attributes
+		err = cmd.Start()
+		if err == nil {
 			go func() { _ = cmd.Wait() }() // for a caller that lives on
 			return nil
 		}
@@ -103,7 +106,8 @@ func drain(ctx context.Context, state local.Dir, lock string, notes []string, do
 		if isDue() {
 			time.Sleep(200 * time.Millisecond) // let a rebase get further
 		}
-		if unlock(); !ok {
+		unlock()
+		if !ok {
 			return
 		}
 	}
@@ -112,7 +116,8 @@ func drain(ctx context.Context, state local.Dir, lock string, notes []string, do
 // work does what is due. It reports false if a note cannot be taken down, as
 // the work would then never end.
 func work(ctx context.Context, repo *git.Repo, state local.Dir) bool {
-	mineErr, indexErr := os.Remove(state.Path(mineDue)), os.Remove(state.Path(indexDue))
+	mineErr := os.Remove(state.Path(mineDue))
+	indexErr := os.Remove(state.Path(indexDue))
 	// A run that was cut short may have taken down a note that it never answered.
 	mining := mineErr == nil || loadRun(state).Running
 	record(ctx, state, func() error { return refreshAnywhere(ctx, repo, state, mining, mine.NoModel) })

@@ -73,7 +73,8 @@ func installForward(ctx context.Context, repo *git.Repo, binary string) error {
 		}
 	}
 	for _, name := range names {
-		path, script := filepath.Join(dir, name), shebang+forwardMark
+		path := filepath.Join(dir, name)
+		script := shebang + forwardMark
 		if slices.Contains(events, name) {
 			script += fence.Wrap(launch(binary, name) + "\n")
 		}

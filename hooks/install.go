@@ -122,7 +122,8 @@ func explain(repo *git.Repo, command string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if err = fmt.Errorf("change the hooks: %w", err); hint.Of(err) != "" {
+	err = fmt.Errorf("change the hooks: %w", err)
+	if hint.Of(err) != "" {
 		return err
 	}
 	return hint.With(err, "check that %s is writable, then run `git knowledge %s` again", repo.CommonDir, command)

@@ -46,8 +46,10 @@ func Background(store *gitstore.Store) *Run {
 		return &run
 	}
 	defer unlock()
-	if run = loadRun(state); run.Running { // read again, as it may just have ended
-		run.Running, run.Error = false, "it was killed or crashed"
+	run = loadRun(state) // again, as it may just have ended
+	if run.Running {
+		run.Running = false
+		run.Error = "it was killed or crashed"
 		run.Hint = "the next commit tries again; `git knowledge mine` shows a crash"
 	}
 	return &run
@@ -76,7 +78,8 @@ func record(ctx context.Context, state local.Dir, do func() error) {
 	if err != nil {
 		appendLog(state, "error: "+err.Error())
 		if _, mining := errors.AsType[miningError](err); !mining {
-			run.Error, run.Hint = redact.String(err.Error()), redact.String(hint.Of(err))
+			run.Error = redact.String(err.Error())
+			run.Hint = redact.String(hint.Of(err))
 		}
 	}
 	_ = state.Save(runFile, runVersion, run)

@@ -37,13 +37,16 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	if err := agent.CheckNames(c.Agent); err != nil {
 		return err
 	}
-	if result.Method, err = hooks.Install(ctx, store, binary); err != nil {
+	result.Method, err = hooks.Install(ctx, store, binary)
+	if err != nil {
 		return err
 	}
-	if result.Agents, err = agent.Wire(ctx, store, binary, c.Agent); err != nil {
+	result.Agents, err = agent.Wire(ctx, store, binary, c.Agent)
+	if err != nil {
 		return err
 	}
-	if result.Logs, err = mine.Survey(ctx, store); err != nil {
+	result.Logs, err = mine.Survey(ctx, store)
+	if err != nil {
 		return err
 	}
 	result.Detected = agent.Detect(result.Logs)
@@ -59,10 +62,12 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	now := c.Mine != nil && *c.Mine
 	canAsk := out.interactive && !out.json
 	if c.Mine == nil && pending > 0 && canAsk {
-		now, found = out.confirm(found+"Mine now?"), ""
+		now = out.confirm(found + "Mine now?")
+		found = ""
 	}
 	if now {
-		if result.Mined, err = mineAndIndex(ctx, store, mine.Options{}, out); err != nil {
+		result.Mined, err = mineAndIndex(ctx, store, mine.Options{}, out)
+		if err != nil {
 			return err
 		}
 	}

@@ -40,9 +40,13 @@ func (*statusCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	s := status{Ref: store.Ref(), LastRun: mine.Last(store), Background: hooks.Background(store),
 		Model: mine.ModelUsage(ctx, store), Embeddings: index.Vectors(store)}
 	if catalog, err := store.Catalog(ctx); err != nil {
-		s.Error, s.Hint = err.Error(), hint.Of(err)
+		s.Error = err.Error()
+		s.Hint = hint.Of(err)
 	} else {
-		s.Commit, s.Findings, s.Sessions, s.Problems = catalog.Tip, len(catalog.Findings()), len(catalog.Sessions()), catalog.Problems
+		s.Commit = catalog.Tip
+		s.Findings = len(catalog.Findings())
+		s.Sessions = len(catalog.Sessions())
+		s.Problems = catalog.Problems
 		if store.Repo().Config("remote."+store.Remote()+".url") != "" {
 			if diff, err := store.Diff(ctx, "", ""); err == nil && !diff.Empty() { // `diff` would give the error
 				s.Unshared = diff.Summary()
@@ -53,12 +57,15 @@ func (*statusCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		out.warnUnmerged(store)
 		out.warnNews(store, store.TakeNews())
 	}
-	if s.Hooks, err = hooks.Status(ctx, store); err != nil {
+	s.Hooks, err = hooks.Status(ctx, store)
+	if err != nil {
 		return err
 	}
 	s.Hooks = append(s.Hooks, agent.Status(store)...)
-	if s.Logs, err = mine.Survey(ctx, store); err != nil {
-		s.Logs, s.LogsError = []mine.Logs{}, err.Error()
+	s.Logs, err = mine.Survey(ctx, store)
+	if err != nil {
+		s.Logs = []mine.Logs{}
+		s.LogsError = err.Error()
 	}
 	return out.result(s, func() { s.print(out) })
 }
@@ -100,7 +107,8 @@ func (s *status) print(out *printer) {
 		}
 		row(label, safe(fmt.Sprintf("%s: %d of %s in %s are this repository's; %d to mine",
 			logs.Agent, logs.Ours, text.Count(logs.Total, "log"), logs.Home, logs.Pending)))
-		if label = ""; logs.Unreadable > 0 {
+		label = ""
+		if logs.Unreadable > 0 {
 			row("", out.paint(yellow, fmt.Sprintf("warning: nothing could be read from %s of %s; its format may have changed, so try a newer git-knowledge",
 				text.Count(logs.Unreadable, "file"), logs.Agent)))
 		}
@@ -157,7 +165,8 @@ func (s *status) printModels(out *printer, row func(label, content string)) {
 		if m.Pending > 0 {
 			row("", "hooks send what happened since "+m.Since.Local().Format(time.DateTime)+"; `git knowledge mine` sends the rest")
 		}
-		if failure(m.Error, m.Hint); m.Error != "" && !m.Resume.IsZero() {
+		failure(m.Error, m.Hint)
+		if m.Error != "" && !m.Resume.IsZero() {
 			row("", "hooks try again after "+m.Resume.Local().Format(time.DateTime))
 		}
 	}

@@ -35,7 +35,8 @@ func DecodeFinding(path string, data []byte) (*Finding, error) {
 		return nil, err
 	}
 	f.Content = strings.TrimSpace(f.Content)
-	if f.ID = ID(strings.ToLower(string(f.ID))); f.ID == "" {
+	f.ID = ID(strings.ToLower(string(f.ID)))
+	if f.ID == "" {
 		f.ID = f.ClaimID()
 	}
 	return f, f.Validate()
@@ -43,7 +44,8 @@ func DecodeFinding(path string, data []byte) (*Finding, error) {
 
 func parseIDs(field string, ids []ID) error {
 	for i, id := range ids {
-		if ids[i] = ID(strings.ToLower(string(id))); !ids[i].Valid() {
+		ids[i] = ID(strings.ToLower(string(id)))
+		if !ids[i].Valid() {
 			return fmt.Errorf("%s %q, which is not a whole id of %d hex digits", field, id, idLength)
 		}
 	}
@@ -68,14 +70,16 @@ func relax(fields *yaml.Node) {
 		name, value := fields.Content[i], fields.Content[i+1]
 		name.Value = strings.ToLower(name.Value)
 		if name.Value == "confidence" && value.Kind == yaml.ScalarNode {
-			value.Tag, value.Style = "", 0
+			value.Tag = ""
+			value.Style = 0
 		}
 		if !slices.Contains([]string{"tags", "paths", "globs", "supersedes", "contradicts"}, name.Value) || value.Kind != yaml.ScalarNode || value.ShortTag() == "!!null" {
 			continue
 		}
 		list := &yaml.Node{Kind: yaml.SequenceNode}
 		for item := range strings.SplitSeq(value.Value, ",") {
-			if item = strings.TrimSpace(item); item != "" {
+			item = strings.TrimSpace(item)
+			if item != "" {
 				list.Content = append(list.Content, stringNode(item))
 			}
 		}
@@ -85,7 +89,8 @@ func relax(fields *yaml.Node) {
 
 // parseDate reads a day or a timestamp, but not 01/02/2026, which could be either of two days.
 func parseDate(typed string) (Date, error) {
-	if typed = strings.TrimSpace(typed); typed == "" {
+	typed = strings.TrimSpace(typed)
+	if typed == "" {
 		return "", nil
 	}
 	day, err := dateparse.ParseStrict(typed)

@@ -69,7 +69,9 @@ func visit(node *yaml.Node, field, name string, replace func(Text) string) {
 			label = name + ": "
 		}
 		if value := strings.TrimPrefix(replace(Text{node.Line, field, label + node.Value}), label); value != node.Value {
-			node.Value, node.Tag, node.Style = value, "!!str", yaml.DoubleQuotedStyle
+			node.Value = value
+			node.Tag = "!!str"
+			node.Style = yaml.DoubleQuotedStyle
 		}
 	}
 	for i, child := range node.Content {
@@ -120,7 +122,8 @@ func Check(path string, data []byte) (flaws []Flaw) {
 	var err error
 	if strings.HasPrefix(path, SessionsDir+"/") {
 		var s *Session
-		if s, err = DecodeSession(data); err == nil && HasVariant(path) && PathID(path) != SessionID(s.Name) {
+		s, err = DecodeSession(data)
+		if err == nil && HasVariant(path) && PathID(path) != SessionID(s.Name) {
 			err = errors.New("session is not the one that the file's name gives")
 		}
 	} else if f, decodeErr := DecodeFinding(path, data); decodeErr != nil {

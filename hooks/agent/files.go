@@ -55,14 +55,17 @@ func inWorktree(top, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	there, rest := filepath.Join(top, name), ""
+	there := filepath.Join(top, name)
+	rest := ""
 	for !local.Exists(there) {
-		there, rest = filepath.Dir(there), filepath.Join(filepath.Base(there), rest)
+		rest = filepath.Join(filepath.Base(there), rest)
+		there = filepath.Dir(there)
 	}
 	if there, err = filepath.EvalSymlinks(there); err == nil {
 		there, err = filepath.Rel(top, filepath.Join(there, rest))
 	}
-	if there = filepath.ToSlash(there); err != nil || !filepath.IsLocal(there) || strings.HasPrefix(strings.ToLower(there), ".git/") {
+	there = filepath.ToSlash(there)
+	if err != nil || !filepath.IsLocal(there) || strings.HasPrefix(strings.ToLower(there), ".git/") {
 		return "", hint.With(fmt.Errorf("%s leads out of the worktree", name), "replace the link with a copy, then run the command again")
 	}
 	return there, nil
@@ -84,7 +87,8 @@ func putInWorktree(ctx context.Context, repo *git.Repo, name string, change func
 	}
 	_, err = repo.Run(ctx, "check-ignore", "--quiet", "--", real)
 	w := Wiring{File: name, Shared: err != nil}
-	if err = editFile(path, change(w.Shared)); err != nil && creating {
+	err = editFile(path, change(w.Shared))
+	if err != nil && creating {
 		_ = exclude(repo, real, false) // the first error says more
 	}
 	return w, err
@@ -148,7 +152,8 @@ func exclude(repo *git.Repo, name string, add bool) error {
 	if slices.Contains(names, name) == add {
 		return nil
 	}
-	if names = slices.DeleteFunc(names, func(other string) bool { return other == name }); add {
+	names = slices.DeleteFunc(names, func(other string) bool { return other == name })
+	if add {
 		names = append(names, name)
 	}
 	return editFile(excludeFile(repo), func(old []byte) ([]byte, error) {

@@ -60,7 +60,8 @@ func (n need) request(ctx context.Context, ix *index.Index, top, dir string) ind
 	written := map[string][]index.Line{}
 	for _, edit := range n.edits {
 		if path, inside := fromTop(top, dir, edit.Path); inside {
-			request.Paths, written[path] = append(request.Paths, path), append(written[path], index.Lines(edit.New)...)
+			request.Paths = append(request.Paths, path)
+			written[path] = append(written[path], index.Lines(edit.New)...)
 		}
 	}
 	about, _ := ix.About(ctx, request.Paths) // the request will meet the same error

@@ -118,7 +118,8 @@ func enlist(dir string, repo *git.Repo, add bool) (used bool, err error) {
 		if add {
 			users = append(users, repo.CommonDir)
 		}
-		if used = len(users) > 0; !used {
+		used = len(users) > 0
+		if !used {
 			return nil, nil
 		}
 		slices.Sort(users)

@@ -49,7 +49,8 @@ func Wire(ctx context.Context, store *gitstore.Store, binary string, names []str
 	if err := CheckNames(names); err != nil {
 		return nil, err
 	}
-	repo, done := store.Repo(), []Wiring{}
+	repo := store.Repo()
+	done := []Wiring{}
 	if repo.Top == "" && len(names) > 0 {
 		return nil, hint.With(errors.New("an agent needs a worktree to be wired up in"), "run `git knowledge init --agent` in one")
 	}
@@ -65,7 +66,8 @@ func Wire(ctx context.Context, store *gitstore.Store, binary string, names []str
 		if err != nil {
 			return nil, explainWiring("wire up", a, err)
 		}
-		w.Agent, w.Trust = a.name, a.trust
+		w.Agent = a.name
+		w.Trust = a.trust
 		done = append(done, w)
 	}
 	if len(done) == 0 {
@@ -86,7 +88,8 @@ func Unwire(ctx context.Context, store *gitstore.Store) error {
 	var left []*agent
 	for _, a := range wired(repo) {
 		if err := a.wiring.remove(ctx, repo, a); err != nil {
-			errs, left = append(errs, explainWiring("unwire", a, err)), append(left, a)
+			errs = append(errs, explainWiring("unwire", a, err))
+			left = append(left, a)
 		}
 	}
 	if len(left) > 0 {
@@ -96,7 +99,8 @@ func Unwire(ctx context.Context, store *gitstore.Store) error {
 }
 
 func explainWiring(step string, a *agent, err error) error {
-	if err = fmt.Errorf("%s %s: %w", step, a.name, err); hint.Of(err) != "" {
+	err = fmt.Errorf("%s %s: %w", step, a.name, err)
+	if hint.Of(err) != "" {
 		return err
 	}
 	return hint.With(err, "check that the file and its folder are writable, then run the command again")
@@ -110,7 +114,9 @@ func Status(store *gitstore.Store) (states []hooks.Hook) {
 	}
 	for _, a := range wired(repo) {
 		hook, runs := a.wiring.inspect(repo, a)
-		if hook.Event, hook.State = a.name, hooks.Overwritten; runs {
+		hook.Event = a.name
+		hook.State = hooks.Overwritten
+		if runs {
 			hook.State = hooks.Installed
 		}
 		states = append(states, hook)

@@ -36,7 +36,8 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	// These two find the repository themselves, and so can run side by side.
 	ask := func(args ...string) (string, error) {
 		cmd := exec.CommandContext(ctx, "git", args...)
-		cmd.Dir, cmd.Env = dir, append(os.Environ(), "LC_ALL=C")
+		cmd.Dir = dir
+		cmd.Env = append(os.Environ(), "LC_ALL=C")
 		return output(cmd, args[0])
 	}
 	var config string
@@ -54,7 +55,8 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	lines := append(strings.Split(out, "\n"), "", "", "", "")
 	repo := &Repo{GitDir: filepath.Clean(lines[0]), CommonDir: resolve(dir, lines[1])}
 	if lines[2] == "true" {
-		repo.Prefix, repo.Top = lines[3], resolve(dir, lines[4])
+		repo.Prefix = lines[3]
+		repo.Top = resolve(dir, lines[4])
 	}
 	repo.parseConfig(config)
 	return repo, configErr

@@ -38,10 +38,13 @@ func (r *Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
 	where := []string{"--git-dir=" + r.GitDir}
 	dir := r.GitDir
 	if r.Top != "" {
-		where, dir = append(where, "--work-tree="+r.Top), r.Top
+		where = append(where, "--work-tree="+r.Top)
+		dir = r.Top
 	}
 	cmd := exec.CommandContext(ctx, "git", append(where, args...)...)
-	if cmd.Dir, cmd.Env = dir, childEnv(); r.objects != "" {
+	cmd.Dir = dir
+	cmd.Env = childEnv()
+	if r.objects != "" {
 		cmd.Env = append(cmd.Env, "GIT_OBJECT_DIRECTORY="+r.objects)
 	}
 	return cmd

@@ -31,7 +31,8 @@ func Parse(data []byte) (*Document, error) {
 		d.mark = byteOrderMark
 	}
 	var err error
-	if d.root, err = hujson.Parse(data); err != nil {
+	d.root, err = hujson.Parse(data)
+	if err != nil {
 		return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 	}
 	object, ok := d.root.Value.(*hujson.Object)
@@ -46,7 +47,8 @@ func Parse(data []byte) (*Document, error) {
 		if indent := bytes.TrimLeft(last, "\r\n"); len(indent) < len(last) {
 			d.indent = string(indent)
 		} else if !bytes.Contains(bytes.TrimSpace(data), []byte("\n")) {
-			d.newline, d.indent = "", ""
+			d.newline = ""
+			d.indent = ""
 		}
 	}
 	return d, nil
@@ -163,7 +165,8 @@ func (n *Node) Add(name string, value any) (*Node, error) {
 	// A comment before the closing bracket stays with the item that it followed.
 	comments, closing := cutLastLine(*tail)
 	lead := slices.Concat(comments, hujson.Extra(d.newline+margin))
-	if *tail = closing; len(items) == 0 && len(comments) == 0 && len(closing) == 0 {
+	*tail = closing
+	if len(items) == 0 && len(comments) == 0 && len(closing) == 0 {
 		*tail = hujson.Extra(d.newline + strings.Repeat(d.indent, n.depth))
 	}
 	if len(items) > 0 && items[len(items)-1].value.AfterExtra != nil {
@@ -201,7 +204,8 @@ func (n *Node) remove(i int) (emptied bool) {
 	if i+1 < len(items) {
 		next = items[i+1].lead()
 	} else if i > 0 && items[i].value.AfterExtra == nil { // no trailing comma is to be left
-		comments, items[i-1].value.AfterExtra = slices.Concat(items[i-1].value.AfterExtra, comments), nil
+		comments = slices.Concat(items[i-1].value.AfterExtra, comments)
+		items[i-1].value.AfterExtra = nil
 	} else if i > 0 { // one is, which hujson marks by a slice that is not nil
 		items[i-1].value.AfterExtra = append(hujson.Extra{}, items[i-1].value.AfterExtra...)
 	}
@@ -215,7 +219,8 @@ func (n *Node) remove(i int) (emptied bool) {
 	case *hujson.Array:
 		v.Elements = slices.Delete(v.Elements, i, i+1)
 	}
-	if emptied = len(items) == 1 && len(bytes.TrimSpace(*tail)) == 0; emptied {
+	emptied = len(items) == 1 && len(bytes.TrimSpace(*tail)) == 0
+	if emptied {
 		*tail = nil
 	}
 	return emptied
