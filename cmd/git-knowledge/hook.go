@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"runtime/debug"
-	"syscall"
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/hooks"
@@ -37,9 +35,8 @@ func (c *hookCmd) Run(ctx context.Context, out *printer) error {
 // work is the background run. A signal ends it in good order, with any program
 // that it runs as the model. A second signal kills it.
 func (c *hookCmd) work(ctx context.Context) {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilInterrupted(ctx)
 	defer stop()
-	context.AfterFunc(ctx, stop)
 	hooks.Handle(ctx, ".", c.Event)
 }
 
