@@ -10,7 +10,7 @@ build:
 # The product looks for agents' logs under HOME, so tests get one of their own.
 test:
 	@home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && \
-	env -i PATH="$$PATH" HOME="$$home" GIT_CONFIG_NOSYSTEM=1 \
+	env -i PATH="$$PATH" HOME="$$home" GIT_CONFIG_NOSYSTEM=1 GORACE="$$GORACE" \
 		GOCACHE="$$(go env GOCACHE)" GOMODCACHE="$$(go env GOMODCACHE)" GOFLAGS="$$(go env GOFLAGS)" GOTOOLCHAIN="$$(go env GOTOOLCHAIN)" \
 		sh -c 'go telemetry off && go test $(TESTFLAGS) $(PACKAGES) $(TESTARGS)'
 
