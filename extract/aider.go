@@ -20,6 +20,7 @@ import (
 var aider = agent{
 	name: "aider", homeEnv: "AIDER_CHAT_HISTORY_FILE",
 	files: aiderFiles, place: aiderPlace, list: aiderList, read: aiderRead,
+	HiddenLogs: []string{".history.md"},
 }
 
 const (

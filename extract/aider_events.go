@@ -10,7 +10,7 @@ import (
 )
 
 type aiderReader struct {
-	*Session
+	*Builder
 	at      Event  // the id and time of the entry in hand
 	reply   *Event // held back until the edits and commands that it asked for are in
 	said    string // the last request or reply, which Aider may enter again as if typed
@@ -29,17 +29,17 @@ var (
 	aiderMissed = text.Pattern(`(?m)^## (?:SearchReplaceNoExactMatch: .* lines in (.+)|UnifiedDiffN\w+: .*\n\n(\S+) )`)
 )
 
-func aiderRead(log Log, into *Session) error {
+func aiderRead(log Log, into *Builder) error {
 	lines, err := aiderLines(log)
 	if err != nil {
 		return err
 	}
 	into.ID, _, _ = strings.Cut(log.Part, "@")
-	transcript := aiderSplit(lines)
-	a := &aiderReader{Session: into, running: -1, metered: transcript.metered}
+	chat := aiderSplit(lines)
+	a := &aiderReader{Builder: into, running: -1, metered: chat.metered}
 	// The only time in the log has no zone. Aider most likely ran in ours.
 	started, _ := time.ParseInLocation(time.DateTime, strings.TrimSpace(lines[0][len(aiderOpening):]), time.Local)
-	for _, entry := range transcript.entries() {
+	for _, entry := range chat.entries() {
 		a.at = Event{At: "line-" + strconv.Itoa(entry.line), Time: started.UTC()}
 		switch entry.kind {
 		case Prompt:

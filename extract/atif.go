@@ -11,7 +11,7 @@ import (
 )
 
 // atif is Harbor's Agent Trajectory Interchange Format, into which the logs of many agents are converted.
-var atif = agent{name: "atif", identify: atifIdentify, newReader: func(s *Session) reader { return &atifReader{Session: s} }}
+var atif = agent{name: "atif", identify: atifIdentify, newReader: func(b *Builder) reader { return &atifReader{Builder: b} }}
 
 type atifTrajectory struct {
 	Version      string `json:"schema_version"`
@@ -97,7 +97,7 @@ func (t *atifTrajectory) id() string {
 	return cmp.Or(id[:min(len(id), 80)], "run") + "-" + fingerprint(start...)
 }
 
-type atifReader struct{ *Session }
+type atifReader struct{ *Builder }
 
 func (a *atifReader) record(data []byte) error {
 	var t atifTrajectory

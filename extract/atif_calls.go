@@ -111,8 +111,9 @@ func atifStatus(e *Event, extra atifExtra, failed bool, out string) string {
 		}
 		return out
 	}
-	if r, ok := jsonResult(out); ok {
-		out, extra.Exit = *r.Output, cmp.Or(extra.Exit, r.Exit)
+	if printed, exit, ok := ReadResult(out); ok {
+		out = printed
+		extra.Exit = cmp.Or(extra.Exit, exit)
 	}
 	if match := atifExit().FindStringSubmatch(out); match != nil {
 		if code, err := strconv.Atoi(strings.Join(match[1:], "")); err == nil {

@@ -24,38 +24,56 @@ const (
 	sessionBudget = 32 << 20
 )
 
+// A Builder is a Session while its log is read. Readers set the session's fields
+// themselves, but add events and results through the Builder, which shortens
+// them and learns the secrets in them.
+type Builder struct {
+	*Session
+
+	Delegate   bool      // the log is a subagent's
+	Understood bool      // the log has a message that we could read, even if it was not kept
+	Opened     time.Time // when the log was begun, if it says
+	Covers     []string  // ids of which this is the best record, however long another is
+	// Kept counts the bytes of text held. A reader that replaces events subtracts theirs.
+	Kept int
+}
+
+// NewBuilder starts a session that belongs to no [Family].
+func NewBuilder(log Log) *Builder { return new(Family).NewBuilder(log) }
+
 // keep returns the part of a text that the session holds on to. Secrets that
 // span lines go first, as they could not be recognised once cut.
-func (s *Session) keep(raw string, limit int) string {
-	if s.kept > 2*sessionBudget {
+func (b *Builder) keep(raw string, limit int) string {
+	if b.Kept > 2*sessionBudget {
 		limit = leastLimit
-	} else if s.kept > sessionBudget {
+	} else if b.Kept > sessionBudget {
 		limit = briefLimit
 	}
 	kept := text.Ends(redact.Private(text.Plain(raw)), limit)
-	s.kept += len(kept)
+	b.Kept += len(kept)
 	return kept
 }
 
 // add appends an event and returns its index.
-func (s *Session) add(e Event) int {
-	s.understood = true
+func (b *Builder) add(e Event) int {
+	b.Understood = true
 	if e.Kind == Prompt && !e.Relayed {
-		s.secrets.Learn(redact.Start(e.Text, messageLimit)) // while it still has its <private> elements
+		b.LearnSecrets(e.Text) // while it still has its <private> elements
 	}
-	e.Text = s.keep(e.Text, messageLimit)
-	e.Command = s.keep(e.Command, commandLimit)
-	e.Old, e.New = s.keep(e.Old, editLimit), s.keep(e.New, editLimit)
+	e.Text = b.keep(e.Text, messageLimit)
+	e.Command = b.keep(e.Command, commandLimit)
+	e.Old, e.New = b.keep(e.Old, editLimit), b.keep(e.New, editLimit)
 	for _, field := range []*string{&e.At, &e.Thread, &e.Tool, &e.Path, &e.Dir} {
 		*field = strings.Clone(*field) // a decoded string may pin its whole line
 	}
-	if e.key != "" {
-		e.key += " " + e.At + " " + fingerprint(e.Text, e.Command, e.Path)
+	if e.Key != "" {
+		e.Key += " " + e.At + " " + fingerprint(e.Text, e.Command, e.Path)
 	}
-	s.Events = append(s.Events, e)
-	return len(s.Events) - 1
+	b.Events = append(b.Events, e)
+	return len(b.Events) - 1
 }
 
+// fingerprint returns a short hash of the parts, joined.
 func fingerprint(parts ...string) string {
 	hash := fnv.New64a()
 	for _, part := range parts {
@@ -65,72 +83,21 @@ func fingerprint(parts ...string) string {
 }
 
 // output adds to the result of call i. Only commands and failures need theirs.
-func (s *Session) output(i int, more string) {
-	switch e := &s.Events[i]; {
+func (b *Builder) output(i int, more string) {
+	switch e := &b.Events[i]; {
 	case e.Kind == Shell:
-		s.kept -= len(e.Output)
-		e.Output = s.keep(e.Output+more, outputLimit)
+		b.Kept -= len(e.Output)
+		e.Output = b.keep(e.Output+more, outputLimit)
 	case e.Status == Failed || e.Status == Refused:
-		e.Output = s.keep(more, briefLimit)
+		e.Output = b.keep(more, briefLimit)
 	}
 }
 
-func (e *Event) exited(code int) {
-	e.Status, e.Exit = OK, code
-	if code != 0 {
-		e.Status = Failed
+// addSaid adds e as a Prompt or Reply, unless its text is blank.
+func (b *Builder) addSaid(e Event, kind Kind, text string) {
+	b.Understood = true
+	if e.Kind, e.Text = kind, strings.TrimSpace(text); e.Text != "" {
+		e.Relayed = kind == Prompt && b.Delegate
+		b.add(e)
 	}
-}
-
-// setOnce fills a field with the first non-empty value offered.
-func setOnce(field *string, value string) {
-	if *field == "" {
-		*field = strings.Clone(value)
-	}
-}
-
-func parseTime(stamp string) time.Time {
-	t, _ := time.Parse(time.RFC3339, stamp) // the zero time stands for none
-	return t.UTC()
-}
-
-// between returns the text inside the first <tag>…</tag>.
-func between(s, tag string) string {
-	_, rest, _ := strings.Cut(s, "<"+tag+">")
-	inside, _, _ := strings.Cut(rest, "</"+tag+">")
-	return strings.TrimSpace(inside)
-}
-
-// withoutTags removes the elements that a harness splices into text.
-func withoutTags(s string, tags ...string) string {
-	for _, tag := range tags {
-		var kept strings.Builder
-		for {
-			before, rest, found := strings.Cut(s, "<"+tag+">")
-			_, after, closed := strings.Cut(rest, "</"+tag+">")
-			if !found || !closed && strings.TrimSpace(before) != "" { // a person is talking about the tag
-				break
-			}
-			kept.WriteString(before)
-			s = after
-		}
-		s = kept.String() + s
-	}
-	return s
-}
-
-func hasAnyPrefix(s string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(s, prefix) {
-			return true
-		}
-	}
-	return false
-}
-
-// numberAfter returns the integer that follows label at the start of line.
-func numberAfter(line, label string) (int, bool) {
-	rest, ok := strings.CutPrefix(line, label)
-	n, err := strconv.Atoi(strings.TrimSpace(rest))
-	return n, ok && err == nil
 }

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"cmp"
-	"strings"
 )
 
 // ReadCall reads one tool call as an agent reports it to a hook: the tool's
@@ -11,28 +10,52 @@ import (
 // the text that it wrote.
 func ReadCall(tool string, arguments []byte, result string) []Event {
 	kind := toolKind(tool)
-	var edit struct {
-		Patch   scalar `json:"command"` // Codex
+	var whole struct {
 		Content scalar `json:"content"`
 		Text    scalar `json:"file_text"`
 	}
-	if kind == Edit && decode(arguments, &edit) == nil && strings.HasPrefix(strings.TrimSpace(string(edit.Patch)), "*** Begin Patch") {
-		arguments = []byte(edit.Patch)
+	if kind == Edit {
+		_ = decode(arguments, &whole) // most edits write only part of a file
+		arguments = hookPatch(arguments)
 	}
-	s := &Session{Events: toolEvents(Event{Kind: kind, Tool: tool}, arguments)}
-	for i := range s.Events {
-		e := &s.Events[i]
-		e.New = cmp.Or(e.New, string(edit.Content), string(edit.Text))
-		if exit, printed, exited := copilotExit(result); exited && kind == Shell {
-			s.endToolCall(i, OK, exit, printed)
-		} else if geminiTools[tool] == Shell {
-			status, exit, printed := geminiShellResult(cmp.Or(between(result, "untrusted_context"), result))
-			s.endToolCall(i, status, exit, printed)
-		} else {
-			r := chatParseResult(result, kind)
-			r.judge(e)
-			s.output(i, r.text)
+	b := NewBuilder(Log{})
+	b.Events = toolEvents(Event{Kind: kind, Tool: tool}, arguments)
+	for i := range b.Events {
+		e := &b.Events[i]
+		e.New = cmp.Or(e.New, string(whole.Content), string(whole.Text))
+		if end, known := hookResult(kind, tool, result); known {
+			b.endToolCall(i, end.Status, end.Exit, end.Printed)
+			continue
+		}
+		r := chatParseResult(result, kind)
+		r.judge(e)
+		b.output(i, r.text)
+	}
+	return b.Events
+}
+
+// hookPatch returns the patch that some agent finds in an edit's arguments, or else those.
+func hookPatch(arguments []byte) []byte {
+	for _, a := range agents {
+		if a.HookPatch == nil {
+			continue
+		}
+		if patch := a.HookPatch(arguments); patch != "" {
+			return []byte(patch)
 		}
 	}
-	return s.Events
+	return arguments
+}
+
+// hookResult reads the result of a command, if some agent knows its form.
+func hookResult(kind Kind, tool, result string) (Ending, bool) {
+	for _, a := range agents {
+		if kind != Shell || a.HookResult == nil {
+			continue
+		}
+		if end, known := a.HookResult(tool, result); known {
+			return end, true
+		}
+	}
+	return Ending{}, false
 }

@@ -3,10 +3,7 @@ package extract
 import (
 	"bytes"
 	"cmp"
-	"math"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/goccy/go-json"
 )
@@ -34,62 +31,36 @@ type chatRecord struct {
 	Messages chatList[json.RawMessage] `json:"messages"`
 	Turns    chatList[chatTurn]        `json:"conversations"`
 
-	hermesRow
+	// What some programs mark a message with.
+	Active    scalar `json:"active"`
+	Compacted scalar `json:"compacted"`
+	Summary   scalar `json:"_compressed_summary"`
+	Display   scalar `json:"display_kind"`
+
+	SystemPrompt scalar `json:"system_prompt"`
+	Header
 }
 
-// scalar is a JSON string, number or boolean as text. Anything else is empty.
-type scalar string
-
-func (v *scalar) UnmarshalJSON(data []byte) error {
-	switch *v = ""; {
-	case bytes.HasPrefix(data, []byte(`"`)):
-		return decode(data, (*string)(v))
-	case len(data) > 0 && !strings.ContainsRune("{[n", rune(data[0])):
-		*v = scalar(data)
-	}
-	return nil
+// Header is what some programs' documents say of their session.
+type Header struct {
+	Source       scalar          `json:"source"`
+	Platform     scalar          `json:"platform"`
+	Config       json.RawMessage `json:"model_config"`
+	Parent       scalar          `json:"parent_session_id"`
+	Started      scalar          `json:"started_at"`
+	SessionStart scalar          `json:"session_start"`
+	Ended        scalar          `json:"ended_at"`
+	EndReason    scalar          `json:"end_reason"`
+	RepoRoot     scalar          `json:"git_repo_root"`
+	Completed    scalar          `json:"completed"`
 }
 
-func (v scalar) yes() bool { return v == "true" || v == "1" }
-func (v scalar) no() bool  { return v == "false" || v == "0" }
-
-// time reads seconds or milliseconds since 1970, or ISO 8601. A time without a
-// zone is taken as UTC, so that every machine files the session under one day.
-func (v scalar) time() time.Time {
-	if v == "" {
-		return time.Time{}
-	}
-	if n, err := strconv.ParseFloat(string(v), 64); err == nil {
-		const latest = 1e11 // seconds: the year 5138
-		if n > latest {
-			n /= 1e3
-		}
-		if n > 0 && n <= latest {
-			return time.UnixMicro(int64(math.Round(n * 1e6))).UTC()
-		}
-		return time.Time{}
-	}
-	stamp := strings.Replace(string(v), " ", "T", 1)
-	return cmp.Or(parseTime(stamp), parseTime(stamp+"Z"))
-}
-
-// chatList is a JSON list, or a string that holds one.
-type chatList[T any] []T
-
-func (l *chatList[T]) UnmarshalJSON(data []byte) error {
-	if data = chatUnquote(data); !bytes.HasPrefix(data, []byte("[")) {
-		return nil
-	}
-	return decode(data, (*[]T)(l))
-}
-
-// chatUnquote returns the content of a JSON string, and any other value as it is.
-func chatUnquote(data []byte) []byte {
-	var inner string
-	if bytes.HasPrefix(data, []byte(`"`)) && decode(data, &inner) == nil {
-		return []byte(inner)
-	}
-	return data
+// PromptDir returns the working directory that a system prompt names, as it may
+// if the tools run on the same machine.
+func PromptDir(prompt string) string {
+	_, dir, _ := strings.Cut(prompt, "\nCurrent working directory: ")
+	dir, _, _ = strings.Cut(dir, "\n")
+	return strings.Clone(strings.TrimSpace(dir))
 }
 
 // chatCall is a tool call, with its name and arguments below "function" or beside its id.
@@ -186,50 +157,4 @@ func (r *chatRecord) messages(visit func(*chatRecord)) (damaged int) {
 func (r *chatRecord) hasMessage() (found bool) {
 	r.messages(func(m *chatRecord) { found = found || m.isMessage() })
 	return found
-}
-
-// chatTurn is a message in the ShareGPT format, which has calls and results in tags.
-type chatTurn struct {
-	From  scalar `json:"from"`
-	Value scalar `json:"value"`
-}
-
-func (t chatTurn) messages() (messages []*chatRecord) {
-	elements := func(tag string) (inside [][]byte) {
-		for _, rest := range strings.Split(withoutTags(string(t.Value), "think"), "<"+tag+">")[1:] {
-			body, _, _ := strings.Cut(rest, "</"+tag+">")
-			inside = append(inside, []byte(body))
-		}
-		return inside
-	}
-	m := &chatRecord{Role: t.From}
-	text := string(t.Value)
-	switch m.role() {
-	case "":
-		return nil
-	case "assistant":
-		text = withoutTags(text, "tool_call")
-		for _, body := range elements("tool_call") {
-			if call := (chatCall{}); decode(body, &call) == nil {
-				m.Calls = append(m.Calls, call)
-			}
-		}
-	case "tool":
-		for _, body := range elements("tool_response") {
-			if result := (&chatRecord{}); decode(body, result) == nil {
-				result.Role, result.CallID = "tool", "" // the calls have no ids to match
-				messages = append(messages, result)
-			}
-		}
-	}
-	if messages != nil {
-		return messages
-	}
-	m.Content = chatQuote(text)
-	return []*chatRecord{m}
-}
-
-func chatQuote(text string) json.RawMessage {
-	quoted, _ := json.Marshal(text) // a string always encodes
-	return quoted
 }

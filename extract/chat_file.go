@@ -1,27 +1,26 @@
 package extract
 
 import (
-	"bufio"
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"hash/crc64"
-	"io"
-	"os"
 	"strconv"
 	"sync"
 )
 
 // chatPart is one session of a file of chat records.
 type chatPart struct {
-	id       string
-	head     chatRecord // what its records say of it, without messages
-	from, to int64      // the lines that hold its records
-	key      string     // the chatKey of those records
-	sum      uint64     // of those records
-	damaged  int        // the file's damaged lines, if this is its first part
+	id        string
+	head      chatRecord // what its records say of it, without messages
+	promptDir string     // see [PromptDir]
+
+	from, to int64  // the lines that hold its records
+	key      string // the chatKey of those records
+	sum      uint64 // of those records
+	damaged  int    // the file's damaged lines, if this is its first part
 
 	opening  string // the fingerprint of its messages up to the first reply
 	answered bool
@@ -111,8 +110,9 @@ func chatIndex(file File) (parts []*chatPart, err error) {
 
 func (p *chatPart) describe(r *chatRecord) {
 	if p.head.Role == "" {
-		p.head.Role, p.head.hermesRow = cmp.Or(r.Role, "document"), r.hermesRow
-		p.head.Prompt = scalar(hermesPromptDirLine(string(r.Prompt)))
+		p.head.Role = cmp.Or(r.Role, "document")
+		p.head.Header = r.Header
+		p.promptDir = PromptDir(string(r.SystemPrompt))
 	}
 	if r.isDocument() {
 		r.Session = cmp.Or(r.Session, r.ID)
@@ -170,28 +170,6 @@ func chatMisshapen(record []byte, err error) error {
 	return err
 }
 
-// chatScan is scan, and tells between which offsets in the text each record's
-// line lies. Both are zero where records span lines.
-func chatScan(file File, visit func(record []byte, from, to int64) error) (damaged int, err error) {
-	err = file.text(func(in *bufio.Reader) (err error) {
-		if start, _ := in.Peek(256); spansLines().Match(start) { // a read error comes back at the next read
-			damaged, err = scanValues(in, func(record []byte) error { return visit(record, 0, 0) })
-			return err
-		}
-		counter := &capped{in, maxLog, errLongLog}
-		lines := bufio.NewReaderSize(counter, in.Size())
-		var from, to int64
-		damaged, err = scanLines(lines, func(record []byte) error {
-			if end := maxLog - counter.left - int64(lines.Buffered()); end > to {
-				from, to = to, end
-			}
-			return visit(record, from, to)
-		})
-		return err
-	})
-	return damaged, err
-}
-
 // read calls visit with each of the part's messages, and returns how much was damaged.
 func (p *chatPart) read(file File, visit func(*chatRecord)) (damaged int, err error) {
 	if p.barren() {
@@ -214,66 +192,9 @@ func (p *chatPart) read(file File, visit func(*chatRecord)) (damaged int, err er
 		}
 		return nil
 	}
-	if p.to == 0 {
-		_, err = scan(file, each)
-	} else {
-		err = chatSection(file, p.from, func(in io.Reader) error {
-			_, err := scanLines(bufio.NewReaderSize(io.LimitReader(in, p.to-p.from), 64<<10), each)
-			return err
-		})
-	}
+	err = scanSpan(file, p.from, p.to, each)
 	return damaged + p.damaged, err
 }
 
-// chatSection calls use with a file's text from an offset on. It seeks where it
-// can, so that reading every session of a large export takes linear time.
-func chatSection(file File, from int64, use func(io.Reader) error) error {
-	if file.open == nil && from > 0 {
-		raw, err := os.Open(file.Path)
-		if err != nil {
-			return err
-		}
-		defer func() { _ = raw.Close() }()
-		var first [1]byte
-		if _, err := raw.Read(first[:]); err == nil && first[0] == '{' { // so neither compressed nor marked
-			return use(io.NewSectionReader(raw, from, maxLog))
-		}
-	}
-	return file.text(func(in *bufio.Reader) error {
-		if _, err := io.CopyN(io.Discard, in, from); err != nil {
-			return err
-		}
-		return use(in)
-	})
-}
-
-// A chatMemo holds the index of the few files of many sessions that were used
-// last, since each of their sessions is read by a call of its own.
-type chatMemo[T any] struct {
-	mu    sync.Mutex
-	known map[string]T
-}
-
-// get returns the index of a file. build reports whether it is worth keeping.
-func (m *chatMemo[T]) get(file File, build func(File) (T, bool, error)) (T, error) {
-	key := fmt.Sprint(file.Path, file.Size, file.Modified.UnixNano())
-	m.mu.Lock()
-	index, ok := m.known[key]
-	m.mu.Unlock()
-	if ok {
-		return index, nil
-	}
-	index, keep, err := build(file)
-	if err == nil && keep {
-		const mostFiles = 16
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		if m.known == nil || len(m.known) == mostFiles {
-			m.known = map[string]T{}
-		}
-		m.known[key] = index
-	}
-	return index, err
-}
-
+// errChatGone means that a session was listed but is no longer in its file.
 var errChatGone = errors.New("the session is no longer there; run this again")

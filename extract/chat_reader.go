@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/git-knowledge/git-knowledge/internal/redact"
 )
 
 // A chatDialect knows what one program puts into chat messages.
@@ -19,7 +17,7 @@ type chatDialect interface {
 
 // chatReader turns messages into events.
 type chatReader struct {
-	*Session
+	*Builder
 	dialect chatDialect
 	dir     string // where calls run
 	count   int    // of messages
@@ -34,7 +32,7 @@ type chatWaiting struct {
 
 func (c *chatReader) message(m *chatRecord) {
 	c.count++
-	c.understood = c.understood || m.isMessage()
+	c.Understood = c.Understood || m.isMessage()
 	setOnce(&c.Model, string(m.Model))
 	e := Event{At: cmp.Or(string(m.ID), "message-"+strconv.Itoa(c.count)), Time: m.Timestamp.time()}
 	text, blocks := chatContent(m.Content)
@@ -113,8 +111,8 @@ func (c *chatReader) result(m *chatRecord, text string) {
 		r.failed, r.Success = false, "true"
 	}
 	for i := call.from; i < call.to; i++ {
-		if e := &c.Events[i]; e.Kind == View && holdsSettings(e.Path) {
-			c.secrets.Learn(redact.Start(strings.ReplaceAll(text, `\n`, "\n"), messageLimit))
+		if c.Events[i].ShowsSettings() {
+			c.LearnSecrets(strings.ReplaceAll(text, `\n`, "\n"))
 		}
 		r.judge(&c.Events[i])
 		c.dialect.ended(i, &r)

@@ -23,9 +23,8 @@ type chatResult struct {
 	Success    scalar          `json:"success"`
 	Status     scalar          `json:"status"`
 
-	// Of Hermes.
-	Process  scalar `json:"session_id"`
-	Resolved scalar `json:"resolved_path"`
+	Process  scalar `json:"session_id"`    // of a command in the background
+	Resolved scalar `json:"resolved_path"` // the file that an edit went to
 
 	raw     string // as the model saw it
 	text    string // what the tool had to say

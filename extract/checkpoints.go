@@ -35,8 +35,9 @@ func (p *Project) RefFiles(ctx context.Context, ref string) ([]File, error) {
 		if piece == "" {
 			blobs := new([]string)
 			// The id in the name tells a changed transcript from the one before.
-			files, pieces = append(files, File{Path: fmt.Sprintf("%s:%s (%.8s)", ref, name, fields[2]), copy: true,
-				open: func() (io.ReadCloser, error) { return p.openBlobs(ctx, *blobs) }}), append(pieces, blobs)
+			label := fmt.Sprintf("%s:%s (%.8s)", ref, name, fields[2])
+			files = append(files, Snapshot(label, func() (io.ReadCloser, error) { return p.openBlobs(ctx, *blobs) }))
+			pieces = append(pieces, blobs)
 		}
 		if last := len(files) - 1; last >= 0 {
 			size, _ := strconv.ParseInt(fields[3], 10, 64) // a blob that is missing fails when it is read

@@ -8,13 +8,19 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/git-knowledge/git-knowledge/internal/redact"
 )
 
 var claudeCode = agent{
 	name: "claude-code", homeEnv: "CLAUDE_CONFIG_DIR", home: ".claude", logs: []string{"projects"},
-	identify: identifyClaude, newReader: newClaudeReader,
+	identify: identifyClaude, newReader: newClaudeReader, Housekeeping: claudeHousekeeping,
+	Companions:   claudeSubagents,
+	OtherFiles:   []string{".meta.json", "sessions-index.json"},
+	OtherFolders: []string{"tool-results", "memory"},
+}
+
+// claudeSubagents returns the folder that holds the logs of a log's subagents.
+func claudeSubagents(log string) string {
+	return filepath.Join(strings.TrimSuffix(log, ".jsonl"), "subagents")
 }
 
 func identifyClaude(record []byte, log *Log) bool {
@@ -45,13 +51,13 @@ func claudeHousekeeping(kind string, record []byte) bool {
 }
 
 type claudeReader struct {
-	*Session
+	*Builder
 	calls   map[string]int // by tool_use id, until the result comes
 	agentID string
 	started bool
 }
 
-func newClaudeReader(s *Session) reader { return &claudeReader{Session: s, calls: map[string]int{}} }
+func newClaudeReader(b *Builder) reader { return &claudeReader{Builder: b, calls: map[string]int{}} }
 
 func (c *claudeReader) record(data []byte) error {
 	var r claudeRecord
@@ -65,7 +71,7 @@ func (c *claudeReader) record(data []byte) error {
 	case "attachment":
 		if r.queued != nil {
 			e := c.event(&r)
-			e.aside = true
+			e.Aside = true
 			c.prompt(e, textsOf(r.queued)...)
 		}
 	case "progress":
@@ -75,8 +81,8 @@ func (c *claudeReader) record(data []byte) error {
 			c.message(&inner)
 		}
 	case "queue-operation": // never copied into a fork
-		if c.opened.IsZero() {
-			c.opened = parseTime(r.timestamp)
+		if c.Opened.IsZero() {
+			c.Opened = parseTime(r.timestamp)
 		}
 	}
 	return nil
@@ -84,22 +90,22 @@ func (c *claudeReader) record(data []byte) error {
 
 func (c *claudeReader) header(r *claudeRecord) {
 	if !c.started {
-		c.started, c.delegate = true, r.sidechain
+		c.started, c.Delegate = true, r.sidechain
 		c.agentID = cmp.Or(r.agentID, r.uuid)
 	}
-	c.delegate = c.delegate && r.sidechain
+	c.Delegate = c.Delegate && r.sidechain
 	c.ID = cmp.Or(r.sessionID, c.ID)
 	if r.branch != "HEAD" {
 		c.Branch = cmp.Or(r.branch, c.Branch)
 	}
 	setOnce(&c.Dir, r.cwd)
-	if model := r.model; r.sidechain == c.delegate && !strings.HasPrefix(model, "<") {
+	if model := r.model; r.sidechain == c.Delegate && !strings.HasPrefix(model, "<") {
 		setOnce(&c.Model, model)
 	}
 }
 
 func (c *claudeReader) event(r *claudeRecord) Event {
-	e := Event{At: r.uuid, Time: parseTime(r.timestamp), key: r.uuid}
+	e := Event{At: r.uuid, Time: parseTime(r.timestamp), Key: r.uuid}
 	if r.sidechain {
 		e.Thread = cmp.Or(r.agentID, "subagent")
 	}
@@ -110,7 +116,7 @@ func (c *claudeReader) message(r *claudeRecord) {
 	e := c.event(r)
 	var texts []string
 	for i := range r.content {
-		c.understood = c.understood || r.content[i].kind == "text"
+		c.Understood = c.Understood || r.content[i].kind == "text"
 		switch block := &r.content[i]; {
 		case block.kind == "text" && r.kind == "assistant" && !r.apiError && r.model != "<synthetic>":
 			e.Kind, e.Text = Reply, block.text
@@ -143,13 +149,13 @@ func (c *claudeReader) result(next Event, block *claudeBlock, denied bool) {
 	}
 	delete(c.calls, block.id)
 	e := &c.Events[i]
-	settings := e.Kind == View && holdsSettings(e.Path)
+	settings := e.ShowsSettings()
 	if e.Status = OK; e.Kind != Shell && !block.isError && !settings {
 		return
 	}
 	out := withoutTags(strings.Join(textsOf(block.content), "\n"), "system-reminder")
 	if settings {
-		c.secrets.Learn(redact.Start(out, messageLimit))
+		c.LearnSecrets(out)
 	}
 	first, rest, _ := strings.Cut(out, "\n")
 	code, exited := numberAfter(first, "Exit code")
@@ -167,7 +173,7 @@ func (c *claudeReader) result(next Event, block *claudeBlock, denied bool) {
 	}
 	c.output(i, out)
 	if e.Status == Refused {
-		next.aside = true
+		next.Aside = true
 		c.prompt(next, rejectionWords(out))
 	}
 }
@@ -184,24 +190,24 @@ func (c *claudeReader) finish() {
 	// A log can repeat its own records, and those of a subagent.
 	seen := map[string]bool{}
 	c.Events = slices.DeleteFunc(c.Events, func(e Event) bool {
-		repeated := seen[e.key]
-		seen[e.key] = e.key != ""
+		repeated := seen[e.Key]
+		seen[e.Key] = e.Key != ""
 		return repeated
 	})
-	if c.delegate && len(c.Events) > 0 && c.Events[0].Text == "Warmup" {
+	if c.Delegate && len(c.Events) > 0 && c.Events[0].Text == "Warmup" {
 		c.Events = nil // started only to fill a cache
 	}
 	for i := range c.Events {
 		e := &c.Events[i]
 		if i+1 < len(c.Events) && c.Events[i+1].Kind != Prompt {
-			e.provisional = false
+			e.Provisional = false
 		}
-		if c.delegate {
+		if c.Delegate {
 			e.Thread = ""
 		}
 	}
-	c.Events = slices.DeleteFunc(c.Events, func(e Event) bool { return e.provisional })
-	if c.delegate {
+	c.Events = slices.DeleteFunc(c.Events, func(e Event) bool { return e.Provisional })
+	if c.Delegate {
 		c.Root, c.ID = c.ID, c.ID+"-"+c.agentID
 	}
 }

@@ -6,9 +6,6 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 )
 
-// planPrefix opens a session that carries out a plan approved in another.
-const planPrefix = "Implement the following plan:"
-
 // claudeControls are slash commands that ask nothing of the agent, even when it
 // happens to act next.
 var claudeControls = shell.Words(`/clear /compact /config /context /cost /effort /exit /login /mcp /model /permissions
@@ -16,7 +13,7 @@ var claudeControls = shell.Words(`/clear /compact /config /context /cost /effort
 
 // prompt adds what the person typed, if there is any of that in a message's blocks.
 func (c *claudeReader) prompt(e Event, blocks ...string) {
-	if e.Thread != "" && !c.delegate {
+	if e.Thread != "" && !c.Delegate {
 		return
 	}
 	var typed []string
@@ -45,7 +42,7 @@ func (c *claudeReader) prompt(e Event, blocks ...string) {
 			return
 		}
 		e.Text = strings.TrimSpace(name + " " + between(e.Text, "command-args"))
-		e.provisional = true // it is a request only if the agent acts on it
+		e.Provisional = true // it is a request only if the agent acts on it
 	case strings.HasPrefix(e.Text, planPrefix):
 		e.Text, _, _ = strings.Cut(e.Text, "\nIf you need specific details from before exiting plan mode")
 		e.Relayed = true

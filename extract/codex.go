@@ -13,7 +13,7 @@ import (
 
 var codex = agent{
 	name: "codex", homeEnv: "CODEX_HOME", home: ".codex", logs: []string{"sessions", "archived_sessions"},
-	identify: identifyCodex, newReader: newCodexReader,
+	identify: identifyCodex, newReader: newCodexReader, HookPatch: codexHookPatch,
 }
 
 // codexRecord is a line of a rollout. The first rollouts had no envelope: the
@@ -114,7 +114,7 @@ func identifyCodex(record []byte, log *Log) bool {
 // stream ("response_item"), the only one that every version writes in full;
 // the event stream, where it has them, supplies exit codes and true prompts.
 type codexReader struct {
-	*Session
+	*Builder
 	historyStart int
 	line         int
 	history      string // a hash of the events so far, where turns have no ids
@@ -128,8 +128,8 @@ type codexReader struct {
 	told      map[Kind]bool          // kinds of message found in the event stream
 }
 
-func newCodexReader(s *Session) reader {
-	return &codexReader{Session: s, calls: map[string][]codexStep{}, cells: map[string][]codexStep{},
+func newCodexReader(b *Builder) reader {
+	return &codexReader{Builder: b, calls: map[string][]codexStep{}, cells: map[string][]codexStep{},
 		processes: map[int]int{}, settled: map[int]bool{}, told: map[Kind]bool{}}
 }
 
@@ -148,13 +148,13 @@ func (c *codexReader) record(data []byte) error {
 		c.header(p)
 	}
 	if r.Ordinal != nil && *r.Ordinal < c.historyStart {
-		c.understood = true
+		c.Understood = true
 		return nil
 	}
 	c.callID = p.CallID
 	c.now.At = cmp.Or(p.CallID, "record-"+strconv.Itoa(c.line))
 	if p.TurnID != "" && (r.Type == "turn_context" || p.Type == "task_started") {
-		c.now.key = strings.Clone(p.TurnID)
+		c.now.Key = strings.Clone(p.TurnID)
 	}
 	switch {
 	case r.Type == "turn_context":
@@ -173,7 +173,7 @@ func (c *codexReader) record(data []byte) error {
 
 func (c *codexReader) header(p *codexPayload) {
 	parent := p.parent()
-	c.delegate, c.historyStart, c.opened = parent != "", p.HistoryStart, c.now.Time
+	c.Delegate, c.historyStart, c.Opened = parent != "", p.HistoryStart, c.now.Time
 	setOnce(&c.ID, p.ID)
 	setOnce(&c.Root, cmp.Or(parent, p.ForkedFrom))
 	setOnce(&c.Dir, p.Cwd)
@@ -188,13 +188,13 @@ func (c *codexReader) header(p *codexPayload) {
 // turn's id is the key of each. Without ids, it is all that led up to the event.
 func (c *codexReader) emit(kind Kind, fill func(*Event)) int {
 	e := c.now
-	e.Kind, e.key = kind, ""
+	e.Kind, e.Key = kind, ""
 	fill(&e)
 	i := c.add(e)
-	if c.now.key == "" {
+	if c.now.Key == "" {
 		c.history = fingerprint(c.history, c.callID, e.Text, e.Tool, e.Command, e.Path)
 	}
-	c.Events[i].key = cmp.Or(c.now.key, c.history)
+	c.Events[i].Key = cmp.Or(c.now.Key, c.history)
 	return i
 }
 
@@ -218,7 +218,7 @@ func (c *codexReader) event(p *codexPayload) {
 // say adds a message. One from the model's stream is provisional: it stays
 // only if the event stream has none of its kind.
 func (c *codexReader) say(kind Kind, blocks []string, provisional bool) {
-	c.told[kind], c.understood = c.told[kind] || !provisional, true
+	c.told[kind], c.Understood = c.told[kind] || !provisional, true
 	if kind == Prompt {
 		blocks = c.typed(blocks)
 	}
@@ -226,7 +226,7 @@ func (c *codexReader) say(kind Kind, blocks []string, provisional bool) {
 	if said == "" {
 		return
 	}
-	c.emit(kind, func(e *Event) { e.Text, e.provisional, e.Relayed = said, provisional, kind == Prompt && c.delegate })
+	c.emit(kind, func(e *Event) { e.Text, e.Provisional, e.Relayed = said, provisional, kind == Prompt && c.Delegate })
 }
 
 // byUser returns the blocks of a user message that Codex marks as a person's,
@@ -333,5 +333,5 @@ func filePath(location string) string {
 }
 
 func (c *codexReader) finish() {
-	c.Events = slices.DeleteFunc(c.Events, func(e Event) bool { return e.provisional && c.told[e.Kind] })
+	c.Events = slices.DeleteFunc(c.Events, func(e Event) bool { return e.Provisional && c.told[e.Kind] })
 }

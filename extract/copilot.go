@@ -13,7 +13,7 @@ import (
 
 var copilotCLI = agent{
 	name: "copilot-cli", homeEnv: "COPILOT_HOME", home: ".copilot", files: copilotFiles,
-	identify: copilotIdentify, newReader: newCopilotReader,
+	identify: copilotIdentify, newReader: newCopilotReader, HookResult: copilotHookResult,
 }
 
 // copilotFiles leaves out the other files in a session's folder, which are the agent's scratch work.
@@ -95,7 +95,7 @@ type copilotCall struct {
 }
 
 type copilotReader struct {
-	*Session
+	*Builder
 	cwd     string
 	chosen  string // the model, for versions that do not name it in replies
 	active  bool   // the log holds more than the events of starting and closing
@@ -104,8 +104,8 @@ type copilotReader struct {
 	running map[string]int // commands that outlived their call, by shell
 }
 
-func newCopilotReader(s *Session) reader {
-	return &copilotReader{Session: s, seen: map[string]bool{}, calls: map[string]copilotCall{}, running: map[string]int{}}
+func newCopilotReader(b *Builder) reader {
+	return &copilotReader{Builder: b, seen: map[string]bool{}, calls: map[string]copilotCall{}, running: map[string]int{}}
 }
 
 var copilotEvents = []string{
@@ -129,7 +129,7 @@ func (c *copilotReader) record(data []byte) error {
 	}
 	id := strings.Clone(r.ID)
 	c.seen[id] = id != ""
-	e := Event{At: id, Time: parseTime(r.Timestamp), Thread: cmp.Or(r.AgentID, d.ParentCall), key: id}
+	e := Event{At: id, Time: parseTime(r.Timestamp), Thread: cmp.Or(r.AgentID, d.ParentCall), Key: id}
 	if e.Thread == "" {
 		setOnce(&c.Model, d.Model)
 		setOnce(&c.chosen, cmp.Or(d.SelectedModel, d.NewModel))
@@ -204,6 +204,11 @@ func copilotExit(out string) (exit int, printed string, exited bool) {
 	return exit, out[:strings.LastIndex(out, note[0])], err == nil
 }
 
+func copilotHookResult(_, result string) (Ending, bool) {
+	exit, printed, exited := copilotExit(result)
+	return Ending{Status: OK, Exit: exit, Printed: printed}, exited
+}
+
 func (c *copilotReader) result(next Event, d *copilotData) {
 	call := c.calls[d.Call]
 	delete(c.calls, d.Call)
@@ -229,7 +234,7 @@ func (c *copilotReader) result(next Event, d *copilotData) {
 		}
 	}
 	if words, ok := strings.CutPrefix(d.Error.Message, "The user rejected this tool call. User feedback:"); ok {
-		next.aside, next.Thread = true, ""
+		next.Aside, next.Thread = true, ""
 		c.addSaid(next, Prompt, words)
 	}
 }
@@ -255,5 +260,5 @@ func (c *copilotReader) follow(tool, shell, out string) {
 
 func (c *copilotReader) finish() {
 	setOnce(&c.Model, c.chosen)
-	c.understood = c.understood || !c.active // an unused session is no sign of a new format
+	c.Understood = c.Understood || !c.active // an unused session is no sign of a new format
 }

@@ -100,16 +100,16 @@ func (r *cursorRecord) extend(history string) string {
 }
 
 type cursorReader struct {
-	*Session
+	*Builder
 	messages int
 	history  string
 	now      time.Time // of the last prompt, as nothing else has a time
 }
 
-func newCursorReader(s *Session) reader {
-	s.ID, s.Root, _ = cursorIdentity(s.log.File)
-	s.delegate = s.Root != ""
-	return &cursorReader{Session: s}
+func newCursorReader(b *Builder) reader {
+	b.ID, b.Root, _ = cursorIdentity(b.Log.File)
+	b.Delegate = b.Root != ""
+	return &cursorReader{Builder: b}
 }
 
 var cursorTools = map[string]Kind{
@@ -162,8 +162,8 @@ func (c *cursorReader) record(data []byte) error {
 // event names a part of the current message by its position, for want of ids.
 func (c *cursorReader) event(kind Kind, part string) Event {
 	e := Event{Kind: kind, At: "m" + strconv.Itoa(c.messages) + "." + part, Time: c.now}
-	if !c.delegate { // two subagents may be set the same task
-		e.key = c.history
+	if !c.Delegate { // two subagents may be set the same task
+		e.Key = c.history
 	}
 	return e
 }
@@ -204,7 +204,7 @@ func (c *cursorReader) finish() {
 	}
 	if dirs := c.workspaces(); len(dirs) == 1 {
 		c.Dir = dirs[0]
-	} else if cursorProjectFolder(c.log.File) == "" {
+	} else if cursorProjectFolder(c.Log.File) == "" {
 		c.Dir = c.commandDir()
 	}
 }

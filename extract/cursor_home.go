@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/git-knowledge/git-knowledge/internal/redact"
 )
 
 func cursorFiles(home string, _ []string) (paths []string) {
@@ -21,7 +19,7 @@ func cursorFiles(home string, _ []string) (paths []string) {
 // Cursor keeps a log, or "" if the log is elsewhere.
 func cursorProjectFolder(file File) string {
 	i := strings.LastIndex(filepath.ToSlash(file.Path), "/agent-transcripts/")
-	if i < 0 || file.open != nil {
+	if i < 0 || !file.OnDisk() {
 		return ""
 	}
 	return file.Path[:i]
@@ -38,7 +36,7 @@ func cursorSlug(dir string) (slug string) {
 
 // workspaces returns the folders with the log's slug in which its calls worked.
 func (c *cursorReader) workspaces() (dirs []string) {
-	folder := cursorProjectFolder(c.log.File)
+	folder := cursorProjectFolder(c.Log.File)
 	if folder == "" {
 		return nil
 	}
@@ -69,7 +67,7 @@ func cursorPlace(log Log, roots []string) string {
 	if folder == "" || near < 0 {
 		return ""
 	}
-	c := &cursorReader{Session: &Session{log: log, secrets: new(redact.Redactor)}}
+	c := &cursorReader{Builder: NewBuilder(log)}
 	if _, err := scan(log.File, c.record); err != nil {
 		return ""
 	}

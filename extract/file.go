@@ -3,7 +3,6 @@ package extract
 import (
 	"bufio"
 	"compress/gzip"
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
@@ -25,8 +24,8 @@ type File struct {
 	Size     int64
 	Modified time.Time
 
-	open func() (io.ReadCloser, error) // nil for a file on disk
-	copy bool                          // it is one of many snapshots of a log, of which the longest will do
+	open     func() (io.ReadCloser, error) // nil for a file on disk
+	snapshot bool
 }
 
 // The limits on a log, after decompression.
@@ -36,10 +35,24 @@ const (
 )
 
 var (
+	// errLongRecord means that a record is longer than [MaxRecord].
 	errLongRecord = errors.New("a line or JSON document is over the limit of 64 MB")
 	errLongLog    = errors.New("the log is over the limit of 4 GB; split it at a line end")
 )
 
+// Snapshot returns a File that is not on disk, and is one of many states of a
+// growing log. Its Size is the caller's to set.
+func Snapshot(name string, open func() (io.ReadCloser, error)) File {
+	return File{Path: name, open: open, snapshot: true}
+}
+
+// IsSnapshot reports whether the file is a [Snapshot], of which the longest will do.
+func (f File) IsSnapshot() bool { return f.snapshot }
+
+// OnDisk reports whether f.Path is a path, and not only a name.
+func (f File) OnDisk() bool { return f.open == nil }
+
+// statFile returns the File at path, given what [os.Stat] says of it.
 func statFile(path string, info fs.FileInfo) File {
 	file := File{Path: path, Size: info.Size(), Modified: info.ModTime()}
 	// A live SQLite database changes in its write-ahead log.
@@ -122,26 +135,3 @@ func (c *capped) Read(p []byte) (int, error) {
 	}
 	return n, err
 }
-
-// stdinFile makes standard input readable twice. It goes to a file that has no
-// name by the time it is written, so no secret is left behind.
-var stdinFile = sync.OnceValues(func() (File, error) {
-	// Windows lets an open file be removed only if it was opened through a root.
-	temp, err := os.OpenRoot(os.TempDir())
-	if err != nil {
-		return File{}, err
-	}
-	defer func() { _ = temp.Close() }()
-	name := "git-knowledge-" + rand.Text()
-	spool, err := temp.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return File{}, err
-	}
-	if err := temp.Remove(name); err != nil {
-		return File{}, errors.Join(err, spool.Close())
-	}
-	size, err := io.Copy(spool, &capped{os.Stdin, maxLog, errLongLog})
-	return File{Path: "standard input", Size: size, Modified: time.Now(), open: func() (io.ReadCloser, error) {
-		return io.NopCloser(io.NewSectionReader(spool, 0, size)), nil
-	}}, err
-})

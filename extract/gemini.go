@@ -13,7 +13,7 @@ import (
 
 var geminiCLI = agent{
 	name: "gemini-cli", homeEnv: "GEMINI_CLI_HOME", home: ".gemini", files: geminiFiles, place: geminiPlace,
-	identify: geminiIdentify, newReader: newGeminiReader,
+	identify: geminiIdentify, newReader: newGeminiReader, HookResult: geminiHookResult,
 }
 
 // geminiHeader opens a log. The older JSON format is a header that holds all the messages.
@@ -121,18 +121,18 @@ func geminiIdentify(record []byte, log *Log) bool {
 type geminiEntry struct {
 	id     string
 	events []Event
-	kept   int // its share of Session.kept
+	kept   int // its share of Builder.Kept
 }
 
 type geminiReader struct {
-	*Session
+	*Builder
 	entries []geminiEntry
 	numbers map[string]int  // of entries, by id; -1 once rewound
 	said    map[string]bool // fingerprints of the events so far
 }
 
-func newGeminiReader(s *Session) reader {
-	return &geminiReader{Session: s, numbers: map[string]int{}, said: map[string]bool{}}
+func newGeminiReader(b *Builder) reader {
+	return &geminiReader{Builder: b, numbers: map[string]int{}, said: map[string]bool{}}
 }
 
 func (g *geminiReader) record(data []byte) error {
@@ -141,9 +141,9 @@ func (g *geminiReader) record(data []byte) error {
 		return misshapen(data, err, "user", "gemini")
 	}
 	if g.ID == "" && r.valid() {
-		id, parent := r.ids(g.log.File)
+		id, parent := r.ids(g.Log.File)
 		g.ID, g.Root = strings.Clone(id), strings.Clone(parent)
-		g.delegate, g.opened = parent != "", parseTime(r.StartTime)
+		g.Delegate, g.Opened = parent != "", parseTime(r.StartTime)
 	}
 	if r.Type != "" {
 		g.put(&r.geminiMessage, false)
@@ -155,7 +155,7 @@ func (g *geminiReader) record(data []byte) error {
 			g.put(&m, repeats)
 		}
 	}
-	if len(r.Messages) > 0 && !g.understood {
+	if len(r.Messages) > 0 && !g.Understood {
 		return errMisshapen // or a whole document in a changed format would pass for an empty session
 	}
 	return nil
@@ -164,9 +164,9 @@ func (g *geminiReader) record(data []byte) error {
 // put takes a message in place of its earlier version. A snapshot of the
 // history may repeat messages under new ids, so of one only what is new counts.
 func (g *geminiReader) put(m *geminiMessage, snapshot bool) {
-	before := g.kept
+	before := g.Kept
 	g.message(m)
-	entry := geminiEntry{id: strings.Clone(m.ID), kept: g.kept - before}
+	entry := geminiEntry{id: strings.Clone(m.ID), kept: g.Kept - before}
 	for _, e := range g.Events {
 		mark := fingerprint(e.Text)
 		if e.IsCall() {
@@ -178,7 +178,7 @@ func (g *geminiReader) put(m *geminiMessage, snapshot bool) {
 	}
 	g.Events = g.Events[:0]
 	if n, known := g.numbers[m.ID]; known && n >= 0 && m.ID != "" {
-		g.kept -= g.entries[n].kept
+		g.Kept -= g.entries[n].kept
 		g.entries[n] = entry
 		return
 	}
@@ -209,7 +209,7 @@ func (g *geminiReader) message(m *geminiMessage) {
 			g.call(e, &m.Calls[i])
 		}
 	case "info", "warning", "error":
-		g.understood = true
+		g.Understood = true
 		if m.Content.text() == "Request cancelled." {
 			e.Kind = Interrupt
 			g.add(e)
@@ -235,5 +235,5 @@ func (g *geminiReader) finish() {
 	for _, entry := range g.entries {
 		g.Events = append(g.Events, entry.events...)
 	}
-	setOnce(&g.Dir, geminiRecordedDir(g.log.File))
+	setOnce(&g.Dir, geminiRecordedDir(g.Log.File))
 }

@@ -87,3 +87,11 @@ func geminiShellResult(out string) (status Status, exit int, printed string) {
 	}
 	return status, exit, out
 }
+
+func geminiHookResult(tool, result string) (Ending, bool) {
+	if geminiTools[tool] != Shell {
+		return Ending{}, false
+	}
+	status, exit, printed := geminiShellResult(cmp.Or(between(result, "untrusted_context"), result))
+	return Ending{Status: status, Exit: exit, Printed: printed}, true
+}

@@ -29,7 +29,7 @@ func geminiRecordedDir(file File) string {
 	if filepath.Base(chats) != "chats" {
 		chats = filepath.Dir(chats) // a subagent's log lies one deeper
 	}
-	if file.open != nil || filepath.Base(chats) != "chats" {
+	if !file.OnDisk() || filepath.Base(chats) != "chats" {
 		return ""
 	}
 	project := filepath.Dir(chats)

@@ -15,6 +15,7 @@ import (
 var hermes = agent{
 	name: "hermes", homeEnv: "HERMES_HOME", home: hermesHome(runtime.GOOS), files: hermesFiles, place: hermesPlace,
 	list: hermesList, identify: hermesIdentify, split: hermesSplit, read: hermesRead,
+	OtherFiles: []string{"sessions.json"},
 }
 
 func hermesHome(system string) string {
@@ -61,28 +62,6 @@ func hermesFiles(home string, _ []string) (paths []string) {
 	return paths
 }
 
-// hermesRow has the fields that Hermes adds to a chatRecord.
-type hermesRow struct {
-	// Of a session.
-	Source       scalar       `json:"source"`
-	Platform     scalar       `json:"platform"`
-	Config       hermesConfig `json:"model_config"`
-	Prompt       scalar       `json:"system_prompt"`
-	Parent       scalar       `json:"parent_session_id"`
-	Started      scalar       `json:"started_at"`
-	SessionStart scalar       `json:"session_start"`
-	Ended        scalar       `json:"ended_at"`
-	EndReason    scalar       `json:"end_reason"`
-	RepoRoot     scalar       `json:"git_repo_root"`
-	Completed    scalar       `json:"completed"`
-
-	// Of a message.
-	Active    scalar `json:"active"`
-	Compacted scalar `json:"compacted"`
-	Summary   scalar `json:"_compressed_summary"`
-	Display   scalar `json:"display_kind"`
-}
-
 func hermesIdentify(record []byte, _ *Log) bool {
 	var r chatRecord
 	if decode(record, &r) != nil {
@@ -107,7 +86,7 @@ func hermesOpenFile(file File) (*hermesStore, error) {
 			head := &part.head
 			s := &hermesSession{
 				id: part.id, stamp: part.stamp(), model: string(head.Model), branch: string(head.Branch),
-				dir: string(cmp.Or(head.Cwd, head.RepoRoot)), hermesRow: head.hermesRow,
+				dir: string(cmp.Or(head.Cwd, head.RepoRoot)), promptDir: part.promptDir, Header: head.Header,
 				read: func(visit func(*chatRecord)) (int, error) { return part.read(file, visit) },
 			}
 			// A gateway's transcript has its id only in its name.
@@ -125,7 +104,7 @@ func hermesSplit(file File) ([]Log, error) {
 	return store.logs(), err
 }
 
-func hermesRead(log Log, into *Session) error {
+func hermesRead(log Log, into *Builder) error {
 	start, err := log.start()
 	if err != nil {
 		return err
@@ -136,7 +115,7 @@ func hermesRead(log Log, into *Session) error {
 			if err != nil {
 				return err
 			}
-			into.covers = store.ids(log.Part)
+			into.Covers = store.ids(log.Part)
 			return store.read(log.Part, into)
 		})
 	}

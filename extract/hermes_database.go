@@ -71,13 +71,14 @@ func hermesOpenDatabase(tx *sql.Tx, only string) (*hermesStore, error) {
 			"cwd", "git_repo_root", "git_branch", "message_count", "rewind_count"), where)
 	var all []*hermesSession
 	var row hermesSession
-	var newest, config, count, rewinds string
+	var newest, systemPrompt, config, count, rewinds string
 	err = eachRow(tx, []any{
-		&row.id, &newest, &row.Prompt, &row.Source, &row.model, &config, &row.Parent, &row.Started, &row.Ended, &row.EndReason,
+		&row.id, &newest, &systemPrompt, &row.Source, &row.model, &config, &row.Parent, &row.Started, &row.Ended, &row.EndReason,
 		&row.dir, &row.RepoRoot, &row.branch, &count, &rewinds,
 	}, func() {
 		s := row
-		_ = s.Config.UnmarshalJSON([]byte(config)) // it never fails
+		s.Config = json.RawMessage(config)
+		s.promptDir = PromptDir(systemPrompt)
 		setOnce(&s.dir, string(s.RepoRoot))
 		s.empty, s.stamp = newest == "", strings.Join([]string{newest, count, rewinds}, " ")
 		s.read = func(visit func(*chatRecord)) (int, error) { return hermesMessages(tx, messages, s.id, visit) }

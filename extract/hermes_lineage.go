@@ -9,13 +9,15 @@ import (
 // hermesSession is a session as Hermes counts them. One of ours is a chain of
 // these, since Hermes may start another whenever it compresses the context.
 type hermesSession struct {
-	hermesRow
+	Header
 	id, dir, model, branch, stamp string
+	promptDir                     string // the directory that its system prompt names
 	empty                         bool
 	read                          func(visit func(*chatRecord)) (damaged int, err error)
 
 	parent, next *hermesSession
 	relation     hermesRelation
+	marks        hermesConfig
 }
 
 // hermesConfig has the marks that say how a session came from another.
@@ -23,12 +25,6 @@ type hermesConfig struct {
 	Delegate scalar `json:"_delegate_from"`
 	Branch   scalar `json:"_branched_from"`
 	Reset    scalar `json:"_reset_from"`
-}
-
-func (c *hermesConfig) UnmarshalJSON(data []byte) error {
-	type fields hermesConfig
-	_ = decode(chatUnquote(data), (*fields)(c)) // one of another shape has no marks
-	return nil
 }
 
 // hermesRelation is what a session is to its parent.
@@ -47,13 +43,13 @@ func (s *hermesSession) relate() hermesRelation {
 	p := s.parent
 	during := p != nil && (p.Ended == "" || s.Started.time().Before(p.Ended.time()))
 	switch {
-	case s.Parent == "" || s.Config.Reset == s.Parent:
+	case s.Parent == "" || s.marks.Reset == s.Parent:
 		return hermesUnrelated
-	case s.Config.Branch == s.Parent:
+	case s.marks.Branch == s.Parent:
 		return hermesBranch
-	case s.Config.Delegate == s.Parent:
+	case s.marks.Delegate == s.Parent:
 		return hermesDelegate
-	case p != nil && p.EndReason == "compression" && p.next == nil && (!during || s.Source == p.Source && s.Config == p.Config && s.model == p.model):
+	case p != nil && p.EndReason == "compression" && p.next == nil && (!during || s.Source == p.Source && s.marks == p.marks && s.model == p.model):
 		return hermesContinues
 	case p != nil && p.EndReason == "branched" && s.Source != "subagent":
 		return hermesBranch
@@ -105,7 +101,8 @@ func hermesNewStore(sessions []*hermesSession) *hermesStore {
 	store := &hermesStore{sessions, map[string]*hermesSession{}}
 	slices.SortStableFunc(sessions, func(a, b *hermesSession) int { return a.Started.time().Compare(b.Started.time()) })
 	for _, s := range sessions {
-		s.parent = store.byID[string(s.Parent)] // only an earlier one, so that there is no cycle
+		_ = decode(chatUnquote(s.Config), &s.marks) // one of another shape has no marks
+		s.parent = store.byID[string(s.Parent)]     // only an earlier one, so that there is no cycle
 		if s.relation = s.relate(); s.relation == hermesContinues {
 			s.parent.next = s
 		}
@@ -141,19 +138,18 @@ func (store *hermesStore) logs() (logs []Log) {
 	return logs
 }
 
-func (store *hermesStore) read(id string, into *Session) error {
+func (store *hermesStore) read(id string, into *Builder) error {
 	s := store.byID[id]
 	if s == nil {
 		return errChatGone
 	}
 	// Only a terminal's directory is one that the person chose for this session.
-	prompted := hermesPromptDir(string(s.Prompt))
 	if into.Dir = s.workDir(); into.Dir == "" && cmp.Or(s.Source, s.Platform) == "cli" {
-		into.Dir = prompted
+		into.Dir = s.promptDir
 	}
 	into.ID, into.Root, into.Model, into.Branch = id, s.origin(), s.model, s.branch
-	into.delegate = s.relation == hermesDelegate
-	h := hermesNewReader(into, cmp.Or(into.Dir, prompted))
+	into.Delegate = s.relation == hermesDelegate
+	h := hermesNewReader(into, cmp.Or(into.Dir, s.promptDir))
 	inherited := 0
 	if s.relation == hermesBranch && s.parent != nil {
 		// A branch opens with a copy of what its parent held at the time.
@@ -168,7 +164,7 @@ func (store *hermesStore) read(id string, into *Session) error {
 	err := h.chain(s, nil)
 	h.dropRepeats()
 	h.Events = h.Events[min(inherited, len(h.Events)):]
-	if err == nil && !h.understood && h.count > 1 {
+	if err == nil && !h.Understood && h.count > 1 {
 		return ErrNoMessages
 	}
 	return err

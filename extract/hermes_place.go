@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/git"
-	"github.com/git-knowledge/git-knowledge/internal/redact"
 )
 
 // hermesPlace finds where a session worked that recorded no directory, as those
@@ -18,7 +17,7 @@ import (
 // ran, provided that it edited no other. Calls in folders such as /tmp, which
 // exist and are in no repository, do not count.
 func hermesPlace(log Log, _ []string) string {
-	s := &Session{secrets: new(redact.Redactor)}
+	s := NewBuilder(log)
 	if hermesRead(log, s) != nil || s.Dir != "" {
 		return s.Dir
 	}

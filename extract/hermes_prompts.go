@@ -61,16 +61,3 @@ func hermesSkillRequest(text string) string {
 	}
 	return "/" + strings.TrimPrefix(name, "/") + " " + request
 }
-
-const hermesDirLabel = "\nCurrent working directory: "
-
-// hermesPromptDir returns the directory that a system prompt names, as it does
-// if the tools run on the same machine.
-func hermesPromptDir(prompt string) string {
-	_, dir, _ := strings.Cut(prompt, hermesDirLabel)
-	dir, _, _ = strings.Cut(dir, "\n")
-	return strings.Clone(strings.TrimSpace(dir))
-}
-
-// hermesPromptDirLine cuts a system prompt down to what hermesPromptDir needs.
-func hermesPromptDirLine(prompt string) string { return hermesDirLabel + hermesPromptDir(prompt) }

@@ -18,8 +18,8 @@ type hermesReader struct {
 	now        time.Time
 }
 
-func hermesNewReader(s *Session, dir string) *hermesReader {
-	h := &hermesReader{chatReader: chatReader{Session: s, dir: dir}, background: map[scalar]int{}}
+func hermesNewReader(b *Builder, dir string) *hermesReader {
+	h := &hermesReader{chatReader: chatReader{Builder: b, dir: dir}, background: map[scalar]int{}}
 	h.dialect = h
 	return h
 }
@@ -40,7 +40,7 @@ func (h *hermesReader) chain(s, last *hermesSession) error {
 
 func (h *hermesReader) row(m *chatRecord) {
 	if m.Active.no() && !m.Compacted.yes() { // the person took it back
-		h.understood = true
+		h.Understood = true
 		return
 	}
 	h.now = m.Timestamp.time()
@@ -71,7 +71,7 @@ func (h *hermesReader) say(e Event, m *chatRecord) {
 			h.said(e)
 		}
 	default:
-		e.Text, e.Relayed = hermesTyped(text), h.delegate
+		e.Text, e.Relayed = hermesTyped(text), h.Delegate
 		h.said(e)
 	}
 }
@@ -110,7 +110,7 @@ func (h *hermesReader) ended(call int, r *chatResult) {
 	if _, steer, ok := strings.Cut(r.after, "[OUT-OF-BAND USER MESSAGE"); ok {
 		_, steer, _ = strings.Cut(steer, "]\n")
 		steer, _, _ = strings.Cut(steer, "[/OUT-OF-BAND USER MESSAGE]")
-		h.said(Event{Kind: Prompt, At: e.At, Time: h.now, Text: steer, aside: true})
+		h.said(Event{Kind: Prompt, At: e.At, Time: h.now, Text: steer, Aside: true})
 		r.after = ""
 	}
 }

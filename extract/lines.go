@@ -3,17 +3,11 @@ package extract
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	stdjson "encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"iter"
-	"slices"
 
-	"github.com/goccy/go-json"
-
-	"github.com/git-knowledge/git-knowledge/extract/internal/jsonscan"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
@@ -97,6 +91,7 @@ func scanLines(in *bufio.Reader, visit func([]byte) error) (damaged int, err err
 }
 
 var (
+	// errStop ends a scan without an error.
 	errStop = errors.New("stop reading")
 	// errMisshapen is for a record that a reader needs but cannot decode.
 	errMisshapen = errors.New("misshapen record")
@@ -161,57 +156,4 @@ func values(line []byte) iter.Seq2[[]byte, error] {
 			}
 		}
 	}
-}
-
-// decode is json.Unmarshal, with a panic on odd input turned into an error.
-func decode(data []byte, into any) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("decode JSON: %v", cause)
-		}
-	}()
-	return json.Unmarshal(data, into)
-}
-
-// misshapen marks the error of decoding a record if the record is of one of the
-// types that the reader needs.
-func misshapen(data []byte, err error, needed ...string) error {
-	var head struct {
-		Type    string `json:"type"`
-		Payload struct {
-			Type string `json:"type"`
-		} `json:"payload"`
-	}
-	if decode(data, &head) == nil && slices.Contains(needed, cmp.Or(head.Payload.Type, head.Type)) {
-		return fmt.Errorf("%w: %w", errMisshapen, err)
-	}
-	return err
-}
-
-// textBlocks is message content: a string, or a list of blocks of which only
-// the text matters.
-type textBlocks []string
-
-func (t *textBlocks) UnmarshalJSON(data []byte) error {
-	*t = textsOf(data)
-	return nil
-}
-
-// textsOf reads [textBlocks]. Content of any other shape holds no text.
-func textsOf(content []byte) (texts []string) {
-	s := jsonscan.New(content)
-	if s.Peek() == '"' {
-		return []string{s.Text()}
-	}
-	s.List(func() {
-		s.Object(func(key []byte) {
-			if string(key) == "text" && s.Peek() != 'n' {
-				texts = append(texts, s.Text())
-			}
-		})
-	})
-	if s.End() != nil {
-		return nil
-	}
-	return texts
 }

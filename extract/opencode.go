@@ -11,7 +11,7 @@ import (
 
 var opencode = agent{
 	name: "opencode", homeEnv: "XDG_DATA_HOME", home: ".local/share", files: opencodeFiles,
-	identify: opencodeIdentify, newReader: func(s *Session) reader { return &opencodeReader{Session: s} },
+	identify: opencodeIdentify, newReader: func(b *Builder) reader { return &opencodeReader{Builder: b} },
 	list: opencodeList, read: opencodeRead,
 }
 
@@ -100,7 +100,7 @@ func opencodeTime(milliseconds int64) time.Time {
 
 // An opencodeReader takes a session and then its messages, from an export or the database.
 type opencodeReader struct {
-	*Session
+	*Builder
 	callIDs   map[string]bool
 	request   string // the last prompt
 	compacted bool   // the last message of the user's role asked for a compaction
@@ -129,7 +129,7 @@ func (o *opencodeReader) finish() {}
 
 func (o *opencodeReader) begin(info opencodeSession) {
 	o.ID, o.Root, o.Dir = strings.Clone(info.ID), strings.Clone(info.Parent), strings.Clone(info.Dir)
-	o.delegate, o.opened, o.callIDs = info.Parent != "", opencodeTime(info.Time.Created), map[string]bool{}
+	o.Delegate, o.Opened, o.callIDs = info.Parent != "", opencodeTime(info.Time.Created), map[string]bool{}
 }
 
 func (o *opencodeReader) appendPart(parts []opencodePart, id string, data []byte) []opencodePart {
@@ -159,14 +159,14 @@ func (o *opencodeReader) message(m *opencodeMessage, parts []opencodePart) {
 	}
 	for i := first; i < len(o.Events); i++ { // a fork changes every id, so the key holds none
 		e := &o.Events[i]
-		e.key = fmt.Sprint(m.Time.Created, " ", i-first, " ", fingerprint(e.Text, e.Tool, e.Command, e.Path))
+		e.Key = fmt.Sprint(m.Time.Created, " ", i-first, " ", fingerprint(e.Text, e.Tool, e.Command, e.Path))
 	}
 }
 
 func (o *opencodeReader) prompt(e Event, parts []opencodePart) {
 	var texts []string
 	compacts := false
-	e.Kind, e.Relayed = Prompt, o.delegate
+	e.Kind, e.Relayed = Prompt, o.Delegate
 	for i := range parts {
 		switch part := &parts[i]; {
 		case part.Type == "text" && !part.Synthetic && !part.Ignored:

@@ -31,7 +31,7 @@ func (o *opencodeReader) call(e Event, part *opencodePart) {
 		o.endToolCall(o.add(e), e.Status, e.Exit, out)
 	}
 	if _, words, ok := strings.Cut(out, "with the following feedback: "); ok && e.Status == Refused {
-		o.add(Event{Kind: Prompt, At: e.At, Time: e.Time, Text: words, aside: true})
+		o.add(Event{Kind: Prompt, At: e.At, Time: e.Time, Text: words, Aside: true})
 	}
 }
 

@@ -53,9 +53,9 @@ func opencodeList(file File, start []byte) (logs []Log, err error) {
 	return logs, err
 }
 
-func opencodeRead(log Log, into *Session) error {
+func opencodeRead(log Log, into *Builder) error {
 	return inDatabase(log.File, func(tx *sql.Tx) error {
-		o, info := &opencodeReader{Session: into}, opencodeSession{ID: log.Part}
+		o, info := &opencodeReader{Builder: into}, opencodeSession{ID: log.Part}
 		// If the session was deleted since it was listed, it reads as empty.
 		err := eachRow(tx, []any{&info.Parent, &info.Dir, &info.Time.Created}, func() {},
 			"SELECT coalesce(parent_id, ''), directory, time_created FROM session WHERE id = ?", info.ID)
@@ -78,7 +78,7 @@ func opencodeRead(log Log, into *Session) error {
 			}
 			o.message(&messages[i], parts)
 		}
-		if !o.understood && found > 2 { // fewer may be a session that has only just begun
+		if !o.Understood && found > 2 { // fewer may be a session that has only just begun
 			return ErrNoMessages
 		}
 		return nil

@@ -9,19 +9,6 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
-// Runs serves the other packages of this module: it returns the commands of a
-// Shell call with how each ended, worked out once. They must not be changed.
-// Their type is internal, and no part of the public API.
-func (e *Event) Runs() []diagnose.Run {
-	if e.Kind != Shell || e.Status == Refused {
-		return nil
-	}
-	if e.runs == nil {
-		e.runs = new(diagnose.Blame(e.Command, e.Output, map[Status]diagnose.Result{OK: diagnose.Passed, Failed: diagnose.Failed}[e.Status]))
-	}
-	return *e.runs
-}
-
 // A sign is something that happened and tells how the work was going.
 type sign struct {
 	*Event
@@ -114,32 +101,4 @@ func (e *Event) fault(runs []diagnose.Run) string {
 		return "an HTTP error"
 	}
 	return ""
-}
-
-var commitLine = text.Pattern(`(?m)^\[[^\]\n]+ ([0-9a-f]{7,64})\] `)
-
-// Commits returns the ids, often abbreviated, that git printed for the commits
-// which the session made in the repository.
-func (s *Session) Commits() (ids []string) {
-	for i := range s.Events {
-		e := &s.Events[i]
-		made := commitIDs(e)
-		if len(made) > 0 && slices.ContainsFunc(e.Runs(), func(run diagnose.Run) bool {
-			_, inside := s.Path(e.Dir, run.Dir)
-			return inside && run.Tool.Name == "git" && run.Works()
-		}) {
-			ids = append(ids, made...)
-		}
-	}
-	return ids
-}
-
-func commitIDs(e *Event) (ids []string) {
-	if !strings.Contains(e.Command, "git") || !strings.Contains(e.Command, "commit") && !strings.Contains(e.Command, "--continue") {
-		return nil
-	}
-	for _, match := range commitLine().FindAllStringSubmatch(e.Output, -1) {
-		ids = append(ids, match[1])
-	}
-	return ids
 }

@@ -8,37 +8,6 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
-// Recorded paths may come from any system, so they are handled as text with
-// forward slashes and never with path/filepath.
-
-func hasDrive(p string) bool {
-	return len(p) > 1 && p[1] == ':' && 'a' <= p[0]|0x20 && p[0]|0x20 <= 'z'
-}
-
-func slashed(p string) string {
-	if p == "" {
-		return ""
-	}
-	if p = strings.TrimPrefix(p, `\\?\`); hasDrive(p) {
-		p = strings.ToUpper(p[:1]) + p[1:]
-	}
-	return path.Clean(strings.ReplaceAll(p, `\`, "/"))
-}
-
-func joinPath(dir, p string) string {
-	if p = slashed(p); path.IsAbs(p) || hasDrive(p) || strings.HasPrefix(p, "~") {
-		return p
-	}
-	return path.Join(slashed(dir), p)
-}
-
-func within(dir, p string) bool {
-	if len(p) < len(dir) || len(p) > len(dir) && p[len(dir)] != '/' {
-		return false
-	}
-	return p[:len(dir)] == dir || hasDrive(dir) && strings.EqualFold(p[:len(dir)], dir)
-}
-
 // gitBash spells C:/src as /c/src, which is of the same length.
 func gitBash(p string) string { return "/" + strings.ToLower(p[:1]) + p[2:] }
 
@@ -111,3 +80,7 @@ func relative(text, root string, separator byte) string {
 		}
 	}
 }
+
+// SetRoot says where the repository's root was when the session was recorded,
+// which [Session.Path] and [Session.Relative] depend on. It is s.Dir at first.
+func (s *Session) SetRoot(dir string) { s.root = slashed(dir) }

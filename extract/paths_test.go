@@ -16,7 +16,8 @@ func TestPath(t *testing.T) {
 		{`\\?\C:\src\shop`, "", `C:\src\shop\a.go`, "a.go"},
 		{`C:\src\shop`, "", `D:\src\shop\a.go`, ""},
 	} {
-		s := Session{Dir: test.root, root: slashed(test.root)}
+		s := Session{Dir: test.root}
+		s.SetRoot(test.root)
 		if got, inside := s.Path(test.dir, test.path); inside != (test.want != "") || inside && got != test.want {
 			t.Errorf("%+v: got %q, %v", test, got, inside)
 		}
@@ -24,9 +25,10 @@ func TestPath(t *testing.T) {
 }
 
 func TestRelative(t *testing.T) {
-	s := Session{root: "/src/shop"}
+	var s Session
+	s.SetRoot("/src/shop")
 	equal(t, s.Relative("cd /src/shop && cat /src/shop/a.go /src/shop2/b /old/src/shop/c /src/shop.git"),
 		"cd . && cat a.go /src/shop2/b /old/src/shop/c /src/shop.git")
-	s.root = "C:/src/shop"
+	s.SetRoot("C:/src/shop")
 	equal(t, s.Relative(`C:\src\shop\a.go c:\src\shop\b.go C:/src/shop/c.go /c/src/shop/d.go`), "a.go b.go c.go d.go")
 }

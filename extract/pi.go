@@ -75,15 +75,15 @@ type piEntry struct {
 }
 
 type piReader struct {
-	*Session
+	*Builder
 	active  bool // the log holds more than a header and settings
 	entries []piEntry
 	numbers map[string]int // of entries, by id
 	calls   map[string][]int
 }
 
-func newPiReader(s *Session) reader {
-	return &piReader{Session: s, numbers: map[string]int{}, calls: map[string][]int{}}
+func newPiReader(b *Builder) reader {
+	return &piReader{Builder: b, numbers: map[string]int{}, calls: map[string][]int{}}
 }
 
 func (p *piReader) record(data []byte) error {
@@ -93,7 +93,7 @@ func (p *piReader) record(data []byte) error {
 	}
 	if r.isHeader() && p.ID == "" {
 		p.ID, p.Dir, p.Root = strings.Clone(r.ID), strings.Clone(r.Cwd), strings.Clone(r.origin())
-		p.opened = parseTime(r.Timestamp)
+		p.Opened = parseTime(r.Timestamp)
 	}
 	p.active = p.active || r.Type != "session" && !strings.HasSuffix(r.Type, "_change")
 	if r.Type == "session" || r.ID == "" && r.Type != "message" {
@@ -110,7 +110,7 @@ func (p *piReader) record(data []byte) error {
 	}
 	if r.Type == "message" {
 		at := cmp.Or(r.ID, "m"+strconv.Itoa(len(p.entries)+1))
-		p.message(Event{At: at, Time: parseTime(r.Timestamp), key: at + r.Timestamp}, &r.Message)
+		p.message(Event{At: at, Time: parseTime(r.Timestamp), Key: at + r.Timestamp}, &r.Message)
 	}
 	entry.to = len(p.Events)
 	p.numbers[strings.Clone(r.ID)], p.entries = len(p.entries), append(p.entries, entry)
@@ -200,5 +200,5 @@ func (p *piReader) finish() {
 		}
 	}
 	p.Events = kept
-	p.understood = p.understood || !p.active // an unused session is no sign of a new format
+	p.Understood = p.Understood || !p.active // an unused session is no sign of a new format
 }

@@ -32,18 +32,18 @@ func plainSplit(file File) (logs []Log, err error) {
 	return logs, err
 }
 
-func plainRead(log Log, s *Session) error {
+func plainRead(log Log, b *Builder) error {
 	parts, err := plainParts(log.File)
 	i := slices.IndexFunc(parts, func(part *chatPart) bool { return part.id == log.Part })
 	if err != nil || i < 0 {
 		return cmp.Or(err, errChatGone)
 	}
 	head := &parts[i].head
-	s.ID, s.Dir, s.Model, s.Branch = log.Part, string(head.Cwd), string(head.Model), string(head.Branch)
-	p := &plainReader{chatReader{Session: s, dir: s.Dir}}
+	b.ID, b.Dir, b.Model, b.Branch = log.Part, string(head.Cwd), string(head.Model), string(head.Branch)
+	p := &plainReader{chatReader{Builder: b, dir: b.Dir}}
 	p.dialect = p
 	seen, replaying, latest := map[string]bool{}, false, time.Time{}
-	s.Damaged, err = parts[i].read(log.File, func(m *chatRecord) {
+	b.Damaged, err = parts[i].read(log.File, func(m *chatRecord) {
 		// A program that resumes may write its history again. Without an id, or
 		// a time that has gone by, that looks like the same thing happening twice.
 		if at := m.Timestamp.time(); m.ID != "" || !at.IsZero() {

@@ -1,16 +1,12 @@
 package extract
 
 import (
-	"cmp"
 	"context"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/go-git/go-git/v5/plumbing/transport"
 
 	"github.com/git-knowledge/git-knowledge/internal/git"
 )
@@ -23,17 +19,7 @@ type Project struct {
 	tracked   func() map[string]bool
 }
 
-// OpenProject returns the project of the repository that holds dir.
-func OpenProject(ctx context.Context, dir string) (*Project, error) {
-	repo, err := git.Open(ctx, dir)
-	if err != nil {
-		return nil, err
-	}
-	return ProjectOf(ctx, repo), nil
-}
-
-// ProjectOf serves the other packages of this module, which have the repository
-// open already. Its type is internal, and no part of the public API.
+// ProjectOf returns the project of a repository.
 func ProjectOf(ctx context.Context, repo *git.Repo) *Project {
 	// Both lists only refine a guess, so a failure leaves them empty.
 	return &Project{
@@ -113,81 +99,4 @@ func (p *Project) localRoot(dir string) (string, bool) {
 		return root, true
 	}
 	return top, true
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
-
-// remoteKey is the same for the SSH and HTTPS URLs of one repository.
-func remoteKey(url string) string {
-	end, err := transport.NewEndpoint(url)
-	if err != nil || url == "" {
-		return url
-	}
-	return strings.ToLower(end.Host + "/" + strings.TrimSuffix(strings.Trim(end.Path, "/"), ".git"))
-}
-
-// Locate works out where the repository's root was when s was recorded, which
-// [Session.Path] and [Session.Relative] depend on; until then they take it to
-// be s.Dir. For a log from another machine it is the folder, at or above s.Dir,
-// from which most of the files that s touched are tracked files. If none is,
-// it is the folder with the repository's name.
-func (p *Project) Locate(s *Session) {
-	if s.Dir == "" {
-		s.Dir = p.place(s.log)
-		s.root = slashed(s.Dir)
-	}
-	if root, ok := p.localRoot(s.Dir); ok {
-		s.root = slashed(root)
-		return
-	}
-	touched := map[string]bool{}
-	for i := range s.Events {
-		if e := &s.Events[i]; e.Path != "" {
-			touched[joinPath(e.Dir, e.Path)] = true
-		}
-	}
-	names := []string{filepath.Base(p.repo.Top)}
-	for _, url := range append(p.repo.RemoteURLs(), s.Remote) {
-		names = append(names, path.Base(remoteKey(url)))
-	}
-	s.root = cmp.Or(slashed(s.Dir), commonFolder(touched))
-	best := 0
-	for dir := s.root; path.Dir(dir) != dir && path.Dir(dir) != "."; dir = path.Dir(dir) {
-		score := 0
-		for file := range touched {
-			if within(dir, file) && file != dir && p.tracked != nil && p.tracked()[file[len(dir)+1:]] {
-				score += 2
-			}
-		}
-		if slices.Contains(names, path.Base(dir)) {
-			score++
-		}
-		if score > best {
-			best, s.root = score, dir
-		}
-	}
-}
-
-// commonFolder stands in for a working directory that was not recorded: the
-// deepest folder that holds most of the absolute paths.
-func commonFolder(paths map[string]bool) (deepest string) {
-	counts, absolute := map[string]int{}, 0
-	for p := range paths {
-		if path.IsAbs(p) || hasDrive(p) {
-			absolute++
-			for dir := path.Dir(p); dir != path.Dir(dir); dir = path.Dir(dir) {
-				counts[dir]++
-			}
-		}
-	}
-	for dir, count := range counts {
-		if 2*count > absolute && len(dir) > len(deepest) {
-			deepest = dir
-		}
-	}
-	return deepest
 }

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/redact"
@@ -12,7 +13,7 @@ import (
 func (s *Session) Redact(raw string) string { return s.redactor().Known(raw) }
 
 func (s *Session) redactor() *redact.Redactor {
-	if s.secrets == nil { // not made by [Read]
+	if s.secrets == nil { // not made by a [Builder]
 		s.secrets = new(redact.Redactor)
 		s.learn()
 	}
@@ -40,8 +41,16 @@ func (s *Session) learn() {
 	}
 }
 
-// holdsSettings reports whether a file is of the kind that holds credentials.
-func holdsSettings(file string) bool {
-	name := strings.ToLower(path.Base(slashed(file)))
-	return strings.Contains(name, ".env") || hasAnyPrefix(name, "credentials", "secrets.", ".npmrc", ".netrc", ".pypirc")
+// ShowsSettings reports whether the event is a View of a file of the kind that
+// holds credentials. Its result is not kept, so give it to [Builder.LearnSecrets].
+func (e *Event) ShowsSettings() bool {
+	if e.Kind != View {
+		return false
+	}
+	name := strings.ToLower(path.Base(slashed(e.Path)))
+	starts := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+	return strings.Contains(name, ".env") || slices.ContainsFunc([]string{"credentials", "secrets.", ".npmrc", ".netrc", ".pypirc"}, starts)
 }
+
+// LearnSecrets notes the secrets at the start of a text, to redact them wherever they recur.
+func (b *Builder) LearnSecrets(raw string) { b.secrets.Learn(redact.Start(raw, messageLimit)) }

@@ -11,6 +11,7 @@ import (
 	_ "modernc.org/sqlite" // needs no cgo
 )
 
+// isDatabase reports whether the [File.Start] of a file is that of an SQLite database.
 func isDatabase(start []byte) bool { return bytes.HasPrefix(start, []byte("SQLite format 3\x00")) }
 
 // inDatabase calls use with one consistent view of a database that its agent

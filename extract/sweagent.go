@@ -11,7 +11,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 )
 
-var sweagent = agent{name: "swe-agent", identify: sweagentIdentify, newReader: func(s *Session) reader { return &sweagentReader{Session: s} }}
+var sweagent = agent{name: "swe-agent", identify: sweagentIdentify, newReader: func(b *Builder) reader { return &sweagentReader{Builder: b} }}
 
 // sweagentRun is a .traj file. Its history repeats the steps, after any
 // demonstration, so only the task is taken from there.
@@ -38,13 +38,7 @@ type sweagentStep struct {
 
 // sweagentDecode decodes a value that some versions write as JSON in a string.
 // What it cannot read stays empty.
-func sweagentDecode(data []byte, into any) {
-	var quoted string
-	if decode(data, &quoted) == nil {
-		data = []byte(quoted)
-	}
-	_ = decode(data, into)
-}
+func sweagentDecode(data []byte, into any) { _ = decode(chatUnquote(data), into) }
 
 func sweagentParse(record []byte) (run sweagentRun, ok bool) {
 	ok = decode(record, &run) == nil && run.History != nil && len(run.Steps) > 0 && run.Steps[0].Action != nil
@@ -88,28 +82,8 @@ func (r *sweagentRun) task() (string, int) {
 	return "", 0
 }
 
-// sweagentIssue returns the issue in one of the templates common to SWE-bench
-// harnesses, or the message if it is in none.
-func sweagentIssue(message string) string {
-	message = strings.TrimSpace(strings.ReplaceAll(message, "\r\n", "\n"))
-	for _, template := range [][3]string{
-		{"We're currently solving", "\nISSUE:\n", "\nINSTRUCTIONS:\n"},
-		{"<", "<pr_description>", "</pr_description>"},
-		{"<", "<issue_description>", "</issue_description>"},
-		{"Please solve this issue:", ":", "\nYou can execute bash commands"},
-	} {
-		if _, issue, ok := strings.Cut(message, template[1]); ok && strings.HasPrefix(message, template[0]) {
-			if end := strings.LastIndex(issue, template[2]); end >= 0 {
-				issue = issue[:end]
-			}
-			return strings.TrimSpace(strings.TrimPrefix(strings.TrimSpace(issue), "Consider the following PR description:"))
-		}
-	}
-	return message
-}
-
 type sweagentReader struct {
-	*Session
+	*Builder
 	open string // the file in the editor, which "edit" applies to
 }
 

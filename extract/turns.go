@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -23,7 +22,7 @@ func (s *Session) Turns() []Turn {
 	start := 0
 	for i := range s.Events {
 		e := &s.Events[i]
-		opens := e.Kind == Prompt && (len(turns) == 0 || !e.aside && !assents(e.Text))
+		opens := e.Kind == Prompt && (len(turns) == 0 || !e.Aside && !assents(e.Text))
 		if opens || len(turns) == 0 {
 			turns, start = append(turns, Turn{}), i
 		}
@@ -59,59 +58,5 @@ func assents(prompt string) bool {
 // Request returns the prompt without the words that a harness puts before a plan.
 func (t *Turn) Request() string { return strings.TrimPrefix(t.Prompt, planPrefix) }
 
-// ToolPattern returns the turn's calls in order, space-joined, with a shell
-// call named by its commands: "rg read edit go-test". A call or a run of calls
-// that is repeated at once appears once.
-func (t *Turn) ToolPattern() string {
-	var names []string
-	for i := range t.Events {
-		for _, name := range callNames(&t.Events[i]) {
-			names = append(names, name)
-			for n := 1; n <= 4 && 2*n <= len(names); n++ {
-				if end := len(names); slices.Equal(names[end-2*n:end-n], names[end-n:]) {
-					names = names[:end-n]
-				}
-			}
-		}
-	}
-	return strings.Join(names, " ")
-}
-
-// bookkeeping tools manage the agent's own plans.
-var bookkeeping = shell.Words(`TodoWrite TaskCreate TaskUpdate TaskList TaskOutput ToolSearch update_plan EnterPlanMode ExitPlanMode
-	todowrite todoread write_todos update_todo report_intent`)
-
-// glue holds a command line together and says nothing of how a problem was tackled.
-var glue = shell.Words("echo printf true exit sleep command")
-
-func callNames(e *Event) (names []string) {
-	switch {
-	case !e.IsCall() || e.Status == Refused || bookkeeping[e.Tool]:
-	case e.Kind == Edit:
-		names = append(names, "edit")
-	case e.Kind == View:
-		names = append(names, "read")
-	case e.Kind == Tool:
-		names = append(names, strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(e.Tool, "mcp__"), "__", "-")))
-	default:
-		for _, cmd := range e.Runs() {
-			tool := cmd.Tool
-			if cmd.Filter || glue[tool.Name] || !plainName(tool.Name) {
-				continue
-			}
-			name := tool.Name
-			for _, sub := range tool.Sub {
-				if sub = path.Base(sub); plainName(sub) {
-					name += "-" + sub
-				}
-			}
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// plainName keeps values, which may be secret, out of a tool pattern.
-func plainName(word string) bool {
-	return len(word) <= 24 && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789-_.:+") == ""
-}
+// planPrefix opens a session that carries out a plan approved in another.
+const planPrefix = "Implement the following plan:"

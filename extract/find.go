@@ -1,13 +1,5 @@
 package extract
 
-import (
-	"context"
-	"fmt"
-	"runtime"
-
-	"golang.org/x/sync/errgroup"
-)
-
 // Find identifies the logs at or below paths or, given none, the project's logs
 // in the agents' homes. Each file that is not a log gives an error.
 func (p *Project) Find(paths []string) (logs []Log, errs []error) {
@@ -45,32 +37,4 @@ func (p *Project) Files(paths []string) (files []File, errs []error) {
 		add(p.discover())
 	}
 	return files, errs
-}
-
-// ReadAll reads and locates families on several cores. It calls visit, from
-// several goroutines at once, with the number and the outcome of each.
-func (p *Project) ReadAll(ctx context.Context, families [][]Log, visit func(n int, sessions []*Session, errs []error)) error {
-	const mostAtOnce = 4 // each holds a family in memory
-	var group errgroup.Group
-	group.SetLimit(min(runtime.GOMAXPROCS(0), mostAtOnce))
-	for n, family := range families {
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			// One log that trips a bug must not keep all others from being read.
-			defer func() {
-				if cause := recover(); cause != nil {
-					visit(n, nil, []error{fmt.Errorf("%s: internal error, please report it: %v", family[0].Path, cause)})
-				}
-			}()
-			sessions, errs := Read(family)
-			for _, s := range sessions {
-				p.Locate(s)
-			}
-			visit(n, sessions, errs)
-			return nil
-		})
-	}
-	return group.Wait()
 }

@@ -1,0 +1,102 @@
+package extract
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Read reads one of the [Families] into its [transcript.Family.Sessions]. Each
+// log that cannot be read gives an error; the others are still returned.
+func Read(logs []Log) (sessions []*Session, errs []error) {
+	var family Family
+	for _, log := range logs {
+		if superseded(log, logs) {
+			continue
+		}
+		b := family.NewBuilder(log)
+		if err := readLog(log, b); err != nil {
+			errs = append(errs, readError(log.Path, err))
+			continue
+		}
+		family.Add(b)
+	}
+	return family.Sessions(), errs
+}
+
+// superseded reports whether log is a snapshot of which there is a longer one.
+func superseded(log Log, logs []Log) bool {
+	return log.IsSnapshot() && slices.ContainsFunc(logs, func(other Log) bool {
+		return slices.Equal(other.Links, log.Links) && cmp.Or(cmp.Compare(other.Size, log.Size), cmp.Compare(other.Path, log.Path)) > 0
+	})
+}
+
+func readLog(log Log, into *Builder) (err error) {
+	switch a := agentNamed(log.Agent); {
+	case a == nil:
+		return ErrUnknownFormat
+	case log.Part != "":
+		err = a.read(log, into)
+	default:
+		err = readRecords(log.File, a.newReader(into), into)
+	}
+	if err == nil && into.ID == "" {
+		return ErrUnknownFormat
+	}
+	return err
+}
+
+func readRecords(file File, r reader, into *Builder) (err error) {
+	records := 0
+	into.Damaged, err = scan(file, func(record []byte) error {
+		records++
+		return r.record(record)
+	})
+	r.finish()
+	// A lone record may only open the session.
+	if err == nil && !into.Understood && records > 1 {
+		return ErrNoMessages
+	}
+	return err
+}
+
+// ReadAll reads and locates families on several cores. It calls visit, from
+// several goroutines at once, with the number and the outcome of each.
+func (p *Project) ReadAll(ctx context.Context, families [][]Log, visit func(n int, sessions []*Session, errs []error)) error {
+	const mostAtOnce = 4 // each holds a family in memory
+	var group errgroup.Group
+	group.SetLimit(min(runtime.GOMAXPROCS(0), mostAtOnce))
+	for n, family := range families {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			// One log that trips a bug must not keep all others from being read.
+			defer func() {
+				if cause := recover(); cause != nil {
+					visit(n, nil, []error{fmt.Errorf("%s: internal error, please report it: %v", family[0].Path, cause)})
+				}
+			}()
+			sessions, errs := Read(family)
+			for _, s := range sessions {
+				p.Locate(s)
+			}
+			visit(n, sessions, errs)
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+func readError(path string, err error) error {
+	if onPath, ok := errors.AsType[*fs.PathError](err); ok {
+		err = onPath.Err
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
