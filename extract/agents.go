@@ -6,15 +6,42 @@
 // sessions.
 package extract
 
+import (
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent/aider"
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent/atif"
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent/claudecode"
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent/codex"
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent/copilotcli"
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent/cursor"
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent/geminicli"
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent/hermes"
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent/opencode"
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent/pi"
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent/plain"
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent/sweagent"
+)
+
 // agents is in the order in which they are offered a file: the loosest format is
 // last. To add one, see package [agent].
-var agents = []*agent{
-	&claudeCode, &codex, &hermes, &geminiCLI, &copilotCLI, &cursor, &pi, &opencode, &aider, &atif, &sweagent, &plainAgent,
+var agents = []*agent.Agent{
+	&claudecode.Agent,
+	&codex.Agent,
+	&hermes.Agent,
+	&geminicli.Agent,
+	&copilotcli.Agent,
+	&cursor.Agent,
+	&pi.Agent,
+	&opencode.Agent,
+	&aider.Agent,
+	&atif.Agent,
+	&sweagent.Agent,
+	&plain.Agent,
 }
 
-func agentNamed(name string) *agent {
+func agentNamed(name string) *agent.Agent {
 	for _, a := range agents {
-		if a.name == name {
+		if a.Name == name {
 			return a
 		}
 	}

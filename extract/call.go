@@ -2,34 +2,40 @@ package extract
 
 import (
 	"cmp"
+
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
+	"github.com/git-knowledge/git-knowledge/extract/internal/chat"
+	"github.com/git-knowledge/git-knowledge/extract/internal/jsonval"
+	"github.com/git-knowledge/git-knowledge/extract/logfile"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 )
 
 // ReadCall reads one tool call as an agent reports it to a hook: the tool's
 // name, its arguments in JSON, and its result as text or as a JSON object. It
 // returns one event, or one for each file of a patch. The New of an Edit is all
 // the text that it wrote.
-func ReadCall(tool string, arguments []byte, result string) []Event {
-	kind := toolKind(tool)
+func ReadCall(tool string, arguments []byte, result string) []transcript.Event {
+	kind := agent.ToolKind(tool)
 	var whole struct {
-		Content scalar `json:"content"`
-		Text    scalar `json:"file_text"`
+		Content jsonval.Scalar `json:"content"`
+		Text    jsonval.Scalar `json:"file_text"`
 	}
-	if kind == Edit {
-		_ = decode(arguments, &whole) // most edits write only part of a file
+	if kind == transcript.Edit {
+		_ = jsonval.Decode(arguments, &whole) // most edits write only part of a file
 		arguments = hookPatch(arguments)
 	}
-	b := NewBuilder(Log{})
-	b.Events = toolEvents(Event{Kind: kind, Tool: tool}, arguments)
+	b := transcript.NewBuilder(logfile.Log{})
+	b.Events = transcript.ToolEvents(transcript.Event{Kind: kind, Tool: tool}, arguments)
 	for i := range b.Events {
 		e := &b.Events[i]
 		e.New = cmp.Or(e.New, string(whole.Content), string(whole.Text))
 		if end, known := hookResult(kind, tool, result); known {
-			b.endToolCall(i, end.Status, end.Exit, end.Printed)
+			b.EndToolCall(i, end.Status, end.Exit, end.Printed)
 			continue
 		}
-		r := chatParseResult(result, kind)
-		r.judge(e)
-		b.output(i, r.text)
+		r := chat.ParseResult(result, kind)
+		r.Judge(e)
+		b.Output(i, r.Text)
 	}
 	return b.Events
 }
@@ -48,14 +54,14 @@ func hookPatch(arguments []byte) []byte {
 }
 
 // hookResult reads the result of a command, if some agent knows its form.
-func hookResult(kind Kind, tool, result string) (Ending, bool) {
+func hookResult(kind transcript.Kind, tool, result string) (agent.Ending, bool) {
 	for _, a := range agents {
-		if kind != Shell || a.HookResult == nil {
+		if kind != transcript.Shell || a.HookResult == nil {
 			continue
 		}
 		if end, known := a.HookResult(tool, result); known {
 			return end, true
 		}
 	}
-	return Ending{}, false
+	return agent.Ending{}, false
 }

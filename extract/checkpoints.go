@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/git-knowledge/git-knowledge/extract/logfile"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 )
@@ -18,12 +19,12 @@ import (
 // entire/checkpoints/v1: a full.jsonl in each checkpoint. Every checkpoint holds
 // its session up to then, and [Read] takes the longest. Entire splits a very
 // long one into numbered pieces, which are joined here.
-func (p *Project) RefFiles(ctx context.Context, ref string) ([]File, error) {
+func (p *Project) RefFiles(ctx context.Context, ref string) ([]logfile.File, error) {
 	out, err := p.repo.Run(ctx, "ls-tree", "-r", "-l", "-z", "--full-tree", "--end-of-options", ref)
 	if err != nil {
 		return nil, hint.With(fmt.Errorf("read %s: %w", ref, err), "fetch the branch first; `git branch -a` lists those you have")
 	}
-	var files []File
+	var files []logfile.File
 	var pieces []*[]string
 	for _, entry := range git.SplitNUL(out) {
 		head, name, _ := strings.Cut(entry, "\t")
@@ -36,7 +37,7 @@ func (p *Project) RefFiles(ctx context.Context, ref string) ([]File, error) {
 			blobs := new([]string)
 			// The id in the name tells a changed transcript from the one before.
 			label := fmt.Sprintf("%s:%s (%.8s)", ref, name, fields[2])
-			files = append(files, Snapshot(label, func() (io.ReadCloser, error) { return p.openBlobs(ctx, *blobs) }))
+			files = append(files, logfile.Snapshot(label, func() (io.ReadCloser, error) { return p.openBlobs(ctx, *blobs) }))
 			pieces = append(pieces, blobs)
 		}
 		if last := len(files) - 1; last >= 0 {

@@ -1,9 +1,8 @@
-package extract
+package extract_test
 
 import (
 	"bytes"
 	"compress/gzip"
-	"database/sql"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -13,55 +12,49 @@ import (
 	"unicode/utf16"
 
 	"github.com/klauspost/compress/zstd"
+
+	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
+	"github.com/git-knowledge/git-knowledge/extract/internal/readtest"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 )
 
-// Each file in testdata/conformance/<agent> tells one story in one of that
+// testdata returns a path in the testdata of an agent's package.
+func testdata(a *agent.Agent, name string) string {
+	return filepath.Join("internal/agent", strings.ReplaceAll(a.Name, "-", ""), "testdata", name)
+}
+
+// Each file in an agent's testdata/conformance tells one story in one of that
 // agent's formats. Asked to "Run the tests, set the price to 12 and commit.",
 // the agent runs `sh tests.sh`, which fails, then `sh test.sh`, edits price.txt,
 // runs `git commit -am …` and answers "Raised the price and committed.". Text
 // that a harness injects holds KB-NOTE. A .sql file stands for its database.
-func conformanceFiles(t testing.TB, a *agent) []string {
-	files, _ := filepath.Glob(filepath.Join("testdata/conformance", a.name, "*"))
+// A file testdata/no-exit-status excuses a format that does not log one.
+func conformanceFiles(t testing.TB, a *agent.Agent) []string {
+	files, _ := filepath.Glob(testdata(a, "conformance/*"))
 	if len(files) == 0 {
-		t.Errorf("%s has no sample in testdata/conformance", a.name)
+		t.Errorf("%s has no sample in %s", a.Name, testdata(a, "conformance"))
 	}
 	return files
 }
 
-// database runs a script in a new database and returns its path.
-func database(t testing.TB, path, script string) string {
-	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		t.Fatal(err)
-	}
-	db, err := sql.Open("sqlite", path)
-	if err == nil {
-		_, err = db.Exec(script)
-		_ = db.Close()
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 func TestConformance(t *testing.T) {
-	for _, a := range agents {
+	for _, a := range extract.Agents {
 		for _, file := range conformanceFiles(t, a) {
-			t.Run(a.name+"/"+filepath.Base(file), func(t *testing.T) {
+			t.Run(a.Name+"/"+filepath.Base(file), func(t *testing.T) {
 				data, err := os.ReadFile(file)
 				if err != nil {
 					t.Fatal(err)
 				}
 				place := func() string { return filepath.Join(t.TempDir(), "café #1 logs", filepath.Base(file)) }
 				if strings.HasSuffix(file, ".sql") {
-					checkStory(t, a, readPaths(t, database(t, place()+".db", string(data))))
+					checkStory(t, a, readtest.ReadPaths(t, readtest.Database(t, place()+".db", string(data))))
 					return
 				}
-				clean := readPaths(t, write(t, place(), string(data)))
+				clean := readtest.ReadPaths(t, readtest.Write(t, place(), string(data)))
 				checkStory(t, a, clean)
 				for name, variant := range variants(data) {
-					if got, want := outline(readPaths(t, write(t, place(), variant))), outline(clean); got != want {
+					if got, want := readtest.Outline(readtest.ReadPaths(t, readtest.Write(t, place(), variant))), readtest.Outline(clean); got != want {
 						t.Errorf("with %s:\n%s\nwant:\n%s", name, got, want)
 					}
 				}
@@ -70,38 +63,38 @@ func TestConformance(t *testing.T) {
 	}
 }
 
-func checkStory(t *testing.T, a *agent, sessions []*Session) {
+func checkStory(t *testing.T, a *agent.Agent, sessions []*transcript.Session) {
 	t.Helper()
 	if len(sessions) == 0 {
 		t.Fatal("no session")
 	}
 	s := sessions[0]
-	new(Project).Locate(s)
+	new(extract.Project).Locate(s)
 	record := s.Record()
-	status := func(command string) Status {
-		i := slices.IndexFunc(s.Events, func(e Event) bool { return e.Kind == Shell && e.Command == command })
+	status := func(command string) transcript.Status {
+		i := slices.IndexFunc(s.Events, func(e transcript.Event) bool { return e.Kind == transcript.Shell && e.Command == command })
 		if i < 0 || s.Events[i].At == "" {
-			t.Fatalf("no call of %q with an id in:\n%s", command, outline(sessions))
+			t.Fatalf("no call of %q with an id in:\n%s", command, readtest.Outline(sessions))
 		}
 		return s.Events[i].Status
 	}
-	failed, passed, outcome := Failed, OK, "success"
-	if status("sh test.sh") == Unknown && slices.Contains([]string{"cursor", "aider", "swe-agent", "atif"}, a.name) { // they log no exit status
-		failed, passed, outcome = status("sh tests.sh"), Unknown, record.Outcome
+	failed, passed, outcome := transcript.Failed, transcript.OK, "success"
+	if _, err := os.Stat(testdata(a, "no-exit-status")); err == nil && status("sh test.sh") == transcript.Unknown {
+		failed, passed, outcome = status("sh tests.sh"), transcript.Unknown, record.Outcome
 	}
 	for what, ok := range map[string]bool{
-		"agent":        s.Agent == a.name,
+		"agent":        s.Agent == a.Name,
 		"task":         record.Task == "Run the tests, set the price to 12 and commit.",
-		"failure":      status("sh tests.sh") == failed && failed != OK && status("sh test.sh") == passed,
+		"failure":      status("sh tests.sh") == failed && failed != transcript.OK && status("sh test.sh") == passed,
 		"edit":         slices.Equal(record.Files, []string{"price.txt"}),
 		"answer":       s.Turns()[0].Answer == "Raised the price and committed.",
 		"outcome":      record.Outcome == outcome,
 		"no damage":    s.Damaged == 0,
-		"no repeats":   strings.Count(outline(sessions), "$ sh tests.sh") == 1,
-		"no injection": !strings.Contains(outline(sessions), "KB-NOTE"),
+		"no repeats":   strings.Count(readtest.Outline(sessions), "$ sh tests.sh") == 1,
+		"no injection": !strings.Contains(readtest.Outline(sessions), "KB-NOTE"),
 	} {
 		if !ok {
-			t.Errorf("wrong: %s, in %+v\n%s", what, record, outline(sessions))
+			t.Errorf("wrong: %s, in %+v\n%s", what, record, readtest.Outline(sessions))
 		}
 	}
 }
@@ -123,8 +116,9 @@ func variants(data []byte) map[string]string {
 		"gzip": zipped.String(), "zstd": string(packer.EncodeAll(data, nil)),
 	}
 	var pretty, compact bytes.Buffer
-	for value, err := range values(data) {
-		if err != nil {
+	for decoder := json.NewDecoder(bytes.NewReader(data)); decoder.More(); {
+		var value json.RawMessage
+		if decoder.Decode(&value) != nil {
 			return all // it is not JSON
 		}
 		_, _ = json.Indent(&pretty, value, "", "  "), json.Compact(&compact, value)
@@ -141,7 +135,7 @@ func variants(data []byte) map[string]string {
 
 // FuzzConformance starts from every agent's sample. No input may panic, or read differently twice.
 func FuzzConformance(f *testing.F) {
-	for _, a := range agents {
+	for _, a := range extract.Agents {
 		for _, file := range conformanceFiles(f, a) {
 			if data, err := os.ReadFile(file); err == nil && !strings.HasSuffix(file, ".sql") {
 				f.Add(data)
@@ -149,13 +143,13 @@ func FuzzConformance(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		path := write(t, filepath.Join(t.TempDir(), "log"), string(data))
+		path := readtest.Write(t, filepath.Join(t.TempDir(), "log"), string(data))
 		describe := func() (all []byte) {
-			logs, _ := new(Project).Find([]string{path})
-			for _, family := range Families(logs) {
-				sessions, _ := Read(family)
+			logs, _ := new(extract.Project).Find([]string{path})
+			for _, family := range extract.Families(logs) {
+				sessions, _ := extract.Read(family)
 				for _, s := range sessions {
-					new(Project).Locate(s)
+					new(extract.Project).Locate(s)
 					one, _ := json.Marshal(s.Describe())
 					all = append(all, one...)
 				}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/git-knowledge/git-knowledge/extract/logfile"
 )
 
 // Home is where an agent keeps its state.
@@ -22,15 +24,15 @@ func (p *Project) Homes() []Home {
 	user, _ := os.UserHomeDir() // without one, only overrides apply
 	var homes []Home
 	for _, a := range agents {
-		dir := cmp.Or(os.Getenv(a.homeEnv), p.repo.Config("knowledge."+a.name+".home"))
-		if dir == "" && user != "" && a.home != "" {
-			dir = filepath.Join(user, a.home)
+		dir := cmp.Or(os.Getenv(a.HomeEnv), p.repo.Config("knowledge."+a.Name+".home"))
+		if dir == "" && user != "" && a.Home != "" {
+			dir = filepath.Join(user, a.Home)
 		}
 		if below, ok := strings.CutPrefix(dir, "~/"); ok && user != "" {
 			dir = filepath.Join(user, below)
 		}
 		if dir != "" {
-			homes = append(homes, Home{a.name, dir, a.homeEnv})
+			homes = append(homes, Home{a.Name, dir, a.HomeEnv})
 		}
 	}
 	return homes
@@ -38,23 +40,23 @@ func (p *Project) Homes() []Home {
 
 // discover lists the logs in the agents' homes, of every repository, with an
 // error for each folder that exists but cannot be read.
-func (p *Project) discover() (files []File, errs []error) {
+func (p *Project) discover() (files []logfile.File, errs []error) {
 	w := walker{wanted: func(name string) bool { return strings.HasSuffix(strings.TrimSuffix(name, ".zst"), ".jsonl") }}
 	homes := map[string]string{}
 	for _, home := range p.Homes() {
 		homes[home.Agent] = home.Dir
 	}
 	for _, a := range agents {
-		if a.files != nil {
-			for _, path := range a.files(homes[a.name], p.roots()) {
+		if a.Files != nil {
+			for _, path := range a.Files(homes[a.Name], p.roots()) {
 				if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 					w.visit(path, true)
 				}
 			}
 		}
-		for _, folder := range a.logs {
-			if homes[a.name] != "" {
-				w.walk(filepath.Join(homes[a.name], folder))
+		for _, folder := range a.Logs {
+			if homes[a.Name] != "" {
+				w.walk(filepath.Join(homes[a.Name], folder))
 			}
 		}
 	}

@@ -1,8 +1,12 @@
 package extract
 
+import (
+	"github.com/git-knowledge/git-knowledge/extract/logfile"
+)
+
 // Families groups logs that share history: a session, its forks and their
 // subagents. Order is kept.
-func Families(logs []Log) [][]Log {
+func Families(logs []logfile.Log) [][]logfile.Log {
 	parent := make([]int, len(logs))
 	find := func(i int) int {
 		for parent[i] != i {
@@ -21,7 +25,7 @@ func Families(logs []Log) [][]Log {
 			holders[[2]string{log.Agent, link}] = i
 		}
 	}
-	var families [][]Log
+	var families [][]logfile.Log
 	numbers := map[int]int{}
 	for i, log := range logs {
 		n, ok := numbers[find(i)]

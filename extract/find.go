@@ -1,8 +1,12 @@
 package extract
 
+import (
+	"github.com/git-knowledge/git-knowledge/extract/logfile"
+)
+
 // Find identifies the logs at or below paths or, given none, the project's logs
 // in the agents' homes. Each file that is not a log gives an error.
-func (p *Project) Find(paths []string) (logs []Log, errs []error) {
+func (p *Project) Find(paths []string) (logs []logfile.Log, errs []error) {
 	files, errs := p.Files(paths)
 	for _, file := range files {
 		found, err := Identify(file)
@@ -20,9 +24,9 @@ func (p *Project) Find(paths []string) (logs []Log, errs []error) {
 
 // Files lists, each once, the files at or below paths or, given none, the logs
 // of every repository in the agents' homes.
-func (p *Project) Files(paths []string) (files []File, errs []error) {
+func (p *Project) Files(paths []string) (files []logfile.File, errs []error) {
 	listed := map[string]bool{}
-	add := func(more []File, failures []error) {
+	add := func(more []logfile.File, failures []error) {
 		for _, file := range more {
 			if !listed[file.Path] {
 				listed[file.Path], files = true, append(files, file)

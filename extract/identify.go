@@ -3,6 +3,10 @@ package extract
 import (
 	"errors"
 	"slices"
+
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
+	"github.com/git-knowledge/git-knowledge/extract/internal/jsonval"
+	"github.com/git-knowledge/git-knowledge/extract/logfile"
 )
 
 // Errors of [Identify].
@@ -13,7 +17,7 @@ var (
 
 // Identify tells a file's format from its content, and returns a Log for each
 // session in it. Of a file of one session it reads only the start.
-func Identify(file File) ([]Log, error) {
+func Identify(file logfile.File) ([]logfile.Log, error) {
 	logs, err := identifyParts(file)
 	if err == nil && logs == nil {
 		logs, err = identifyRecords(file)
@@ -27,15 +31,15 @@ func Identify(file File) ([]Log, error) {
 	return logs, nil
 }
 
-func identifyParts(file File) ([]Log, error) {
-	start, err := file.start()
+func identifyParts(file logfile.File) ([]logfile.Log, error) {
+	start, err := file.Start()
 	for _, a := range agents {
-		if a.list == nil || err != nil {
+		if a.List == nil || err != nil {
 			continue
 		}
-		if logs, err := a.list(file, start); err != nil || logs != nil {
+		if logs, err := a.List(file, start); err != nil || logs != nil {
 			for i := range logs {
-				logs[i].File, logs[i].Agent = file, a.name
+				logs[i].File, logs[i].Agent = file, a.Name
 			}
 			return logs, err
 		}
@@ -46,26 +50,26 @@ func identifyParts(file File) ([]Log, error) {
 // identifyWithin is how many records may precede the first one that identifies a log.
 const identifyWithin = 500
 
-func identifyRecords(file File) ([]Log, error) {
-	log, records, housekeeping := Log{File: file}, 0, 0
-	damaged, err := scan(file, func(record []byte) error {
+func identifyRecords(file logfile.File) ([]logfile.Log, error) {
+	log, records, housekeeping := logfile.Log{File: file}, 0, 0
+	damaged, err := logfile.Scan(file, func(record []byte) error {
 		var head struct {
 			Type string `json:"type"`
 		}
-		if err := decode(record, &head); err != nil {
+		if err := jsonval.Decode(record, &head); err != nil {
 			return err
 		}
 		for _, a := range agents {
-			if a.identify != nil && a.identify(record, &log) {
-				log.Agent = a.name
-				return errStop
+			if a.Identify != nil && a.Identify(record, &log) {
+				log.Agent = a.Name
+				return logfile.ErrStop
 			}
 		}
-		if slices.ContainsFunc(agents, func(a *agent) bool { return a.Housekeeping != nil && a.Housekeeping(head.Type, record) }) {
+		if slices.ContainsFunc(agents, func(a *agent.Agent) bool { return a.Housekeeping != nil && a.Housekeeping(head.Type, record) }) {
 			housekeeping++
 		}
 		if records++; records == identifyWithin {
-			return errStop
+			return logfile.ErrStop
 		}
 		return nil
 	})
@@ -73,14 +77,14 @@ func identifyRecords(file File) ([]Log, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case log.Agent != "" && agentNamed(log.Agent).split != nil:
-		logs, err := agentNamed(log.Agent).split(file)
+	case log.Agent != "" && agentNamed(log.Agent).Split != nil:
+		logs, err := agentNamed(log.Agent).Split(file)
 		for i := range logs {
 			logs[i].File, logs[i].Agent = file, log.Agent
 		}
 		return logs, err
 	case log.Agent != "":
-		return []Log{log}, nil
+		return []logfile.Log{log}, nil
 	case records+damaged == 0 || housekeeping > 0 && records < fewRecords:
 		return nil, ErrEmpty
 	}

@@ -5,11 +5,14 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+
+	"github.com/git-knowledge/git-knowledge/extract/internal/logpath"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 )
 
 // Locate works out where the repository's root was when s was recorded, and
 // calls [transcript.Session.SetRoot].
-func (p *Project) Locate(s *Session) {
+func (p *Project) Locate(s *transcript.Session) {
 	if s.Dir == "" {
 		s.Dir = p.place(s.Log)
 	}
@@ -23,23 +26,23 @@ func (p *Project) Locate(s *Session) {
 // guessRoot serves a log from another machine. It returns the folder, at or
 // above s.Dir, from which most of the files that s touched are tracked files.
 // If none is, it is the folder with the repository's name.
-func (p *Project) guessRoot(s *Session) string {
+func (p *Project) guessRoot(s *transcript.Session) string {
 	touched := map[string]bool{}
 	for i := range s.Events {
 		if e := &s.Events[i]; e.Path != "" {
-			touched[joinPath(e.Dir, e.Path)] = true
+			touched[logpath.Join(e.Dir, e.Path)] = true
 		}
 	}
 	names := []string{filepath.Base(p.repo.Top)}
 	for _, url := range append(p.repo.RemoteURLs(), s.Remote) {
-		names = append(names, path.Base(remoteKey(url)))
+		names = append(names, path.Base(logpath.RemoteKey(url)))
 	}
-	root := cmp.Or(slashed(s.Dir), commonFolder(touched))
+	root := cmp.Or(logpath.Slashed(s.Dir), commonFolder(touched))
 	best := 0
 	for dir := root; path.Dir(dir) != dir && path.Dir(dir) != "."; dir = path.Dir(dir) {
 		score := 0
 		for file := range touched {
-			if within(dir, file) && file != dir && p.tracked != nil && p.tracked()[file[len(dir)+1:]] {
+			if logpath.Within(dir, file) && file != dir && p.tracked != nil && p.tracked()[file[len(dir)+1:]] {
 				score += 2
 			}
 		}
@@ -58,7 +61,7 @@ func (p *Project) guessRoot(s *Session) string {
 func commonFolder(paths map[string]bool) (deepest string) {
 	counts, absolute := map[string]int{}, 0
 	for p := range paths {
-		if path.IsAbs(p) || hasDrive(p) {
+		if path.IsAbs(p) || logpath.HasDrive(p) {
 			absolute++
 			for dir := path.Dir(p); dir != path.Dir(dir); dir = path.Dir(dir) {
 				counts[dir]++

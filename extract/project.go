@@ -8,6 +8,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
+	"github.com/git-knowledge/git-knowledge/extract/internal/logpath"
+	"github.com/git-knowledge/git-knowledge/extract/logfile"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 )
 
@@ -41,20 +44,20 @@ func ProjectOf(ctx context.Context, repo *git.Repo) *Project {
 
 // Owns reports whether a log was recorded in one of the repository's worktrees
 // on this machine, and not in a repository nested inside one.
-func (p *Project) Owns(log Log) bool {
+func (p *Project) Owns(log logfile.Log) bool {
 	log.Dir = p.place(log)
 	// Agents make worktrees and clones of their own and remove them. Then the URL tells best.
 	if _, err := os.Stat(log.Dir); os.IsNotExist(err) && log.Remote != "" && len(p.repo.RemoteURLs()) > 0 {
-		return slices.ContainsFunc(p.repo.RemoteURLs(), func(url string) bool { return remoteKey(url) == remoteKey(log.Remote) })
+		return slices.ContainsFunc(p.repo.RemoteURLs(), func(url string) bool { return logpath.RemoteKey(url) == logpath.RemoteKey(log.Remote) })
 	}
 	_, ok := p.localRoot(log.Dir)
 	return ok
 }
 
 // place returns a log's working directory, asking its agent if none is recorded.
-func (p *Project) place(log Log) string {
-	if a := agentNamed(log.Agent); log.Dir == "" && a != nil && a.place != nil {
-		return a.place(log, p.roots())
+func (p *Project) place(log logfile.Log) string {
+	if a := agentNamed(log.Agent); log.Dir == "" && a != nil && a.Place != nil {
+		return a.Place(log, p.roots())
 	}
 	return log.Dir
 }
@@ -83,11 +86,11 @@ func (p *Project) localRoot(dir string) (string, bool) {
 		real = filepath.Clean(dir)
 	}
 	top, common, found := git.Enclosing(real)
-	ours := found && sameFile(common, p.repo.CommonDir)
+	ours := found && agent.SameFile(common, p.repo.CommonDir)
 	// A worktree deleted from disk, or one with no .git, is known only to git.
-	if err != nil || p.repo.Top != "" && within(slashed(p.repo.Top), slashed(real)) {
+	if err != nil || p.repo.Top != "" && logpath.Within(logpath.Slashed(p.repo.Top), logpath.Slashed(real)) {
 		for _, tree := range slices.Concat(p.worktrees(), []git.Worktree{{Path: p.repo.Top}}) {
-			if len(tree.Path) > len(top) && within(slashed(tree.Path), slashed(real)) {
+			if len(tree.Path) > len(top) && logpath.Within(logpath.Slashed(tree.Path), logpath.Slashed(real)) {
 				top, ours = tree.Path, true
 			}
 		}

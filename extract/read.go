@@ -10,12 +10,16 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
+	"github.com/git-knowledge/git-knowledge/extract/logfile"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 )
 
 // Read reads one of the [Families] into its [transcript.Family.Sessions]. Each
 // log that cannot be read gives an error; the others are still returned.
-func Read(logs []Log) (sessions []*Session, errs []error) {
-	var family Family
+func Read(logs []logfile.Log) (sessions []*transcript.Session, errs []error) {
+	var family transcript.Family
 	for _, log := range logs {
 		if superseded(log, logs) {
 			continue
@@ -31,20 +35,20 @@ func Read(logs []Log) (sessions []*Session, errs []error) {
 }
 
 // superseded reports whether log is a snapshot of which there is a longer one.
-func superseded(log Log, logs []Log) bool {
-	return log.IsSnapshot() && slices.ContainsFunc(logs, func(other Log) bool {
+func superseded(log logfile.Log, logs []logfile.Log) bool {
+	return log.IsSnapshot() && slices.ContainsFunc(logs, func(other logfile.Log) bool {
 		return slices.Equal(other.Links, log.Links) && cmp.Or(cmp.Compare(other.Size, log.Size), cmp.Compare(other.Path, log.Path)) > 0
 	})
 }
 
-func readLog(log Log, into *Builder) (err error) {
+func readLog(log logfile.Log, into *transcript.Builder) (err error) {
 	switch a := agentNamed(log.Agent); {
 	case a == nil:
 		return ErrUnknownFormat
 	case log.Part != "":
-		err = a.read(log, into)
+		err = a.Read(log, into)
 	default:
-		err = readRecords(log.File, a.newReader(into), into)
+		err = readRecords(log.File, a.NewReader(into), into)
 	}
 	if err == nil && into.ID == "" {
 		return ErrUnknownFormat
@@ -52,23 +56,23 @@ func readLog(log Log, into *Builder) (err error) {
 	return err
 }
 
-func readRecords(file File, r reader, into *Builder) (err error) {
+func readRecords(file logfile.File, r agent.Reader, into *transcript.Builder) (err error) {
 	records := 0
-	into.Damaged, err = scan(file, func(record []byte) error {
+	into.Damaged, err = logfile.Scan(file, func(record []byte) error {
 		records++
-		return r.record(record)
+		return r.Record(record)
 	})
-	r.finish()
+	r.Finish()
 	// A lone record may only open the session.
 	if err == nil && !into.Understood && records > 1 {
-		return ErrNoMessages
+		return logfile.ErrNoMessages
 	}
 	return err
 }
 
 // ReadAll reads and locates families on several cores. It calls visit, from
 // several goroutines at once, with the number and the outcome of each.
-func (p *Project) ReadAll(ctx context.Context, families [][]Log, visit func(n int, sessions []*Session, errs []error)) error {
+func (p *Project) ReadAll(ctx context.Context, families [][]logfile.Log, visit func(n int, sessions []*transcript.Session, errs []error)) error {
 	const mostAtOnce = 4 // each holds a family in memory
 	var group errgroup.Group
 	group.SetLimit(min(runtime.GOMAXPROCS(0), mostAtOnce))

@@ -7,17 +7,20 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
+	"github.com/git-knowledge/git-knowledge/extract/logfile"
 )
 
 // walkPath lists the file at path, or the files below it that may be logs; "-"
 // is standard input. A log brings its companions, such as its subagents' logs.
-func walkPath(path string) (files []File, errs []error) {
+func walkPath(path string) (files []logfile.File, errs []error) {
 	if path == "-" {
-		file, err := Stdin()
+		file, err := logfile.Stdin()
 		if err != nil {
 			return nil, []error{readError("standard input", err)}
 		}
-		return []File{file}, nil
+		return []logfile.File{file}, nil
 	}
 	path, err := filepath.Abs(path)
 	if err != nil {
@@ -31,7 +34,7 @@ func walkPath(path string) (files []File, errs []error) {
 	case info.IsDir():
 		w.walk(path)
 	case info.Mode().IsRegular():
-		w.files = []File{statFile(path, info)}
+		w.files = []logfile.File{logfile.NewFile(path, info)}
 		w.walkCompanions(path)
 	default:
 		return nil, []error{readError(path, errors.New("not a regular file; pipe it in and give - as the path"))}
@@ -52,13 +55,13 @@ func mayBeLog(name string) bool {
 }
 
 func holdsNoLogs(folder string) bool {
-	return folder == ".git" || slices.ContainsFunc(agents, func(a *agent) bool { return slices.Contains(a.OtherFolders, folder) })
+	return folder == ".git" || slices.ContainsFunc(agents, func(a *agent.Agent) bool { return slices.Contains(a.OtherFolders, folder) })
 }
 
 // A walker collects the wanted files below folders.
 type walker struct {
 	wanted func(name string) bool
-	files  []File
+	files  []logfile.File
 	errs   []error
 	linked []fs.FileInfo // folders entered through links, so that a loop ends
 }
@@ -99,7 +102,7 @@ func (w *walker) visit(path string, wanted bool) {
 		w.errs = append(w.errs, readError(path, err))
 	case err != nil:
 	case info.Mode().IsRegular() && wanted:
-		w.files = append(w.files, statFile(path, info))
+		w.files = append(w.files, logfile.NewFile(path, info))
 	case info.IsDir() && !slices.ContainsFunc(w.linked, func(seen fs.FileInfo) bool { return os.SameFile(seen, info) }):
 		w.linked = append(w.linked, info)
 		w.walk(path)

@@ -1,0 +1,188 @@
+// Package aider reads Aider's chat history, a Markdown file of many sessions.
+package aider
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
+	"github.com/git-knowledge/git-knowledge/extract/internal/logpath"
+	"github.com/git-knowledge/git-knowledge/extract/logfile"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
+	"github.com/git-knowledge/git-knowledge/internal/git"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// Agent is Aider. It has no home; the file that its variable names takes the place of one.
+var Agent = agent.Agent{
+	Name: "aider", HomeEnv: "AIDER_CHAT_HISTORY_FILE",
+	Files: files, Place: place, List: list, Read: read,
+	HiddenLogs: []string{".history.md"},
+}
+
+const (
+	historyFile = ".aider.chat.history.md"
+	headerStart = "# aider chat started at "
+)
+
+var headerLine = text.Pattern(`^` + headerStart + `\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\s*$`)
+
+func files(named string, roots []string) (files []string) {
+	for _, root := range roots {
+		files = append(files, filepath.Join(root, historyFile))
+		if named != "" && !filepath.IsAbs(named) {
+			files = append(files, filepath.Join(root, named))
+		}
+	}
+	if filepath.IsAbs(named) {
+		files = append(files, filepath.Clean(named))
+	}
+	return files
+}
+
+// place goes by where the file is. One kept elsewhere may serve many
+// repositories, so a session in it belongs where its commits were made.
+func place(log logfile.Log, roots []string) (place string) {
+	for _, root := range roots {
+		if len(root) > len(place) && logpath.Within(logpath.Slashed(root), logpath.Slashed(log.Path)) {
+			place = root
+		}
+	}
+	if place == "" && len(roots) > 0 && committedIn(log, roots[0]) {
+		return roots[0]
+	}
+	// Even a file of the usual name is shared if it is not at a repository's root.
+	if dir := filepath.Dir(log.Path); filepath.Base(log.Path) == historyFile {
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+	}
+	return place
+}
+
+// committedIn asks the reflogs, which costs no process for each session.
+func committedIn(log logfile.Log, root string) bool {
+	_, common, found := git.Enclosing(root)
+	lines, err := sessionLines(log)
+	if !found || err != nil {
+		return false
+	}
+	var ids []string
+	for _, line := range lines {
+		if match := commitLine().FindStringSubmatch(strings.TrimPrefix(line, "> ")); match != nil {
+			ids = append(ids, match[1])
+		}
+	}
+	return len(ids) > 0 && slices.ContainsFunc(append(agent.Glob(common, "worktrees/*/logs/HEAD"), filepath.Join(common, "logs", "HEAD")), func(path string) bool {
+		reflog, _ := os.ReadFile(path) // a missing one names no commit
+		return slices.ContainsFunc(ids, func(id string) bool { return bytes.Contains(reflog, []byte(" "+id)) })
+	})
+}
+
+// scanLines calls visit with each line from an offset in the text on, until it
+// returns false. It is told where the line is and whether it opens a session.
+func scanLines(file logfile.File, offset int, visit func(line string, offset int, opens bool) bool) error {
+	return file.Text(func(in *bufio.Reader) error {
+		if _, err := in.Discard(offset); err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		scanner, size := bufio.NewScanner(in), 0
+		scanner.Buffer(nil, logfile.MaxRecord)
+		scanner.Split(func(data []byte, atEOF bool) (_ int, line []byte, err error) {
+			size, line, err = bufio.ScanLines(data, atEOF)
+			return size, line, err
+		})
+		var last, beforeLast string
+		for scanner.Scan() {
+			line := strings.TrimPrefix(strings.TrimRight(scanner.Text(), "\r"), "\ufeff")
+			// A real header follows a whole entry; one that a reply quotes follows prose or a fence.
+			follows := last
+			if last == "" {
+				follows = beforeLast
+			}
+			opens := headerLine().MatchString(line) && (follows == "" || agent.HasAnyPrefix(follows, ">", "####") || strings.HasSuffix(follows, "  "))
+			if !visit(line, offset, opens) {
+				return nil
+			}
+			offset, last, beforeLast = offset+size, line, last
+		}
+		if errors.Is(scanner.Err(), bufio.ErrTooLong) {
+			return logfile.ErrLongRecord
+		}
+		return scanner.Err()
+	})
+}
+
+// list lists the sessions in which the user typed something. A Part is
+// "id@offset", so that reading one need not parse those before it. The id is
+// the start as written, and a hash of the lines up to the user's first.
+func list(file logfile.File, start []byte) ([]logfile.Log, error) {
+	if first, _, _ := bytes.Cut(bytes.TrimSpace(start), []byte("\n")); !headerLine().Match(first) {
+		return nil, nil
+	}
+	logs, taken := []logfile.Log{}, map[string]int{}
+	var started, hash string
+	var at int
+	var listed bool
+	err := scanLines(file, 0, func(line string, offset int, opens bool) bool {
+		if opens {
+			started = strings.NewReplacer("-", "", ":", "", " ", "-").Replace(strings.TrimSpace(line[len(headerStart):]))
+			at, hash, listed = offset, "", false
+		}
+		if strings.TrimSpace(line) == "" {
+			return true
+		}
+		hash = transcript.Fingerprint(hash, strings.TrimSpace(line))
+		if !listed && strings.HasPrefix(line, "#### ") {
+			id := started + "-" + hash[max(0, len(hash)-6):]
+			if taken[id]++; taken[id] > 1 {
+				id += "-" + strconv.Itoa(taken[id])
+			}
+			logs, listed = append(logs, logfile.Log{Part: fmt.Sprint(id, "@", at), Links: []string{id}}), true
+		}
+		if listed {
+			logs[len(logs)-1].Stamp = hash
+		}
+		return true
+	})
+	return logs, err
+}
+
+var (
+	errMoved = errors.New("the file was rewritten while it was read; try again")
+	errLong  = errors.New("a session is over the limit of 64 MB")
+)
+
+// sessionLines returns the lines of a listed session, its header first.
+func sessionLines(log logfile.Log) (lines []string, err error) {
+	_, after, _ := strings.Cut(log.Part, "@")
+	start, err := strconv.Atoi(after)
+	if err != nil {
+		return nil, err
+	}
+	long := false
+	err = scanLines(log.File, start, func(line string, offset int, opens bool) bool {
+		if opens && lines != nil {
+			return false
+		}
+		lines, long = append(lines, line), offset-start > logfile.MaxRecord
+		return !long
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case long:
+		return nil, errLong
+	case lines == nil || !headerLine().MatchString(lines[0]):
+		return nil, errMoved
+	}
+	return lines, nil
+}

@@ -1,0 +1,3 @@
+package aider
+
+const HistoryFile = historyFile

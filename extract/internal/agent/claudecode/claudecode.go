@@ -1,0 +1,222 @@
+// Package claudecode reads Claude Code's logs.
+package claudecode
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"hash/crc32"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
+	"github.com/git-knowledge/git-knowledge/extract/internal/jsonval"
+	"github.com/git-knowledge/git-knowledge/extract/logfile"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
+)
+
+// Agent is Claude Code.
+var Agent = agent.Agent{
+	Name: "claude-code", HomeEnv: "CLAUDE_CONFIG_DIR", Home: ".claude", Logs: []string{"projects"},
+	Identify: identify, NewReader: newReader, Housekeeping: isHousekeeping,
+	Companions:   subagents,
+	OtherFiles:   []string{".meta.json", "sessions-index.json"},
+	OtherFolders: []string{"tool-results", "memory"},
+}
+
+// subagents returns the folder that holds the logs of a log's subagents.
+func subagents(log string) string {
+	return filepath.Join(strings.TrimSuffix(log, ".jsonl"), "subagents")
+}
+
+func identify(data []byte, log *logfile.Log) bool {
+	var r record
+	if r.decode(data) != nil || r.kind != "user" && r.kind != "assistant" || r.sessionID == "" {
+		return false
+	}
+	log.Dir, log.Links = r.cwd, []string{r.sessionID}
+	if r.sidechain {
+		return true
+	}
+	// A resumed log may open with records of the session before it, while its
+	// subagents carry the id that the file is named for.
+	if name := strings.TrimSuffix(filepath.Base(log.Path), ".jsonl"); len(name) == 36 && name != r.sessionID {
+		log.Links = append(log.Links, name)
+	}
+	// A fork has no pointer to its origin, but starts with the same message.
+	if r.uuid != "" && len(r.content) > 0 {
+		first := crc32.ChecksumIEEE([]byte(r.timestamp + r.content[0].text))
+		log.Links = append(log.Links, fmt.Sprintf("%s/%x", r.uuid, first))
+	}
+	return true
+}
+
+// isHousekeeping recognises the records of a log that holds no message.
+func isHousekeeping(kind string, record []byte) bool {
+	return kind == "summary" || kind == "file-history-snapshot" || kind != "" && bytes.Contains(record, []byte(`"sessionId"`))
+}
+
+type reader struct {
+	*transcript.Builder
+	calls   map[string]int // by tool_use id, until the result comes
+	agentID string
+	started bool
+}
+
+func newReader(b *transcript.Builder) agent.Reader {
+	return &reader{Builder: b, calls: map[string]int{}}
+}
+
+func (c *reader) Record(data []byte) error {
+	var r record
+	if err := r.decode(data); err != nil {
+		return agent.Misshapen(data, err, "user", "assistant")
+	}
+	switch r.kind {
+	case "user", "assistant":
+		c.header(&r)
+		c.message(&r)
+	case "attachment":
+		if r.queued != nil {
+			e := c.event(&r)
+			e.Aside = true
+			c.prompt(e, jsonval.TextsOf(r.queued)...)
+		}
+	case "progress":
+		inner := record{cwd: r.cwd, timestamp: r.timestamp}
+		if r.subagent != nil && inner.decode(r.subagent) == nil {
+			inner.sidechain, inner.agentID = true, r.subagentID
+			c.message(&inner)
+		}
+	case "queue-operation": // never copied into a fork
+		if c.Opened.IsZero() {
+			c.Opened = agent.ParseTime(r.timestamp)
+		}
+	}
+	return nil
+}
+
+func (c *reader) header(r *record) {
+	if !c.started {
+		c.started, c.Delegate = true, r.sidechain
+		c.agentID = cmp.Or(r.agentID, r.uuid)
+	}
+	c.Delegate = c.Delegate && r.sidechain
+	c.ID = cmp.Or(r.sessionID, c.ID)
+	if r.branch != "HEAD" {
+		c.Branch = cmp.Or(r.branch, c.Branch)
+	}
+	agent.SetOnce(&c.Dir, r.cwd)
+	if model := r.model; r.sidechain == c.Delegate && !strings.HasPrefix(model, "<") {
+		agent.SetOnce(&c.Model, model)
+	}
+}
+
+func (c *reader) event(r *record) transcript.Event {
+	e := transcript.Event{At: r.uuid, Time: agent.ParseTime(r.timestamp), Key: r.uuid}
+	if r.sidechain {
+		e.Thread = cmp.Or(r.agentID, "subagent")
+	}
+	return e
+}
+
+func (c *reader) message(r *record) {
+	e := c.event(r)
+	var texts []string
+	for i := range r.content {
+		c.Understood = c.Understood || r.content[i].kind == "text"
+		switch block := &r.content[i]; {
+		case block.kind == "text" && r.kind == "assistant" && !r.apiError && r.model != "<synthetic>":
+			e.Kind, e.Text = transcript.Reply, block.text
+			c.Add(e)
+		case block.kind == "text" && r.kind == "user" && !r.meta && !r.summary && (r.sidechain || !r.injected):
+			texts = append(texts, block.text)
+		case block.kind == "tool_use":
+			c.call(c.event(r), r.cwd, block)
+		case block.kind == "tool_result":
+			c.result(e, block, r.denied)
+		}
+	}
+	c.prompt(e, texts...)
+}
+
+func (c *reader) call(e transcript.Event, cwd string, block *contentBlock) {
+	e.Kind, e.At, e.Tool, e.Dir = tools[block.name], block.id, block.name, cwd
+	c.calls[block.id] = c.AddToolCall(e, block.input)[0]
+}
+
+var tools = map[string]transcript.Kind{
+	"Bash": transcript.Shell, "PowerShell": transcript.Shell, "Read": transcript.View,
+	"Edit": transcript.Edit, "MultiEdit": transcript.Edit, "Write": transcript.Edit, "NotebookEdit": transcript.Edit,
+}
+
+func (c *reader) result(next transcript.Event, block *contentBlock, denied bool) {
+	i, ok := c.calls[block.id]
+	if !ok {
+		return
+	}
+	delete(c.calls, block.id)
+	e := &c.Events[i]
+	settings := e.ShowsSettings()
+	if e.Status = transcript.OK; e.Kind != transcript.Shell && !block.isError && !settings {
+		return
+	}
+	out := agent.WithoutTags(strings.Join(jsonval.TextsOf(block.content), "\n"), "system-reminder")
+	if settings {
+		c.LearnSecrets(out)
+	}
+	first, rest, _ := strings.Cut(out, "\n")
+	code, exited := agent.NumberAfter(first, "Exit code")
+	switch {
+	case !block.isError && strings.HasPrefix(out, "Command running in background"):
+		e.Status = transcript.Unknown
+	case !block.isError:
+	case exited && !strings.Contains(rest, "[Request interrupted by user"):
+		e.Exited(code)
+		out = rest
+	case denied || exited || isRefusal(e.Kind, out):
+		e.Status = transcript.Refused
+	default:
+		e.Status = transcript.Failed
+	}
+	c.Output(i, out)
+	if e.Status == transcript.Refused {
+		next.Aside = true
+		c.prompt(next, rejectionWords(out))
+	}
+}
+
+// isRefusal recognises errors that come from the harness, not from the call.
+func isRefusal(kind transcript.Kind, out string) bool {
+	return agent.HasAnyPrefix(out, "The user doesn't want to", "Permission to use", "Permission for this", "[Request interrupted",
+		"PreToolUse:", "Hook PreToolUse:", "Claude requested permissions", "This command requires approval",
+		"<tool_use_error>Sibling", "<tool_use_error>Cancelled") ||
+		kind == transcript.Shell && agent.HasAnyPrefix(out, "<tool_use_error>", "ENOENT: no such file or directory, posix_spawn")
+}
+
+func (c *reader) Finish() {
+	// A log can repeat its own records, and those of a subagent.
+	seen := map[string]bool{}
+	c.Events = slices.DeleteFunc(c.Events, func(e transcript.Event) bool {
+		repeated := seen[e.Key]
+		seen[e.Key] = e.Key != ""
+		return repeated
+	})
+	if c.Delegate && len(c.Events) > 0 && c.Events[0].Text == "Warmup" {
+		c.Events = nil // started only to fill a cache
+	}
+	for i := range c.Events {
+		e := &c.Events[i]
+		if i+1 < len(c.Events) && c.Events[i+1].Kind != transcript.Prompt {
+			e.Provisional = false
+		}
+		if c.Delegate {
+			e.Thread = ""
+		}
+	}
+	c.Events = slices.DeleteFunc(c.Events, func(e transcript.Event) bool { return e.Provisional })
+	if c.Delegate {
+		c.Root, c.ID = c.ID, c.ID+"-"+c.agentID
+	}
+}

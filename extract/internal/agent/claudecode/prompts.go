@@ -1,0 +1,64 @@
+package claudecode
+
+import (
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
+	"github.com/git-knowledge/git-knowledge/internal/shell"
+)
+
+// controls are slash commands that ask nothing of the agent, even when it
+// happens to act next.
+var controls = shell.Words(`/clear /compact /config /context /cost /effort /exit /login /mcp /model /permissions
+	/plugin /rename /resume /status /usage`)
+
+// prompt adds what the person typed, if there is any of that in a message's blocks.
+func (c *reader) prompt(e transcript.Event, blocks ...string) {
+	if e.Thread != "" && !c.Delegate {
+		return
+	}
+	var typed []string
+	for _, block := range blocks {
+		block = strings.TrimSpace(agent.WithoutTags(block, "system-reminder", "ide_opened_file", "ide_selection",
+			"ide_diagnostics", "user-prompt-submit-hook"))
+		if strings.HasPrefix(block, "[Request interrupted by user") {
+			e.Kind = transcript.Interrupt
+			c.Add(e)
+			_, block, _ = strings.Cut(block, "]")
+			block = strings.TrimSpace(block)
+		}
+		if block != "" && !agent.HasAnyPrefix(block, "<local-command-", "<bash-", "<task-notification>", "<teammate-message",
+			"Operation stopped by hook", "Stop hook feedback:", "Caveat: The messages below",
+			"This session is being continued from", "Unknown skill:", "Unknown slash command") {
+			typed = append(typed, block)
+		}
+	}
+	e.Kind, e.Text, e.Relayed = transcript.Prompt, strings.Join(typed, "\n"), e.Thread != ""
+	switch {
+	case e.Text == "":
+		return
+	case agent.HasAnyPrefix(e.Text, "<command-name>", "<command-message>"):
+		name := agent.Between(e.Text, "command-name")
+		if controls[name] {
+			return
+		}
+		e.Text = strings.TrimSpace(name + " " + agent.Between(e.Text, "command-args"))
+		e.Provisional = true // it is a request only if the agent acts on it
+	case strings.HasPrefix(e.Text, transcript.PlanPrefix):
+		e.Text, _, _ = strings.Cut(e.Text, "\nIf you need specific details from before exiting plan mode")
+		e.Relayed = true
+	}
+	c.Add(e)
+}
+
+// rejectionWords returns what a person said when turning a call down. Other
+// refusals quote commands and hooks, which are not that person's words.
+func rejectionWords(out string) string {
+	if !strings.HasPrefix(out, "The user doesn't want to") {
+		return ""
+	}
+	_, words, _ := strings.Cut(out, "the user said:")
+	words, _, _ = strings.Cut(words, "\n\nNote: The user's next message")
+	return words
+}

@@ -1,0 +1,3 @@
+package cursor
+
+var ParseTime = parseTime

@@ -1,0 +1,3 @@
+package geminicli
+
+var ShellResult = shellResult

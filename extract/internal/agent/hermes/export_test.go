@@ -1,0 +1,4 @@
+package hermes
+
+var Typed = typed
+var UsualHome = usualHome

@@ -1,0 +1,199 @@
+package hermes
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
+	"github.com/git-knowledge/git-knowledge/extract/internal/chat"
+	"github.com/git-knowledge/git-knowledge/extract/internal/jsonval"
+	"github.com/git-knowledge/git-knowledge/extract/internal/logpath"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
+	"github.com/git-knowledge/git-knowledge/internal/shell"
+)
+
+type reader struct {
+	chat.Reader
+	summaries  []int                  // the events before which the context was summarised
+	replays    []int                  // those, and the events with which another session starts
+	background map[jsonval.Scalar]int // the calls that started a process, by its id
+	process    jsonval.Scalar         // the one that the latest call asks about
+	now        time.Time
+}
+
+func newReader(b *transcript.Builder, dir string) *reader {
+	h := &reader{Reader: chat.Reader{Builder: b, CallDir: dir}, background: map[jsonval.Scalar]int{}}
+	h.Dialect = h
+	return h
+}
+
+// chain reads a session and those that continue it, up to last if that is one of them.
+func (h *reader) chain(s, last *session) error {
+	for ; s != nil; s = s.next {
+		if s.relation == continues {
+			h.replayFollows()
+		}
+		damaged, err := s.read(h.row)
+		if h.Damaged += damaged; err != nil || s == last {
+			return err
+		}
+	}
+	return nil
+}
+
+func (h *reader) row(m *chat.Record) {
+	if m.Active.No() && !m.Compacted.Yes() { // the person took it back
+		h.Understood = true
+		return
+	}
+	h.now = m.Timestamp.Time()
+	h.Message(m)
+	if len(m.Calls) > 0 {
+		var args chat.Result
+		_, arguments := m.Calls[0].Parts()
+		_ = jsonval.Decode(arguments, &args) // most calls name no process
+		if h.process = args.Process; len(m.Calls) > 1 {
+			h.process = ""
+		}
+	}
+}
+
+func (h *reader) Say(e transcript.Event, m *chat.Record) {
+	text, summarised := withoutSummary(e.Text, m.Summary.Yes())
+	if summarised {
+		h.summaries = append(h.summaries, len(h.Events))
+		h.replayFollows()
+	}
+	switch {
+	case m.Display == "hidden":
+	case e.Kind == transcript.Reply && strings.HasPrefix(text, "Operation interrupted"):
+		e.Kind, e.Text = transcript.Interrupt, ""
+		h.Add(e)
+	case e.Kind == transcript.Reply:
+		if e.Text = text; text != "(empty)" {
+			h.Said(e)
+		}
+	default:
+		e.Text, e.Relayed = typed(text), h.Delegate
+		h.Said(e)
+	}
+}
+
+func (h *reader) Ended(call int, r *chat.Result) {
+	e := &h.Events[call]
+	switch last := r.Text[strings.LastIndexByte(strings.TrimSpace(r.Text), '\n')+1:]; {
+	case r.Status == "blocked" || r.Status == "pending_approval" || r.Status == "approval_required",
+		agent.HasAnyPrefix(r.Problem, "BLOCKED", "Blocked:"), strings.HasPrefix(r.Raw, "[Tool execution "),
+		e.Kind == transcript.Shell && (strings.HasPrefix(last, "[Command interrupted") || e.Exit == -1 && r.Problem != ""):
+		e.Status, e.Exit = transcript.Refused, 0
+	case agent.HasAnyPrefix(r.Raw, "Error executing tool", "Tool '"+e.Tool+"' does not exist"):
+		e.Status = transcript.Failed
+	case strings.HasPrefix(r.Raw, "<untrusted_tool_result"):
+		if start := strings.Index(r.Raw, "\n{"); start >= 0 {
+			*r = chat.ParseResult(r.Raw[start+1:], e.Kind)
+			r.Judge(e)
+		}
+	case e.Kind == transcript.Shell && r.Process != "" && r.Output == "Background process started":
+		e.Status, r.Text = transcript.Unknown, "" // its exit code of 0 means nothing
+		if _, repeated := h.background[r.Process]; !repeated {
+			h.background[r.Process] = call
+		}
+	case e.Kind == transcript.Shell && e.Status == transcript.OK:
+		h.CallDir = cmp.Or(dirAfter(e), h.CallDir) // a cd or a workdir lasts from call to call
+	case e.Kind == transcript.Edit && r.Resolved != "" && strings.HasSuffix(logpath.Slashed(string(r.Resolved)), logpath.Slashed(e.Path)):
+		e.Path = strings.Clone(string(r.Resolved))
+	case e.Tool == "process" && r.Exit != "":
+		if started, ok := h.background[h.process]; ok {
+			delete(h.background, h.process)
+			r.Judge(&h.Events[started])
+			h.Output(started, r.Text)
+		}
+	}
+	// What the person types during a turn is appended to the next result.
+	if _, steer, ok := strings.Cut(r.After, "[OUT-OF-BAND USER MESSAGE"); ok {
+		_, steer, _ = strings.Cut(steer, "]\n")
+		steer, _, _ = strings.Cut(steer, "[/OUT-OF-BAND USER MESSAGE]")
+		h.Said(transcript.Event{Kind: transcript.Prompt, At: e.At, Time: h.now, Text: steer, Aside: true})
+		r.After = ""
+	}
+}
+
+// dirAfter returns where a command leaves the shell, or "" if that is not known.
+func dirAfter(e *transcript.Event) string {
+	if !strings.Contains(e.Command, "cd") {
+		return e.Dir
+	}
+	commands := shell.Parse(e.Command + "\npwd")
+	if len(commands) == 0 || commands[len(commands)-1].Dir == "" {
+		return e.Dir
+	}
+	if dir := commands[len(commands)-1].Dir; !strings.HasPrefix(dir, shell.Elsewhere) {
+		return logpath.Join(e.Dir, dir)
+	}
+	return ""
+}
+
+func (h *reader) replayFollows() { h.replays = append(h.replays, len(h.Events)) }
+
+// dropRepeats removes what compaction and branching write again: the opening
+// messages, a summary, and then the latest messages. The copies have new ids and
+// may have new times, while a call's id may well be used again for a new call,
+// so a copy is known by its place: beside a summary, in the order of history.
+func (h *reader) dropRepeats() {
+	var kept []transcript.Event
+	var keys []string
+	opening, cursor := -1, -1 // where a copy of the opening may start; how far the replay has come
+	for i := 0; i <= len(h.Events); i++ {
+		if slices.Contains(h.replays, i) {
+			if opening > 0 && slices.Contains(h.summaries, i) {
+				kept, keys = kept[:opening], keys[:opening]
+			}
+			opening, cursor = -1, 0
+		}
+		if i == len(h.Events) {
+			break
+		}
+		e := h.Events[i]
+		key := eventKey(&e)
+		if cursor >= 0 {
+			n := cursor
+			for n < len(keys) && (keys[n] != key || endedOtherwise(&kept[n], &e)) {
+				n++
+			}
+			if n < len(keys) {
+				cursor = n + 1
+				continue
+			}
+			// The latest request is kept too, wherever it stood.
+			if e.Kind == transcript.Prompt && cursor < len(keys) && slices.Contains(keys, key) {
+				continue
+			}
+			cursor = -1
+		}
+		if opening > 0 && (len(keys) == 2*opening || keys[len(keys)-opening] != key) {
+			opening = -1
+		}
+		if opening < 0 && len(keys) > 0 && keys[0] == key {
+			opening = len(keys)
+		}
+		kept, keys = append(kept, e), append(keys, key)
+	}
+	h.Events, h.replays, h.summaries = kept, nil, nil
+	clear(h.background)
+}
+
+// endedOtherwise tells two runs of a command apart. A copy may have lost its result.
+func endedOtherwise(a, b *transcript.Event) bool {
+	return a.Kind == transcript.Shell && a.Status != transcript.Unknown && b.Status != transcript.Unknown && a.Exit != b.Exit
+}
+
+// eventKey is the same for an event and its copy, whose long texts may be cut short.
+func eventKey(e *transcript.Event) string {
+	start := func(text string) string { return text[:min(len(text), 150)] }
+	if e.IsCall() && !strings.HasPrefix(e.At, "message-") {
+		return transcript.Fingerprint(e.At, e.Tool, start(e.Command))
+	}
+	return transcript.Fingerprint(string(rune(e.Kind)), e.Tool, start(e.Command), e.Text)
+}

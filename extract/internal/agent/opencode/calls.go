@@ -1,0 +1,85 @@
+package opencode
+
+import (
+	"strings"
+
+	"github.com/goccy/go-json"
+
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
+	"github.com/git-knowledge/git-knowledge/extract/internal/jsonval"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
+)
+
+// callState is a call as it stands. Each tool has its own input and metadata.
+type callState struct {
+	Status   string          `json:"status"`
+	Input    json.RawMessage `json:"input"`
+	Metadata json.RawMessage `json:"metadata"`
+	Output   jsonval.Texts   `json:"output"`
+	Error    string          `json:"error"`
+	Time     times           `json:"time"`
+}
+
+func (o *reader) call(e transcript.Event, part *messagePart) {
+	if part.State.Status == "pending" {
+		return // its input is still arriving
+	}
+	e.Kind, e.Tool, e.At = agent.ToolKind(part.Tool), part.Tool, part.CallID
+	if e.At == "" || o.callIDs[e.At] { // some providers number the calls of each reply afresh
+		e.At = part.ID
+	}
+	o.callIDs[strings.Clone(e.At)] = true
+	var out string
+	for _, e = range transcript.ToolEvents(e, part.State.Input) {
+		out = readResult(&e, &part.State)
+		o.EndToolCall(o.Add(e), e.Status, e.Exit, out)
+	}
+	if _, words, ok := strings.Cut(out, "with the following feedback: "); ok && e.Status == transcript.Refused {
+		o.Add(transcript.Event{Kind: transcript.Prompt, At: e.At, Time: e.Time, Text: words, Aside: true})
+	}
+}
+
+// readResult sets the status of a call and returns its output.
+func readResult(e *transcript.Event, state *callState) string {
+	out := strings.Join(state.Output, "\n")
+	switch {
+	case state.Status == "error":
+		// The shell tool has an error only if the command did not get to run.
+		e.Status = transcript.Failed
+		if e.Kind == transcript.Shell || agent.HasAnyPrefix(strings.TrimPrefix(state.Error, "Error: "),
+			"The user rejected", "The user has specified a rule", "The user dismissed", "Tool execution aborted") {
+			e.Status = transcript.Refused
+		}
+		return state.Error
+	case state.Status != "completed":
+	case e.Tool == "invalid": // stands for a call that the model got wrong
+		e.Status = transcript.Failed
+	case e.Kind == transcript.Shell:
+		return readExit(e, state.Metadata, out)
+	default:
+		e.Status = transcript.OK
+	}
+	return out
+}
+
+// readExit reads the result of a command, which is "completed" even if it failed.
+func readExit(e *transcript.Event, metadata []byte, out string) string {
+	var result struct {
+		Exit   *int    `json:"exit"`
+		Output *string `json:"output"`
+	}
+	_ = jsonval.Decode(metadata, &result) // without it the status is unknown
+	notes := agent.Between(out, "bash_metadata") + agent.Between(out, "shell_metadata")
+	switch {
+	case strings.Contains(notes, "aborted") || strings.Contains(notes, "exceeding timeout"):
+		e.Status = transcript.Refused
+	case result.Exit != nil:
+		e.Exited(*result.Exit)
+	}
+	// Plugins append to the output. The copy in the metadata is free of that, but a long one is cut.
+	const cutAt = 30000
+	if result.Output != nil && len(*result.Output) < cutAt {
+		return *result.Output
+	}
+	return agent.WithoutTags(out, "bash_metadata", "shell_metadata")
+}

@@ -1,0 +1,224 @@
+// Package opencode reads OpenCode's database and exports.
+package opencode
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/goccy/go-json"
+
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
+	"github.com/git-knowledge/git-knowledge/extract/internal/jsonval"
+	"github.com/git-knowledge/git-knowledge/extract/logfile"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
+)
+
+// Agent is OpenCode.
+var Agent = agent.Agent{
+	Name: "opencode", HomeEnv: "XDG_DATA_HOME", Home: ".local/share", Files: files,
+	Identify: identify, NewReader: func(b *transcript.Builder) agent.Reader { return &reader{Builder: b} },
+	List: list, Read: read,
+}
+
+// exported is what `opencode export` prints.
+type exported struct {
+	Info     session `json:"info"`
+	Messages []struct {
+		Info  message           `json:"info"`
+		Parts []json.RawMessage `json:"parts"`
+	} `json:"messages"`
+}
+
+type times struct {
+	Created int64 `json:"created"`
+	Start   int64 `json:"start"`
+}
+
+type session struct {
+	ID      string `json:"id"`
+	Parent  string `json:"parentID"`
+	Project string `json:"projectID"`
+	Dir     string `json:"directory"`
+	Time    times  `json:"time"`
+}
+
+type message struct {
+	ID    string `json:"id"`
+	Role  string `json:"role"`
+	Model string `json:"modelID"`
+	Time  times  `json:"time"`
+	// Summary is true for a compaction's text. In a user's message it is a list of diffs.
+	Summary json.RawMessage `json:"summary"`
+	Path    struct {
+		Cwd string `json:"cwd"`
+	} `json:"path"`
+	Error struct {
+		Name string `json:"name"`
+	} `json:"error"`
+}
+
+type messagePart struct {
+	ID        string    `json:"id"`
+	Type      string    `json:"type"`
+	Text      string    `json:"text"`
+	Synthetic bool      `json:"synthetic"`
+	Ignored   bool      `json:"ignored"`
+	Prompt    string    `json:"prompt"` // of a slash command that runs as a subagent
+	Tool      string    `json:"tool"`
+	CallID    string    `json:"callID"`
+	State     callState `json:"state"`
+	Time      times     `json:"time"`
+}
+
+// links returns the [Log.Links] of a session, given the time of its first
+// message. A fork has new ids and no pointer to its origin, but keeps that time.
+func (o session) links(first int64) []string {
+	links := []string{o.ID}
+	if o.Parent != "" {
+		links = append(links, o.Parent)
+	}
+	if first != 0 {
+		links = append(links, fmt.Sprint(o.Project, "/", first))
+	}
+	return links
+}
+
+func identify(data []byte, log *logfile.Log) bool {
+	var export exported
+	if jsonval.Decode(data, &export) != nil || !strings.HasPrefix(export.Info.ID, "ses_") || export.Messages == nil {
+		return false
+	}
+	var first int64
+	if len(export.Messages) > 0 {
+		first = export.Messages[0].Info.Time.Created
+	}
+	log.Dir, log.Links = export.Info.Dir, export.Info.links(first)
+	return true
+}
+
+func fromMillis(milliseconds int64) time.Time {
+	if milliseconds <= 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(milliseconds).UTC()
+}
+
+// An reader takes a session and then its messages, from an export or the database.
+type reader struct {
+	*transcript.Builder
+	callIDs   map[string]bool
+	request   string // the last prompt
+	compacted bool   // the last message of the user's role asked for a compaction
+}
+
+func (o *reader) Record(data []byte) error {
+	var export exported
+	if err := jsonval.Decode(data, &export); err != nil {
+		return err
+	}
+	if o.ID != "" || export.Info.ID == "" {
+		return logfile.ErrMisshapen // a file holds one export
+	}
+	o.begin(export.Info)
+	for _, message := range export.Messages {
+		var parts []messagePart
+		for _, raw := range message.Parts {
+			parts = o.appendPart(parts, "", raw)
+		}
+		o.message(&message.Info, parts)
+	}
+	return nil
+}
+
+func (o *reader) Finish() {}
+
+func (o *reader) begin(info session) {
+	o.ID, o.Root, o.Dir = strings.Clone(info.ID), strings.Clone(info.Parent), strings.Clone(info.Dir)
+	o.Delegate, o.Opened, o.callIDs = info.Parent != "", fromMillis(info.Time.Created), map[string]bool{}
+}
+
+func (o *reader) appendPart(parts []messagePart, id string, data []byte) []messagePart {
+	part := messagePart{ID: id}
+	if jsonval.Decode(data, &part) == nil {
+		return append(parts, part)
+	}
+	var head struct {
+		Type string `json:"type"`
+	}
+	if jsonval.Decode(data, &head) != nil || head.Type == "text" || head.Type == "tool" {
+		o.Damaged++
+	}
+	return parts
+}
+
+func (o *reader) message(m *message, parts []messagePart) {
+	first := len(o.Events)
+	e := transcript.Event{At: m.ID, Time: fromMillis(m.Time.Created)}
+	switch m.Role {
+	case "user":
+		o.prompt(e, parts)
+	case "assistant":
+		if string(m.Summary) != "true" {
+			o.answer(e, m, parts)
+		}
+	}
+	for i := first; i < len(o.Events); i++ { // a fork changes every id, so the key holds none
+		e := &o.Events[i]
+		e.Key = fmt.Sprint(m.Time.Created, " ", i-first, " ", transcript.Fingerprint(e.Text, e.Tool, e.Command, e.Path))
+	}
+}
+
+func (o *reader) prompt(e transcript.Event, parts []messagePart) {
+	var texts []string
+	compacts := false
+	e.Kind, e.Relayed = transcript.Prompt, o.Delegate
+	for i := range parts {
+		switch part := &parts[i]; {
+		case part.Type == "text" && !part.Synthetic && !part.Ignored:
+			texts = append(texts, unquote(strings.TrimSpace(agent.WithoutTags(part.Text, "system-reminder"))))
+		case part.Type == "subtask":
+			texts, e.Relayed = append(texts, part.Prompt), true
+		case part.Type == "compaction":
+			compacts = true
+		}
+	}
+	e.Text = strings.TrimSpace(strings.Join(texts, "\n"))
+	// A request that overflowed the context is sent again after the compaction.
+	if e.Text != "" && (!o.compacted || e.Text != o.request) {
+		o.request = e.Text
+		o.Add(e)
+	}
+	o.compacted = compacts
+}
+
+// unquote undoes the quoting that `opencode run` gives an argument with a space in it.
+func unquote(text string) string {
+	inside, opens := strings.CutPrefix(text, `"`)
+	inside, closes := strings.CutSuffix(inside, `"`)
+	if !opens || !closes || strings.Count(inside, `"`) != strings.Count(inside, `\"`) {
+		return text
+	}
+	return strings.ReplaceAll(inside, `\"`, `"`)
+}
+
+func (o *reader) answer(e transcript.Event, m *message, parts []messagePart) {
+	agent.SetOnce(&o.Model, m.Model)
+	for i := range parts {
+		part := &parts[i]
+		if start := cmp.Or(part.State.Time.Start, part.Time.Start); start > 0 {
+			e.Time = fromMillis(start)
+		}
+		switch text := strings.TrimSpace(part.Text); {
+		case part.Type == "text" && text != "" && !part.Synthetic && !part.Ignored:
+			o.Add(transcript.Event{Kind: transcript.Reply, At: e.At, Time: e.Time, Text: text})
+		case part.Type == "tool":
+			o.call(transcript.Event{Time: e.Time, Dir: cmp.Or(m.Path.Cwd, o.Dir)}, part)
+		}
+	}
+	if m.Error.Name == "MessageAbortedError" {
+		e.Kind = transcript.Interrupt
+		o.Add(e)
+	}
+}

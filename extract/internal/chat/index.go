@@ -1,0 +1,204 @@
+package chat
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash/crc64"
+	"strconv"
+	"sync"
+
+	"github.com/git-knowledge/git-knowledge/extract/internal/jsonval"
+	"github.com/git-knowledge/git-knowledge/extract/logfile"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
+)
+
+// Part is one session of a file of chat records.
+type Part struct {
+	ID        string
+	Head      Record // what its records say of it, without messages
+	PromptDir string // see [PromptDir]
+
+	from, to int64  // the lines that hold its records
+	key      string // the recordKey of those records
+	sum      uint64 // of those records
+	damaged  int    // the file's damaged lines, if this is its first part
+
+	opening  string // the fingerprint of its messages up to the first reply
+	answered bool
+	history  string // the fingerprint of all its messages
+	count    int
+	records  int // those that should be messages, known to us or not
+}
+
+var crcTable = sync.OnceValue(func() *crc64.Table { return crc64.MakeTable(crc64.ECMA) })
+
+// recordKey tells which records belong together. A document stands alone, and a
+// message that names no session is of the same as the message before it.
+func recordKey(r *Record, record []byte, before string) string {
+	switch {
+	case r.isDocument():
+		return "document " + strconv.FormatUint(crc64.Checksum(record, crcTable()), 36)
+	case r.Session != "":
+		return "session " + string(r.Session)
+	}
+	return before
+}
+
+// Index finds the sessions in a file. Of documents that repeat a session as
+// it grows, it keeps the last.
+func Index(file logfile.File) (parts []*Part, err error) {
+	byKey, key := map[string]*Part{}, ""
+	var all []*Part
+	byOpening := map[string][]*Part{}
+	damaged, err := logfile.ScanSpans(file, func(record []byte, from, to int64) error {
+		var r Record
+		if err := jsonval.Decode(record, &r); err != nil {
+			return misshapen(record, err)
+		}
+		own := recordKey(&r, record, key)
+		part := byKey[own]
+		if r.isDocument() && part != nil {
+			return nil
+		}
+		if !r.isDocument() {
+			key = own
+		}
+		if part == nil {
+			part = &Part{key: own, from: from}
+			byKey[own], all = part, append(all, part)
+		}
+		part.to, part.sum = to, crc64.Update(part.sum, crcTable(), record)
+		part.describe(&r)
+		part.records += len(r.Messages) + min(1, len(r.Role))
+		var earlier *Part
+		r.messages(func(m *Record) {
+			part.take(m)
+			if r.isDocument() && part.answered {
+				for _, other := range byOpening[part.opening] {
+					if other.history == part.history && other.Head.Session == part.Head.Session {
+						earlier = other
+					}
+				}
+			}
+		})
+		if earlier != nil {
+			*earlier, all = *part, all[:len(all)-1]
+		} else if r.isDocument() {
+			byOpening[part.opening] = append(byOpening[part.opening], part)
+		}
+		return nil
+	})
+	numbers := map[string]int{}
+	for _, part := range all {
+		// Until the first reply, the id that would be derived is not final. A part
+		// of which nothing is understood stays, so that reading it raises a warning.
+		if part.ID = string(part.Head.Session); !part.barren() && (part.count == 0 || part.ID == "" && !part.answered) {
+			continue
+		}
+		if part.ID == "" {
+			part.ID = part.derivedID(file)
+		}
+		if numbers[part.ID]++; numbers[part.ID] > 1 {
+			part.ID += "-" + strconv.Itoa(numbers[part.ID])
+		}
+		parts = append(parts, part)
+	}
+	if len(parts) > 0 {
+		parts[0].damaged = damaged
+	}
+	return parts, err
+}
+
+func (p *Part) describe(r *Record) {
+	if p.Head.Role == "" {
+		p.Head.Role = cmp.Or(r.Role, "document")
+		p.Head.Header = r.Header
+		p.PromptDir = PromptDir(string(r.SystemPrompt))
+	}
+	if r.isDocument() {
+		r.Session = cmp.Or(r.Session, r.ID)
+	}
+	h := &p.Head
+	h.Session, h.Cwd, h.Model, h.Branch = cmp.Or(h.Session, r.Session), cmp.Or(h.Cwd, r.Cwd), cmp.Or(h.Model, r.Model), cmp.Or(h.Branch, r.Branch)
+}
+
+func (p *Part) take(m *Record) {
+	p.Head.Cwd = cmp.Or(p.Head.Cwd, m.Cwd)
+	if m.role() == "system" {
+		return
+	}
+	text, blocks := content(m.Content)
+	calls := m.Calls
+	for i := range blocks {
+		calls = append(calls, blocks[i].Call)
+	}
+	for _, call := range calls {
+		name, _ := call.Parts()
+		text += string(call.ID) + name
+	}
+	p.count, p.history = p.count+1, transcript.Fingerprint(p.history, m.role(), text)
+	if !p.answered {
+		p.opening, p.answered = p.history, m.role() == "assistant"
+		p.Head.Timestamp = cmp.Or(p.Head.Timestamp, m.Timestamp)
+	}
+}
+
+// derivedID names a session by how and when it began, so that it keeps its id
+// as it grows or is copied. Without a time, the file's name must tell two runs
+// of one task apart.
+func (p *Part) derivedID(file logfile.File) string {
+	when := file.Stem()
+	if start := p.Head.Timestamp.Time(); !start.IsZero() {
+		when = strconv.FormatInt(start.UnixMicro(), 10)
+	}
+	sum := sha256.Sum256([]byte(p.opening + "\n" + when))
+	return hex.EncodeToString(sum[:8])
+}
+
+// barren reports whether there are records, beyond opening ones, yet no message.
+func (p *Part) barren() bool { return p.count == 0 && p.records > 2 }
+
+func (p *Part) Stamp() string { return fmt.Sprint(p.sum, p.damaged) }
+
+// misshapen marks the error of decoding a record that is of a conversation.
+func misshapen(record []byte, err error) error {
+	var head struct {
+		Role jsonval.Scalar `json:"role"`
+	}
+	if jsonval.Decode(record, &head) == nil && head.Role != "" {
+		return fmt.Errorf("%w: %w", logfile.ErrMisshapen, err)
+	}
+	return err
+}
+
+// Read calls visit with each of the part's messages, and returns how much was damaged.
+func (p *Part) Read(file logfile.File, visit func(*Record)) (damaged int, err error) {
+	if p.barren() {
+		return 0, logfile.ErrNoMessages
+	}
+	key := ""
+	each := func(record []byte) error {
+		var r Record
+		if err := jsonval.Decode(record, &r); err != nil {
+			return err
+		}
+		own := recordKey(&r, record, key)
+		if own == p.key {
+			damaged += r.messages(visit)
+		}
+		if !r.isDocument() {
+			key = own
+		} else if own == p.key {
+			return logfile.ErrStop
+		}
+		return nil
+	}
+	err = logfile.ScanSpan(file, p.from, p.to, each)
+	return damaged + p.damaged, err
+}
+
+// ErrGone means that a session was listed but is no longer in its file.
+var ErrGone = errors.New("the session is no longer there; run this again")

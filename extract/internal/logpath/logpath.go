@@ -1,0 +1,54 @@
+// Package logpath handles the paths and URLs recorded in logs. They may come from
+// any system, so they are text with forward slashes, and never go to path/filepath.
+package logpath
+
+import (
+	"path"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/transport"
+)
+
+// HasDrive reports whether p starts with a Windows drive, such as C:.
+func HasDrive(p string) bool {
+	return len(p) > 1 && p[1] == ':' && 'a' <= p[0]|0x20 && p[0]|0x20 <= 'z'
+}
+
+// Slashed returns p cleaned, with forward slashes and a capital drive letter.
+func Slashed(p string) string {
+	if p == "" {
+		return ""
+	}
+	if p = strings.TrimPrefix(p, `\\?\`); HasDrive(p) {
+		p = strings.ToUpper(p[:1]) + p[1:]
+	}
+	return path.Clean(strings.ReplaceAll(p, `\`, "/"))
+}
+
+// Join returns p as seen from dir, slashed.
+func Join(dir, p string) string {
+	if p = Slashed(p); path.IsAbs(p) || HasDrive(p) || strings.HasPrefix(p, "~") {
+		return p
+	}
+	return path.Join(Slashed(dir), p)
+}
+
+// Within reports whether p is dir or lies below it. Both must be slashed.
+func Within(dir, p string) bool {
+	if len(p) < len(dir) || len(p) > len(dir) && p[len(dir)] != '/' {
+		return false
+	}
+	return p[:len(dir)] == dir || HasDrive(dir) && strings.EqualFold(p[:len(dir)], dir)
+}
+
+// RemoteKey is the same for the SSH and HTTPS URLs of one repository.
+func RemoteKey(url string) string {
+	end, err := transport.NewEndpoint(url)
+	if err != nil || url == "" {
+		return url
+	}
+	return strings.ToLower(end.Host + "/" + strings.TrimSuffix(strings.Trim(end.Path, "/"), ".git"))
+}
+
+// isAbs reports whether a slashed path is absolute on any system.
+func isAbs(p string) bool { return path.IsAbs(p) || HasDrive(p) }

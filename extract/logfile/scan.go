@@ -1,0 +1,159 @@
+package logfile
+
+import (
+	"bufio"
+	"bytes"
+	stdjson "encoding/json"
+	"errors"
+	"io"
+	"iter"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// Scan calls visit with each JSON record of a log until it returns ErrStop. A
+// record is a line or, where the JSON is pretty-printed or one list, a value.
+// It counts the lines that are not JSON, but for an unfinished last line,
+// which the agent is still writing. The record is valid only during the call.
+func Scan(file File, visit func(record []byte) error) (damaged int, err error) {
+	err = file.Text(func(in *bufio.Reader) (err error) {
+		if start, _ := in.Peek(256); spansLines().Match(start) { // a read error comes back at the next read
+			damaged, err = scanValues(in, visit)
+		} else {
+			damaged, err = scanLines(in, visit)
+		}
+		return err
+	})
+	return damaged, err
+}
+
+var spansLines = text.Pattern(`\A\s*(?:\[\s*\{|\{[ \t\r]*\n\s*")`)
+
+func scanValues(in *bufio.Reader, visit func([]byte) error) (damaged int, err error) {
+	limit := &capped{in, MaxRecord, ErrLongRecord}
+	decoder := stdjson.NewDecoder(limit)
+	if start, _ := in.Peek(256); bytes.HasPrefix(bytes.TrimSpace(start), []byte("[")) {
+		_, err = decoder.Token()
+	}
+	for err == nil && decoder.More() {
+		var record stdjson.RawMessage
+		if err = decoder.Decode(&record); err != nil {
+			break
+		}
+		limit.left = MaxRecord
+		if failure := visit(record); errors.Is(failure, ErrStop) {
+			break
+		} else if errors.Is(failure, ErrMisshapen) {
+			damaged++
+		}
+	}
+	// Nothing marks where the next value starts, so damage ends the log.
+	if _, ok := errors.AsType[*stdjson.SyntaxError](err); ok {
+		return damaged + 1, nil
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return damaged, nil
+	}
+	return damaged, err
+}
+
+func scanLines(in *bufio.Reader, visit func([]byte) error) (damaged int, err error) {
+	var long []byte
+	for {
+		line, err := in.ReadSlice('\n')
+		if errors.Is(err, bufio.ErrBufferFull) {
+			for long = append(long[:0], line...); errors.Is(err, bufio.ErrBufferFull); {
+				line, err = in.ReadSlice('\n')
+				if long = append(long, line...); len(long) > MaxRecord+len("\r\n") {
+					return damaged, ErrLongRecord
+				}
+			}
+			line = long
+		}
+		if err != nil && !errors.Is(err, io.EOF) {
+			return damaged, err
+		}
+		// A crash can leave zeros where the file had grown but was not yet written.
+		line = bytes.Trim(line, "\x00 \t\r\n")
+		line = bytes.TrimPrefix(line, []byte("\ufeff")) // from joining files
+		last := err != nil
+		failure := visitLine(line, visit)
+		if errors.Is(failure, ErrStop) {
+			return damaged, nil
+		}
+		if failure != nil && (!last || line[0] != '{') {
+			damaged++
+		}
+		if last {
+			return damaged, nil
+		}
+	}
+}
+
+var (
+	// ErrStop ends a scan without an error.
+	ErrStop = errors.New("stop reading")
+	// ErrMisshapen is for a record that a reader needs but cannot decode.
+	ErrMisshapen = errors.New("misshapen record")
+)
+
+func visitLine(line []byte, visit func([]byte) error) error {
+	if len(line) == 0 {
+		return nil
+	}
+	if line[0] != '{' {
+		return errors.New("not a record")
+	}
+	if err := visit(line); err == nil || errors.Is(err, ErrStop) {
+		return err
+	}
+	// Two writers can leave two records on one line. A record that is JSON,
+	// though of a type we do not know, is skipped without being counted.
+	var failure error
+	for record, err := range values(line) {
+		if err != nil {
+			if record = afterTear(line); record != nil && errors.Is(visit(record), ErrStop) {
+				return ErrStop
+			}
+			return err
+		}
+		switch err := visit(record); {
+		case errors.Is(err, ErrStop):
+			return err
+		case errors.Is(err, ErrMisshapen):
+			failure = err
+		}
+	}
+	return failure
+}
+
+// afterTear returns the whole record that ends a damaged line, if there is one:
+// an agent that is killed in mid-line appends to that line when it is resumed.
+func afterTear(line []byte) []byte {
+	const mostTries = 32
+	for at, tries := 1, 0; tries < mostTries; at++ {
+		i := bytes.Index(line[at:], []byte(`{"`))
+		if i < 0 {
+			break
+		}
+		at += i
+		if before := bytes.TrimRight(line[:at], " "); bytes.ContainsAny(before[len(before)-1:], ":,[") {
+			continue // a value of the torn record
+		}
+		if tries++; stdjson.Valid(line[at:]) {
+			return line[at:]
+		}
+	}
+	return nil
+}
+
+func values(line []byte) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		for decoder := stdjson.NewDecoder(bytes.NewReader(line)); decoder.More(); {
+			var value stdjson.RawMessage
+			if err := decoder.Decode(&value); !yield(value, err) || err != nil {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,63 @@
+package logfile
+
+import (
+	"bufio"
+	"io"
+	"os"
+)
+
+// ScanSpans is [Scan], and tells between which offsets in the text each record's
+// line lies. Both are zero where records span lines.
+func ScanSpans(file File, visit func(record []byte, from, to int64) error) (damaged int, err error) {
+	err = file.Text(func(in *bufio.Reader) (err error) {
+		if start, _ := in.Peek(256); spansLines().Match(start) { // a read error comes back at the next read
+			damaged, err = scanValues(in, func(record []byte) error { return visit(record, 0, 0) })
+			return err
+		}
+		counter := &capped{in, maxLog, errLongLog}
+		lines := bufio.NewReaderSize(counter, in.Size())
+		var from, to int64
+		damaged, err = scanLines(lines, func(record []byte) error {
+			if end := maxLog - counter.left - int64(lines.Buffered()); end > to {
+				from, to = to, end
+			}
+			return visit(record, from, to)
+		})
+		return err
+	})
+	return damaged, err
+}
+
+// ScanSpan is [Scan] for the records between two offsets that [ScanSpans] gave.
+func ScanSpan(file File, from, to int64, visit func(record []byte) error) error {
+	if to == 0 {
+		_, err := Scan(file, visit)
+		return err
+	}
+	return section(file, from, func(in io.Reader) error {
+		_, err := scanLines(bufio.NewReaderSize(io.LimitReader(in, to-from), 64<<10), visit)
+		return err
+	})
+}
+
+// section calls use with a file's text from an offset on. It seeks where it
+// can, so that reading every session of a large export takes linear time.
+func section(file File, from int64, use func(io.Reader) error) error {
+	if file.open == nil && from > 0 {
+		raw, err := os.Open(file.Path)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = raw.Close() }()
+		var first [1]byte
+		if _, err := raw.Read(first[:]); err == nil && first[0] == '{' { // so neither compressed nor marked
+			return use(io.NewSectionReader(raw, from, maxLog))
+		}
+	}
+	return file.Text(func(in *bufio.Reader) error {
+		if _, err := io.CopyN(io.Discard, in, from); err != nil {
+			return err
+		}
+		return use(in)
+	})
+}

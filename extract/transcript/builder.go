@@ -1,0 +1,104 @@
+package transcript
+
+import (
+	"hash/fnv"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/git-knowledge/git-knowledge/extract/logfile"
+	"github.com/git-knowledge/git-knowledge/internal/redact"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// How much of each text a Session keeps, in bytes. Once it holds sessionBudget
+// in all it keeps briefLimit of each, and from twice that leastLimit, so memory
+// grows only slowly with the log.
+const (
+	messageLimit  = 16 << 10
+	commandLimit  = 64 << 10
+	outputLimit   = 24 << 10
+	editLimit     = 2 << 10
+	briefLimit    = 1 << 10
+	leastLimit    = 400
+	sessionBudget = 32 << 20
+)
+
+// A Builder is a Session while its log is read. Readers set the session's fields
+// themselves, but add events and results through the Builder, which shortens
+// them and learns the secrets in them.
+type Builder struct {
+	*Session
+
+	Delegate   bool      // the log is a subagent's
+	Understood bool      // the log has a message that we could read, even if it was not kept
+	Opened     time.Time // when the log was begun, if it says
+	Covers     []string  // ids of which this is the best record, however long another is
+	// Kept counts the bytes of text held. A reader that replaces events subtracts theirs.
+	Kept int
+}
+
+// NewBuilder starts a session that belongs to no [Family].
+func NewBuilder(log logfile.Log) *Builder { return new(Family).NewBuilder(log) }
+
+// keep returns the part of a text that the session holds on to. Secrets that
+// span lines go first, as they could not be recognised once cut.
+func (b *Builder) keep(raw string, limit int) string {
+	if b.Kept > 2*sessionBudget {
+		limit = leastLimit
+	} else if b.Kept > sessionBudget {
+		limit = briefLimit
+	}
+	kept := text.Ends(redact.Private(text.Plain(raw)), limit)
+	b.Kept += len(kept)
+	return kept
+}
+
+// Add appends an event and returns its index.
+func (b *Builder) Add(e Event) int {
+	b.Understood = true
+	if e.Kind == Prompt && !e.Relayed {
+		b.LearnSecrets(e.Text) // while it still has its <private> elements
+	}
+	e.Text = b.keep(e.Text, messageLimit)
+	e.Command = b.keep(e.Command, commandLimit)
+	e.Old, e.New = b.keep(e.Old, editLimit), b.keep(e.New, editLimit)
+	for _, field := range []*string{&e.At, &e.Thread, &e.Tool, &e.Path, &e.Dir} {
+		*field = strings.Clone(*field) // a decoded string may pin its whole line
+	}
+	if e.Key != "" {
+		e.Key += " " + e.At + " " + Fingerprint(e.Text, e.Command, e.Path)
+	}
+	b.Events = append(b.Events, e)
+	return len(b.Events) - 1
+}
+
+// Fingerprint returns a short hash of the parts, joined.
+func Fingerprint(parts ...string) string {
+	hash := fnv.New64a()
+	for _, part := range parts {
+		_, _ = io.WriteString(hash, part) // a hash accepts every write
+	}
+	return strconv.FormatUint(hash.Sum64(), 36)
+}
+
+// Output adds to the result of call i. Only commands and failures need theirs.
+func (b *Builder) Output(i int, more string) {
+	switch e := &b.Events[i]; {
+	case e.Kind == Shell:
+		b.Kept -= len(e.Output)
+		e.Output = b.keep(e.Output+more, outputLimit)
+	case e.Status == Failed || e.Status == Refused:
+		e.Output = b.keep(more, briefLimit)
+	}
+}
+
+// AddSaid adds e as a Prompt or Reply, unless its text is blank.
+func (b *Builder) AddSaid(e Event, kind Kind, text string) {
+	b.Understood = true
+	if e.Kind, e.Text = kind, strings.TrimSpace(text); e.Text != "" {
+		e.Relayed = kind == Prompt && b.Delegate
+		b.Add(e)
+	}
+}

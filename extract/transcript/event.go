@@ -1,0 +1,83 @@
+package transcript
+
+import (
+	"time"
+
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+)
+
+// Kind says what an [Event] is.
+type Kind uint8
+
+// The kinds of event. Shell and those after it are tool calls.
+const (
+	Prompt Kind = iota + 1
+	Reply
+	Interrupt
+	Shell
+	Edit
+	View
+	Tool
+)
+
+// Status is how a tool call ended, according to the agent.
+type Status uint8
+
+// The statuses of a call.
+const (
+	Unknown Status = iota // no result yet, or one without an exit status
+	OK
+	Failed
+	Refused // the person or the agent's harness did not let it run to its end
+)
+
+// Event is a message or a tool call with its result.
+type Event struct {
+	Kind   Kind
+	At     string // the log's id for the message or call
+	Time   time.Time
+	Thread string // the subagent that acted; empty for the main conversation
+
+	Text    string // of a Prompt or Reply
+	Relayed bool   // the Prompt was written by an agent, as a plan or a delegation
+
+	Tool     string // the agent's name for the tool
+	Command  string // of a Shell call
+	Dir      string // where the call ran, as recorded
+	Path     string // of an Edit or View, as recorded
+	Old, New string // of an Edit: the start and end of the text removed and added
+	Output   string // the start and end of the result
+	Status   Status
+	Exit     int // the exit status of a Failed Shell call, if known
+
+	// Key is the same in every log that repeats the event; empty if none can.
+	Key         string
+	Aside       bool // a Prompt given during a turn
+	Provisional bool // its reader drops it, unless the rest of the log calls for it
+
+	runs    *[]diagnose.Run // see [Event.Runs]; a pointer, so that events can be compared
+	subject string          // of a Tool call: the URL, query or pattern that it was given
+}
+
+// IsCall reports whether the event is a tool call.
+func (e *Event) IsCall() bool { return e.Kind >= Shell }
+
+// Exited sets the status of a Shell call from its exit status.
+func (e *Event) Exited(code int) {
+	e.Status, e.Exit = OK, code
+	if code != 0 {
+		e.Status = Failed
+	}
+}
+
+// Runs returns the commands of a Shell call with how each ended, worked out
+// once. They must not be changed.
+func (e *Event) Runs() []diagnose.Run {
+	if e.Kind != Shell || e.Status == Refused {
+		return nil
+	}
+	if e.runs == nil {
+		e.runs = new(diagnose.Blame(e.Command, e.Output, map[Status]diagnose.Result{OK: diagnose.Passed, Failed: diagnose.Failed}[e.Status]))
+	}
+	return *e.runs
+}

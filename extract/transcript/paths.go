@@ -1,0 +1,87 @@
+package transcript
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/extract/internal/logpath"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// gitBash spells C:/src as /c/src, which is of the same length.
+func gitBash(p string) string { return "/" + strings.ToLower(p[:1]) + p[2:] }
+
+// nestedWorktree is where people and agents keep worktrees inside a checkout.
+var nestedWorktree = text.Pattern(`^(?:\.worktrees|\.\w+/worktrees)/[^/\s]+(?:/|$)`)
+
+// outOfWorktree returns p without a nested worktree at its start.
+func outOfWorktree(p string) string {
+	if !strings.HasPrefix(p, ".") {
+		return p
+	}
+	return p[len(nestedWorktree().FindString(p)):]
+}
+
+// Path returns the recorded path p, taken from the recorded directory dir,
+// relative to the repository and with forward slashes; the root is ".". It
+// reports false for a path outside the repository.
+func (s *Session) Path(dir, p string) (string, bool) {
+	p = logpath.Join(logpath.Join(cmp.Or(s.Dir, s.root), dir), p)
+	if s.root == "" {
+		return path.Clean(p), !path.IsAbs(p) && !logpath.HasDrive(p) && !strings.HasPrefix(p, "..")
+	}
+	if logpath.HasDrive(s.root) && logpath.Within(gitBash(s.root), p) {
+		p = s.root + p[len(s.root):]
+	}
+	if !logpath.Within(s.root, p) {
+		return p, false
+	}
+	p = strings.TrimPrefix(p[len(s.root):], "/")
+	return path.Clean(outOfWorktree(p)), true
+}
+
+// Relative returns text with paths inside the repository made relative to it.
+func (s *Session) Relative(text string) string {
+	if len(s.root) < 2 {
+		return text
+	}
+	text = relative(text, s.root, '/')
+	if logpath.HasDrive(s.root) {
+		lower := strings.ToLower(s.root[:1]) + s.root[1:]
+		text = relative(relative(text, lower, '/'), gitBash(s.root), '/')
+		for _, root := range []string{s.root, lower} {
+			text = relative(text, strings.ReplaceAll(root, "/", `\`), '\\')
+		}
+	}
+	return text
+}
+
+func relative(text, root string, separator byte) string {
+	if !strings.Contains(text, root) {
+		return text
+	}
+	inName := func(c byte) bool {
+		return c == '-' || c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+	}
+	var out strings.Builder
+	for {
+		before, after, found := strings.Cut(text, root)
+		if out.WriteString(before); !found {
+			return out.String()
+		}
+		switch text = after; {
+		case before != "" && inName(before[len(before)-1]),
+			after != "" && inName(after[0]), len(after) > 1 && after[0] == '.' && inName(after[1]):
+			out.WriteString(root) // part of some other path
+		case len(after) > 1 && after[0] == separator && after[1] > ' ':
+			text = outOfWorktree(after[1:])
+		default:
+			out.WriteByte('.')
+		}
+	}
+}
+
+// SetRoot says where the repository's root was when the session was recorded,
+// which [Session.Path] and [Session.Relative] depend on. It is s.Dir at first.
+func (s *Session) SetRoot(dir string) { s.root = logpath.Slashed(dir) }

@@ -1,0 +1,107 @@
+package transcript
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/redact"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// Limits on a record, in characters or items. Together they keep it well
+// within [format.MaxSessionSize].
+const (
+	maxName    = 200
+	maxTask    = 200
+	maxPrompt  = 400
+	maxPattern = 400
+	maxResult  = 600
+	maxFiles   = 300
+	maxTools   = 100
+	slicesSize = 256 << 10 // bytes, after which later turns give none
+)
+
+// Record returns the session's record, without observations. Every string in
+// it is redacted, then shortened.
+func (s *Session) Record() *format.Session {
+	turns := s.Turns()
+	clean := s.cleaner()
+	r := &format.Session{
+		Name: s.Name(), Agent: s.Agent, Model: clean(s.Model, maxName), Branch: clean(s.Branch, maxName),
+		Started: s.Start, Ended: s.End, Commits: s.Commits(),
+	}
+	if s.Root != "" {
+		r.Root = s.Agent + "/" + s.Root
+	}
+	r.Outcome, _ = s.outcome()
+	for _, use := range s.tools() {
+		use.Name = clean(use.Name, maxName)
+		r.Tools = append(r.Tools, use)
+	}
+	for _, file := range s.Edited(s.Events) {
+		r.Files = append(r.Files, clean(file, maxName))
+	}
+	r.Tools, r.Files = r.Tools[:min(len(r.Tools), maxTools)], r.Files[:min(len(r.Files), maxFiles)]
+	size := 0
+	for n := 0; n < len(turns) && size < slicesSize; n++ {
+		turn := &turns[n]
+		prompt := clean(turn.Request(), maxPrompt)
+		r.Task = cmp.Or(r.Task, text.Clip(prompt, maxTask))
+		for _, slice := range []format.Slice{
+			{Type: format.Prompt, Content: prompt},
+			{Type: format.ToolPattern, Content: clean(turn.ToolPattern(), maxPattern)},
+			{Type: format.Result, Content: clean(turn.Answer, maxResult)},
+		} {
+			if slice.Content != "" {
+				const overhead = 80
+				slice.ID, slice.Turn = format.SliceID(slice.Type, format.Project, slice.Content), n+1
+				r.Slices, size = append(r.Slices, slice), size+len(slice.Content)+overhead
+			}
+		}
+	}
+	return r
+}
+
+// cleaner returns a function that makes a text of this session fit to store or
+// print: relative, redacted, on one line and at most limit characters long.
+func (s *Session) cleaner() func(raw string, limit int) string {
+	secrets := s.redactor()
+	return func(raw string, limit int) string {
+		return text.Clip(text.OneLine(secrets.String(redact.Start(s.Relative(raw), limit))), limit)
+	}
+}
+
+// tools counts the calls of each tool, most used first.
+func (s *Session) tools() []format.ToolUse {
+	var uses []format.ToolUse
+	for i := range s.Events {
+		e := &s.Events[i]
+		if !e.IsCall() {
+			continue
+		}
+		n := slices.IndexFunc(uses, func(use format.ToolUse) bool { return use.Name == e.Tool })
+		if n < 0 {
+			n, uses = len(uses), append(uses, format.ToolUse{Name: e.Tool})
+		}
+		if uses[n].Calls++; e.Status == Failed {
+			uses[n].Failed++
+		}
+	}
+	slices.SortStableFunc(uses, func(a, b format.ToolUse) int { return b.Calls - a.Calls })
+	return uses
+}
+
+// Edited returns the files of the repository that some of the session's events changed, sorted.
+func (s *Session) Edited(events []Event) []string {
+	var files []string
+	for i := range events {
+		if e := &events[i]; e.Kind == Edit && e.Status == OK && e.Path != "" {
+			if file, ok := s.Path(e.Dir, e.Path); ok {
+				files = append(files, file)
+			}
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}

@@ -1,0 +1,52 @@
+package transcript
+
+import (
+	"github.com/git-knowledge/git-knowledge/extract/internal/logpath"
+)
+
+// ToolEvents returns the call e, filled in from its arguments: one event, or
+// one for each file of a patch. A call of no Kind, or whose arguments name no
+// command or file, is a plain Tool.
+func ToolEvents(e Event, arguments []byte) (events []Event) {
+	in := readToolInput(arguments)
+	if e.Kind == Edit {
+		for path, diff := range PatchedFiles(in.patch) {
+			e.Path = path
+			e.Old, e.New = DiffSides(diff)
+			events = append(events, e)
+		}
+	}
+	switch {
+	case events != nil:
+		return events
+	case e.Kind == Shell && in.command != "":
+		e.Command, e.Dir = in.command, logpath.Join(e.Dir, in.dir)
+	case in.path != "" && (e.Kind == View || e.Kind == Edit && in.command == "view"):
+		e.Kind, e.Path = View, in.path
+	case in.path != "" && e.Kind == Edit:
+		e.Path, e.Old, e.New = in.path, in.removed, in.added
+	default:
+		e.Kind, e.subject = Tool, subjectOf(arguments)
+	}
+	return []Event{e}
+}
+
+// AddToolCall adds the [ToolEvents] of a call and returns their indexes.
+func (b *Builder) AddToolCall(e Event, arguments []byte) (added []int) {
+	for _, each := range ToolEvents(e, arguments) {
+		added = append(added, b.Add(each))
+	}
+	return added
+}
+
+// EndToolCall gives call i its result. An exit status other than zero makes it Failed.
+func (b *Builder) EndToolCall(i int, status Status, exit int, out string) {
+	e := &b.Events[i]
+	if e.Status = status; exit != 0 {
+		e.Exited(exit)
+	}
+	if e.ShowsSettings() {
+		b.LearnSecrets(out)
+	}
+	b.Output(i, out)
+}
