@@ -2,37 +2,66 @@ package extract
 
 import (
 	"cmp"
-	"strings"
+
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
+	"github.com/git-knowledge/git-knowledge/extract/internal/chat"
+	"github.com/git-knowledge/git-knowledge/extract/internal/jsonval"
+	"github.com/git-knowledge/git-knowledge/extract/logfile"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 )
 
 // ReadCall reads one tool call as an agent reports it to a hook: the tool's
 // name, its arguments in JSON, and its result as text or as a JSON object. It
 // returns one event, or one for each file of a patch. The New of an Edit is all
 // the text that it wrote.
-func ReadCall(tool string, arguments []byte, result string) []Event {
-	kind := toolKind(tool)
-	var edit struct {
-		Patch   scalar `json:"command"` // Codex
-		Content scalar `json:"content"`
-		Text    scalar `json:"file_text"`
+func ReadCall(tool string, arguments []byte, result string) []transcript.Event {
+	kind := agent.ToolKind(tool)
+	var whole struct {
+		Content jsonval.Scalar `json:"content"`
+		Text    jsonval.Scalar `json:"file_text"`
 	}
-	if kind == Edit && decode(arguments, &edit) == nil && strings.HasPrefix(strings.TrimSpace(string(edit.Patch)), "*** Begin Patch") {
-		arguments = []byte(edit.Patch)
+	if kind == transcript.Edit {
+		_ = jsonval.Decode(arguments, &whole) // most edits write only part of a file
+		arguments = hookPatch(arguments)
 	}
-	s := &Session{Events: toolEvents(Event{Kind: kind, Tool: tool}, arguments)}
-	for i := range s.Events {
-		e := &s.Events[i]
-		e.New = cmp.Or(e.New, string(edit.Content), string(edit.Text))
-		if exit, printed, exited := copilotExit(result); exited && kind == Shell {
-			s.endToolCall(i, OK, exit, printed)
-		} else if geminiTools[tool] == Shell {
-			status, exit, printed := geminiShellResult(cmp.Or(between(result, "untrusted_context"), result))
-			s.endToolCall(i, status, exit, printed)
-		} else {
-			r := chatParseResult(result, kind)
-			r.judge(e)
-			s.output(i, r.text)
+	b := transcript.NewBuilder(logfile.Log{})
+	b.Events = transcript.ToolEvents(transcript.Event{Kind: kind, Tool: tool}, arguments)
+	for i := range b.Events {
+		e := &b.Events[i]
+		e.New = cmp.Or(e.New, string(whole.Content), string(whole.Text))
+		if end, known := hookResult(kind, tool, result); known {
+			b.EndToolCall(i, end.Status, end.Exit, end.Printed)
+			continue
+		}
+		r := chat.ParseResult(result, kind)
+		r.Judge(e)
+		b.Output(i, r.Text)
+	}
+	return b.Events
+}
+
+// hookPatch returns the patch that some agent finds in an edit's arguments, or else those.
+func hookPatch(arguments []byte) []byte {
+	for _, a := range agents {
+		if a.HookPatch == nil {
+			continue
+		}
+		if patch := a.HookPatch(arguments); patch != "" {
+			return []byte(patch)
 		}
 	}
-	return s.Events
+	return arguments
+}
+
+// hookResult reads the result of a command, if some agent knows its form.
+func hookResult(kind transcript.Kind, tool, result string) (agent.Ending, bool) {
+	for _, a := range agents {
+		if kind != transcript.Shell || a.HookResult == nil {
+			continue
+		}
+		if end, known := a.HookResult(tool, result); known {
+			return end, true
+		}
+	}
+	return agent.Ending{}, false
 }

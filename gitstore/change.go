@@ -143,7 +143,9 @@ func (c *Change) tidy() error {
 // giveID writes its id into a hand-written finding that has none, as the id
 // would otherwise change with the next edit.
 func (c *Change) giveID(f file) error {
-	if c.strays[f.path] == "" || f.Error != "" || c.deletes[f.path] || format.PathID(f.path) != "" {
+	nameless := c.strays[f.path] != "" && format.PathID(f.path) == ""
+	usable := f.Error == "" && !c.deletes[f.path]
+	if !nameless || !usable {
 		return nil
 	}
 	data, err := c.read(f)
@@ -153,7 +155,8 @@ func (c *Change) giveID(f file) error {
 	path, data, ok := format.WithID(f.path, data, f.ID)
 	taken := slices.ContainsFunc(c.findings[f.ID], func(other file) bool { return other.path == path })
 	if ok && !taken {
-		c.writes[path], c.deletes[f.path] = data, true
+		c.writes[path] = data
+		c.deletes[f.path] = true
 	}
 	return nil
 }

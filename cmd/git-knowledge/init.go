@@ -37,13 +37,16 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	if err := agent.CheckNames(c.Agent); err != nil {
 		return err
 	}
-	if result.Method, err = hooks.Install(ctx, store, binary); err != nil {
+	result.Method, err = hooks.Install(ctx, store, binary)
+	if err != nil {
 		return err
 	}
-	if result.Agents, err = agent.Wire(ctx, store, binary, c.Agent); err != nil {
+	result.Agents, err = agent.Wire(ctx, store, binary, c.Agent)
+	if err != nil {
 		return err
 	}
-	if result.Logs, err = mine.Survey(ctx, store); err != nil {
+	result.Logs, err = mine.Survey(ctx, store)
+	if err != nil {
 		return err
 	}
 	result.Detected = agent.Detect(result.Logs)
@@ -57,11 +60,14 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	}
 	found := "Found " + text.Count(pending, "session log") + " not yet mined. "
 	now := c.Mine != nil && *c.Mine
-	if c.Mine == nil && pending > 0 && out.interactive && !out.json {
-		now, found = out.confirm(found+"Mine now?"), ""
+	canAsk := out.interactive && !out.json
+	if c.Mine == nil && pending > 0 && canAsk {
+		now = out.confirm(found + "Mine now?")
+		found = ""
 	}
 	if now {
-		if result.Mined, err = mineAndIndex(ctx, store, mine.Options{}, out); err != nil {
+		result.Mined, err = mineAndIndex(ctx, store, mine.Options{}, out)
+		if err != nil {
 			return err
 		}
 	}
@@ -116,7 +122,9 @@ func ownPath() (string, error) {
 	}
 	link, _ := exec.LookPath("git-knowledge") // if there is none, Stat fails
 	own, ownErr := os.Stat(binary)
-	if linked, err := os.Stat(link); err == nil && ownErr == nil && filepath.IsAbs(link) && os.SameFile(own, linked) {
+	linked, linkErr := os.Stat(link)
+	same := ownErr == nil && linkErr == nil && os.SameFile(own, linked)
+	if same && filepath.IsAbs(link) {
 		return link, nil
 	}
 	return binary, nil

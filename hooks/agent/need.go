@@ -42,9 +42,11 @@ func needOf(a *agent, in *payload, at moment) (n need) {
 		runs := diagnose.Blame(call.Command, call.Output, exit)
 		n.fetched = slices.ContainsFunc(runs, func(run diagnose.Run) bool { return run.Tool.Head() == "git fetch" || run.Tool.Head() == "git pull" })
 		// A pipe hides a failure's exit status, and Codex reports none. Then the output must tell.
-		if exit == diagnose.Failed || slices.ContainsFunc(runs, func(run diagnose.Run) bool {
-			return run.Result == diagnose.Failed || exit == diagnose.Unclear && run.Result == diagnose.Unclear && run.Works()
-		}) {
+		mayHaveFailed := func(run diagnose.Run) bool {
+			untold := exit == diagnose.Unclear && run.Result == diagnose.Unclear
+			return run.Result == diagnose.Failed || untold && run.Works()
+		}
+		if exit == diagnose.Failed || slices.ContainsFunc(runs, mayHaveFailed) {
 			n.failure = call.Output
 		}
 	}
@@ -58,7 +60,8 @@ func (n need) request(ctx context.Context, ix *index.Index, top, dir string) ind
 	written := map[string][]index.Line{}
 	for _, edit := range n.edits {
 		if path, inside := fromTop(top, dir, edit.Path); inside {
-			request.Paths, written[path] = append(request.Paths, path), append(written[path], index.Lines(edit.New)...)
+			request.Paths = append(request.Paths, path)
+			written[path] = append(written[path], index.Lines(edit.New)...)
 		}
 	}
 	about, _ := ix.About(ctx, request.Paths) // the request will meet the same error

@@ -1,0 +1,92 @@
+package extract
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
+	"github.com/git-knowledge/git-knowledge/extract/internal/jsonval"
+	"github.com/git-knowledge/git-knowledge/extract/logfile"
+)
+
+// Errors of [Identify].
+var (
+	ErrUnknownFormat = errors.New("not a log of any agent that we know")
+	ErrEmpty         = errors.New("the log holds no message yet")
+)
+
+// Identify tells a file's format from its content, and returns a Log for each
+// session in it. Of a file of one session it reads only the start.
+func Identify(file logfile.File) ([]logfile.Log, error) {
+	logs, err := identifyParts(file)
+	if err == nil && logs == nil {
+		logs, err = identifyRecords(file)
+	}
+	if err == nil && len(logs) == 0 {
+		err = ErrEmpty
+	}
+	if err != nil {
+		return nil, readError(file.Path, err)
+	}
+	return logs, nil
+}
+
+func identifyParts(file logfile.File) ([]logfile.Log, error) {
+	start, err := file.Start()
+	for _, a := range agents {
+		if a.List == nil || err != nil {
+			continue
+		}
+		if logs, err := a.List(file, start); err != nil || logs != nil {
+			for i := range logs {
+				logs[i].File, logs[i].Agent = file, a.Name
+			}
+			return logs, err
+		}
+	}
+	return nil, err
+}
+
+// identifyWithin is how many records may precede the first one that identifies a log.
+const identifyWithin = 500
+
+func identifyRecords(file logfile.File) ([]logfile.Log, error) {
+	log, records, housekeeping := logfile.Log{File: file}, 0, 0
+	damaged, err := logfile.Scan(file, func(record []byte) error {
+		var head struct {
+			Type string `json:"type"`
+		}
+		if err := jsonval.Decode(record, &head); err != nil {
+			return err
+		}
+		for _, a := range agents {
+			if a.Identify != nil && a.Identify(record, &log) {
+				log.Agent = a.Name
+				return logfile.ErrStop
+			}
+		}
+		if slices.ContainsFunc(agents, func(a *agent.Agent) bool { return a.Housekeeping != nil && a.Housekeeping(head.Type, record) }) {
+			housekeeping++
+		}
+		if records++; records == identifyWithin {
+			return logfile.ErrStop
+		}
+		return nil
+	})
+	const fewRecords = 30 // more housekeeping than this, and no message, is a format we do not know
+	switch {
+	case err != nil:
+		return nil, err
+	case log.Agent != "" && agentNamed(log.Agent).Split != nil:
+		logs, err := agentNamed(log.Agent).Split(file)
+		for i := range logs {
+			logs[i].File, logs[i].Agent = file, log.Agent
+		}
+		return logs, err
+	case log.Agent != "":
+		return []logfile.Log{log}, nil
+	case records+damaged == 0 || housekeeping > 0 && records < fewRecords:
+		return nil, ErrEmpty
+	}
+	return nil, ErrUnknownFormat
+}
