@@ -76,11 +76,13 @@ func TestStressSecrets(t *testing.T) {
 	s.sound("shop", []string{"Never deploy shard2 without [REDACTED]", "`tool2 release`"})
 
 	stored := s.run("shop", "git", "cat-file", "--batch-all-objects", "--batch") + s.run("shop", "git-knowledge", "list", "--json")
-	s.must(filepath.WalkDir(filepath.Join(s.dir, "shop/.git/knowledge"), func(path string, _ fs.DirEntry, err error) error {
-		data, _ := os.ReadFile(path)
-		stored += string(data)
-		return err
-	}))
+	for _, folder := range []string{"knowledge", "knowledge-archive"} {
+		s.must(filepath.WalkDir(filepath.Join(s.dir, "shop/.git", folder), func(path string, _ fs.DirEntry, err error) error {
+			data, _ := os.ReadFile(path)
+			stored += string(data)
+			return err
+		}))
+	}
 	leaks := map[string]bool{}
 	for i := range len(stored) - 2*telling {
 		for _, piece := range []string{stored[i : i+telling], stored[i : i+2*telling]} {
