@@ -37,7 +37,7 @@ func (c *injectCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 	if err != nil {
 		return err
 	}
-	defer ix.Close()
+	defer out.closeIndex(ix)
 	request := index.Request{Query: strings.Join(c.Query, " "), Paths: filter.Paths, Plan: c.Plan, Budget: int(c.Budget)}
 	if c.Failure {
 		output, err := io.ReadAll(out.stdin)

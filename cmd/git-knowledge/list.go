@@ -69,6 +69,7 @@ func openIndex(ctx context.Context, store *gitstore.Store, flags *filterFlags, o
 	}
 	out.warnUnmerged(store)
 	out.warnUnreadable(store, ix.Problems())
+	out.warnDamage(ix)
 	return ix, filter, nil
 }
 

@@ -100,7 +100,7 @@ func mineAndIndex(ctx context.Context, store *gitstore.Store, opts mine.Options,
 	if err != nil {
 		return report, err
 	}
-	defer ix.Close()
+	defer out.closeIndex(ix)
 	if embeds {
 		if err := ix.Embed(ctx); err != nil {
 			out.warn("search goes without new embeddings: " + err.Error())

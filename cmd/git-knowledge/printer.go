@@ -25,6 +25,8 @@ type printer struct {
 	width       int  // of the terminal; 0 if stdout is not one
 	interactive bool // a person is at stdin and stderr
 	watched     bool // stderr is a terminal
+
+	damage []string // the warnings about the archive so far
 }
 
 func terminal(stream any) (fd int, ok bool) {

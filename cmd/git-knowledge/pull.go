@@ -16,7 +16,7 @@ func (*pullCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) er
 	}
 	// Agents' hooks read the index as they find it. If this fails, the next search mends it.
 	if ix, err := index.Open(ctx, store); err == nil {
-		ix.Close()
+		out.closeIndex(ix)
 	}
 	out.warnUnreadable(store, pulled.Problems)
 	out.warnNews(store, pulled.News)

@@ -15,7 +15,7 @@ func (*reindexCmd) Run(ctx context.Context, store *gitstore.Store, out *printer)
 	if err != nil {
 		return err
 	}
-	ix.Close()
+	out.closeIndex(ix)
 	catalog, err := store.Catalog(ctx)
 	if err != nil {
 		return err

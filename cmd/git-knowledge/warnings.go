@@ -2,9 +2,11 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 )
 
@@ -16,6 +18,23 @@ func (p *printer) warnUnreadable(store *gitstore.Store, problems []gitstore.Prob
 		}
 		p.warn(fmt.Sprintf("%s: %s; mend or delete it on %s", problem.Path, problem.Error, store.Ref()))
 	}
+}
+
+// warnDamage names each file of the archive that could not be read, once.
+func (p *printer) warnDamage(ix *index.Index) {
+	for _, err := range ix.Damage() {
+		warning := err.Error() + "; " + hint.Of(err)
+		if !slices.Contains(p.damage, warning) {
+			p.damage = append(p.damage, warning)
+			p.warn(warning)
+		}
+	}
+}
+
+// closeIndex also warns of the damage that reading has met since the index was opened.
+func (p *printer) closeIndex(ix *index.Index) {
+	p.warnDamage(ix)
+	ix.Close()
 }
 
 func (p *printer) warnUnmerged(store *gitstore.Store) {
