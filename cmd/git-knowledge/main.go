@@ -39,7 +39,7 @@ type cli struct {
 
 	Search  searchCmd  `cmd:"" group:"Use" help:"Search findings and past work."`
 	List    listCmd    `cmd:"" group:"Use" help:"List the findings, or the sessions."`
-	Show    showCmd    `cmd:"" group:"Use" help:"Show a finding with its evidence, a session, or the sessions behind a commit."`
+	Show    showCmd    `cmd:"" group:"Use" help:"Show a finding with its evidence, a session or one of its turns, or the sessions behind a commit."`
 	Inject  injectCmd  `cmd:"" group:"Use" help:"Print a block of context for an agent: a briefing, or what bears on a task."`
 	Check   checkCmd   `cmd:"" group:"Use" help:"Test changed lines against anti-patterns and conventions."`
 	Suggest suggestCmd `cmd:"" group:"Use" help:"Rank the clean-ups that the findings point to."`

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/recall"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/text"
@@ -35,7 +37,7 @@ func (c *searchCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 	if err != nil {
 		return err
 	}
-	defer ix.Close()
+	defer out.closeIndex(ix)
 	filter.Types = c.Type
 	query := strings.Join(c.Query, " ")
 	results, err := ix.Search(ctx, index.Query{Text: query, Filter: filter, Retriever: c.Retriever, Limit: c.Limit})
@@ -44,12 +46,15 @@ func (c *searchCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 	}
 	return out.result(results, func() {
 		for i, r := range results {
-			if r.Finding == nil && (i == 0 || results[i-1].Finding != nil) {
-				out.line("%s%s", strings.Repeat("\n", min(i, 1)), out.paint(bold, "Past work"))
+			besidePassage := i > 0 && (r.Passage != nil || results[i-1].Passage != nil)
+			if besidePassage {
+				out.line("")
 			}
 			printResult(out, r, query)
 		}
 		switch {
+		case slices.ContainsFunc(results, func(r index.Result) bool { return r.Passage != nil }):
+			out.tellReadOn()
 		case len(results) > 0:
 		case ix.Empty():
 			out.note(emptyStore)
@@ -61,34 +66,69 @@ func (c *searchCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 	})
 }
 
+// resultIndent is where the text of a result starts, after a finding's id or a label.
+const resultIndent = shortID + 2
+
 func printResult(out *printer, r index.Result, query string) {
-	const indent, excerpt = shortID + 2, 240
 	lit := func(s string) string {
 		if !out.colour {
-			return s
+			return safe(s)
 		}
-		return index.Highlight(s, query, func(word string) string { return out.paint(match, word) })
+		return index.Highlight(safe(s), query, func(word string) string { return out.paint(match, word) })
 	}
-	below := func(s string) { out.line("%*s%s", indent, "", out.wrap(s, indent)) }
 	doubt := ""
 	if r.Zone == index.Grey {
 		doubt = out.paint(faint, "(maybe)") + " "
 	}
-	if r.Finding == nil {
-		out.line("%s  %s", out.paint(faint, fmt.Sprintf("%-*.*s", shortID, shortID, strings.TrimSuffix(r.Type, "-pattern"))),
-			out.wrap(doubt+lit(text.Clip(safe(r.Content), excerpt)), indent))
-		if r.Request != "" {
-			below(out.paint(faint, "for:") + " " + lit(text.Clip(safe(r.Request), excerpt/2)))
-		}
-		below(out.paint(faint, fmt.Sprintf("%s, %s, turn %d", r.Date, r.Session, r.Turn)))
+	if r.Passage != nil {
+		printPassage(out, r, doubt, lit)
 		return
 	}
-	out.line("%s  %s", out.paint(yellow, string(r.ID[:shortID])), out.wrap(doubt+lit(safe(r.Content))+remarks(out, r.Finding), indent))
+	out.line("%s  %s", out.paint(yellow, string(r.ID[:shortID])), out.wrap(doubt+lit(r.Content)+remarks(out, r.Finding), resultIndent))
 	if r.Fix != "" && !strings.Contains(r.Content, r.Fix) {
 		label := "fix:"
 		for line := range strings.Lines(r.Fix) {
-			below(out.paint(faint, label) + " " + safe(line))
+			out.beside("", out.paint(faint, label)+" "+safe(line))
 			label = "    "
 		}
+	}
+}
+
+func printPassage(out *printer, r index.Result, doubt string, lit func(string) string) {
+	const longestRequest, mostCommits = 130, 3
+	about := fmt.Sprintf("%s, %s", r.Date, safe(r.Agent))
+	if r.Repeats > 0 {
+		about += fmt.Sprintf(", %d more like it", r.Repeats)
+	}
+	out.line("%s  %s%s", out.paint(yellow, turnLabel(r.Session, r.Turn)), doubt, out.paint(faint, about))
+	if later := r.OverruledBy; later != nil {
+		out.beside("", out.paint(red, "overruled")+fmt.Sprintf(" on %s by %s", later.Date, turnLabel(later.Session, later.Turn)))
+	}
+	out.beside("asked", lit(text.Clip(r.Request, longestRequest)))
+	out.beside(safe(recall.Speaker(r.Role)), lit(r.Content))
+	var commits []string
+	for _, id := range r.Commits {
+		commits = append(commits, fmt.Sprintf("%.*s", shortID, safe(id)))
+	}
+	if len(commits) > mostCommits {
+		commits = append(commits[:mostCommits], fmt.Sprintf("and %d more", len(commits)-mostCommits))
+	}
+	out.beside("commits", strings.Join(commits, " "))
+	if len(r.ChangedSince) > 0 {
+		out.beside("", out.paint(red, "changed since:")+" "+safe(strings.Join(r.ChangedSince, ", ")))
+	}
+}
+
+// beside prints text that is safe already, unless it is empty, with a label in the margin of a result.
+func (p *printer) beside(label, content string) {
+	if content != "" {
+		p.line("%*s%s  %s", max(0, shortID-cells(label)), "", p.paint(faint, label), p.wrap(content, resultIndent))
+	}
+}
+
+// tellReadOn tells a person what the labels of exchanges are for.
+func (p *printer) tellReadOn() {
+	if p.watched {
+		p.note("\n`git knowledge show SESSION --turn N` prints an exchange whole.")
 	}
 }

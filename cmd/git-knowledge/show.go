@@ -6,19 +6,31 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/recall"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 type showCmd struct {
-	ID string `arg:"" help:"A finding's or a session's id, or a unique prefix of one; or a commit."`
+	ID   string `arg:"" help:"A finding's or a session's id, or a unique prefix of one; or a commit."`
+	Turn *int   `placeholder:"N" help:"Print this exchange of the session whole."`
+}
+
+func (c *showCmd) Validate() error {
+	if c.Turn != nil && *c.Turn < 1 {
+		return errors.New("--turn counts from 1")
+	}
+	return nil
 }
 
 func (c *showCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+	if c.Turn != nil {
+		return showTurn(ctx, store, c.ID, *c.Turn, out)
+	}
 	f, err := index.Show(ctx, store, c.ID)
 	if errors.Is(err, gitstore.ErrNotFound) {
-		return showSessions(ctx, store, c.ID, err, out)
+		return c.showOther(ctx, store, err, out)
 	}
 	if err != nil {
 		return err
@@ -58,4 +70,16 @@ func (c *showCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 			}
 		}
 	})
+}
+
+// showOther shows the session with the id, or else those behind that commit.
+func (c *showCmd) showOther(ctx context.Context, store *gitstore.Store, notFinding error, out *printer) error {
+	name, err := recall.Resolve(ctx, store, c.ID)
+	switch {
+	case err != nil:
+		return err
+	case name == "":
+		return showSessions(ctx, store, c.ID, notFinding, out)
+	}
+	return showSession(ctx, store, name, notFinding, out)
 }
