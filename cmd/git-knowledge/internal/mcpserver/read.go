@@ -8,10 +8,8 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
-	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/block"
-	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 type searchInput struct {
@@ -19,8 +17,6 @@ type searchInput struct {
 	Paths []string `json:"paths,omitempty" jsonschema:"Only what concerns these files or folders."`
 	Limit int      `json:"limit,omitempty" jsonschema:"The most results, up to 50; 8 by default."`
 }
-
-const excerpt = 400
 
 func (s Server) search(ctx context.Context, store *gitstore.Store, in searchInput) (string, error) {
 	if strings.TrimSpace(in.Query) == "" || in.Limit < 0 || in.Limit > 50 {
@@ -41,12 +37,33 @@ func (s Server) search(ctx context.Context, store *gitstore.Store, in searchInpu
 		doubt := map[index.Zone]string{index.Grey: "(maybe) "}[r.Zone]
 		switch {
 		case r.Finding == nil:
-			lines = append(lines, fmt.Sprintf("- [%s] %s%s", r.Session, doubt, r.Account()))
+			lines = append(lines, fmt.Sprintf("- [%s] %s%s%s", r.Session, doubt, r.Account(), repeats(r.Passage)))
 		case len(r.ContradictedBy) == 0:
 			lines = append(lines, fmt.Sprintf("- [%.8s] %s%s%s", r.ID, doubt, r.Advice(), caveat(r.Finding)))
 		}
 	}
-	return cmp.Or(block.Of(lines), "Nothing matches."), err
+	return cmp.Or(block.Of(lines), "Nothing matches.\n") + damage(ix), err
+}
+
+func repeats(p *index.Passage) string {
+	if p.Repeats == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (%d more like it)", p.Repeats)
+}
+
+// damage returns a line for each of the first few files of the archive that could not be read.
+func damage(ix *index.Index) string {
+	const most = 3
+	var lines strings.Builder
+	for i, err := range ix.Damage() {
+		if i == most {
+			lines.WriteString("More files are damaged; `git knowledge reindex` names them all.\n")
+			break
+		}
+		lines.WriteString("A session may be missing, so tell the user: " + withHint(err).Error() + "\n")
+	}
+	return lines.String()
 }
 
 func caveat(f *index.Finding) string {
@@ -81,71 +98,5 @@ func (s Server) context(ctx context.Context, store *gitstore.Store, in contextIn
 	}
 	defer ix.Close()
 	known, err := ix.Context(ctx, index.Request{Query: in.Task, Failure: in.Failure, Paths: paths, Plan: in.Plan, Budget: in.Budget})
-	return cmp.Or(known.Text, "Nothing is known about this."), err
-}
-
-type showInput struct {
-	ID string `json:"id" jsonschema:"The id in brackets before a finding or a piece of past work."`
-}
-
-// bare returns an id as a model may have copied it, without its brackets.
-func bare(id string) string { return strings.Trim(id, "[]` ") }
-
-// fields are labelled lines, without the empty ones.
-type fields []string
-
-func (f *fields) add(label string, values ...string) {
-	for _, value := range values {
-		if value != "" {
-			*f = append(*f, label+": "+value)
-		}
-	}
-}
-
-func (Server) show(ctx context.Context, store *gitstore.Store, in showInput) (string, error) {
-	if strings.Contains(in.ID, "/") {
-		return showSession(ctx, store, bare(in.ID))
-	}
-	f, err := index.Show(ctx, store, bare(in.ID))
-	if err != nil {
-		return "", err
-	}
-	lines := fields{fmt.Sprintf("[%s] %s: %s", f.ID, f.Kind, f.Advice())}
-	lines.add("error", f.Trigger)
-	lines.add("directory", f.Dir)
-	lines.add("path", f.Paths...)
-	lines.add("match", f.Match)
-	lines.add("globs", strings.Join(f.Globs, " "))
-	lines.add("stale", f.StaleReason)
-	for _, id := range f.ContradictedBy {
-		lines.add("contradicted by", string(id))
-	}
-	lines.add("from", fmt.Sprintf("%s, %s; confidence %.2f; seen in %s", f.Miner, cmp.Or(f.Date, "undated"), f.Confidence, text.Count(len(f.Sources), "session")))
-	for _, e := range f.Evidence {
-		lines.add("evidence", fmt.Sprintf("[%s] %s", e.Session, cmp.Or(e.Quote, e.At)))
-	}
-	return block.Of(lines), nil
-}
-
-func showSession(ctx context.Context, store *gitstore.Store, name string) (string, error) {
-	const mostFiles, mostSlices = 30, 15
-	catalog, err := store.Catalog(ctx)
-	if err != nil {
-		return "", err
-	}
-	s, err := catalog.Session(name)
-	if err != nil || s == nil {
-		return "", cmp.Or(err, fmt.Errorf("no session %q is recorded; give a whole id from a search", name))
-	}
-	lines := fields{fmt.Sprintf("[%s] %s, %s", s.Name, format.DateOf(s.Started), s.Outcome)}
-	lines.add("task", s.Task)
-	lines.add("edited", strings.Join(s.Files[:min(len(s.Files), mostFiles)], ", "))
-	lines.add("commits", strings.Join(s.Commits, ", "))
-	for _, slice := range s.Slices[:min(len(s.Slices), mostSlices)] {
-		lines.add(fmt.Sprintf("turn %d %s", slice.Turn, slice.Type), text.Clip(slice.Content, excerpt))
-	}
-	if len(s.Slices) > mostSlices {
-		lines.add("later turns", "left out; search finds them")
-	}
-	return block.Of(lines), nil
+	return cmp.Or(known.Text, "Nothing is known about this.\n") + damage(ix), err
 }

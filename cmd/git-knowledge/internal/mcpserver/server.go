@@ -36,11 +36,11 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	reads := &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
 	adds := &mcp.ToolAnnotations{DestructiveHint: new(false), IdempotentHint: true, OpenWorldHint: new(false)}
 	addTool(server, s, s.search, &mcp.Tool{Name: "search", Annotations: reads,
-		Description: "Search what earlier sessions learned about this repository, and the work they did. Give a question, keywords or an error message. Finds nothing rather than guess."})
+		Description: "Search what earlier sessions learned and said about this repository. Give a question, keywords or an error message; a phrase in quotes must match whole. Returns the best findings and passages, with weak ones marked (maybe). To read on, call show with a passage's session and turn."})
 	addTool(server, s, s.context, &mcp.Tool{Name: "context", Annotations: reads,
 		Description: "Get the few findings that bear on a task, on files you are about to change, or on a failed command. With no arguments, a briefing: commands, conventions and the costliest pitfalls."})
 	addTool(server, s, s.show, &mcp.Tool{Name: "show", Annotations: reads,
-		Description: "Show a finding with the evidence for it, or what a past session did. Use it before relying on a finding that surprises you."})
+		Description: "Show a finding with the evidence for it, the turns of a past session, or with turn one exchange whole. Use it before relying on a finding or a passage that surprises you."})
 	addTool(server, s, s.remember, &mcp.Tool{Name: "remember", Annotations: adds,
 		Description: "Store one thing that will save a later session time: lasting, not obvious from the code, and verified by you. Not for task progress or secrets. It is marked as an agent's word for a person to review."})
 	addTool(server, s, s.reportWrong, &mcp.Tool{Name: "report_wrong", Annotations: adds,
