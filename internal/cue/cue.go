@@ -14,7 +14,7 @@ import (
 )
 
 // Cue is a set of things that a sentence does.
-type Cue uint8
+type Cue uint16
 
 // The cues.
 const (
@@ -24,6 +24,13 @@ const (
 	Retracts                 // the speaker admits to having been wrong
 	Objects                  // the speaker tells the other that they are wrong
 	Negates                  // it denies or supposes, so that a reversal in it may not have happened
+
+	Offers   // it offers more than was asked for, as a courtesy
+	Omits    // the speaker did not do something, or could not verify it
+	Defers   // it names work that is still to be done
+	Directs  // it lays down how to work, beyond the task in hand
+	Forbids  // it rules a way out, or puts another in its place
+	Persists // it says only that a fault is still there
 )
 
 // Has reports whether c holds any of the cues.

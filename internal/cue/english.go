@@ -15,5 +15,22 @@ func english() language {
 			please revert|please undo|didn't work|did not work|doesn't help|didn't help|didn't fix|did not fix|still fail*|still broken|still happen*|
 			still the same|same error|same issue|same problem`,
 		Negates: `not|never|nothing|if|when|unless|would|could|should|can|may|might|will|whether|wasn't|isn't|weren't|haven't|hasn't|didn't`,
+
+		Offers: `want me to|^want to|would you like|do you want|shall i|should i also|let me know|if you want|if you'd like|if you like|if you would like|
+			i can also|happy to|anything else|say the word|feel free|how can i help|what would you like|what's next|what next`,
+		Omits: `i did not run|i didn't run|i have not|i haven't|i could not|i couldn't|i was unable|i wasn't able|i was not able|i did not verify|
+			i didn't verify|i did not test|i didn't test|i did not rerun|i didn't rerun|i cannot proceed|i can't proceed|i cannot verify|i can't verify|
+			untested|unverified|not tested|not verified|not been tested|not been verified|could not be verified|could not run|couldn't run|were not run|was not run`,
+		Defers: `^next step*|^the next step|^next,|^remaining:|^remaining work|^what remains|^what's left|^still to do|^todo|^to do:|left to do|remains to be|
+			still need*|still has to|still have to|not yet implemented|not implemented yet|not done yet|not yet done|not finished|haven't finished|
+			ran out of|i stopped at|i stopped before|i'm blocked|i am blocked`,
+		Directs: `^always|^never|^please always|^please never|^and never|^and always|^also always|^also never|we always|we never|you should always|you should never|
+			you must always|you must never|should always|should never|must always|must never|from now on|going forward|in future|in the future|as a rule|
+			for the rest of|^remember|^keep in mind|every time you|whenever you|each time you`,
+		Forbids: `^don't|^dont|^do not|^please don't|^please do not|^stop|^avoid|^no need|^there's no need|but don't|but do not|and don't|and do not|
+			you shouldn't|you should not|we don't use|we do not use|we don't want|i don't want|i do not want|i said|i told you|i asked|i meant|
+			^actually|^wait|^this is not|^this is wrong|^instead,`,
+		Persists: `still fail*|still broken|still happen*|still the same|still not|still see*|still get*|same error|same issue|same problem|didn't work|did not work|
+			doesn't help|didn't help|didn't fix|did not fix|not working`,
 	}
 }

@@ -8,5 +8,12 @@ func german() language {
 		Retracts: `ich lag falsch|mein fehler|ich habe mich geirrt|^korrektur|die eigentliche ursache|die wahre ursache|^du hast recht|^sie haben recht`,
 		Objects:  `^nein|^falsch|das stimmt nicht|das ist falsch|rückgängig|funktioniert immer noch nicht|geht immer noch nicht`,
 		Negates:  `nicht|wenn|falls|würde|könnte|sollte`,
+
+		Offers:   `soll ich|möchtest du|möchten sie|wenn du willst|wenn du möchtest|sag bescheid|lass mich wissen`,
+		Omits:    `konnte ich nicht|ich konnte nicht|nicht getestet|nicht geprüft|nicht ausgeführt|ungetestet`,
+		Defers:   `^nächster schritt|^nächste schritte|^als nächstes|noch offen|fehlt noch|fehlen noch|muss noch|müssen noch`,
+		Directs:  `^immer|^nie|^niemals|bitte immer|bitte nie|ab jetzt|ab sofort|in zukunft|künftig|^denk daran`,
+		Forbids:  `^nicht|^bitte nicht|^bitte kein*|^kein*|^hör auf|^stopp|ich meinte|ich sagte`,
+		Persists: `immer noch|derselbe fehler|gleicher fehler`,
 	}
 }
