@@ -10,20 +10,22 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/handover"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
-// sessionView is a record with the findings that it is a source of.
+// sessionView is a record with the findings that it is a source of, and what it came to.
 type sessionView struct {
 	format.Session
 	Findings []format.ID `json:"findings"`
+	handover.Account
 }
 
 func viewSessions(catalog *gitstore.Catalog, records []*format.Session) []sessionView {
 	views := []sessionView{}
 	for _, s := range records {
-		v := sessionView{*s, []format.ID{}}
+		v := sessionView{Session: *s, Findings: []format.ID{}, Account: handover.Blank()}
 		// JSON has an empty list where YAML has nothing.
 		v.Tools = append([]format.ToolUse{}, s.Tools...)
 		v.Files = append([]string{}, s.Files...)
@@ -63,9 +65,20 @@ func listSessions(ctx context.Context, store *gitstore.Store, flags *filterFlags
 	if err != nil {
 		return err
 	}
-	return out.result(viewSessions(catalog, records), func() {
-		for _, s := range records {
-			out.line("%s  %s  %s\n            %s", format.DateOf(s.Started), out.paint(yellow, s.Name), safe(s.Outcome), out.wrap(text.Clip(safe(s.Task), 120), 12))
+	reader, err := openSessionReader(ctx, store)
+	if err != nil {
+		return err
+	}
+	defer reader.close(out)
+	views := viewSessions(catalog, records)
+	untold, err := reader.tellChosen(ctx, views, flags.any())
+	if err != nil {
+		return err
+	}
+	return out.result(views, func() {
+		printSessions(out, views)
+		if untold > 0 {
+			out.note("Only this branch's latest %d sessions are told in full. --since and --until choose others.", mostTold)
 		}
 		if len(records) == 0 && catalog.Tip == "" {
 			out.note(emptyStore)
@@ -86,8 +99,11 @@ func showSessions(ctx context.Context, store *gitstore.Store, name string, notFi
 	case err != nil:
 		return err
 	case record != nil:
-		view := viewSessions(catalog, []*format.Session{record})[0]
-		return out.result(view, func() { printSession(out, catalog, view) })
+		views, err := withAccounts(ctx, store, viewSessions(catalog, []*format.Session{record}), out)
+		if err != nil {
+			return err
+		}
+		return out.result(views[0], func() { printSession(out, catalog, views[0]) })
 	}
 	var result struct {
 		Commit   string        `json:"commit"`
@@ -100,7 +116,10 @@ func showSessions(ctx context.Context, store *gitstore.Store, name string, notFi
 	if result.Commit == "" && len(records) == 0 {
 		return notFinding
 	}
-	result.Sessions = viewSessions(catalog, records)
+	result.Sessions, err = withAccounts(ctx, store, viewSessions(catalog, records), out)
+	if err != nil {
+		return err
+	}
 	if result.Commit == "" {
 		result.Commit = name
 	}
@@ -119,6 +138,9 @@ func showSessions(ctx context.Context, store *gitstore.Store, name string, notFi
 func printSession(out *printer, catalog *gitstore.Catalog, s sessionView) {
 	out.line("%s  %s\n", out.paint(yellow, s.Name), safe(s.Outcome))
 	out.field("task", s.Task)
+	for _, end := range s.Open {
+		out.field("open", end.String())
+	}
 	out.field("model", s.Model)
 	out.field("started", s.Started.Local().Format(time.DateTime)+", for "+s.Ended.Sub(s.Started).String())
 	out.field("branch", s.Branch)
