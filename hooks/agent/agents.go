@@ -31,7 +31,7 @@ const (
 type agentEvent struct {
 	name   string
 	moment moment
-	tools  string // a pattern for the tools that matter, which spares the others a process
+	tools  string // a pattern for the tools or triggers that matter, which spares the others a process
 }
 
 // An agent is a program that can be wired up.
@@ -71,7 +71,8 @@ var agents = []*agent{{
 	name: "gemini", logs: "gemini-cli", programs: []string{"gemini"},
 	events: []agentEvent{
 		{"SessionStart", atStart, ""}, {"BeforeAgent", atPrompt, ""}, {"AfterTool", atResult, "run_shell_command|replace|write_file"},
-		{"SessionEnd", atEnd, ""},
+		// With the trigger "auto" it comes before every request to the model, compacted or not.
+		{"PreCompress", atCompact, "manual"}, {"SessionEnd", atEnd, ""},
 	},
 	wiring: settings{file: ".gemini/settings.json", timeout: timeout * 1000},
 	reply:  claudeReply,
@@ -80,7 +81,7 @@ var agents = []*agent{{
 	name: "cursor", logs: "cursor", programs: []string{"cursor", "cursor-agent"},
 	events: []agentEvent{
 		{"sessionStart", atStart, ""}, {"beforeSubmitPrompt", atPrompt, ""}, {"postToolUse", atResult, "Shell|Write|StrReplace"},
-		{"postToolUseFailure", atFailure, "Shell"}, {"sessionEnd", atEnd, ""},
+		{"postToolUseFailure", atFailure, "Shell"}, {"preCompact", atCompact, ""}, {"sessionEnd", atEnd, ""},
 	},
 	wiring: settings{file: ".cursor/hooks.json", timeout: timeout, flat: true},
 	reply:  cursorReply,

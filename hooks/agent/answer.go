@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
@@ -17,6 +18,8 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/hooks"
 	"github.com/git-knowledge/git-knowledge/index"
+	"github.com/git-knowledge/git-knowledge/internal/block"
+	"github.com/git-knowledge/git-knowledge/internal/handover"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
@@ -101,7 +104,7 @@ func (v *visit) answer(ctx context.Context) (string, error) {
 	var need need
 	if v.moment == atResult || v.moment == atFailure {
 		need = needOf(v.agent, v.in, v.moment)
-		if need.none() {
+		if need.none() && !v.owesReminder() {
 			return "", nil
 		}
 	}
@@ -117,11 +120,16 @@ func (v *visit) answer(ctx context.Context) (string, error) {
 	record := toldIn(local.Of(repo), v.agent, v.in.conversation())
 	switch {
 	case v.moment == atEnd:
+		presenceIn(repo).leave(v.in.session(v.agent))
 		return "", hooks.Start(repo, v.binary, "post-commit")
 	case v.moment == atCompact:
-		record.forget()
+		record.compact()
 		return "", nil
-	case v.moment == atStart && (v.in.Source == "compact" || v.in.Source == "clear"):
+	case v.moment != atStart:
+		presenceIn(repo).attend(v.in.session(v.agent), handover.WorktreeOf(ctx, repo).Branch)
+	case v.in.Source == "compact":
+		record.compact()
+	case v.in.Source == "clear":
 		record.forget()
 	}
 	ix, current, err := index.Peek(store)
@@ -133,23 +141,57 @@ func (v *visit) answer(ctx context.Context) (string, error) {
 	if !current {
 		startErr = hooks.Start(repo, v.binary, "post-checkout")
 	}
-	if ix.Empty() {
-		return "", startErr
+	text, err := v.speak(ctx, knowledge{store, ix, current}, record, need)
+	return text, errors.Join(startErr, err)
+}
+
+// knowledge is what a visit answers from.
+type knowledge struct {
+	store   *gitstore.Store
+	ix      *index.Index
+	current bool // the index does not lag
+}
+
+// speak returns all that is due to the conversation, and notes that it has had it.
+func (v *visit) speak(ctx context.Context, k knowledge, record told, need need) (string, error) {
+	if k.ix.Empty() && !record.load()[compacted] && !presenceIn(k.store.Repo()).abandoned() {
+		return "", nil
 	}
-	request := need.request(ctx, ix, repo.Top, v.in.dir())
+	request := need.request(ctx, k.ix, k.store.Repo().Top, v.in.dir())
+	request.Session = v.in.session(v.agent)
 	if v.moment == atPrompt {
 		request.Query = v.in.request()
 	}
-	text, err := v.tell(ctx, ix, record, request)
-	return text, errors.Join(startErr, err)
+	defer record.hold(ctx)()
+	before := record.load()
+	had := maps.Clone(before)
+	text, tellErr := v.tell(ctx, k.ix, had, request)
+	unfinished, handErr := v.handOver(ctx, k, had)
+	lessons, remindErr := v.remind(ctx, k, had)
+	if !maps.Equal(had, before) {
+		record.save(had)
+	}
+	return withLines(text, append(unfinished, lessons...)), errors.Join(tellErr, handErr, remindErr)
+}
+
+// withLines adds lines to the last block of a text, or makes a block of them.
+func withLines(text string, lines []string) string {
+	start, ends := strings.CutSuffix(text, block.Close)
+	if !ends {
+		return strings.TrimSpace(block.Of(lines))
+	}
+	for _, line := range lines {
+		start += block.Line(line) + "\n"
+	}
+	return start + block.Close
 }
 
 // tell returns the blocks for a request, and the briefing if that is due,
 // without what the conversation has had. If one fails it still returns the other.
-func (v *visit) tell(ctx context.Context, ix *index.Index, record told, request index.Request) (text string, failed error) {
-	defer record.hold(ctx)()
-	had := record.load()
-	changed := false
+func (v *visit) tell(ctx context.Context, ix *index.Index, had map[format.ID]bool, request index.Request) (text string, failed error) {
+	if ix.Empty() {
+		return "", nil
+	}
 	add := func(request index.Request, as func(format.ID) format.ID) string {
 		skip := request.Skip
 		request.Skip = func(id format.ID) bool {
@@ -165,7 +207,6 @@ func (v *visit) tell(ctx context.Context, ix *index.Index, record told, request 
 		}
 		for _, id := range found.IDs {
 			had[as(id)] = true
-			changed = true
 		}
 		return found.Text
 	}
@@ -174,17 +215,13 @@ func (v *visit) tell(ctx context.Context, ix *index.Index, record told, request 
 		text = add(request, func(id format.ID) format.ID { return id })
 	}
 	// A prompt makes up for a start that was not reported, or that found no index.
-	makesUp := v.moment == atPrompt && record.name != ""
+	makesUp := v.moment == atPrompt && v.in.conversation() != ""
 	if !had[briefed] && (v.moment == atStart || makesUp) {
-		briefing := add(index.Request{}, inBriefing)
+		briefing := add(index.Request{Session: request.Session}, inBriefing)
 		if v.in.Source != "fork" { // a fork inherits it
 			text = briefing + text
 		}
 		had[briefed] = true
-		changed = true
-	}
-	if changed {
-		record.save(had)
 	}
 	return strings.TrimSpace(text), failed
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
@@ -51,11 +52,20 @@ func readPayload(input io.Reader) (*payload, error) {
 
 // conversation names one context of the model's. A subagent has its own.
 func (in *payload) conversation() string {
-	id := cmp.Or(in.Conversation, in.Session, in.CamelSession)
-	if id == "" {
+	if in.id() == "" {
 		return ""
 	}
-	return id + "/" + in.Subagent
+	return in.id() + "/" + in.Subagent
+}
+
+func (in *payload) id() string { return cmp.Or(in.Conversation, in.Session, in.CamelSession) }
+
+// session returns the name that the session has once it is mined, or "".
+func (in *payload) session(a *agent) string {
+	if name := a.logs + "/" + in.id(); format.ValidSessionName(name) {
+		return name
+	}
+	return ""
 }
 
 func (in *payload) dir() string {

@@ -19,6 +19,10 @@ const (
 	toldFolder = "told"
 	// briefed stands among the ids once a conversation has had its briefing.
 	briefed format.ID = "briefed"
+	// handedOver stands there once it is too late to tell it of another session's unfinished work.
+	handedOver format.ID = "handed-over"
+	// compacted stands there from a compaction until the conversation is reminded of its lessons.
+	compacted format.ID = "compacted"
 	// A conversation may be resumed, so its record outlives it, until this many newer ones exist.
 	mostTold = 200
 )
@@ -78,6 +82,9 @@ func (t told) save(ids map[format.ID]bool) {
 	}
 	_ = t.state.Write(t.name, []byte(lines.String()))
 }
+
+// compact starts the list afresh, as the model no longer has what it was told.
+func (t told) compact() { t.save(map[format.ID]bool{compacted: true, handedOver: true}) }
 
 func (t told) forget() {
 	if t.name != "" {
