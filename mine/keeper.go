@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
@@ -65,16 +64,16 @@ func (k *keeper) lacks(session string) bool {
 
 // keep puts a session that was just read in the archive, and reports whether it
 // is there. Several goroutines may call it at once.
-func (k *keeper) keep(s *extract.Session, m *mined) (kept bool) {
+func (k *keeper) keep(m *mined, turns []archive.Turn) (kept bool) {
 	if !k.on {
 		return false
 	}
-	if k.rejected(s.Name()) {
+	if k.rejected(m.record.Name) {
 		return true // should it be restored, its file is found missing
 	}
-	c := conversationOf(s, m.record)
+	c := &archive.Conversation{Header: archive.HeaderOf(m.record), Turns: turns}
 	if c.Started.IsZero() { // as in [writer.putSession]
-		recorded, _ := k.catalog.Ended(s.Name())
+		recorded, _ := k.catalog.Ended(m.record.Name)
 		c.Started = cmp.Or(recorded, m.modified.UTC().Truncate(time.Second))
 		c.Ended = c.Started
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
@@ -182,7 +183,8 @@ func (r *run) read(ctx context.Context, project *extract.Project, families [][]e
 		for _, s := range sessions {
 			names = append(names, s.Name())
 		}
-		for _, s := range sessions {
+		conversations := transcript.Conversations(sessions) // first, for the secrets that they give away
+		for i, s := range sessions {
 			m := &mined{record: s.Record(), candidates: rules.Observe(s, r.slices), family: names, modified: families[n][0].Modified}
 			if !r.slices {
 				m.record.Task, m.record.Slices = "", nil
@@ -193,7 +195,7 @@ func (r *run) read(ctx context.Context, project *extract.Project, families [][]e
 					m.record.Root = root
 				}
 			}
-			m.kept = r.keeper.keep(s, m)
+			m.kept = r.keeper.keep(m, conversations[i])
 			results[n] = append(results[n], m)
 			open[s.Name()] = touches(s)
 		}

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"hash/fnv"
 	"io"
 	"strconv"
@@ -12,7 +13,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
-// How much of each text a Session keeps, in bytes. Once it holds sessionBudget
+// How much of each text the rules get, in bytes; see also proseLimit. Once it holds sessionBudget
 // in all it keeps briefLimit of each, and from twice that leastLimit, so memory
 // grows only slowly with the log.
 const (
@@ -61,7 +62,18 @@ func (b *Builder) Add(e Event) int {
 	if e.Kind == Prompt && !e.Relayed {
 		b.LearnSecrets(e.Text) // while it still has its <private> elements
 	}
+	whole := b.prose(e.Text)
 	e.Text = b.keep(e.Text, messageLimit)
+	if whole != e.Text {
+		e.more().whole = strings.Clone(whole)
+	}
+	if e.Talks() {
+		e.words.talk.asked = strings.Clone(b.prose(e.words.talk.asked))
+	}
+	if e.Kind == Edit {
+		e.more().lines = addedLines(e.Old, cmp.Or(e.New, e.written))
+		e.written = ""
+	}
 	e.Command = b.keep(e.Command, commandLimit)
 	e.Old, e.New = b.keep(e.Old, editLimit), b.keep(e.New, editLimit)
 	for _, field := range []*string{&e.At, &e.Thread, &e.Tool, &e.Path, &e.Dir} {
@@ -83,7 +95,7 @@ func Fingerprint(parts ...string) string {
 	return strconv.FormatUint(hash.Sum64(), 36)
 }
 
-// Output adds to the result of call i. Only commands and failures need theirs.
+// Output adds to the result of call i. Only commands, failures and talks need theirs.
 func (b *Builder) Output(i int, more string) {
 	switch e := &b.Events[i]; {
 	case e.Kind == Shell:
@@ -91,6 +103,8 @@ func (b *Builder) Output(i int, more string) {
 		e.Output = b.keep(e.Output+more, outputLimit)
 	case e.Status == Failed || e.Status == Refused:
 		e.Output = b.keep(more, briefLimit)
+	case e.Talks():
+		e.words.talk.told = strings.Clone(b.prose(e.words.talk.heard(more)))
 	}
 }
 

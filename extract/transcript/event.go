@@ -56,6 +56,8 @@ type Event struct {
 	Provisional bool // its reader drops it, unless the rest of the log calls for it
 
 	runs    *[]diagnose.Run // see [Event.Runs]; a pointer, so that events can be compared
+	words   *words          // nil for most
+	written string          // of an Edit until it is added: the whole file, if it gives that
 	subject string          // of a Tool call: the URL, query or pattern that it was given
 }
 

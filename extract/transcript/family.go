@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/extract/logfile"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 )
 
@@ -122,9 +123,17 @@ func foldSubagents(sessions []*Builder) []*Builder {
 func (s *Session) adopt(sub *Session) {
 	merged := make([]Event, 0, len(s.Events)+len(sub.Events))
 	own := s.Events
+	var briefs []archive.Message
 	for _, e := range sub.Events {
+		if e.Kind == Prompt {
+			briefs = append(briefs, archive.Message{Role: archive.Brief, Text: e.whole()})
+		}
 		if e.Kind == Prompt || e.Kind == Interrupt {
 			continue
+		}
+		if briefs != nil { // the parent's log may not have them
+			e.more().briefs = briefs
+			briefs = nil
 		}
 		for len(own) > 0 && !own[0].Time.After(e.Time) {
 			merged, own = append(merged, own[0]), own[1:]

@@ -54,4 +54,6 @@ func (e *Event) ShowsSettings() bool {
 }
 
 // LearnSecrets notes the secrets at the start of a text, to redact them wherever they recur.
-func (b *Builder) LearnSecrets(raw string) { b.secrets.Learn(redact.Start(raw, messageLimit)) }
+func (b *Builder) LearnSecrets(raw string) {
+	b.secrets.Learn(shortened(withoutData(redact.Start(raw, messageLimit))))
+}

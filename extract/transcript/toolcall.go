@@ -25,8 +25,10 @@ func ToolEvents(e Event, arguments []byte) (events []Event) {
 		e.Kind, e.Path = View, in.path
 	case in.path != "" && e.Kind == Edit:
 		e.Path, e.Old, e.New = in.path, in.removed, in.added
+		e.written = in.written
 	default:
 		e.Kind, e.subject = Tool, subjectOf(arguments)
+		e.ReadTalk(arguments)
 	}
 	return []Event{e}
 }

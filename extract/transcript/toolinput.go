@@ -13,7 +13,7 @@ import (
 // toolInput holds the arguments of shell and file tools.
 type toolInput struct {
 	command, dir, path, patch string
-	removed, added            string
+	removed, added, written   string
 }
 
 // readToolInput reads a call's arguments: a JSON object, in any agent's
@@ -56,6 +56,8 @@ func (in *toolInput) scan(s *jsonscan.Scanner) {
 			fill(&in.removed)
 		case "new_string", "new_str", "newString", "newText":
 			fill(&in.added)
+		case "content", "contents", "file_text":
+			fill(&in.written)
 		case "edits":
 			s.List(func() {
 				var edit toolInput

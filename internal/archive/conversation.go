@@ -1,7 +1,6 @@
 package archive
 
 import (
-	"hash/fnv"
 	"slices"
 	"strings"
 	"time"
@@ -23,6 +22,11 @@ type Header struct {
 	Ended   time.Time `json:"ended"`
 	Outcome string    `json:"outcome"`           // as in [format.Session]
 	Excerpt bool      `json:"excerpt,omitempty"` // it was made from a record's slices, not from the log
+}
+
+// HeaderOf returns the header of a record's conversation.
+func HeaderOf(s *format.Session) Header {
+	return Header{Session: s.Name, Branch: s.Branch, Started: s.Started, Ended: s.Ended, Outcome: s.Outcome}
 }
 
 // Agent returns the program that held the conversation.
@@ -80,13 +84,18 @@ type Edit struct {
 // is too short to tell anything.
 func LineHash(line string) uint32 {
 	const shortest, bits = 8, 24
-	line = strings.Join(strings.Fields(line), "")
-	if len(line) < shortest {
+	const basis, prime = 2166136261, 16777619 // of FNV-1a
+	hash, size := uint32(basis), 0
+	for word := range strings.FieldsSeq(line) {
+		for i := range len(word) {
+			hash = (hash ^ uint32(word[i])) * prime
+		}
+		size += len(word)
+	}
+	if size < shortest {
 		return 0
 	}
-	hash := fnv.New32a()
-	_, _ = hash.Write([]byte(line)) // a hash accepts every write
-	return max(1, hash.Sum32()>>(32-bits))
+	return max(1, hash>>(32-bits))
 }
 
 // Request returns what the turn began with, or "" if the log starts without it.
@@ -121,7 +130,8 @@ func (t *Turn) Edited() (paths []string) {
 // FromRecord returns as much of a conversation as a record's slices hold. A
 // record does not say which turn edited what, so each has all of its session's files.
 func FromRecord(s *format.Session) *Conversation {
-	c := &Conversation{Header: Header{Session: s.Name, Branch: s.Branch, Started: s.Started, Ended: s.Ended, Outcome: s.Outcome, Excerpt: true}}
+	c := &Conversation{Header: HeaderOf(s)}
+	c.Excerpt = true
 	var edits []Edit
 	for _, path := range s.Files {
 		edits = append(edits, Edit{Path: path})

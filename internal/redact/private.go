@@ -65,9 +65,9 @@ func hasPrivateTag(s string) bool {
 	}
 }
 
-// learnPrivate remembers what could be repeated from the closed <private>
+// LearnPrivate remembers what could be repeated from the closed <private>
 // elements of s: a lone word, and words that mix letters with digits.
-func (r *Redactor) learnPrivate(s string) {
+func (r *Redactor) LearnPrivate(s string) {
 	for _, at := range privateSpans(s) {
 		element := s[at.start:at.end]
 		if lower := string(lowerASCII(element)); !strings.HasPrefix(lower, "<private>") || !strings.HasSuffix(lower, "</private>") {

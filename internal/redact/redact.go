@@ -34,7 +34,7 @@ const minRemembered = 6
 // Learn remembers the secrets in s, and those in its <private> elements.
 func (r *Redactor) Learn(s string) {
 	s = text.Plain(s)
-	r.learnPrivate(s)
+	r.LearnPrivate(s)
 	r.find(s)
 }
 

@@ -83,6 +83,9 @@ func (c *reader) Record(data []byte) error {
 			e.Aside = true
 			c.prompt(e, jsonval.TextsOf(r.queued)...)
 		}
+		for _, notice := range jsonval.TextsOf(r.notice) {
+			c.reports(notice)
+		}
 	case "progress":
 		inner := record{cwd: r.cwd, timestamp: r.timestamp}
 		if r.subagent != nil && inner.decode(r.subagent) == nil {
@@ -126,6 +129,9 @@ func (c *reader) message(r *record) {
 	var texts []string
 	for i := range r.content {
 		c.Understood = c.Understood || r.content[i].kind == "text"
+		if r.kind == "user" && r.content[i].kind == "text" && r.sidechain == c.Delegate {
+			c.woken(r.content[i].text)
+		}
 		switch block := &r.content[i]; {
 		case block.kind == "text" && r.kind == "assistant" && !r.apiError && r.model != "<synthetic>":
 			e.Kind, e.Text = transcript.Reply, block.text
@@ -159,7 +165,9 @@ func (c *reader) result(next transcript.Event, block *contentBlock, denied bool)
 	delete(c.calls, block.id)
 	e := &c.Events[i]
 	settings := e.ShowsSettings()
-	if e.Status = transcript.OK; e.Kind != transcript.Shell && !block.isError && !settings {
+	e.Status = transcript.OK
+	wanted := e.Kind == transcript.Shell || settings || e.Talks()
+	if !wanted && !block.isError {
 		return
 	}
 	out := agent.WithoutTags(strings.Join(jsonval.TextsOf(block.content), "\n"), "system-reminder")

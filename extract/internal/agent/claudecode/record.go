@@ -20,6 +20,7 @@ type record struct {
 	content []contentBlock
 
 	queued []byte // a prompt typed while the agent worked
+	notice []byte // what the harness told it meanwhile
 	// Some versions carry a subagent's record inside one of the parent's.
 	subagent   []byte
 	subagentID string
@@ -139,6 +140,8 @@ func (r *record) scanAttachment(s *jsonscan.Scanner) {
 	})
 	if kind == "queued_command" && (mode == "" || mode == "prompt") && !injected {
 		r.queued = prompt
+	} else if kind == "queued_command" {
+		r.notice = prompt
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract/internal/jsonval"
 	"github.com/git-knowledge/git-knowledge/extract/internal/logpath"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 )
 
 // A step is one use of a tool, direct or from a script: the events that
@@ -24,6 +25,8 @@ type arguments struct {
 	Process int             `json:"session_id"`
 	Cell    string          `json:"cell_id"`
 	Patch   string          `json:"input"`
+
+	all string // as JSON
 }
 
 func (c *reader) response(p *payload) {
@@ -36,6 +39,7 @@ func (c *reader) response(p *payload) {
 			c.say(transcript.Reply, p.Content, true)
 		}
 	case "agent_message":
+		c.Note(archive.Report, report(strings.Join(p.Content, "")))
 		if c.Delegate {
 			c.say(transcript.Prompt, []string{delegation(strings.Join(p.Content, ""))}, true)
 		}
@@ -47,6 +51,7 @@ func (c *reader) response(p *payload) {
 		if raw := p.Action; jsonval.Decode(p.Arguments, &quoted) == nil || raw != nil {
 			_ = jsonval.Decode(append(raw, quoted...), &args) // the model may write anything here
 		}
+		args.all = quoted
 		if steps, ok := c.cells[args.Cell]; ok && p.Name == "wait" {
 			delete(c.cells, args.Cell)
 			c.calls[strings.Clone(p.CallID)] = steps
@@ -96,7 +101,10 @@ func (c *reader) step(tool string, args arguments) step {
 			e.Tool, e.Command, e.Dir = tool, command, logpath.Join(e.Dir, args.Workdir)
 		})}
 	}
-	return step{c.emit(transcript.Tool, func(e *transcript.Event) { e.Tool = tool })}
+	return step{c.emit(transcript.Tool, func(e *transcript.Event) {
+		e.Tool = tool
+		e.ReadTalk([]byte(args.all))
+	})}
 }
 
 // patch adds an edit for each file in a patch of Codex's own format.

@@ -16,6 +16,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract/internal/logpath"
 	"github.com/git-knowledge/git-knowledge/extract/logfile"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 )
 
 // Agent is Codex CLI.
@@ -53,6 +54,7 @@ type payload struct {
 	} `json:"git"`
 	Source json.RawMessage `json:"source"`
 
+	Text    jsonval.Texts `json:"text"` // of a plan
 	Role    string        `json:"role"`
 	Message jsonval.Texts `json:"message"`
 	Content jsonval.Texts `json:"content"`
@@ -126,6 +128,7 @@ type reader struct {
 	historyStart int
 	line         int
 	history      string           // a hash of the events so far, where turns have no ids
+	plan         string           // the latest that was proposed
 	callID       string           // of the current record
 	now          transcript.Event // the time, place and turn of the current record
 
@@ -212,6 +215,10 @@ func (c *reader) event(p *payload) {
 		c.say(transcript.Prompt, slices.Concat(p.Message, p.Content), false)
 	case "agent_message", "AgentMessage":
 		c.say(transcript.Reply, slices.Concat(p.Message, p.Content), false)
+	case "Plan":
+		c.plan = strings.Clone(strings.Join(p.Text, "\n"))
+	case "task_complete":
+		c.HandBack()
 	case "turn_aborted":
 		c.emit(transcript.Interrupt, func(*transcript.Event) {})
 	case "exec_command_end", "CommandExecution":
@@ -237,6 +244,9 @@ func (c *reader) say(kind transcript.Kind, blocks []string, provisional bool) {
 	c.emit(kind, func(e *transcript.Event) {
 		e.Text, e.Provisional, e.Relayed = said, provisional, kind == transcript.Prompt && c.Delegate
 	})
+	if kind == transcript.Prompt && !provisional && said == "Implement the plan." { // as the button words it
+		c.Note(archive.Plan, c.plan)
+	}
 }
 
 // byUser returns the blocks of a user message that Codex marks as a person's,
@@ -264,6 +274,15 @@ func delegation(message string) string {
 	return cmp.Or(strings.TrimSpace(task), name[strings.LastIndexByte(name, '/')+1:])
 }
 
+// report returns a subagent's last words, if that is what a message from one agent to another holds.
+func report(message string) string {
+	head, said, _ := strings.Cut(message, "\nPayload:")
+	if !strings.HasPrefix(head, "Message Type: FINAL_ANSWER") {
+		return ""
+	}
+	return said
+}
+
 // typed returns the blocks of a user message that a person wrote.
 func (c *reader) typed(blocks []string) (typed []string) {
 	for _, block := range blocks {
@@ -271,6 +290,9 @@ func (c *reader) typed(blocks []string) (typed []string) {
 		if strings.HasPrefix(block, "<environment_context>") {
 			agent.SetOnce(&c.Dir, agent.Between(block, "cwd"))
 			agent.SetOnce(&c.now.Dir, c.Dir)
+		}
+		if strings.HasPrefix(block, "<subagent_notification>") {
+			c.Note(archive.Report, transcript.AwaitedReport(agent.Between(block, "subagent_notification")))
 		}
 		if _, request, ok := strings.Cut(block, "## My request for Codex:"); ok {
 			block = request

@@ -1,0 +1,31 @@
+package claudecode
+
+import (
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
+)
+
+// woken takes a message in the user's role, which the harness may have sent to an agent that had stopped.
+func (c *reader) woken(message string) {
+	if agent.HasAnyPrefix(message, "<task-notification>", "<teammate-message", "Stop hook feedback:") {
+		c.HandBack()
+		c.reports(message)
+	}
+}
+
+// reports keeps what subagents and teammates say in a message from the harness.
+func (c *reader) reports(message string) {
+	if strings.HasPrefix(message, "<task-notification>") {
+		c.Note(archive.Report, agent.Between(message, "result"))
+		return
+	}
+	for _, element := range strings.Split(message, "<teammate-message")[1:] {
+		_, said, _ := strings.Cut(element, ">\n")
+		said, _, _ = strings.Cut(said, "</teammate-message>")
+		if !strings.HasPrefix(said, "{") { // such as a notice that it is idle
+			c.Note(archive.Report, said)
+		}
+	}
+}

@@ -1,0 +1,144 @@
+package transcript
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-knowledge/git-knowledge/extract/internal/logpath"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/shell"
+)
+
+// Conversations returns the turns of each session of a family as the archive keeps
+// them, numbered as in [Session.Turns]. A secret that any message gives away is
+// removed from all of them, and from whatever the sessions redact from now on.
+func Conversations(family []*Session) [][]archive.Turn {
+	if len(family) == 0 {
+		return nil
+	}
+	conversations := make([][]archive.Turn, len(family))
+	var texts []*string
+	for n, s := range family {
+		for i, turn := range s.Turns() {
+			conversations[n] = append(conversations[n], s.archived(&turn, i+1))
+		}
+		dropRepeatedMessages(conversations[n])
+		for _, text := range textsOf(conversations[n]) {
+			*text = s.Relative(*text)
+			texts = append(texts, text)
+		}
+	}
+	secrets := family[0].redactor()
+	secrets.All(texts)
+	for n, s := range family {
+		s.secrets = secrets
+		clipFailures(conversations[n])
+	}
+	return conversations
+}
+
+// textsOf returns every string in the turns that came from the log.
+func textsOf(turns []archive.Turn) (texts []*string) {
+	for i := range turns {
+		t := &turns[i]
+		texts = append(texts, &t.Steps)
+		for n := range t.Messages {
+			texts = append(texts, &t.Messages[n].Text)
+		}
+		for n := range t.Edits {
+			texts = append(texts, &t.Edits[n].Path)
+		}
+		for n := range t.Read {
+			texts = append(texts, &t.Read[n])
+		}
+	}
+	return texts
+}
+
+func clipFailures(turns []archive.Turn) {
+	for _, t := range turns {
+		for i, m := range t.Messages {
+			if m.Role == archive.Failure {
+				t.Messages[i].Text = clipLines(m.Text)
+			}
+		}
+	}
+}
+
+// archived returns a turn that is yet to be redacted.
+func (s *Session) archived(turn *Turn, number int) archive.Turn {
+	t := archive.Turn{Number: number, Messages: turn.messages(), Steps: turn.ToolPattern(), Edits: s.edits(turn.Events), Commits: s.commitsIn(turn.Events)}
+	for i := range turn.Events {
+		at := turn.Events[i].Time.Truncate(time.Second)
+		if t.Started.IsZero() {
+			t.Started = at
+		}
+		if at.After(t.Ended) {
+			t.Ended = at
+		}
+	}
+	edited := t.Edited()
+	t.Read = slices.DeleteFunc(s.filesRead(turn.Events), func(file string) bool { return slices.Contains(edited, file) })
+	t.Read = t.Read[:min(len(t.Read), maxFiles)]
+	return t
+}
+
+// edits returns what the events wrote to each file of the repository.
+func (s *Session) edits(events []Event) (edits []archive.Edit) {
+	lines := map[string][]uint32{}
+	for i := range events {
+		for _, file := range s.Edited(events[i : i+1]) {
+			if more := events[i].words; more != nil {
+				lines[file] = append(lines[file], more.lines...)
+			}
+		}
+	}
+	for _, file := range s.Edited(events) {
+		slices.Sort(lines[file])
+		edits = append(edits, archive.Edit{Path: file, Lines: slices.Compact(lines[file])})
+	}
+	return edits
+}
+
+// filesRead returns the files of the repository that the events displayed, sorted.
+func (s *Session) filesRead(events []Event) (files []string) {
+	add := func(dir, name string) {
+		if file, inside := s.Path(dir, name); inside && file != "." {
+			files = append(files, file)
+		}
+	}
+	for i := range events {
+		e := &events[i]
+		if e.Status == Failed || e.Status == Refused {
+			continue
+		}
+		if e.Kind == View {
+			add(e.Dir, e.Path)
+		}
+		for _, run := range e.Runs() {
+			if name := fileShown(&run); name != "" {
+				add(logpath.Join(e.Dir, run.Dir), name)
+			}
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// pagers print the file that is named last.
+var pagers = shell.Words("cat sed head tail nl bat Get-Content")
+
+func fileShown(run *diagnose.Run) string {
+	if !pagers[run.Tool.Name] || run.Dynamic || run.Filter {
+		return ""
+	}
+	for _, arg := range slices.Backward(run.Args[1:]) {
+		if path.Ext(arg) != "" && !strings.ContainsAny(arg, " *?{$,;") {
+			return arg
+		}
+	}
+	return ""
+}
