@@ -122,7 +122,7 @@ var (
 		when("ERRORS!", `^ERRORS!$`),
 		when("FAILED", `^The following tests FAILED|^\[  FAILED  \]|^\*\*+ (?:\d+ )?TESTS? FAILED \*\*`),
 		when("fail", `^[#ℹ] fail [1-9]|^Executed \d+ .*(?:with [1-9]\d* failures?|[1-9]\d* fails? (?:locally|remotely))|^✘ Test run .*failed`),
-		when(" failed", `Some tests failed\.$|passed[,;] [1-9]\d* (?:tests )?failed|\| [1-9]\d* failed$|^Test summary: .* failed: [1-9]`),
+		when(" failed", `Some tests failed\.$|passed[,;] [1-9]\d* (?:tests )?failed|^Test summary: .* failed: [1-9]`),
 		when("Fail", `^Fail: +[1-9]|^Test Run Failed|^Tests Passed: \d+, Failed: [1-9]`),
 		when("There ", `There (?:were failing tests|are test failures)`),
 	}
