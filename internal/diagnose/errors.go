@@ -62,7 +62,7 @@ var invocationErrors = []struct {
 		when(" option", `(?:[Nn]o such|[Ii]nvalid|[Bb]ad) option:? `+flag+`|(?:illegal|invalid) option -- `+quote+`(\w)`),
 		when("not defined", `flag provided but not defined: `+flag),
 	}},
-	{BadValue, []shape{when("nknown ", `^(?:\w+: )?[Uu]nknown (?:JSON )?(?:field|linters?|format|reporter):? `+name+`$`)}},
+	{BadValue, []shape{when("nknown ", `^(?:\w+: )?[Uu]nknown (?:JSON )?(?:field|linters?|format|reporter):? `+name+`(?:$|, run )`)}},
 	{BadSubcommand, []shape{
 		when("command", `(?:[Uu]nrecogni[sz]ed|[Uu]nknown|[Nn]o such) (?:sub)?command:? `+name+`(?:\.?$| for )`),
 		when("is not a ", name+` is not a \w+ command`),
