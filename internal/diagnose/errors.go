@@ -91,7 +91,7 @@ var invocationErrors = []struct {
 var (
 	errorLine = []shape{
 		when("rror", `^(?:[\w.-]+:? )?(?:[Ee]rror|fatal error)(?:\[\w+\])?:? \S|^[\w.]*[a-z]Error(?: \[\w+\])?: \S|^level=error msg=`),
-		when("ERR", `^(?:\w+ )?\[?ERROR\]?:? \S|^ERR_[A-Z_]+ `),
+		when("ERR", `^(?:\w+ )?\[?ERROR\]?:? \S|^ERR_[A-Z_]+[ \x{2009}]`),
 		when("Exception", `^[\w.$]+Exception: \S`),
 		when("atal", `^(?:[\w.-]+: )?[Ff]atal: \S`),
 		when("FATAL", `^FATAL:? \S`),
