@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/shell"
-	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
@@ -36,8 +35,6 @@ func (r *Run) Works() bool { return !r.Tool.Inspects() }
 
 const maxErrors = 40
 
-var failedCd = text.Pattern(`(?im)^[^\n]{0,30}\bcd:[^\n]*(?:no such file|can't cd)`)
-
 // Blame splits a command line into its commands and works out which of them
 // passed and which failed, from the line's exit status and its output.
 func Blame(line, output string, exit Result) []Run {
@@ -46,7 +43,7 @@ func Blame(line, output string, exit Result) []Run {
 		tool := cmd.Tool()
 		runs = append(runs, Run{Command: cmd, Tool: tool, Purpose: cmd.Purpose(tool)})
 	}
-	if strings.Contains(output, "cd:") && failedCd().MatchString(output) {
+	if toolchain.FailedCd.In(output) {
 		return runs // nothing ran, or not where it was meant to
 	}
 	if blameIdler(runs, output) {
@@ -67,9 +64,9 @@ func Blame(line, output string, exit Result) []Run {
 	culprit := blameByName(suspects, line, output)
 	var verdict Verdict
 	if slices.ContainsFunc(suspects, (*Run).Works) {
-		verdict = Judge(output)
+		verdict = judge(output)
 	}
-	failed := exit == Failed || verdict.Failed() || echoesFailure(runs, output)
+	failed := exit == Failed || verdict.failed() || echoesFailure(runs, output)
 	if culprit == nil {
 		var errs []Error
 		// Behind a pipe, a brief output that is an error is a failure.
@@ -77,19 +74,23 @@ func Blame(line, output string, exit Result) []Run {
 		if failed || brief {
 			errs = Errors(output, maxErrors)
 		}
-		failed = failed || len(errs) > 0 && matchAny(errorLine, errs[0].Line) != nil
+		failed = failed || len(errs) > 0 && announces(errs[0].Line)
 		if failed {
 			culprit = blameByKind(suspects, verdict, len(errs) > 0)
 		}
 		if culprit != nil {
-			culprit.Result, culprit.Errors, culprit.Verdict = Failed, errs, verdict
+			culprit.Result = Failed
+			culprit.Errors = errs
+			culprit.Verdict = verdict
 		}
 	}
+	succeeded := exit == Passed || verdict.Passed
+	allPassed := culprit == nil && !failed && succeeded
 	for _, run := range suspects {
 		switch {
 		case run == culprit:
 			return runs
-		case culprit != nil && run.Decides, culprit == nil && !failed && (exit == Passed || verdict.Passed):
+		case culprit != nil && run.Decides, allPassed:
 			run.Result = Passed
 		}
 	}
@@ -100,14 +101,17 @@ func Blame(line, output string, exit Result) []Run {
 func blameIdler(runs []Run, output string) bool {
 	const brief = 1000 // bytes; in a longer output, something did run
 	first := slices.IndexFunc(runs, func(r Run) bool { return r.Works() })
-	if first < 0 || len(output) > brief || !strings.Contains(output, "No ") || slices.ContainsFunc(runs[first+1:], func(r Run) bool { return r.Works() }) {
+	alone := first >= 0 && !slices.ContainsFunc(runs[first+1:], func(r Run) bool { return r.Works() })
+	if !alone || len(output) > brief {
 		return false
 	}
-	line := strings.TrimSpace(idle().FindString(output))
-	if line != "" {
-		runs[first].Result, runs[first].Errors = Failed, []Error{{Class: Other, Line: line}}
+	match := toolchain.Idle.Match(output)
+	if match == nil {
+		return false
 	}
-	return line != ""
+	runs[first].Result = Failed
+	runs[first].Errors = []Error{{Class: Other, Line: strings.TrimSpace(match[0])}}
+	return true
 }
 
 // echoesFailure reports whether `echo "exit: $?"`, or the like, printed a status
@@ -135,11 +139,13 @@ func blameByName(suspects []*Run, line, output string) (first *Run) {
 		var named *Run
 		for _, run := range suspects {
 			if word, ok := run.names(e, line); ok && (named == nil || strings.HasPrefix(e.Line, run.Tool.Name+":")) {
-				named, e.Subject = run, word
+				named = run
+				e.Subject = word
 			}
 		}
 		if named != nil {
-			named.Result, named.Errors = Failed, append(named.Errors, e)
+			named.Result = Failed
+			named.Errors = append(named.Errors, e)
 		}
 	}
 	if i := slices.IndexFunc(suspects, func(r *Run) bool { return r.Result == Failed }); i >= 0 {
@@ -183,16 +189,18 @@ func blameByKind(suspects []*Run, v Verdict, explained bool) *Run {
 		}
 		return kept
 	}
+	faultsCode := v.Code || v.Tests
+	knownFailure := explained || v.failed()
 	tests := []func(*Run) bool{
-		func(r *Run) bool { return v.Task != "" && r.Tool.Task == v.Task },
+		func(r *Run) bool { return v.task != "" && r.Tool.Task == v.task },
 		func(r *Run) bool { return v.Tests && r.Purpose == toolchain.Test },
 		func(r *Run) bool { return v.types && !v.Tests && r.Purpose == toolchain.Typecheck },
 		func(r *Run) bool { return v.types && !v.Tests && r.Purpose == toolchain.Build },
 		func(r *Run) bool { return v.layout && !v.Tests && r.Purpose == toolchain.Format },
 		func(r *Run) bool { return v.Code && !v.Tests && r.Purpose == toolchain.Lint },
-		func(r *Run) bool { return (v.Code || v.Tests) && r.Purpose.Checks() },
-		func(r *Run) bool { return (v.Code || v.Tests) && r.Tool.Head() == "git commit" }, // its hooks run checks
-		func(r *Run) bool { return (explained || v.Failed()) && r.Works() && !r.Tool.Routine() },
+		func(r *Run) bool { return faultsCode && r.Purpose.Checks() },
+		func(r *Run) bool { return faultsCode && r.Tool.Head() == "git commit" }, // its hooks run checks
+		func(r *Run) bool { return knownFailure && r.Works() && !r.Tool.Routine() },
 		func(r *Run) bool { return !r.Filter },
 	}
 	for _, test := range tests {

@@ -3,6 +3,8 @@ package diagnose
 import (
 	"slices"
 	"testing"
+
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
 func TestSignature(t *testing.T) {
@@ -56,8 +58,8 @@ func TestJudge(t *testing.T) {
 		"0 errors, 2 warnings, 0 informations":                 false,
 		"Traceback (most recent call last):\n3 passed":         false,
 	} {
-		if got := Judge(output).Failed(); got != failed {
-			t.Errorf("Judge(%q).Failed() = %v", output, got)
+		if got := judge(output).failed(); got != failed {
+			t.Errorf("judge(%q).failed() = %v", output, got)
 		}
 	}
 }
@@ -120,7 +122,7 @@ func FuzzBlame(f *testing.F) {
 		Diagnostics(output)
 		FailedTests(output)
 		for _, run := range Blame(line, output, Passed) {
-			if run.Decides && run.Result != Passed && !idle().MatchString(output) {
+			if run.Decides && run.Result != Passed && !toolchain.Idle.In(output) {
 				t.Errorf("%q decided a status of 0, yet did not pass", run.Args)
 			}
 		}

@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/text"
@@ -12,17 +13,18 @@ var (
 	shellPrefix = text.Pattern(`^(?:\(eval\)|(?:/[\w/]*)?(?:z|ba|da)?sh):(?: line)? ?(?:\d+: ?)?`)
 	location    = text.Pattern("^(?:at )?\\S+\\.\\w+(?:(?::\\d+)+(?::in [`'][^']*')?:?|\\(\\d+,\\d+\\):) +")
 	volatile    = []struct {
-		shape
-		with string
+		word    string // every match holds it
+		pattern func() *regexp.Regexp
+		with    string
 	}{
-		{when("://", `\w+://[^\s'")]+`), "<url>"},
+		{"://", text.Pattern(`\w+://[^\s'")]+`), "<url>"},
 		// A path is rooted, deep or has an extension: os/exec.Command and and/or are not paths.
-		{when("/", `(^|[\s'"(=`+"`"+`])(?:(?:[A-Za-z]:|[.~]*)(?:/`+segment+`)+|`+segment+`(?:/`+segment+`){2,}|`+segment+`/`+segment+`\.[a-z]+\b)/?(?::\d+)*`), "$1<path>"},
-		{when(".", `(^|[\s'"(=`+"`"+`])[\w-]+\.[a-z]{1,4}(?::\d+)+`), "$1<path>"},
-		{when("", `\b[0-9a-f]{7,}(?:-[0-9a-f]{4,})*\b`), "<id>"},
-		{when("HTTP ", `HTTP (\d{3})\b`), "HTTP_$1"}, // a status is not just a number
-		{when("", `(^|[^\w-])v?\d+(?:[.:-]\d+)*(?:ms|s)?\b`), "$1<n>"},
-		{when("HTTP_", `HTTP_(\d{3})\b`), "HTTP $1"},
+		{"/", text.Pattern(`(^|[\s'"(=` + "`" + `])(?:(?:[A-Za-z]:|[.~]*)(?:/` + segment + `)+|` + segment + `(?:/` + segment + `){2,}|` + segment + `/` + segment + `\.[a-z]+\b)/?(?::\d+)*`), "$1<path>"},
+		{".", text.Pattern(`(^|[\s'"(=` + "`" + `])[\w-]+\.[a-z]{1,4}(?::\d+)+`), "$1<path>"},
+		{"", text.Pattern(`\b[0-9a-f]{7,}(?:-[0-9a-f]{4,})*\b`), "<id>"},
+		{"HTTP ", text.Pattern(`HTTP (\d{3})\b`), "HTTP_$1"}, // a status is not just a number
+		{"", text.Pattern(`(^|[^\w-])v?\d+(?:[.:-]\d+)*(?:ms|s)?\b`), "$1<n>"},
+		{"HTTP_", text.Pattern(`HTTP_(\d{3})\b`), "HTTP $1"},
 	}
 )
 

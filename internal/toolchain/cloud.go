@@ -10,5 +10,11 @@ func cloud() Ecosystem {
 		},
 		Flags: Flags{CheckOnly: "-check"},
 		Files: Files{CommonStems: "variables"},
+		Output: Output{
+			CodeFailed: {
+				{Word: ".tf line ", Expr: `^on \S+\.tf line \d`,
+					From: "terraform", Sample: `on main.tf line 1, in output "total":`},
+			},
+		},
 	}
 }

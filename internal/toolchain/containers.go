@@ -16,5 +16,11 @@ func containers() Ecosystem {
 			Valued:    "platform",
 		},
 		Names: Names{Groups: "compose", Queries: "ps logs images inspect describe"},
+		Output: Output{
+			Label: {
+				{Word: " | ", Expr: `^[a-z][\w-]*[-_]\d+ +\| `,
+					From: "docker compose, quoted", Sample: "web-1  | ERROR:    Exception in ASGI application"},
+			},
+		},
 	}
 }

@@ -15,6 +15,20 @@ func git() Ecosystem {
 		},
 		Flags: Flags{Leading: "--git-dir --repo -R", Cosmetic: "--no-pager", Evasive: "--no-verify"},
 		Names: Names{Groups: "stash"},
+		Output: Output{
+			BadFlag: {
+				{Word: "unknown ", Expr: "unknown (?:option|switch) `([\\w-]+)'",
+					From: "git", Sample: "error: unknown option `stat2'", Want: []string{"stat2"}},
+			},
+			BadSubcommand: {
+				{Word: "is not a ", Expr: name + ` is not a \w+ command`,
+					From: "git", Sample: "git: 'lfs2' is not a git command. See 'git --help'.", Want: []string{"lfs2"}},
+			},
+			ErrorLine: {
+				{Word: "atal", Expr: `^(?:[\w.-]+: )?[Ff]atal: \S`,
+					From: "git", Sample: "fatal: your current branch 'master' does not have any commits yet"},
+			},
+		},
 	}
 }
 

@@ -2,7 +2,7 @@ package toolchain
 
 import "sync"
 
-// Linters is what we know of the rules of an ecosystem's linters.
+// Linters is what we know of an ecosystem's linters.
 type Linters struct {
 	// Unfinished rules fire on an edit that is half made, or on layout that a
 	// formatter mends. They say nothing about how to write code in a project.
@@ -10,6 +10,7 @@ type Linters struct {
 	// Silencers stand in code that tells a linter to pass over it.
 	Silencers []string
 	LineRules []LineRule
+	Formats   []*LintFormat
 }
 
 // LineRule is a rule that one line breaks whatever stands around it.

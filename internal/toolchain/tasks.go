@@ -35,6 +35,56 @@ func taskRunners() Ecosystem {
 		},
 		Names: Names{ManagerCommands: "use trust tasks task-ls which where settings ls-remote registry plugins tool activate set latest"},
 		Files: Files{ManifestStems: "Makefile BUILD"},
+		Output: Output{
+			MissingTool: {
+				{Word: "No such file", Expr: `^make(?:\[\d+\])?: ` + quote + `([\w.+-]+)` + quote + `: No such file`,
+					From: "make", Sample: "make: hk: No such file or directory", Want: []string{"hk"}},
+			},
+			BadSubcommand: {
+				{Word: "No rule to make target", Expr: `No rule to make target ` + name + `\. `,
+					From: "make", Sample: "make: *** No rule to make target 'lint'.  Stop.", Want: []string{"lint"}},
+				{Word: "ask ", Expr: `[Tt]ask ` + name + ` (?:not found|does not exist)`,
+					From: "task", Sample: `task: Task "lint" does not exist`, Want: []string{"lint"}},
+				{Word: "no task ", Expr: `no task ` + name + ` found`,
+					From: "mise", Sample: "mise ERROR no task lint found", Want: []string{"lint"}},
+				{Word: "recipe", Expr: `does not contain recipe ` + name + `\.?$`,
+					From: "just", Sample: "error: Justfile does not contain recipe `lint`", Want: []string{"lint"}},
+			},
+			ErrorLine: {
+				{Word: "*** No ", Expr: `^g?make: \*\*\* No targets`,
+					From: "make", Sample: "make: *** No targets specified and no makefile found.  Stop."},
+			},
+			Footer: {
+				{Word: "task failed", Expr: `^(?:\[([^\]]+)\] |\w+ )?ERROR task failed`,
+					From: "mise", Sample: "[test] ERROR task failed", Want: []string{"test"}},
+				{Word: "***", Expr: `^g?make(?:\[\d+\])?: \*\*\* \[(?:[^\]]*: )?([^\]]+)\] Error`,
+					From: "make", Sample: "make: *** [Makefile:2: test] Error 1", Want: []string{"test"}},
+				{Word: "failed", Expr: "^error: Recipe `([^`]+)` failed",
+					From: "just", Sample: "error: Recipe `test` failed on line 2 with exit code 1", Want: []string{"test"}},
+				{Word: "Failed to run task", Expr: `^task: Failed to run task "([^"]+)"`,
+					From: "task", Sample: `task: Failed to run task "test": exit status 1`, Want: []string{"test"}},
+				{Word: "Build did NOT", Expr: `^(?:ERROR|FAILED): Build did NOT complete`,
+					From: "bazel, quoted", Sample: "ERROR: Build did NOT complete successfully"},
+			},
+			TestsFailed: {
+				{Word: "Executed ", Expr: `^Executed \d+ .*[1-9]\d* fails? (?:locally|remotely)`,
+					From: "bazel, quoted", Sample: "Executed 2 out of 2 tests: 1 test passes and 1 fails locally."},
+			},
+			Passed: {
+				{Word: "Build completed", Expr: `Build completed successfully`,
+					From: "bazel, quoted", Sample: "INFO: Build completed successfully, 1 total action"},
+			},
+			Label: {
+				{Word: "] ", If: func(line string) bool { return strings.HasPrefix(line, "[") }, Expr: `^\[[\w:.-]+\] `,
+					From: "mise", Sample: "[test] checking"},
+			},
+			Echo: {
+				{Word: "] $ ", Expr: `^\[([\w:.-]+)\] \$ (\S.*)`,
+					From: "mise", Sample: "[fmt] $ echo formatted", Want: []string{"fmt", "echo formatted"}},
+				{Word: "task: [", Expr: `^task: \[([\w:.-]+)\] (\S.*)`,
+					From: "task", Sample: "task: [test] false", Want: []string{"test", "false"}},
+			},
+		},
 	}
 }
 

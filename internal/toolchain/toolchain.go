@@ -3,7 +3,8 @@
 // diagnose and checkout packages and the rules apply.
 //
 // To add an ecosystem, write a file with a function that returns its
-// [Ecosystem], and add that function to the list in this file.
+// [Ecosystem], and add that function to the list in this file. Give each
+// [Pattern] a sample that the tool really printed; the tests refuse one without.
 package toolchain
 
 import (
@@ -12,7 +13,9 @@ import (
 	"sync"
 )
 
-// ecosystems are built on first use, so that they cost nothing at start.
+// ecosystems are built on first use, so that they cost nothing at start. Where
+// patterns of two match one line, the earlier wins: Pylint's and SwiftLint's
+// complaints have the form of golangci-lint's too.
 var ecosystems = sync.OnceValue(func() []Ecosystem {
 	return []Ecosystem{
 		posix(),
@@ -41,7 +44,7 @@ var ecosystems = sync.OnceValue(func() []Ecosystem {
 		environments(),
 		databases(),
 		documents(),
-		common(),
+		common(), // last, as its patterns are the loosest
 	}
 })
 
@@ -55,6 +58,8 @@ type Ecosystem struct {
 	Names    Names
 	Files    Files
 	Linters  Linters
+	Output   Output
+	Reports  []Report
 }
 
 // Flags sorts the flags of an ecosystem's programs.

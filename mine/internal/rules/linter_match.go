@@ -6,19 +6,15 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
-	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
-
-// bannedCall matches the messages that forbid a qualified name outright.
-var bannedCall = text.Pattern("^(?:use of (?:a disallowed \\w+ )?[`'](\\w+(?:(?:\\.|::)\\w+)+)[`']|(?:\\w+/)*(\\w+\\.\\w+) must not be called)")
 
 // lintMatch returns a pattern for the lines that a linter complained of, and
 // the files to try it on, if a pattern can say as much as the linter did.
 func lintMatch(d diagnose.Diagnostic) (match string, globs []string) {
 	match = toolchain.LinePattern(d.Rule)
-	if g := bannedCall().FindStringSubmatch(d.Message); g != nil {
-		match = `\b` + regexp.QuoteMeta(g[1]+g[2]) + `\b`
+	if g := toolchain.BannedCall.Match(d.Message); g != nil {
+		match = `\b` + regexp.QuoteMeta(g[1]) + `\b`
 	}
 	ext := path.Ext(d.File)
 	// A pattern that misses the very line complained of has the wrong name, as after an import under another.

@@ -15,9 +15,6 @@ import (
 	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 )
 
-// banned matches the name that a rule forbids; each ban is a claim of its own.
-var banned = text.Pattern("^(?:use of (?:a disallowed \\w+ )?|import )[`']([^`']+)[`']")
-
 // linterRules learns the rules that keep firing, with an edit that satisfied each.
 func linterRules(o *observer) {
 	var previous *episode.Step
@@ -72,7 +69,7 @@ func describeLint(d diagnose.Diagnostic, edit string) Candidate {
 	if !strings.Contains(d.Message, d.Rule) {
 		c.Trigger += " (" + d.Rule + ")"
 	}
-	if g := banned().FindStringSubmatch(d.Message); g != nil {
+	if g := toolchain.BannedName.Match(d.Message); g != nil {
 		c.Key, c.Kind, c.Share = format.TopicLint.Key(d.Rule, g[1]), format.AntiPattern, 0
 	}
 	c.Match, c.Globs = lintMatch(d)

@@ -160,9 +160,6 @@ var purposeVerbs = map[toolchain.Purpose]string{
 	toolchain.Migrate: "Handle database migrations", toolchain.Configure: "Configure the build",
 }
 
-// echoed matches the line in which a task runner repeats the command behind a task.
-var echoed = text.Pattern(`^(?:\[([\w:.-]+)\] \$|task: \[([\w:.-]+)\]|\$|>) (\S.*)`)
-
 // expansion returns the command behind a task, if the runner echoed just one.
 func expansion(s *episode.Step) string {
 	if s == nil || s.Run.Tool.Task == "" || s.Run.Tool.IsScript() || len(s.Run.Tool.Rest) > 0 {
@@ -173,13 +170,10 @@ func expansion(s *episode.Step) string {
 	var found []string
 	previous := ""
 	for line := range strings.Lines(s.Output) {
-		if !strings.ContainsAny(line[:1], "[$>t") {
-			continue
-		}
-		if g := echoed().FindStringSubmatch(line); g != nil {
+		if g := toolchain.Echo.Match(line); g != nil {
 			announced := strings.HasPrefix(previous, "> ") && slices.Contains(strings.Fields(previous), task) && strings.Contains(previous, "@")
-			if g[1]+g[2] == task || announced || alone && line[0] == '$' && previous == "" {
-				found = append(found, strings.TrimSpace(g[3]))
+			if g[1] == task || announced || alone && line[0] == '$' && previous == "" {
+				found = append(found, strings.TrimSpace(g[2]))
 			}
 			previous = line
 		}
