@@ -13,8 +13,8 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
-// Longer lines are data, not messages.
-const maxLine = 600
+// Longer lines are data, not messages. Maven's list of its phases is among the longest that is one.
+const maxLine = 800
 
 // lines yields the lines of output without indentation, boxes, or the label
 // that task runners put in front.
