@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"github.com/git-knowledge/git-knowledge/internal/keywords"
-	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
@@ -153,9 +152,19 @@ func InvocationErrors(output string) []Error {
 	return found
 }
 
+// invocationWords are those of all invocationErrors. Few lines hold one.
+var invocationWords = sync.OnceValue(func() *keywords.Set[struct{}] {
+	set := new(keywords.Set[struct{}])
+	for _, kind := range invocationErrors {
+		for _, p := range kind.meaning.Patterns() {
+			set.Add(p.Word, struct{}{})
+		}
+	}
+	return set
+})
+
 func invocationError(line string) (Error, bool) {
-	// Every such error has a colon, a quote, or a word that is rare in other output.
-	if !text.ContainsAny(line, ": ", "nknown", " not ", "n't ") {
+	if !invocationWords().AnyIn(line) {
 		return Error{}, false
 	}
 	for _, kind := range invocationErrors {

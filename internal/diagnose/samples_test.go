@@ -11,6 +11,17 @@ import (
 // These tests give each sample of package toolchain to the function that reads
 // its kind, and so fail if one ecosystem's pattern takes the line of another.
 
+func TestInvocationSamples(t *testing.T) {
+	for _, kind := range invocationErrors {
+		for _, p := range kind.meaning.Patterns() {
+			want := []Error{{Class: kind.class, Subject: strings.Join(p.Want, ""), Line: p.Sample}}
+			if got := InvocationErrors(p.Sample); !slices.Equal(got, want) {
+				t.Errorf("%s: got %+v, want %+v", p.From, got, want)
+			}
+		}
+	}
+}
+
 func TestErrorSamples(t *testing.T) {
 	for _, p := range slices.Concat(toolchain.ErrorLine.Patterns(), toolchain.Cause.Patterns(), toolchain.AboutSetUp.Patterns()) {
 		if got := Errors(p.Sample, 1); len(got) != 1 || got[0].Line != p.Sample {

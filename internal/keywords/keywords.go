@@ -74,3 +74,11 @@ start := i - 2
 		}
 	}
 }
+
+// AnyIn reports whether text holds any of the words.
+func (s *Set[T]) AnyIn(text string) bool {
+	for range s.In(text) {
+		return true
+	}
+	return false
+}

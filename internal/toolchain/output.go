@@ -57,7 +57,7 @@ type Output map[Meaning]Patterns
 // A Pattern recognises a line of output, which has no indentation and no [Label].
 // It is compiled on first use.
 type Pattern struct {
-	Word string            // every match holds it, so that most lines need no more than a search for it
+	Word string            // every match holds it, which spares most lines the pattern; only AboutCode may go without
 	If   func(string) bool // a further cheap test, if the word is common
 	Expr string
 

@@ -14,6 +14,9 @@ func TestPatternsMatchTheirSamples(t *testing.T) {
 			t.Errorf("meaning %d has no pattern", meaning)
 		}
 		for _, p := range meaning.Patterns() {
+			if p.Word == "" && meaning != AboutCode {
+				t.Errorf("%s needs a word", p.Expr)
+			}
 			if got := sampleGroups(t, p); !slices.Equal(got, p.Want) {
 				t.Errorf("%s finds %q in its sample, want %q", p.Expr, got, p.Want)
 			}
