@@ -31,7 +31,7 @@ func (s *Set[T]) Add(word string, value T) {
 	}
 	// A short word stands for every three bytes that start with it.
 	open := 8 * (3 - known)
-filled := map[uint32]bool{}
+	filled := map[uint32]bool{}
 	for rest := range uint32(1) << open {
 		at := slot(start<<open | rest)
 		if s.slots[at] == 0 {
@@ -58,11 +58,11 @@ func (s *Set[T]) In(text string) iter.Seq[Match[T]] {
 		var window uint32
 		for i := range len(text) + 2 {
 			window <<= 8
-if i < len(text) {
+			if i < len(text) {
 				window |= uint32(text[i])
 			}
 			bucket := s.slots[slot(window)]
-start := i - 2
+			start := i - 2
 			if bucket == 0 || start < 0 {
 				continue
 			}
