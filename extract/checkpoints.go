@@ -30,7 +30,9 @@ func (p *Project) RefFiles(ctx context.Context, ref string) ([]logfile.File, err
 		head, name, _ := strings.Cut(entry, "\t")
 		fields := strings.Fields(head)
 		piece, ok := strings.CutPrefix(path.Base(name), "full.jsonl")
-		if !ok || len(fields) != 4 || fields[1] != "blob" || strings.Trim(piece, ".0123456789") != "" {
+		named := ok && strings.Trim(piece, ".0123456789") == ""
+		blob := len(fields) == 4 && fields[1] == "blob"
+		if !named || !blob {
 			continue
 		}
 		if piece == "" {
@@ -42,7 +44,8 @@ func (p *Project) RefFiles(ctx context.Context, ref string) ([]logfile.File, err
 		}
 		if last := len(files) - 1; last >= 0 {
 			size, _ := strconv.ParseInt(fields[3], 10, 64) // a blob that is missing fails when it is read
-			*pieces[last], files[last].Size = append(*pieces[last], fields[2]), files[last].Size+size
+			*pieces[last] = append(*pieces[last], fields[2])
+			files[last].Size += size
 		}
 	}
 	if len(files) == 0 {
@@ -62,7 +65,8 @@ func (p *Project) openBlobs(ctx context.Context, ids []string) (io.ReadCloser, e
 			}
 			cmd := p.repo.Command(ctx, "cat-file", "blob", ids[i])
 			cmd.Stdout = in
-			if err = cmd.Run(); errors.As(err, new(*exec.ExitError)) {
+			err = cmd.Run()
+			if errors.As(err, new(*exec.ExitError)) {
 				err = errors.New("git cannot read it; in a partial clone, fetch the branch with --no-filter")
 			}
 		}

@@ -30,7 +30,8 @@ func Families(logs []logfile.Log) [][]logfile.Log {
 	for i, log := range logs {
 		n, ok := numbers[find(i)]
 		if !ok {
-			n, families = len(families), append(families, nil)
+			n = len(families)
+			families = append(families, nil)
 			numbers[find(i)] = n
 		}
 		families[n] = append(families[n], log)

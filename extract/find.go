@@ -29,7 +29,8 @@ func (p *Project) Files(paths []string) (files []logfile.File, errs []error) {
 	add := func(more []logfile.File, failures []error) {
 		for _, file := range more {
 			if !listed[file.Path] {
-				listed[file.Path], files = true, append(files, file)
+				listed[file.Path] = true
+				files = append(files, file)
 			}
 		}
 		errs = append(errs, failures...)

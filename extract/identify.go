@@ -39,7 +39,8 @@ func identifyParts(file logfile.File) ([]logfile.Log, error) {
 		}
 		if logs, err := a.List(file, start); err != nil || logs != nil {
 			for i := range logs {
-				logs[i].File, logs[i].Agent = file, a.Name
+				logs[i].File = file
+				logs[i].Agent = a.Name
 			}
 			return logs, err
 		}
@@ -51,7 +52,9 @@ func identifyParts(file logfile.File) ([]logfile.Log, error) {
 const identifyWithin = 500
 
 func identifyRecords(file logfile.File) ([]logfile.Log, error) {
-	log, records, housekeeping := logfile.Log{File: file}, 0, 0
+	log := logfile.Log{File: file}
+	records := 0
+	housekeeping := 0
 	damaged, err := logfile.Scan(file, func(record []byte) error {
 		var head struct {
 			Type string `json:"type"`
@@ -68,7 +71,8 @@ func identifyRecords(file logfile.File) ([]logfile.Log, error) {
 		if slices.ContainsFunc(agents, func(a *agent.Agent) bool { return a.Housekeeping != nil && a.Housekeeping(head.Type, record) }) {
 			housekeeping++
 		}
-		if records++; records == identifyWithin {
+		records++
+		if records == identifyWithin {
 			return logfile.ErrStop
 		}
 		return nil
@@ -80,7 +84,8 @@ func identifyRecords(file logfile.File) ([]logfile.Log, error) {
 	case log.Agent != "" && agentNamed(log.Agent).Split != nil:
 		logs, err := agentNamed(log.Agent).Split(file)
 		for i := range logs {
-			logs[i].File, logs[i].Agent = file, log.Agent
+			logs[i].File = file
+			logs[i].Agent = log.Agent
 		}
 		return logs, err
 	case log.Agent != "":

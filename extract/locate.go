@@ -42,7 +42,8 @@ func (p *Project) guessRoot(s *transcript.Session) string {
 	for dir := root; path.Dir(dir) != dir && path.Dir(dir) != "."; dir = path.Dir(dir) {
 		score := 0
 		for file := range touched {
-			if logpath.Within(dir, file) && file != dir && p.tracked != nil && p.tracked()[file[len(dir)+1:]] {
+			below := logpath.Within(dir, file) && file != dir
+			if below && p.tracked != nil && p.tracked()[file[len(dir)+1:]] {
 				score += 2
 			}
 		}
@@ -50,7 +51,8 @@ func (p *Project) guessRoot(s *transcript.Session) string {
 			score++
 		}
 		if score > best {
-			best, root = score, dir
+			best = score
+			root = dir
 		}
 	}
 	return root
@@ -59,9 +61,10 @@ func (p *Project) guessRoot(s *transcript.Session) string {
 // commonFolder stands in for a working directory that was not recorded: the
 // deepest folder that holds most of the absolute paths.
 func commonFolder(paths map[string]bool) (deepest string) {
-	counts, absolute := map[string]int{}, 0
+	counts := map[string]int{}
+	absolute := 0
 	for p := range paths {
-		if path.IsAbs(p) || logpath.HasDrive(p) {
+		if logpath.IsAbs(p) {
 			absolute++
 			for dir := path.Dir(p); dir != path.Dir(dir); dir = path.Dir(dir) {
 				counts[dir]++

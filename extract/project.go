@@ -91,7 +91,8 @@ func (p *Project) localRoot(dir string) (string, bool) {
 	if err != nil || p.repo.Top != "" && logpath.Within(logpath.Slashed(p.repo.Top), logpath.Slashed(real)) {
 		for _, tree := range slices.Concat(p.worktrees(), []git.Worktree{{Path: p.repo.Top}}) {
 			if len(tree.Path) > len(top) && logpath.Within(logpath.Slashed(tree.Path), logpath.Slashed(real)) {
-				top, ours = tree.Path, true
+				top = tree.Path
+				ours = true
 			}
 		}
 	}

@@ -133,7 +133,8 @@ type capped struct {
 
 func (c *capped) Read(p []byte) (int, error) {
 	n, err := c.Reader.Read(p[:min(int64(len(p)), max(c.left+1, 0))])
-	if c.left -= int64(n); c.left < 0 {
+	c.left -= int64(n)
+	if c.left < 0 {
 		return 0, c.err
 	}
 	return n, err

@@ -37,7 +37,8 @@ func scanValues(in *bufio.Reader, visit func([]byte) error) (damaged int, err er
 	}
 	for err == nil && decoder.More() {
 		var record stdjson.RawMessage
-		if err = decoder.Decode(&record); err != nil {
+		err = decoder.Decode(&record)
+		if err != nil {
 			break
 		}
 		limit.left = MaxRecord
@@ -64,7 +65,8 @@ func scanLines(in *bufio.Reader, visit func([]byte) error) (damaged int, err err
 		if errors.Is(err, bufio.ErrBufferFull) {
 			for long = append(long[:0], line...); errors.Is(err, bufio.ErrBufferFull); {
 				line, err = in.ReadSlice('\n')
-				if long = append(long, line...); len(long) > MaxRecord+len("\r\n") {
+				long = append(long, line...)
+				if len(long) > MaxRecord+len("\r\n") {
 					return damaged, ErrLongRecord
 				}
 			}
@@ -112,7 +114,8 @@ func visitLine(line []byte, visit func([]byte) error) error {
 	var failure error
 	for record, err := range values(line) {
 		if err != nil {
-			if record = afterTear(line); record != nil && errors.Is(visit(record), ErrStop) {
+			record = afterTear(line)
+			if record != nil && errors.Is(visit(record), ErrStop) {
 				return ErrStop
 			}
 			return err
@@ -140,7 +143,8 @@ func afterTear(line []byte) []byte {
 		if before := bytes.TrimRight(line[:at], " "); bytes.ContainsAny(before[len(before)-1:], ":,[") {
 			continue // a value of the torn record
 		}
-		if tries++; stdjson.Valid(line[at:]) {
+		tries++
+		if stdjson.Valid(line[at:]) {
 			return line[at:]
 		}
 	}

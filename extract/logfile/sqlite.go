@@ -52,6 +52,7 @@ func EachRow(tx *sql.Tx, dest []any, visit func(), query string, args ...any) er
 
 // Columns returns the columns of a table; none if there is no such table.
 func Columns(tx *sql.Tx, table string) (map[string]bool, error) {
-	names, name := map[string]bool{}, ""
+	names := map[string]bool{}
+	name := ""
 	return names, EachRow(tx, []any{&name}, func() { names[name] = true }, "SELECT name FROM pragma_table_info(?)", table)
 }

@@ -97,7 +97,9 @@ func (b *Builder) Output(i int, more string) {
 // AddSaid adds e as a Prompt or Reply, unless its text is blank.
 func (b *Builder) AddSaid(e Event, kind Kind, text string) {
 	b.Understood = true
-	if e.Kind, e.Text = kind, strings.TrimSpace(text); e.Text != "" {
+	e.Kind = kind
+	e.Text = strings.TrimSpace(text)
+	if e.Text != "" {
 		e.Relayed = kind == Prompt && b.Delegate
 		b.Add(e)
 	}

@@ -67,7 +67,9 @@ func (s *Session) Describe() Description {
 	r := s.Record()
 	d := &describer{Session: s, clean: s.cleaner(), repo: "global", said: map[string]bool{}, sorts: map[string]int{}}
 	d.Meta = Meta{SessionID: s.ID, Outcome: r.Outcome, Agent: cmp.Or(r.Model, "unknown"), Program: s.Agent, Task: r.Task, Tools: []string{}, Repos: []string{}}
-	d.Knowledge, d.Relations, d.Slices = []Fact{}, []Relation{}, append([]format.Slice{}, r.Slices...)
+	d.Knowledge = []Fact{}
+	d.Relations = []Relation{}
+	d.Slices = append([]format.Slice{}, r.Slices...)
 	if where := cmp.Or(logpath.RemoteKey(s.Remote), s.root); where != "" {
 		d.repo = d.touch(where)
 	}

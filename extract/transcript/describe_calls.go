@@ -17,10 +17,12 @@ func (d *describer) describeTools() {
 	for _, use := range d.tools() {
 		d.Meta.Tools = append(d.Meta.Tools, d.clean(use.Name, maxName))
 		var first *Event
-		statuses, paths := map[Status]int{}, map[string]bool{}
+		statuses := map[Status]int{}
+		paths := map[string]bool{}
 		for i := range d.Events {
 			if e := &d.Events[i]; e.IsCall() && e.Tool == use.Name {
-				if statuses[e.Status]++; first == nil {
+				statuses[e.Status]++
+				if first == nil {
 					first = e
 				}
 				if e.Path != "" && e.Status == OK {
@@ -75,12 +77,17 @@ var withoutMarkup = strings.NewReplacer("<tool_use_error>", "", "</tool_use_erro
 func (d *describer) describeCommand(e *Event, failing map[string]*Event) {
 	for _, run := range e.Runs() {
 		head := run.Tool.Head()
-		if dir, inside := d.Path(e.Dir, run.Dir); !inside && run.Tool.Name == "git" && !strings.Contains(dir, "/tmp") && len(dir) > 2 && d.root != "" {
+		dir, inside := d.Path(e.Dir, run.Dir)
+		elsewhere := !inside && d.root != ""
+		mayBeRepo := !strings.Contains(dir, "/tmp") && len(dir) > 2
+		if run.Tool.Name == "git" && elsewhere && mayBeRepo {
 			d.say(e, format.Fact, inferred, "It also ran git in %s.", d.touch(dir))
 		}
+		faultInCode := run.Verdict.Tests || run.Verdict.Code
 		switch name := text.Code(head); {
-		case run.Result == diagnose.Failed && len(run.Errors) > 0 && !run.Verdict.Tests && !run.Verdict.Code:
-			why, category := diagnose.Message(d.clean(run.Errors[0].Line, maxTask)), format.Pitfall
+		case run.Result == diagnose.Failed && len(run.Errors) > 0 && !faultInCode:
+			why := diagnose.Message(d.clean(run.Errors[0].Line, maxTask))
+			category := format.Pitfall
 			if run.Errors[0].Class < diagnose.MissingPath {
 				category = format.ToolQuirk
 			}

@@ -41,10 +41,11 @@ func (s *Session) dropEchoes() {
 func (e *Event) ShowsKnowledge() bool {
 	return strings.Contains(e.Command, "knowledge") && slices.ContainsFunc(shell.Parse(e.Command), func(c shell.Command) bool {
 		tool := c.Tool()
-		return strings.TrimSuffix(tool.Name, ".exe") == "git-knowledge" || tool.Head() == "git knowledge" ||
-			tool.Name == "git" && slices.ContainsFunc(c.Args, func(arg string) bool {
-				return strings.Contains(arg, ":.knowledge/") || strings.HasPrefix(arg, ".knowledge/")
-			})
+		runsUs := strings.TrimSuffix(tool.Name, ".exe") == "git-knowledge" || tool.Head() == "git knowledge"
+		readsRef := tool.Name == "git" && slices.ContainsFunc(c.Args, func(arg string) bool {
+			return strings.Contains(arg, ":.knowledge/") || strings.HasPrefix(arg, ".knowledge/")
+		})
+		return runsUs || readsRef
 	})
 }
 
@@ -56,7 +57,8 @@ func withoutBlocks(s string) string {
 		return s
 	}
 	var kept []string
-	inside, sinceCut := false, -1
+	inside := false
+	sinceCut := -1
 	for line := range strings.Lines(s) {
 		tag := strings.TrimSpace(line)
 		switch {
@@ -64,13 +66,17 @@ func withoutBlocks(s string) string {
 			if !inside {
 				kept = kept[:sinceCut]
 			}
-			kept, inside, sinceCut = append(kept, strings.TrimLeft(strings.TrimLeft(line, " \t")[len(block.Close):], " \n")), false, -1
+			kept = append(kept, strings.TrimLeft(strings.TrimLeft(line, " \t")[len(block.Close):], " \n"))
+			inside = false
+			sinceCut = -1
 		case tag == "…":
 			kept = append(kept, line)
-			inside, sinceCut = false, len(kept)
+			inside = false
+			sinceCut = len(kept)
 		case inside:
 		case strings.HasSuffix(tag, block.Open):
-			kept, inside = append(kept, line[:strings.LastIndex(line, block.Open)]), true
+			kept = append(kept, line[:strings.LastIndex(line, block.Open)])
+			inside = true
 		default:
 			kept = append(kept, line)
 		}

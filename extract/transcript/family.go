@@ -127,7 +127,8 @@ func (s *Session) adopt(sub *Session) {
 			continue
 		}
 		for len(own) > 0 && !own[0].Time.After(e.Time) {
-			merged, own = append(merged, own[0]), own[1:]
+			merged = append(merged, own[0])
+			own = own[1:]
 		}
 		e.Thread = cmp.Or(e.Thread, sub.ID)
 		merged = append(merged, e)
@@ -135,7 +136,8 @@ func (s *Session) adopt(sub *Session) {
 	if s.Damaged == 0 && sub.Damaged > 0 {
 		s.file = sub.file
 	}
-	s.Events, s.Damaged = append(merged, own...), s.Damaged+sub.Damaged
+	s.Events = append(merged, own...)
+	s.Damaged += sub.Damaged
 }
 
 func (s *Session) setSpan() {
@@ -153,7 +155,7 @@ func (s *Session) setSpan() {
 // SafeID makes an id fit to be part of a file name on any system.
 func SafeID(id string) string {
 	return strings.Map(func(r rune) rune {
-		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '-' {
+		if inName(r) {
 			return r
 		}
 		return '_'

@@ -70,23 +70,29 @@ func (s *Session) signAt(i int) *sign {
 		return nil
 	}
 	ran := e.Status == OK || e.Status == Unknown && e.Output != ""
-	if !ran || !slices.ContainsFunc(runs, func(run diagnose.Run) bool {
-		return run.Works() && !run.Tool.Routine() && run.Tool.Name != "git" && run.Result != diagnose.Failed
-	}) {
+	if !ran || !slices.ContainsFunc(runs, triesSomething) {
 		return nil
 	}
+	runsFile := slices.ContainsFunc(runs, func(run diagnose.Run) bool {
+		return run.Tool.Interpreted() || run.Tool.IsScript() || len(run.Tool.Launcher) > 0
+	})
 	const lookBack = 100
 	for _, earlier := range s.Events[max(0, i-lookBack):i] {
+		wrote := earlier.Kind == Edit && earlier.Status == OK
 		switch {
 		case earlier.Command == e.Command && earlier.fault(runs) != "":
 			return &sign{e, true, "a command that had crashed ran clean"}
-		case earlier.Kind == Edit && earlier.Status == OK && slices.ContainsFunc(runs, func(run diagnose.Run) bool {
-			return run.Tool.Interpreted() || run.Tool.IsScript() || len(run.Tool.Launcher) > 0
-		}) && strings.Contains(e.Command, path.Base(earlier.Path)):
+		case wrote && runsFile && strings.Contains(e.Command, path.Base(earlier.Path)):
 			return &sign{e, true, "a file that it wrote ran clean"}
 		}
 	}
 	return nil
+}
+
+// triesSomething reports whether a command put the work to some use, and did not fail.
+func triesSomething(run diagnose.Run) bool {
+	chore := run.Tool.Routine() || run.Tool.Name == "git"
+	return run.Works() && !chore && run.Result != diagnose.Failed
 }
 
 // fault names the crash or HTTP error in a call's result, unless the call only displayed a file.

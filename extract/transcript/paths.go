@@ -29,7 +29,7 @@ func outOfWorktree(p string) string {
 func (s *Session) Path(dir, p string) (string, bool) {
 	p = logpath.Join(logpath.Join(cmp.Or(s.Dir, s.root), dir), p)
 	if s.root == "" {
-		return path.Clean(p), !path.IsAbs(p) && !logpath.HasDrive(p) && !strings.HasPrefix(p, "..")
+		return path.Clean(p), !logpath.IsAbs(p) && !strings.HasPrefix(p, "..")
 	}
 	if logpath.HasDrive(s.root) && logpath.Within(gitBash(s.root), p) {
 		p = s.root + p[len(s.root):]
@@ -61,18 +61,19 @@ func relative(text, root string, separator byte) string {
 	if !strings.Contains(text, root) {
 		return text
 	}
-	inName := func(c byte) bool {
-		return c == '-' || c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-	}
 	var out strings.Builder
 	for {
 		before, after, found := strings.Cut(text, root)
-		if out.WriteString(before); !found {
+		out.WriteString(before)
+		if !found {
 			return out.String()
 		}
-		switch text = after; {
-		case before != "" && inName(before[len(before)-1]),
-			after != "" && inName(after[0]), len(after) > 1 && after[0] == '.' && inName(after[1]):
+		text = after
+		rest := strings.TrimPrefix(after, ".")
+		startsEarlier := before != "" && inName(rune(before[len(before)-1]))
+		goesOn := rest != "" && inName(rune(rest[0]))
+		switch {
+		case startsEarlier || goesOn:
 			out.WriteString(root) // part of some other path
 		case len(after) > 1 && after[0] == separator && after[1] > ' ':
 			text = outOfWorktree(after[1:])
@@ -80,6 +81,14 @@ func relative(text, root string, separator byte) string {
 			out.WriteByte('.')
 		}
 	}
+}
+
+// inName reports whether r is an ASCII letter or digit, a dash or an underscore.
+func inName(r rune) bool {
+	letter := 'a' <= r|0x20 && r|0x20 <= 'z'
+	digit := '0' <= r && r <= '9'
+	joins := r == '-' || r == '_'
+	return letter || digit || joins
 }
 
 // SetRoot says where the repository's root was when the session was recorded,

@@ -50,7 +50,8 @@ func callNames(e *Event) (names []string) {
 			}
 			name := tool.Name
 			for _, sub := range tool.Sub {
-				if sub = path.Base(sub); plainName(sub) {
+				sub = path.Base(sub)
+				if plainName(sub) {
 					name += "-" + sub
 				}
 			}

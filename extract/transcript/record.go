@@ -42,7 +42,8 @@ func (s *Session) Record() *format.Session {
 	for _, file := range s.Edited(s.Events) {
 		r.Files = append(r.Files, clean(file, maxName))
 	}
-	r.Tools, r.Files = r.Tools[:min(len(r.Tools), maxTools)], r.Files[:min(len(r.Files), maxFiles)]
+	r.Tools = r.Tools[:min(len(r.Tools), maxTools)]
+	r.Files = r.Files[:min(len(r.Files), maxFiles)]
 	size := 0
 	for n := 0; n < len(turns) && size < slicesSize; n++ {
 		turn := &turns[n]
@@ -55,8 +56,10 @@ func (s *Session) Record() *format.Session {
 		} {
 			if slice.Content != "" {
 				const overhead = 80
-				slice.ID, slice.Turn = format.SliceID(slice.Type, format.Project, slice.Content), n+1
-				r.Slices, size = append(r.Slices, slice), size+len(slice.Content)+overhead
+				slice.ID = format.SliceID(slice.Type, format.Project, slice.Content)
+				slice.Turn = n + 1
+				r.Slices = append(r.Slices, slice)
+				size += len(slice.Content) + overhead
 			}
 		}
 	}
@@ -82,9 +85,11 @@ func (s *Session) tools() []format.ToolUse {
 		}
 		n := slices.IndexFunc(uses, func(use format.ToolUse) bool { return use.Name == e.Tool })
 		if n < 0 {
-			n, uses = len(uses), append(uses, format.ToolUse{Name: e.Tool})
+			n = len(uses)
+			uses = append(uses, format.ToolUse{Name: e.Tool})
 		}
-		if uses[n].Calls++; e.Status == Failed {
+		uses[n].Calls++
+		if e.Status == Failed {
 			uses[n].Failed++
 		}
 	}

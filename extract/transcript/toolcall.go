@@ -16,17 +16,23 @@ func ToolEvents(e Event, arguments []byte) (events []Event) {
 			events = append(events, e)
 		}
 	}
+	views := e.Kind == View || e.Kind == Edit && in.command == "view"
 	switch {
 	case events != nil:
 		return events
 	case e.Kind == Shell && in.command != "":
-		e.Command, e.Dir = in.command, logpath.Join(e.Dir, in.dir)
-	case in.path != "" && (e.Kind == View || e.Kind == Edit && in.command == "view"):
-		e.Kind, e.Path = View, in.path
+		e.Command = in.command
+		e.Dir = logpath.Join(e.Dir, in.dir)
+	case in.path != "" && views:
+		e.Kind = View
+		e.Path = in.path
 	case in.path != "" && e.Kind == Edit:
-		e.Path, e.Old, e.New = in.path, in.removed, in.added
+		e.Path = in.path
+		e.Old = in.removed
+		e.New = in.added
 	default:
-		e.Kind, e.subject = Tool, subjectOf(arguments)
+		e.Kind = Tool
+		e.subject = subjectOf(arguments)
 	}
 	return []Event{e}
 }
@@ -42,7 +48,8 @@ func (b *Builder) AddToolCall(e Event, arguments []byte) (added []int) {
 // EndToolCall gives call i its result. An exit status other than zero makes it Failed.
 func (b *Builder) EndToolCall(i int, status Status, exit int, out string) {
 	e := &b.Events[i]
-	if e.Status = status; exit != 0 {
+	e.Status = status
+	if exit != 0 {
 		e.Exited(exit)
 	}
 	if e.ShowsSettings() {

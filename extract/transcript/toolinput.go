@@ -27,7 +27,8 @@ func readToolInput(arguments []byte) (in toolInput) {
 		}
 		return toolInput{command: bare, patch: bare}
 	}
-	if in.scan(s); s.End() != nil {
+	in.scan(s)
+	if s.End() != nil {
 		return toolInput{} // the model may write anything here
 	}
 	return in
@@ -73,7 +74,8 @@ func CommandLine(raw []byte) string {
 		return s.Text()
 	}
 	var argv []string
-	if s.List(func() { argv = append(argv, s.Text()) }); s.End() != nil {
+	s.List(func() { argv = append(argv, s.Text()) })
+	if s.End() != nil {
 		return ""
 	}
 	return shell.Join(argv)

@@ -22,9 +22,10 @@ func (s *Session) Turns() []Turn {
 	start := 0
 	for i := range s.Events {
 		e := &s.Events[i]
-		opens := e.Kind == Prompt && (len(turns) == 0 || !e.Aside && !assents(e.Text))
+		opens := e.Kind == Prompt && (len(turns) == 0 || e.asksAnew())
 		if opens || len(turns) == 0 {
-			turns, start = append(turns, Turn{}), i
+			turns = append(turns, Turn{})
+			start = i
 		}
 		turn := &turns[len(turns)-1]
 		turn.Events = s.Events[start : i+1]
@@ -40,6 +41,8 @@ func (s *Session) Turns() []Turn {
 	}
 	return turns
 }
+
+func (e *Event) asksAnew() bool { return !e.Aside && !assents(e.Text) }
 
 var assent = shell.Words(`y yes yeah yep yup ya ja oui si sí ok okay k sure fine good great cool nice perfect right correct agreed lgtm
 	thanks thank you please pls do it that this them so both all go ahead on for continue proceed resume carry keep going sounds looks

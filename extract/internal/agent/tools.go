@@ -19,7 +19,8 @@ var (
 
 // ToolKind tells what a tool does from the names in common use.
 func ToolKind(name string) transcript.Kind {
-	switch name = strings.ToLower(nameSeparators.Replace(name)); {
+	name = strings.ToLower(nameSeparators.Replace(name))
+	switch {
 	case shellTools[name]:
 		return transcript.Shell
 	case editTools[name]:

@@ -50,7 +50,8 @@ func recordKey(r *Record, record []byte, before string) string {
 // Index finds the sessions in a file. Of documents that repeat a session as
 // it grows, it keeps the last.
 func Index(file logfile.File) (parts []*Part, err error) {
-	byKey, key := map[string]*Part{}, ""
+	byKey := map[string]*Part{}
+	key := ""
 	var all []*Part
 	byOpening := map[string][]*Part{}
 	damaged, err := logfile.ScanSpans(file, func(record []byte, from, to int64) error {
@@ -68,9 +69,11 @@ func Index(file logfile.File) (parts []*Part, err error) {
 		}
 		if part == nil {
 			part = &Part{key: own, from: from}
-			byKey[own], all = part, append(all, part)
+			byKey[own] = part
+			all = append(all, part)
 		}
-		part.to, part.sum = to, crc64.Update(part.sum, crcTable(), record)
+		part.to = to
+		part.sum = crc64.Update(part.sum, crcTable(), record)
 		part.describe(&r)
 		part.records += len(r.Messages) + min(1, len(r.Role))
 		var earlier *Part
@@ -85,7 +88,8 @@ func Index(file logfile.File) (parts []*Part, err error) {
 			}
 		})
 		if earlier != nil {
-			*earlier, all = *part, all[:len(all)-1]
+			*earlier = *part
+			all = all[:len(all)-1]
 		} else if r.isDocument() {
 			byOpening[part.opening] = append(byOpening[part.opening], part)
 		}
@@ -95,13 +99,16 @@ func Index(file logfile.File) (parts []*Part, err error) {
 	for _, part := range all {
 		// Until the first reply, the id that would be derived is not final. A part
 		// of which nothing is understood stays, so that reading it raises a warning.
-		if part.ID = string(part.Head.Session); !part.barren() && (part.count == 0 || part.ID == "" && !part.answered) {
+		part.ID = string(part.Head.Session)
+		unnamed := part.ID == "" && !part.answered
+		if !part.barren() && (part.count == 0 || unnamed) {
 			continue
 		}
 		if part.ID == "" {
 			part.ID = part.derivedID(file)
 		}
-		if numbers[part.ID]++; numbers[part.ID] > 1 {
+		numbers[part.ID]++
+		if numbers[part.ID] > 1 {
 			part.ID += "-" + strconv.Itoa(numbers[part.ID])
 		}
 		parts = append(parts, part)
@@ -122,7 +129,10 @@ func (p *Part) describe(r *Record) {
 		r.Session = cmp.Or(r.Session, r.ID)
 	}
 	h := &p.Head
-	h.Session, h.Cwd, h.Model, h.Branch = cmp.Or(h.Session, r.Session), cmp.Or(h.Cwd, r.Cwd), cmp.Or(h.Model, r.Model), cmp.Or(h.Branch, r.Branch)
+	h.Session = cmp.Or(h.Session, r.Session)
+	h.Cwd = cmp.Or(h.Cwd, r.Cwd)
+	h.Model = cmp.Or(h.Model, r.Model)
+	h.Branch = cmp.Or(h.Branch, r.Branch)
 }
 
 func (p *Part) take(m *Record) {
@@ -139,9 +149,11 @@ func (p *Part) take(m *Record) {
 		name, _ := call.Parts()
 		text += string(call.ID) + name
 	}
-	p.count, p.history = p.count+1, transcript.Fingerprint(p.history, m.role(), text)
+	p.count++
+	p.history = transcript.Fingerprint(p.history, m.role(), text)
 	if !p.answered {
-		p.opening, p.answered = p.history, m.role() == "assistant"
+		p.opening = p.history
+		p.answered = m.role() == "assistant"
 		p.Head.Timestamp = cmp.Or(p.Head.Timestamp, m.Timestamp)
 	}
 }

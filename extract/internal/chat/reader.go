@@ -55,11 +55,13 @@ func (c *Reader) Message(m *Record) {
 	}
 	switch m.role() {
 	case "user":
-		e.Kind, e.Text = transcript.Prompt, text
+		e.Kind = transcript.Prompt
+		e.Text = text
 		c.Dialect.Say(e, m)
 	case "assistant":
 		reply := e
-		reply.Kind, reply.Text = transcript.Reply, agent.WithoutTags(text, "think", "thinking")
+		reply.Kind = transcript.Reply
+		reply.Text = agent.WithoutTags(text, "think", "thinking")
 		c.Dialect.Say(reply, m)
 		if len(calls) > 0 {
 			// A result without an id is for one of the latest calls.
@@ -75,7 +77,8 @@ func (c *Reader) Message(m *Record) {
 
 // Said adds a Prompt or a Reply, unless it is blank.
 func (c *Reader) Said(e transcript.Event) {
-	if e.Text = strings.TrimSpace(e.Text); e.Text != "" {
+	e.Text = strings.TrimSpace(e.Text)
+	if e.Text != "" {
 		c.Add(e)
 	}
 }
@@ -85,7 +88,9 @@ func (c *Reader) call(e transcript.Event, n int, call Call) {
 	if name == "" {
 		return
 	}
-	e.At, e.Tool, e.Dir = cmp.Or(string(call.ID), e.At+"-"+strconv.Itoa(n+1)), name, c.CallDir
+	e.At = cmp.Or(string(call.ID), e.At+"-"+strconv.Itoa(n+1))
+	e.Tool = name
+	e.Dir = c.CallDir
 	from := len(c.Events)
 	e.Kind = agent.ToolKind(e.Tool)
 	for _, e := range transcript.ToolEvents(e, arguments) {
@@ -101,7 +106,9 @@ func (c *Reader) result(m *Record, text string) {
 	n := slices.IndexFunc(c.waiting, func(w waitingCall) bool { return w.id == m.CallID && w.id != "" })
 	if n < 0 {
 		n = slices.IndexFunc(c.waiting, func(w waitingCall) bool {
-			return (w.id == "" || m.CallID == "") && (m.Name == "" || c.Events[w.from].Tool == string(m.Name))
+			noID := w.id == "" || m.CallID == ""
+			sameTool := m.Name == "" || c.Events[w.from].Tool == string(m.Name)
+			return noID && sameTool
 		})
 	}
 	if n < 0 {
@@ -110,9 +117,11 @@ func (c *Reader) result(m *Record, text string) {
 	call := c.waiting[n]
 	c.waiting = slices.Delete(c.waiting, n, n+1)
 	r := ParseResult(text, c.Events[call.from].Kind)
-	r.Exit, r.failed = cmp.Or(m.Exit, r.Exit), r.failed || m.IsError.Yes()
+	r.Exit = cmp.Or(m.Exit, r.Exit)
+	r.failed = r.failed || m.IsError.Yes()
 	if m.IsError.No() {
-		r.failed, r.Success = false, "true"
+		r.failed = false
+		r.Success = "true"
 	}
 	for i := call.from; i < call.to; i++ {
 		if c.Events[i].ShowsSettings() {

@@ -54,7 +54,8 @@ func ParseResult(raw string, kind transcript.Kind) (r Result) {
 			}
 			r.Text += part
 		}
-		if r.Raw = raw; r.Text == "" && r.Exit == "" {
+		r.Raw = raw
+		if r.Text == "" && r.Exit == "" {
 			r.Text = raw
 		}
 		return r
@@ -67,7 +68,8 @@ func ParseResult(raw string, kind transcript.Kind) (r Result) {
 		const longest = 80
 		if kind == transcript.Shell && r.Exit == "" && len(line) < longest {
 			if match := exitLine().FindStringSubmatch(line); match != nil {
-				r.Exit, r.Text = jsonval.Scalar(match[1]), strings.TrimSpace(strings.Replace(raw, line, "", 1))
+				r.Exit = jsonval.Scalar(match[1])
+				r.Text = strings.TrimSpace(strings.Replace(raw, line, "", 1))
 			}
 		}
 	}

@@ -36,7 +36,8 @@ func (t turn) messages() (messages []*Record) {
 	case "tool":
 		for _, body := range elements("tool_response") {
 			if result := (&Record{}); jsonval.Decode(body, result) == nil {
-				result.Role, result.CallID = "tool", "" // the calls have no ids to match
+				result.Role = "tool"
+				result.CallID = "" // the calls have no ids to match
 				messages = append(messages, result)
 			}
 		}

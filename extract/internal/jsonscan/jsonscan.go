@@ -24,7 +24,8 @@ func New(data []byte) *Scanner { return &Scanner{data: data} }
 
 // End returns the first error, or one for anything after the document.
 func (s *Scanner) End() error {
-	if s.Peek(); s.at < len(s.data) {
+	s.Peek()
+	if s.at < len(s.data) {
 		s.fail("the end")
 	}
 	return s.err
@@ -37,10 +38,12 @@ func (s *Scanner) fail(wanted string) {
 	s.at = len(s.data)
 }
 
+var space = [256]bool{' ': true, '\n': true, '\t': true, '\r': true}
+
 // Peek returns the first byte of the next value, or 0 if there is none.
 func (s *Scanner) Peek() byte {
 	for ; s.at < len(s.data); s.at++ {
-		if c := s.data[s.at]; c > ' ' || c != ' ' && c != '\n' && c != '\t' && c != '\r' {
+		if c := s.data[s.at]; c > ' ' || !space[c] {
 			return c
 		}
 	}
@@ -102,9 +105,11 @@ const maxDepth = 10000
 func (s *Scanner) open(opening, closing byte) (more bool) {
 	switch {
 	case s.depth == maxDepth:
-		s.err, s.at = errors.New("decode JSON: it is nested too deeply"), len(s.data)
+		s.err = errors.New("decode JSON: it is nested too deeply")
+		s.at = len(s.data)
 	case s.take(opening):
-		if more = !s.take(closing); more {
+		more = !s.take(closing)
+		if more {
 			s.depth++
 		}
 	case !s.word("null"):
@@ -117,7 +122,8 @@ func (s *Scanner) next(closing byte) (more bool) {
 	if s.take(',') {
 		return true
 	}
-	if s.depth--; !s.take(closing) {
+	s.depth--
+	if !s.take(closing) {
 		s.fail(string(closing))
 	}
 	return false
@@ -136,7 +142,8 @@ func (s *Scanner) Bool() bool {
 func (s *Scanner) Raw() []byte {
 	s.Peek()
 	start := s.at
-	if s.skip(); s.err != nil {
+	s.skip()
+	if s.err != nil {
 		return nil
 	}
 	return s.data[start:s.at]
@@ -161,7 +168,10 @@ func (s *Scanner) skip() {
 func (s *Scanner) number() {
 	start := s.at
 	for ; s.at < len(s.data); s.at++ {
-		if c := s.data[s.at]; (c < '0' || c > '9') && c != '-' && (s.at == start || c != '.' && c != '+' && c|0x20 != 'e') {
+		c := s.data[s.at]
+		anywhere := '0' <= c && c <= '9' || c == '-'
+		inside := c == '.' || c == '+' || c|0x20 == 'e'
+		if !anywhere && (!inside || s.at == start) {
 			break
 		}
 	}

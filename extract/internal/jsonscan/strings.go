@@ -55,7 +55,8 @@ func (s *Scanner) Text() string {
 		text.WriteRune(r)
 		rest = rest[i+size:]
 	}
-	if text.Write(rest); !utf8.ValidString(text.String()) {
+	text.Write(rest)
+	if !utf8.ValidString(text.String()) {
 		return strings.Map(func(r rune) rune { return r }, text.String())
 	}
 	return text.String()
@@ -68,11 +69,13 @@ func unescape(data []byte) (r rune, size int) {
 	if c := escaped[data[1]]; c != 0 { // no string ends in a lone backslash
 		return rune(c), 2
 	}
-	if r, size = codeUnit(data); !utf16.IsSurrogate(r) {
+	r, size = codeUnit(data)
+	if !utf16.IsSurrogate(r) {
 		return r, size
 	}
 	low, _ := codeUnit(data[size:])
-	if r = utf16.DecodeRune(r, low); r != utf8.RuneError {
+	r = utf16.DecodeRune(r, low)
+	if r != utf8.RuneError {
 		size *= 2
 	}
 	return r, size

@@ -38,7 +38,8 @@ func Quote(text string) json.RawMessage {
 type List[T any] []T
 
 func (l *List[T]) UnmarshalJSON(data []byte) error {
-	if data = Unquote(data); !bytes.HasPrefix(data, []byte("[")) {
+	data = Unquote(data)
+	if !bytes.HasPrefix(data, []byte("[")) {
 		return nil
 	}
 	return Decode(data, (*[]T)(l))

@@ -12,7 +12,8 @@ import (
 type Scalar string
 
 func (v *Scalar) UnmarshalJSON(data []byte) error {
-	switch *v = ""; {
+	*v = ""
+	switch {
 	case bytes.HasPrefix(data, []byte(`"`)):
 		return Decode(data, (*string)(v))
 	case len(data) > 0 && !strings.ContainsRune("{[n", rune(data[0])):

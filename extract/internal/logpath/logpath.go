@@ -11,15 +11,18 @@ import (
 
 // HasDrive reports whether p starts with a Windows drive, such as C:.
 func HasDrive(p string) bool {
-	return len(p) > 1 && p[1] == ':' && 'a' <= p[0]|0x20 && p[0]|0x20 <= 'z'
+	return len(p) > 1 && p[1] == ':' && isLetter(p[0])
 }
+
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 // Slashed returns p cleaned, with forward slashes and a capital drive letter.
 func Slashed(p string) string {
 	if p == "" {
 		return ""
 	}
-	if p = strings.TrimPrefix(p, `\\?\`); HasDrive(p) {
+	p = strings.TrimPrefix(p, `\\?\`)
+	if HasDrive(p) {
 		p = strings.ToUpper(p[:1]) + p[1:]
 	}
 	return path.Clean(strings.ReplaceAll(p, `\`, "/"))
@@ -27,7 +30,8 @@ func Slashed(p string) string {
 
 // Join returns p as seen from dir, slashed.
 func Join(dir, p string) string {
-	if p = Slashed(p); path.IsAbs(p) || HasDrive(p) || strings.HasPrefix(p, "~") {
+	p = Slashed(p)
+	if IsAbs(p) || strings.HasPrefix(p, "~") {
 		return p
 	}
 	return path.Join(Slashed(dir), p)
@@ -50,5 +54,5 @@ func RemoteKey(url string) string {
 	return strings.ToLower(end.Host + "/" + strings.TrimSuffix(strings.Trim(end.Path, "/"), ".git"))
 }
 
-// isAbs reports whether a slashed path is absolute on any system.
-func isAbs(p string) bool { return path.IsAbs(p) || HasDrive(p) }
+// IsAbs reports whether a slashed path is absolute on any system.
+func IsAbs(p string) bool { return path.IsAbs(p) || HasDrive(p) }

@@ -38,7 +38,8 @@ func ReadPaths(t testing.TB, paths ...string) (sessions []*transcript.Session) {
 	logs, errs := new(extract.Project).Find(paths)
 	for _, family := range extract.Families(logs) {
 		more, failures := extract.Read(family)
-		sessions, errs = append(sessions, more...), append(errs, failures...)
+		sessions = append(sessions, more...)
+		errs = append(errs, failures...)
 	}
 	if len(errs) > 0 {
 		t.Fatal(errs)

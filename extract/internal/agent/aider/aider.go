@@ -94,7 +94,8 @@ func scanLines(file logfile.File, offset int, visit func(line string, offset int
 		if _, err := in.Discard(offset); err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
-		scanner, size := bufio.NewScanner(in), 0
+		scanner := bufio.NewScanner(in)
+		size := 0
 		scanner.Buffer(nil, logfile.MaxRecord)
 		scanner.Split(func(data []byte, atEOF bool) (_ int, line []byte, err error) {
 			size, line, err = bufio.ScanLines(data, atEOF)
@@ -108,11 +109,14 @@ func scanLines(file logfile.File, offset int, visit func(line string, offset int
 			if last == "" {
 				follows = beforeLast
 			}
-			opens := headerLine().MatchString(line) && (follows == "" || agent.HasAnyPrefix(follows, ">", "####") || strings.HasSuffix(follows, "  "))
+			afterEntry := follows == "" || agent.HasAnyPrefix(follows, ">", "####") || strings.HasSuffix(follows, "  ")
+			opens := afterEntry && headerLine().MatchString(line)
 			if !visit(line, offset, opens) {
 				return nil
 			}
-			offset, last, beforeLast = offset+size, line, last
+			offset += size
+			beforeLast = last
+			last = line
 		}
 		if errors.Is(scanner.Err(), bufio.ErrTooLong) {
 			return logfile.ErrLongRecord
@@ -128,14 +132,17 @@ func list(file logfile.File, start []byte) ([]logfile.Log, error) {
 	if first, _, _ := bytes.Cut(bytes.TrimSpace(start), []byte("\n")); !headerLine().Match(first) {
 		return nil, nil
 	}
-	logs, taken := []logfile.Log{}, map[string]int{}
+	logs := []logfile.Log{}
+	taken := map[string]int{}
 	var started, hash string
 	var at int
 	var listed bool
 	err := scanLines(file, 0, func(line string, offset int, opens bool) bool {
 		if opens {
 			started = strings.NewReplacer("-", "", ":", "", " ", "-").Replace(strings.TrimSpace(line[len(headerStart):]))
-			at, hash, listed = offset, "", false
+			at = offset
+			hash = ""
+			listed = false
 		}
 		if strings.TrimSpace(line) == "" {
 			return true
@@ -143,10 +150,12 @@ func list(file logfile.File, start []byte) ([]logfile.Log, error) {
 		hash = transcript.Fingerprint(hash, strings.TrimSpace(line))
 		if !listed && strings.HasPrefix(line, "#### ") {
 			id := started + "-" + hash[max(0, len(hash)-6):]
-			if taken[id]++; taken[id] > 1 {
+			taken[id]++
+			if taken[id] > 1 {
 				id += "-" + strconv.Itoa(taken[id])
 			}
-			logs, listed = append(logs, logfile.Log{Part: fmt.Sprint(id, "@", at), Links: []string{id}}), true
+			logs = append(logs, logfile.Log{Part: fmt.Sprint(id, "@", at), Links: []string{id}})
+			listed = true
 		}
 		if listed {
 			logs[len(logs)-1].Stamp = hash
@@ -173,7 +182,8 @@ func sessionLines(log logfile.Log) (lines []string, err error) {
 		if opens && lines != nil {
 			return false
 		}
-		lines, long = append(lines, line), offset-start > logfile.MaxRecord
+		lines = append(lines, line)
+		long = offset-start > logfile.MaxRecord
 		return !long
 	})
 	switch {

@@ -57,7 +57,9 @@ func read(log logfile.Log, into *transcript.Builder) error {
 			reply := a.at
 			reply.Kind = transcript.Reply
 			reply.Text, a.edits = splitEdits(entry.text)
-			a.reply, a.said, a.waiting = &reply, entry.text, a.waiting && a.metered
+			a.reply = &reply
+			a.said = entry.text
+			a.waiting = a.waiting && a.metered
 		default:
 			a.message(entry.text)
 		}
@@ -71,19 +73,22 @@ func (a *reader) flush() {
 	if a.reply != nil && a.reply.Text != "" {
 		a.Add(*a.reply)
 	}
-	a.reply, a.allowed = nil, false
+	a.reply = nil
+	a.allowed = false
 }
 
 func (a *reader) endOutput() {
 	if a.running >= 0 {
 		a.Output(a.running, strings.TrimSpace(strings.Join(a.printed, "\n")))
 	}
-	a.running, a.printed = -1, nil
+	a.running = -1
+	a.printed = nil
 }
 
 func (a *reader) emit(e transcript.Event) int {
 	a.endOutput()
-	e.At, e.Time = a.at.At, a.at.Time
+	e.At = a.at.At
+	e.Time = a.at.Time
 	return a.Add(e)
 }
 
@@ -110,11 +115,14 @@ func (a *reader) typed(text string) {
 	}
 	// Aider enters as the user's what it passes on: the words after /ask, an
 	// architect's plan, and its own requests.
-	if text == "" || text == "<blank>" || slices.Equal(strings.Fields(text), strings.Fields(a.said)) ||
-		agent.HasAnyPrefix(text, "# Fix any errors below", "## Running: ", "I ran this command:", "# Question: ", "I've written your instructions in comments") {
+	passedOn := slices.Equal(strings.Fields(text), strings.Fields(a.said))
+	own := agent.HasAnyPrefix(text, "# Fix any errors below", "## Running: ", "I ran this command:", "# Question: ", "I've written your instructions in comments")
+	blank := text == "" || text == "<blank>"
+	if passedOn || own || blank {
 		return
 	}
-	a.said, a.waiting = text, true
+	a.said = text
+	a.waiting = true
 	a.emit(transcript.Event{Kind: transcript.Prompt, Text: text})
 }
 
@@ -152,7 +160,8 @@ func (a *reader) undo(id string) {
 	if i < 0 {
 		return
 	}
-	a.Events[i].Status, a.Events[i].Output = transcript.Refused, ""
+	a.Events[i].Status = transcript.Refused
+	a.Events[i].Output = ""
 	for i--; i >= 0 && a.Events[i].Kind == transcript.Edit; i-- {
 		if a.Events[i].Status == transcript.OK {
 			a.Events[i].Status = transcript.Refused
@@ -185,7 +194,8 @@ func (a *reader) progress(text string) {
 			a.flush()
 			a.emit(transcript.Event{Kind: transcript.Interrupt})
 		}
-		a.waiting, a.said = false, ""
+		a.waiting = false
+		a.said = ""
 		a.endOutput()
 	case strings.HasPrefix(text, "Tokens: "):
 		a.waiting = false

@@ -46,7 +46,9 @@ func (t markdown) marked(i int, prefix string) bool { return t.has(i, prefix) &&
 func (t markdown) entries() (entries []entry) {
 	replies := false // a reply may come: none precedes the first request
 	for i := 1; i < len(t.lines); {
-		entry, end := entry{line: i + 1}, i+1
+		e := entry{line: i + 1}
+		end := i + 1
+		notReply := t.lines[i-1] != "" || !replies
 		switch {
 		case strings.TrimSpace(t.lines[i]) == "":
 			i++
@@ -56,18 +58,24 @@ func (t markdown) entries() (entries []entry) {
 			for end = i; t.has(end, "####"); end++ {
 				typed = append(typed, strings.TrimRight(strings.TrimPrefix(t.lines[end][len("####"):], " "), " "))
 			}
-			entry.kind, entry.text, replies = transcript.Prompt, strings.Join(typed, "\n"), true
-		case t.marked(i, ">") || t.has(i, ">") && (t.lines[i-1] != "" || !replies):
+			e.kind = transcript.Prompt
+			e.text = strings.Join(typed, "\n")
+			replies = true
+		case t.marked(i, ">") || t.has(i, ">") && notReply:
 			end = t.messageEnd(i)
-			entry.kind, entry.text = transcript.Tool, strings.Join(t.lines[i:end], "\n")[1:]
-		case t.lines[i-1] != "" || !replies: // the rest of a message that has two spaces inside
-			entry.kind, entry.text = transcript.Tool, t.lines[i]
+			e.kind = transcript.Tool
+			e.text = strings.Join(t.lines[i:end], "\n")[1:]
+		case notReply: // the rest of a message that has two spaces inside
+			e.kind = transcript.Tool
+			e.text = t.lines[i]
 		default:
 			end = t.replyEnd(i)
-			entry.kind, entry.text = transcript.Reply, strings.Join(t.lines[i:end], "\n")
+			e.kind = transcript.Reply
+			e.text = strings.Join(t.lines[i:end], "\n")
 		}
-		entry.text = strings.TrimSpace(entry.text)
-		entries, i = append(entries, entry), end
+		e.text = strings.TrimSpace(e.text)
+		entries = append(entries, e)
+		i = end
 	}
 	return entries
 }
@@ -75,8 +83,12 @@ func (t markdown) entries() (entries []entry) {
 // messageEnd allows for a message of many lines, of which only the first has the prefix.
 func (t markdown) messageEnd(i int) int {
 	long := t.trimmed && strings.HasSuffix(t.lines[i], " failed to match!") // nothing else shows that it goes on
-	for i+1 < len(t.lines) && (long || !t.closed(i)) && !t.marked(i+1, ">") && !t.marked(i+1, "####") {
-		i++
+	for ; i+1 < len(t.lines); i++ {
+		goesOn := long || !t.closed(i)
+		entryFollows := t.marked(i+1, ">") || t.marked(i+1, "####")
+		if !goesOn || entryFollows {
+			break
+		}
 	}
 	return i + 1
 }
@@ -102,13 +114,17 @@ func (t markdown) followsReply(i int, fenced bool) bool {
 	}
 	end := i
 	for ; t.marked(end, ">"); end++ {
-		if line := t.lines[end]; tokensLine().MatchString(line) ||
-			agent.HasAnyPrefix(line, "> ^C ", "> litellm.", "> Unexpected error") || !t.metered && strings.HasPrefix(line, "> Applied edit to ") {
+		line := t.lines[end]
+		brokeOff := agent.HasAnyPrefix(line, "> ^C ", "> litellm.", "> Unexpected error")
+		applied := !t.metered && strings.HasPrefix(line, "> Applied edit to ")
+		if tokensLine().MatchString(line) || brokeOff || applied {
 			return true
 		}
 	}
 	// Any other message is known by the request that comes next.
-	return end > i && !fenced && (!t.metered || !t.trimmed && t.marked(end+1, "####"))
+	requestFollows := !t.trimmed && t.marked(end+1, "####")
+	message := end > i && !fenced
+	return message && (!t.metered || requestFollows)
 }
 
 var editBlock = text.Pattern("(?ms)^(?:([^\\s`]+)\n)?(?:```+\\w*\n(?:([^\\s`]+)\n)?)?<{5,9} SEARCH *\n(.*?)^={5,9} *\n(.*?)^>{5,9} REPLACE *(?:\n```+$)?")

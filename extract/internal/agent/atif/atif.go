@@ -139,14 +139,17 @@ func (a *reader) trajectory(t *trajectory, thread string) {
 		} else if step.Extra.Sidechain {
 			e.Thread = "subagent"
 		}
+		repeated := step.Copied && asked // a continuation keeps its task
 		switch {
-		case step.Source == "user" && e.Thread == "" && (!step.Copied || !asked): // a continuation keeps its task
+		case step.Source == "user" && e.Thread == "" && !repeated:
 			message := strings.Join(step.Message, "\n")
 			if dir := agent.Between(message, "uploaded_files"); !strings.Contains(dir, "\n") {
 				agent.SetOnce(&a.Dir, dir)
 			}
-			if e.Text = taskOf(message); e.Text != "" {
-				e.Kind, asked = transcript.Prompt, true
+			e.Text = taskOf(message)
+			if e.Text != "" {
+				e.Kind = transcript.Prompt
+				asked = true
 				a.Add(e)
 			}
 		case step.Source == "agent" && !step.Copied:

@@ -30,11 +30,14 @@ func (a *reader) act(e transcript.Event, step *step) {
 			continue
 		}
 		c := e
-		c.Kind, c.Tool, c.At = agent.ToolKind(call.Name), call.Name, cmp.Or(call.ID, e.At+"."+strconv.Itoa(n+1))
+		c.Kind = agent.ToolKind(call.Name)
+		c.Tool = call.Name
+		c.At = cmp.Or(call.ID, e.At+"."+strconv.Itoa(n+1))
 		result := step.result(calls, n, args.Keys != "")
 		for _, each := range transcript.ToolEvents(c, call.Arguments) {
-			if c.Kind == transcript.Shell && (each.Command == "" || each.Command == "C-c" || each.Command == "C-d") {
-				continue // a wait or a key, not a command
+			waitOrKey := each.Command == "" || each.Command == "C-c" || each.Command == "C-d"
+			if c.Kind == transcript.Shell && waitOrKey {
+				continue
 			}
 			out := ""
 			if result != nil {
@@ -56,7 +59,11 @@ func readPlan(message string, calls []toolCall) (string, []toolCall) {
 		Commands []json.RawMessage `json:"commands"`
 	}
 	start, end := strings.IndexByte(message, '{'), strings.LastIndexByte(message, '}')
-	if len(calls) > 0 || start < 0 || end < start || jsonval.Decode([]byte(message[start:end+1]), &plan) != nil || plan.Analysis == "" || plan.Commands == nil {
+	if len(calls) > 0 || start < 0 || end < start {
+		return message, calls
+	}
+	err := jsonval.Decode([]byte(message[start:end+1]), &plan)
+	if err != nil || plan.Analysis == "" || plan.Commands == nil {
 		return message, calls
 	}
 	for _, command := range plan.Commands {
@@ -92,7 +99,8 @@ func (a *reader) screen(e *transcript.Event, screen string) string {
 		case prompt != nil && found:
 			return strings.Join(shown, "\n")
 		case prompt != nil && strings.TrimSpace(prompt[2]) != "" && strings.HasPrefix(e.Command, strings.TrimSpace(prompt[2])): // a long one wraps
-			found, e.Dir = true, prompt[1]
+			found = true
+			e.Dir = prompt[1]
 			agent.SetOnce(&a.Dir, e.Dir)
 		case found:
 			shown = append(shown, line)

@@ -32,10 +32,11 @@ func subagents(log string) string {
 
 func identify(data []byte, log *logfile.Log) bool {
 	var r record
-	if r.decode(data) != nil || r.kind != "user" && r.kind != "assistant" || r.sessionID == "" {
+	if r.decode(data) != nil || !r.isMessage() || r.sessionID == "" {
 		return false
 	}
-	log.Dir, log.Links = r.cwd, []string{r.sessionID}
+	log.Dir = r.cwd
+	log.Links = []string{r.sessionID}
 	if r.sidechain {
 		return true
 	}
@@ -54,7 +55,8 @@ func identify(data []byte, log *logfile.Log) bool {
 
 // isHousekeeping recognises the records of a log that holds no message.
 func isHousekeeping(kind string, record []byte) bool {
-	return kind == "summary" || kind == "file-history-snapshot" || kind != "" && bytes.Contains(record, []byte(`"sessionId"`))
+	namesSession := kind != "" && bytes.Contains(record, []byte(`"sessionId"`))
+	return kind == "summary" || kind == "file-history-snapshot" || namesSession
 }
 
 type reader struct {
@@ -86,7 +88,8 @@ func (c *reader) Record(data []byte) error {
 	case "progress":
 		inner := record{cwd: r.cwd, timestamp: r.timestamp}
 		if r.subagent != nil && inner.decode(r.subagent) == nil {
-			inner.sidechain, inner.agentID = true, r.subagentID
+			inner.sidechain = true
+			inner.agentID = r.subagentID
 			c.message(&inner)
 		}
 	case "queue-operation": // never copied into a fork
@@ -99,7 +102,8 @@ func (c *reader) Record(data []byte) error {
 
 func (c *reader) header(r *record) {
 	if !c.started {
-		c.started, c.Delegate = true, r.sidechain
+		c.started = true
+		c.Delegate = r.sidechain
 		c.agentID = cmp.Or(r.agentID, r.uuid)
 	}
 	c.Delegate = c.Delegate && r.sidechain
@@ -127,10 +131,11 @@ func (c *reader) message(r *record) {
 	for i := range r.content {
 		c.Understood = c.Understood || r.content[i].kind == "text"
 		switch block := &r.content[i]; {
-		case block.kind == "text" && r.kind == "assistant" && !r.apiError && r.model != "<synthetic>":
-			e.Kind, e.Text = transcript.Reply, block.text
+		case block.kind == "text" && r.byModel():
+			e.Kind = transcript.Reply
+			e.Text = block.text
 			c.Add(e)
-		case block.kind == "text" && r.kind == "user" && !r.meta && !r.summary && (r.sidechain || !r.injected):
+		case block.kind == "text" && r.byUser():
 			texts = append(texts, block.text)
 		case block.kind == "tool_use":
 			c.call(c.event(r), r.cwd, block)
@@ -142,7 +147,10 @@ func (c *reader) message(r *record) {
 }
 
 func (c *reader) call(e transcript.Event, cwd string, block *contentBlock) {
-	e.Kind, e.At, e.Tool, e.Dir = tools[block.name], block.id, block.name, cwd
+	e.Kind = tools[block.name]
+	e.At = block.id
+	e.Tool = block.name
+	e.Dir = cwd
 	c.calls[block.id] = c.AddToolCall(e, block.input)[0]
 }
 
@@ -159,7 +167,8 @@ func (c *reader) result(next transcript.Event, block *contentBlock, denied bool)
 	delete(c.calls, block.id)
 	e := &c.Events[i]
 	settings := e.ShowsSettings()
-	if e.Status = transcript.OK; e.Kind != transcript.Shell && !block.isError && !settings {
+	e.Status = transcript.OK
+	if e.Kind != transcript.Shell && !block.isError && !settings {
 		return
 	}
 	out := agent.WithoutTags(strings.Join(jsonval.TextsOf(block.content), "\n"), "system-reminder")
@@ -217,6 +226,7 @@ func (c *reader) Finish() {
 	}
 	c.Events = slices.DeleteFunc(c.Events, func(e transcript.Event) bool { return e.Provisional })
 	if c.Delegate {
-		c.Root, c.ID = c.ID, c.ID+"-"+c.agentID
+		c.Root = c.ID
+		c.ID += "-" + c.agentID
 	}
 }

@@ -34,7 +34,9 @@ func (c *reader) prompt(e transcript.Event, blocks ...string) {
 			typed = append(typed, block)
 		}
 	}
-	e.Kind, e.Text, e.Relayed = transcript.Prompt, strings.Join(typed, "\n"), e.Thread != ""
+	e.Kind = transcript.Prompt
+	e.Text = strings.Join(typed, "\n")
+	e.Relayed = e.Thread != ""
 	switch {
 	case e.Text == "":
 		return

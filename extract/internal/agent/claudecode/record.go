@@ -32,6 +32,20 @@ type contentBlock struct {
 	isError        bool
 }
 
+func (r *record) isMessage() bool { return r.kind == "user" || r.kind == "assistant" }
+
+// byModel reports whether the record is a reply that the harness did not make up.
+func (r *record) byModel() bool {
+	return r.kind == "assistant" && !r.apiError && r.model != "<synthetic>"
+}
+
+// byUser reports whether the record is from the person or, to a subagent, from its parent.
+func (r *record) byUser() bool {
+	injected := r.injected && !r.sidechain
+	byHarness := r.meta || r.summary || injected
+	return r.kind == "user" && !byHarness
+}
+
 func (r *record) decode(data []byte) error {
 	s := jsonscan.New(data)
 	s.Object(func(key []byte) {
@@ -137,7 +151,8 @@ func (r *record) scanAttachment(s *jsonscan.Scanner) {
 			injected = scanInjected(s)
 		}
 	})
-	if kind == "queued_command" && (mode == "" || mode == "prompt") && !injected {
+	typed := (mode == "" || mode == "prompt") && !injected
+	if kind == "queued_command" && typed {
 		r.queued = prompt
 	}
 }

@@ -40,7 +40,10 @@ func (c *reader) response(p *payload) {
 			c.say(transcript.Prompt, []string{delegation(strings.Join(p.Content, ""))}, true)
 		}
 	case "web_search_call":
-		c.emit(transcript.Tool, func(e *transcript.Event) { e.Tool, e.Status = "web_search", transcript.OK })
+		c.emit(transcript.Tool, func(e *transcript.Event) {
+			e.Tool = "web_search"
+			e.Status = transcript.OK
+		})
 	case "function_call", "local_shell_call":
 		var quoted string
 		var args arguments
@@ -93,7 +96,9 @@ func (c *reader) step(tool string, args arguments) step {
 			return nil // computed by a script: only the event stream can tell
 		}
 		return step{c.emit(transcript.Shell, func(e *transcript.Event) {
-			e.Tool, e.Command, e.Dir = tool, command, logpath.Join(e.Dir, args.Workdir)
+			e.Tool = tool
+			e.Command = command
+			e.Dir = logpath.Join(e.Dir, args.Workdir)
 		})}
 	}
 	return step{c.emit(transcript.Tool, func(e *transcript.Event) { e.Tool = tool })}
@@ -103,7 +108,8 @@ func (c *reader) step(tool string, args arguments) step {
 func (c *reader) patch(patch string) (step step) {
 	for path, diff := range transcript.PatchedFiles(patch) {
 		step = append(step, c.emit(transcript.Edit, func(e *transcript.Event) {
-			e.Tool, e.Path = "apply_patch", path
+			e.Tool = "apply_patch"
+			e.Path = path
 			e.Old, e.New = transcript.DiffSides(diff)
 		}))
 	}

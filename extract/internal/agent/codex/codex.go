@@ -83,7 +83,8 @@ func decodeRecord(data []byte) (r record, err error) {
 	}
 	r.Payload = new(payload)
 	err = jsonval.Decode(data, r.Payload)
-	if r.Type == "" && r.Timestamp != "" && r.Payload.ID != "" && strings.Contains(string(data), `"instructions"`) {
+	untypedHeader := r.Type == "" && r.Timestamp != "" && r.Payload.ID != ""
+	if untypedHeader && strings.Contains(string(data), `"instructions"`) {
 		r.Type = "session_meta"
 	} else {
 		r.Type = "response_item"
@@ -181,7 +182,9 @@ func (c *reader) Record(data []byte) error {
 
 func (c *reader) header(p *payload) {
 	parent := p.parent()
-	c.Delegate, c.historyStart, c.Opened = parent != "", p.HistoryStart, c.now.Time
+	c.Delegate = parent != ""
+	c.historyStart = p.HistoryStart
+	c.Opened = c.now.Time
 	agent.SetOnce(&c.ID, p.ID)
 	agent.SetOnce(&c.Root, cmp.Or(parent, p.ForkedFrom))
 	agent.SetOnce(&c.Dir, p.Cwd)
@@ -196,7 +199,8 @@ func (c *reader) header(p *payload) {
 // turn's id is the key of each. Without ids, it is all that led up to the event.
 func (c *reader) emit(kind transcript.Kind, fill func(*transcript.Event)) int {
 	e := c.now
-	e.Kind, e.Key = kind, ""
+	e.Kind = kind
+	e.Key = ""
 	fill(&e)
 	i := c.Add(e)
 	if c.now.Key == "" {
@@ -226,7 +230,8 @@ func (c *reader) event(p *payload) {
 // say adds a message. One from the model's stream is provisional: it stays
 // only if the event stream has none of its kind.
 func (c *reader) say(kind transcript.Kind, blocks []string, provisional bool) {
-	c.told[kind], c.Understood = c.told[kind] || !provisional, true
+	c.told[kind] = c.told[kind] || !provisional
+	c.Understood = true
 	if kind == transcript.Prompt {
 		blocks = c.typed(blocks)
 	}
@@ -235,7 +240,9 @@ func (c *reader) say(kind transcript.Kind, blocks []string, provisional bool) {
 		return
 	}
 	c.emit(kind, func(e *transcript.Event) {
-		e.Text, e.Provisional, e.Relayed = said, provisional, kind == transcript.Prompt && c.Delegate
+		e.Text = said
+		e.Provisional = provisional
+		e.Relayed = kind == transcript.Prompt && c.Delegate
 	})
 }
 
@@ -243,9 +250,14 @@ func (c *reader) say(kind transcript.Kind, blocks []string, provisional bool) {
 // or all of them if it marks none.
 func (p *payload) byUser() (blocks []string) {
 	kinds := p.Marks.Kinds
+	if len(kinds) != len(p.Content) { // the marks cannot be matched to the blocks
+		if len(kinds) == 0 || slices.Contains(kinds, "user.text") {
+			return p.Content
+		}
+		return nil
+	}
 	for i, block := range p.Content {
-		if len(kinds) == len(p.Content) && kinds[i] == "user.text" ||
-			len(kinds) != len(p.Content) && (len(kinds) == 0 || slices.Contains(kinds, "user.text")) {
+		if kinds[i] == "user.text" {
 			blocks = append(blocks, block)
 		}
 	}
@@ -306,10 +318,15 @@ func (c *reader) commandEnded(p *payload) {
 		if slices.ContainsFunc(c.Events[max(0, len(c.Events)-50):], func(e transcript.Event) bool { return e.At == c.now.At }) {
 			return // the model's stream gave the result first
 		}
-		i = c.emit(transcript.Shell, func(e *transcript.Event) { e.Tool, e.Command = "exec_command", command })
+		i = c.emit(transcript.Shell, func(e *transcript.Event) {
+			e.Tool = "exec_command"
+			e.Command = command
+		})
 	}
 	e := &c.Events[i]
-	c.settled[i], e.Output, e.Dir = true, "", strings.Clone(cmp.Or(filePath(p.Cwd), e.Dir))
+	c.settled[i] = true
+	e.Output = ""
+	e.Dir = strings.Clone(cmp.Or(filePath(p.Cwd), e.Dir))
 	switch {
 	case p.Status == "declined":
 		e.Status = transcript.Refused
@@ -325,11 +342,13 @@ func (c *reader) fileChanged(path, diff, status string) {
 	})
 	if !ok {
 		i = c.emit(transcript.Edit, func(e *transcript.Event) {
-			e.Tool, e.Path = "apply_patch", path
+			e.Tool = "apply_patch"
+			e.Path = path
 			e.Old, e.New = transcript.DiffSides(diff)
 		})
 	}
-	c.settled[i], c.Events[i].Status = true, cmp.Or(map[string]transcript.Status{"failed": transcript.Failed, "declined": transcript.Refused}[status], transcript.OK)
+	c.settled[i] = true
+	c.Events[i].Status = cmp.Or(map[string]transcript.Status{"failed": transcript.Failed, "declined": transcript.Refused}[status], transcript.OK)
 }
 
 // filePath turns a file:// URL into a path.

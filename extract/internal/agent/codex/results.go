@@ -78,7 +78,8 @@ func scriptResult(blocks []string) result {
 	var out strings.Builder
 	for _, block := range blocks {
 		if r, ok := jsonResult(block); ok {
-			whole, block = r, *r.Output
+			whole = r
+			block = *r.Output
 		} else if last := strings.LastIndexByte(strings.TrimRight(block, "\n"), '\n') + 1; len(block)-last < 40 {
 			if note := scriptNote().FindStringSubmatch(block[last:]); note != nil {
 				block = block[:last]

@@ -26,8 +26,9 @@ func scriptCalls(script string) []scriptCall {
 	names := map[string]string{}
 	// literal returns the value of the expression at i, if that is a single token.
 	literal := func(i int) string {
+		goesOn := word(i+1) == "+" || word(i+1) == "." || word(i+1) == "["
 		switch {
-		case i >= len(tokens) || word(i+1) == "+" || word(i+1) == "." || word(i+1) == "[":
+		case i >= len(tokens) || goesOn:
 			return ""
 		case tokens[i].quoted || unicode.IsDigit(rune(tokens[i].text[0])):
 			return tokens[i].text
@@ -66,12 +67,13 @@ type scriptToken struct {
 func scriptTokens(s string) []scriptToken {
 	var tokens []scriptToken
 	for s != "" {
-		size := strings.IndexFunc(s, func(r rune) bool { return r != '_' && r != '$' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		size := strings.IndexFunc(s, endsWord)
 		switch {
 		case size < 0:
 			return append(tokens, scriptToken{text: s})
 		case size > 0:
-			tokens, s = append(tokens, scriptToken{text: s[:size]}), s[size:]
+			tokens = append(tokens, scriptToken{text: s[:size]})
+			s = s[size:]
 		case strings.HasPrefix(s, "//"):
 			_, s, _ = strings.Cut(s, "\n")
 		case s[0] == '"' || s[0] == '\'' || s[0] == '`':
@@ -81,10 +83,16 @@ func scriptTokens(s string) []scriptToken {
 		case s[0] <= ' ':
 			s = s[1:]
 		default:
-			tokens, s = append(tokens, scriptToken{text: s[:1]}), s[1:]
+			tokens = append(tokens, scriptToken{text: s[:1]})
+			s = s[1:]
 		}
 	}
 	return tokens
+}
+
+func endsWord(r rune) bool {
+	alphanumeric := unicode.IsLetter(r) || unicode.IsDigit(r)
+	return !alphanumeric && r != '_' && r != '$'
 }
 
 // scriptString reads a string literal up to its closing quote.

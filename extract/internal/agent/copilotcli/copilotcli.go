@@ -84,10 +84,15 @@ type eventData struct {
 func identify(data []byte, log *logfile.Log) bool {
 	var r record
 	var d eventData
-	if jsonval.Decode(data, &r) != nil || r.Type != "session.start" || jsonval.Decode(r.Data, &d) != nil || d.SessionID == "" {
+	if jsonval.Decode(data, &r) != nil || r.Type != "session.start" {
 		return false
 	}
-	log.Dir, log.Remote, log.Links = d.Context.Cwd, d.Context.remote(), []string{d.SessionID}
+	if jsonval.Decode(r.Data, &d) != nil || d.SessionID == "" {
+		return false
+	}
+	log.Dir = d.Context.Cwd
+	log.Remote = d.Context.remote()
+	log.Links = []string{d.SessionID}
 	if r.ID != "" {
 		log.Links = append(log.Links, r.ID+r.Timestamp) // shared by a copy that goes on under another id
 	}
@@ -147,7 +152,8 @@ func (c *reader) Record(data []byte) error {
 	case "session.context_changed":
 		c.enter(&d.workplace)
 	case "user.message":
-		if e.Thread == "" && cmp.Or(d.Source, "user") == "user" && !d.Autopilot && !strings.HasPrefix(d.Content, "<skill-context") {
+		byHarness := cmp.Or(d.Source, "user") != "user" || d.Autopilot || strings.HasPrefix(d.Content, "<skill-context")
+		if e.Thread == "" && !byHarness {
 			c.AddSaid(e, transcript.Prompt, agent.WithoutTags(d.Content, "system_notification", "system_reminder", "reminder", "current_datetime"))
 		}
 	case "assistant.message":
@@ -161,7 +167,8 @@ func (c *reader) Record(data []byte) error {
 			c.Events[i].Exited(*d.Notice.Exit)
 		}
 	case "abort":
-		if e.Kind = transcript.Interrupt; e.Thread == "" {
+		e.Kind = transcript.Interrupt
+		if e.Thread == "" {
 			c.Add(e)
 		}
 	}
@@ -187,7 +194,10 @@ func (c *reader) call(e transcript.Event, d *eventData) {
 		Session string `json:"sessionId"` // its older name
 	}
 	_ = jsonval.Decode(d.Arguments, &args) // a patch is a bare string
-	e.Kind, e.At, e.Tool, e.Dir = tools[d.Tool], d.Call, d.Tool, c.cwd
+	e.Kind = tools[d.Tool]
+	e.At = d.Call
+	e.Tool = d.Tool
+	e.Dir = c.cwd
 	if d.Tool == "str_replace_editor" { // the file tools in one
 		e.Kind = tools[args.Command]
 	}
@@ -220,18 +230,20 @@ func (c *reader) result(next transcript.Event, d *eventData) {
 	delete(c.calls, d.Call)
 	out := cmp.Or(d.Result.Content, d.Error.Message)
 	exit, printed, exited := readExit(out)
+	denied := d.Error.Code == "denied" || d.Error.Code == "rejected"
 	for _, i := range call.events {
 		switch shell := c.Events[i].Kind == transcript.Shell; {
 		case shell && exited:
 			c.EndToolCall(i, transcript.OK, exit, printed)
-		case !d.Success && (shell || d.Error.Code == "denied" || d.Error.Code == "rejected"):
+		case !d.Success && (shell || denied):
 			c.EndToolCall(i, transcript.Refused, 0, out)
 		case !d.Success:
 			c.EndToolCall(i, transcript.Failed, 0, out)
 		case shell:
 			before, last := agent.SplitLastLine(out)
 			if note := runningNote().FindStringSubmatch(last); note != nil {
-				c.running[strings.Clone(note[1])], out = i, before
+				c.running[strings.Clone(note[1])] = i
+				out = before
 			}
 			c.EndToolCall(i, transcript.Unknown, 0, out)
 		default:
@@ -240,7 +252,8 @@ func (c *reader) result(next transcript.Event, d *eventData) {
 		}
 	}
 	if words, ok := strings.CutPrefix(d.Error.Message, "The user rejected this tool call. User feedback:"); ok {
-		next.Aside, next.Thread = true, ""
+		next.Aside = true
+		next.Thread = ""
 		c.AddSaid(next, transcript.Prompt, words)
 	}
 }

@@ -50,7 +50,10 @@ func identify(data []byte, log *logfile.Log) bool {
 	var other struct {
 		Content json.RawMessage `json:"content"`
 	}
-	if jsonval.Decode(data, &r) != nil || !r.isMessage() || r.Type != "" || jsonval.Decode(data, &other) != nil || other.Content != nil {
+	if jsonval.Decode(data, &r) != nil || !r.isMessage() || r.Type != "" {
+		return false
+	}
+	if jsonval.Decode(data, &other) != nil || other.Content != nil {
 		return false
 	}
 	id, parent, opening := identity(log.File)
@@ -73,7 +76,8 @@ func identity(file logfile.File) (id, parent, opening string) {
 		if err := jsonval.Decode(data, &r); err != nil || !r.isMessage() {
 			return err
 		}
-		if history = r.extend(history); r.Role == "assistant" {
+		history = r.extend(history)
+		if r.Role == "assistant" {
 			opening = history
 			return logfile.ErrStop
 		}
@@ -82,7 +86,8 @@ func identity(file logfile.File) (id, parent, opening string) {
 	if folder := path.Dir(filepath.ToSlash(file.Path)); path.Base(folder) == "subagents" {
 		parent = path.Base(path.Dir(folder))
 	}
-	if id = file.Stem(); !uuid().MatchString(id) && projectFolder(file) == "" {
+	id = file.Stem()
+	if !uuid().MatchString(id) && projectFolder(file) == "" {
 		id = cmp.Or(opening, unanswered)
 	}
 	return id, parent, opening
@@ -183,7 +188,8 @@ func typed(text string) string {
 	if strings.Contains(text, "<user_query>") {
 		return agent.Between(text, "user_query")
 	}
-	if text = strings.TrimSpace(agent.WithoutTags(text, "timestamp")); agent.HasAnyPrefix(text, "<", "[Previous conversation summary]") {
+	text = strings.TrimSpace(agent.WithoutTags(text, "timestamp"))
+	if agent.HasAnyPrefix(text, "<", "[Previous conversation summary]") {
 		return ""
 	}
 	return text
@@ -225,7 +231,9 @@ func (c *reader) commandDir() (dir string) {
 	}
 	edited := logpath.Slashed(c.Events[edit].Path)
 	for i := range c.Events {
-		if ran := c.Events[i].Dir; (path.IsAbs(ran) || logpath.HasDrive(ran)) && logpath.Within(ran, edited) && (dir == "" || len(ran) < len(dir)) {
+		ran := c.Events[i].Dir
+		higher := dir == "" || len(ran) < len(dir)
+		if higher && logpath.IsAbs(ran) && logpath.Within(ran, edited) {
 			dir = ran
 		}
 	}

@@ -34,7 +34,12 @@ func projectFolder(file logfile.File) string {
 // slugOf keeps what every version keeps of a path in a folder's name: its
 // runs of ASCII letters and digits. Each ends in a dash, so a parent's slug is a prefix.
 func slugOf(dir string) (slug string) {
-	for word := range strings.FieldsFuncSeq(strings.ToLower(dir), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }) {
+	separates := func(r rune) bool {
+		letter := 'a' <= r && r <= 'z'
+		digit := '0' <= r && r <= '9'
+		return !letter && !digit
+	}
+	for word := range strings.FieldsFuncSeq(strings.ToLower(dir), separates) {
 		slug += word + "-"
 	}
 	return slug
@@ -46,15 +51,17 @@ func (c *reader) workspaces() (dirs []string) {
 	if folder == "" {
 		return nil
 	}
-	slug, tried := slugOf(filepath.Base(folder)), map[string]bool{}
+	slug := slugOf(filepath.Base(folder))
+	tried := map[string]bool{}
 	for i := range c.Events {
 		dir := c.Events[i].Dir
 		if file := c.Events[i].Path; file != "" {
 			dir = path.Dir(logpath.Slashed(file))
 		}
 		const longestPath = 4096
-		for ; (path.IsAbs(dir) || logpath.HasDrive(dir)) && len(dir) < longestPath && !tried[dir]; dir = path.Dir(dir) {
-			if tried[dir] = true; slugOf(dir) == slug {
+		for ; logpath.IsAbs(dir) && len(dir) < longestPath && !tried[dir]; dir = path.Dir(dir) {
+			tried[dir] = true
+			if slugOf(dir) == slug {
 				dirs = append(dirs, dir)
 				break
 			}

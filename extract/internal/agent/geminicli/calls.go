@@ -21,7 +21,9 @@ type toolCall struct {
 var tools = map[string]transcript.Kind{"run_shell_command": transcript.Shell, "replace": transcript.Edit, "write_file": transcript.Edit, "read_file": transcript.View}
 
 func (g *reader) call(e transcript.Event, call *toolCall) {
-	e.Kind, e.At, e.Tool = tools[call.Name], cmp.Or(call.ID, e.At), call.Name
+	e.Kind = tools[call.Name]
+	e.At = cmp.Or(call.ID, e.At)
+	e.Tool = call.Name
 	out := call.output()
 	for _, i := range g.AddToolCall(e, call.Arguments) {
 		switch shell := g.Events[i].Kind == transcript.Shell; {
@@ -71,21 +73,26 @@ func shellResult(out string) (status transcript.Status, exit int, printed string
 		out = before
 		return last
 	}
-	group, _, signal, code := cut("Process Group PGID: "), cut("Background PIDs: "), cut("Signal: "), cut("Exit Code: ")
+	group := cut("Process Group PGID: ")
+	cut("Background PIDs: ")
+	signal := cut("Signal: ")
+	code := cut("Exit Code: ")
 	cut("Error: (none)")
 	exit, exited := agent.NumberAfter(code, "Exit Code:")
+	zeroLeftOut := code == "" && (group != "" || strings.HasPrefix(out, "Output: "))
 	switch {
 	case exit != 0:
 		status = transcript.Failed
 	case signal != "" && signal != "Signal: 0" && signal != "Signal: (none)":
 		status = transcript.Failed
-	case exited || code == "" && (group != "" || strings.HasPrefix(out, "Output: ")):
+	case exited || zeroLeftOut:
 		status = transcript.OK
 	}
 	if _, rest, found := strings.Cut(out, "\nDirectory: "); found && strings.HasPrefix(out, "Command: ") {
 		_, out, _ = strings.Cut(rest, "\n")
 	}
-	if out = strings.TrimPrefix(out, "Output: "); out == "(empty)" {
+	out = strings.TrimPrefix(out, "Output: ")
+	if out == "(empty)" {
 		out = ""
 	}
 	return status, exit, out

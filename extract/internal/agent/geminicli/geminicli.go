@@ -118,7 +118,8 @@ func identify(data []byte, log *logfile.Log) bool {
 		return false
 	}
 	id, parent := h.ids(log.File)
-	if log.Links = []string{id}; parent != "" {
+	log.Links = []string{id}
+	if parent != "" {
 		log.Links = append(log.Links, parent)
 	}
 	return true
@@ -150,7 +151,8 @@ func (g *reader) Record(data []byte) error {
 	if g.ID == "" && r.valid() {
 		id, parent := r.ids(g.Log.File)
 		g.ID, g.Root = strings.Clone(id), strings.Clone(parent)
-		g.Delegate, g.Opened = parent != "", agent.ParseTime(r.StartTime)
+		g.Delegate = parent != ""
+		g.Opened = agent.ParseTime(r.StartTime)
 	}
 	if r.Type != "" {
 		g.put(&r.message, false)
@@ -180,7 +182,8 @@ func (g *reader) put(m *message, snapshot bool) {
 			mark = transcript.Fingerprint(e.At)
 		}
 		if !snapshot || !g.said[mark] {
-			entry.events, g.said[mark] = append(entry.events, e), true
+			entry.events = append(entry.events, e)
+			g.said[mark] = true
 		}
 	}
 	g.Events = g.Events[:0]
@@ -189,7 +192,8 @@ func (g *reader) put(m *message, snapshot bool) {
 		g.entries[n] = entry
 		return
 	}
-	g.numbers[entry.id], g.entries = len(g.entries), append(g.entries, entry)
+	g.numbers[entry.id] = len(g.entries)
+	g.entries = append(g.entries, entry)
 }
 
 // rewind drops the message that the person went back to, and all after it.

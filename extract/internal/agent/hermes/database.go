@@ -50,20 +50,28 @@ func (t tableColumns) values(columns ...string) string {
 func openDatabase(tx *sql.Tx, only string) (*sessionStore, error) {
 	var sessions, messages tableColumns
 	var err error
-	if sessions, err = logfile.Columns(tx, "sessions"); err != nil {
+	sessions, err = logfile.Columns(tx, "sessions")
+	if err != nil {
 		return nil, err
 	}
-	if messages, err = logfile.Columns(tx, "messages"); err != nil {
+	messages, err = logfile.Columns(tx, "messages")
+	if err != nil {
 		return nil, err
 	}
-	if only == "" && (!sessions["source"] || !sessions["started_at"] || !messages["session_id"] || !messages["tool_calls"]) {
+	hasSessions := sessions["source"] && sessions["started_at"]
+	hasMessages := messages["session_id"] && messages["tool_calls"]
+	if only == "" && (!hasSessions || !hasMessages) {
 		return nil, nil
 	}
 	// The stamp costs one step into an index, however long the session is.
 	last := "(SELECT m.id FROM messages m WHERE m.session_id = sessions.id ORDER BY m.timestamp DESC, m.id DESC LIMIT 1)"
-	prompt, args, where := "''", []any{}, ""
+	prompt := "''"
+	args := []any{}
+	where := ""
 	if only != "" {
-		prompt, args, where = sessions.value("system_prompt"), []any{only}, " WHERE id = ?1"
+		prompt = sessions.value("system_prompt")
+		args = []any{only}
+		where = " WHERE id = ?1"
 	}
 	if only != "" && sessions["parent_session_id"] {
 		where = ` WHERE id IN (WITH RECURSIVE
@@ -85,7 +93,8 @@ func openDatabase(tx *sql.Tx, only string) (*sessionStore, error) {
 		s.Config = json.RawMessage(config)
 		s.promptDir = chat.PromptDir(systemPrompt)
 		agent.SetOnce(&s.dir, string(s.RepoRoot))
-		s.empty, s.stamp = newest == "", strings.Join([]string{newest, count, rewinds}, " ")
+		s.empty = newest == ""
+		s.stamp = strings.Join([]string{newest, count, rewinds}, " ")
 		s.read = func(visit func(*chat.Record)) (int, error) { return readMessages(tx, messages, s.id, visit) }
 		all = append(all, &s)
 	}, query, args...)

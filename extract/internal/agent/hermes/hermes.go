@@ -58,7 +58,8 @@ func files(home string, _ []string) (paths []string) {
 		if len(files) == 0 {
 			continue
 		}
-		stored, id := map[string]bool{}, ""
+		stored := map[string]bool{}
+		id := ""
 		_ = logfile.InDatabase(logfile.File{Path: database}, func(tx *sql.Tx) error { // if it cannot be read, the files must do
 			return logfile.EachRow(tx, []any{&id}, func() { stored[id] = true }, "SELECT id FROM sessions")
 		})
@@ -74,10 +75,12 @@ func identify(data []byte, _ *logfile.Log) bool {
 	if jsonval.Decode(data, &r) != nil {
 		return false
 	}
-	export := r.ID != "" && r.Source != "" && r.Started != "" && r.Messages != nil
+	sessionRow := r.ID != "" && r.Source != "" && r.Started != ""
+	export := sessionRow && r.Messages != nil
 	snapshot := r.Session != "" && r.SessionStart != "" && r.Messages != nil
 	trajectory := r.Completed != "" && len(r.Turns) > 0
-	return r.Role == "session_meta" || r.Role == "" && (export || snapshot || trajectory)
+	document := export || snapshot || trajectory
+	return r.Role == "session_meta" || r.Role == "" && document
 }
 
 var sessionID = text.Pattern(`^(?:\w+_)?\d{8}_\d{6}(?:_\w+)?$`)

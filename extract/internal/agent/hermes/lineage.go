@@ -47,6 +47,7 @@ const (
 func (s *session) relate() relation {
 	p := s.parent
 	during := p != nil && (p.Ended == "" || s.Started.Time().Before(p.Ended.Time()))
+	awaitsSequel := p != nil && p.EndReason == "compression" && p.next == nil
 	switch {
 	case s.Parent == "" || s.marks.Reset == s.Parent:
 		return unrelated
@@ -54,7 +55,7 @@ func (s *session) relate() relation {
 		return branch
 	case s.marks.Delegate == s.Parent:
 		return delegate
-	case p != nil && p.EndReason == "compression" && p.next == nil && (!during || s.Source == p.Source && s.marks == p.marks && s.model == p.model):
+	case awaitsSequel && (!during || s.resembles(p)):
 		return continues
 	case p != nil && p.EndReason == "branched" && s.Source != "subagent":
 		return branch
@@ -62,6 +63,10 @@ func (s *session) relate() relation {
 		return delegate
 	}
 	return unrelated
+}
+
+func (s *session) resembles(other *session) bool {
+	return s.Source == other.Source && s.marks == other.marks && s.model == other.model
 }
 
 // first returns the start of the chain that s is in.
@@ -108,7 +113,8 @@ func newStore(sessions []*session) *sessionStore {
 	for _, s := range sessions {
 		_ = jsonval.Decode(jsonval.Unquote(s.Config), &s.marks) // one of another shape has no marks
 		s.parent = store.byID[string(s.Parent)]                 // only an earlier one, so that there is no cycle
-		if s.relation = s.relate(); s.relation == continues {
+		s.relation = s.relate()
+		if s.relation == continues {
 			s.parent.next = s
 		}
 		store.byID[s.id] = s
@@ -126,7 +132,8 @@ func (store *sessionStore) ids(id string) (ids []string) {
 
 func (store *sessionStore) logs() (logs []logfile.Log) {
 	for _, s := range store.sessions {
-		if s.relation == continues || s.empty && s.next == nil || s.id == "" {
+		unused := s.empty && s.next == nil
+		if s.relation == continues || unused || s.id == "" {
 			continue
 		}
 		log := logfile.Log{Part: s.id, Dir: s.workDir(), Links: store.ids(s.id)}
@@ -149,10 +156,14 @@ func (store *sessionStore) read(id string, into *transcript.Builder) error {
 		return chat.ErrGone
 	}
 	// Only a terminal's directory is one that the person chose for this session.
-	if into.Dir = s.workDir(); into.Dir == "" && cmp.Or(s.Source, s.Platform) == "cli" {
+	into.Dir = s.workDir()
+	if into.Dir == "" && cmp.Or(s.Source, s.Platform) == "cli" {
 		into.Dir = s.promptDir
 	}
-	into.ID, into.Root, into.Model, into.Branch = id, s.origin(), s.model, s.branch
+	into.ID = id
+	into.Root = s.origin()
+	into.Model = s.model
+	into.Branch = s.branch
 	into.Delegate = s.relation == delegate
 	h := newReader(into, cmp.Or(into.Dir, s.promptDir))
 	inherited := 0

@@ -26,7 +26,10 @@ func place(log logfile.Log, _ []string) string {
 		return s.Dir
 	}
 	places := map[string]workplace{}
-	votes, tops, edited, total := map[string]int{}, map[string]string{}, map[string]bool{}, 0
+	votes := map[string]int{}
+	tops := map[string]string{}
+	edited := map[string]bool{}
+	total := 0
 	for i := range s.Events {
 		e := &s.Events[i]
 		dir := callDir(e)
@@ -38,13 +41,16 @@ func place(log logfile.Log, _ []string) string {
 		if at.name == "" {
 			continue
 		}
-		votes[at.name], tops[at.name], total = votes[at.name]+1, cmp.Or(tops[at.name], at.top), total+1
+		votes[at.name]++
+		tops[at.name] = cmp.Or(tops[at.name], at.top)
+		total++
 		if e.Kind == transcript.Edit && at.repository {
 			edited[at.name] = true
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(votes)) {
-		if 2*votes[name] > total && (len(edited) == 0 || len(edited) == 1 && edited[name]) {
+		editedNoOther := len(edited) == 0 || len(edited) == 1 && edited[name]
+		if 2*votes[name] > total && editedNoOther {
 			return tops[name]
 		}
 	}
@@ -75,7 +81,7 @@ func workplaceOf(dir string) workplace {
 			dir = path.Join(logpath.Slashed(user), below)
 		}
 	}
-	if !path.IsAbs(dir) && !logpath.HasDrive(dir) {
+	if !logpath.IsAbs(dir) {
 		return workplace{}
 	}
 	if local := filepath.FromSlash(dir); filepath.IsAbs(local) {

@@ -36,7 +36,8 @@ func (h *reader) chain(s, last *session) error {
 			h.replayFollows()
 		}
 		damaged, err := s.read(h.row)
-		if h.Damaged += damaged; err != nil || s == last {
+		h.Damaged += damaged
+		if err != nil || s == last {
 			return err
 		}
 	}
@@ -54,7 +55,8 @@ func (h *reader) row(m *chat.Record) {
 		var args chat.Result
 		_, arguments := m.Calls[0].Parts()
 		_ = jsonval.Decode(arguments, &args) // most calls name no process
-		if h.process = args.Process; len(m.Calls) > 1 {
+		h.process = args.Process
+		if len(m.Calls) > 1 {
 			h.process = ""
 		}
 	}
@@ -69,24 +71,25 @@ func (h *reader) Say(e transcript.Event, m *chat.Record) {
 	switch {
 	case m.Display == "hidden":
 	case e.Kind == transcript.Reply && strings.HasPrefix(text, "Operation interrupted"):
-		e.Kind, e.Text = transcript.Interrupt, ""
+		e.Kind = transcript.Interrupt
+		e.Text = ""
 		h.Add(e)
 	case e.Kind == transcript.Reply:
-		if e.Text = text; text != "(empty)" {
+		e.Text = text
+		if text != "(empty)" {
 			h.Said(e)
 		}
 	default:
-		e.Text, e.Relayed = typed(text), h.Delegate
+		e.Text = typed(text)
+		e.Relayed = h.Delegate
 		h.Said(e)
 	}
 }
 
 func (h *reader) Ended(call int, r *chat.Result) {
 	e := &h.Events[call]
-	switch last := r.Text[strings.LastIndexByte(strings.TrimSpace(r.Text), '\n')+1:]; {
-	case r.Status == "blocked" || r.Status == "pending_approval" || r.Status == "approval_required",
-		agent.HasAnyPrefix(r.Problem, "BLOCKED", "Blocked:"), strings.HasPrefix(r.Raw, "[Tool execution "),
-		e.Kind == transcript.Shell && (strings.HasPrefix(last, "[Command interrupted") || e.Exit == -1 && r.Problem != ""):
+	switch {
+	case refused(e, r):
 		e.Status, e.Exit = transcript.Refused, 0
 	case agent.HasAnyPrefix(r.Raw, "Error executing tool", "Tool '"+e.Tool+"' does not exist"):
 		e.Status = transcript.Failed
@@ -96,7 +99,8 @@ func (h *reader) Ended(call int, r *chat.Result) {
 			r.Judge(e)
 		}
 	case e.Kind == transcript.Shell && r.Process != "" && r.Output == "Background process started":
-		e.Status, r.Text = transcript.Unknown, "" // its exit code of 0 means nothing
+		e.Status = transcript.Unknown
+		r.Text = "" // its exit code of 0 means nothing
 		if _, repeated := h.background[r.Process]; !repeated {
 			h.background[r.Process] = call
 		}
@@ -118,6 +122,16 @@ func (h *reader) Ended(call int, r *chat.Result) {
 		h.Said(transcript.Event{Kind: transcript.Prompt, At: e.At, Time: h.now, Text: steer, Aside: true})
 		r.After = ""
 	}
+}
+
+// refused reports whether a call was kept from running, or from running to its end.
+func refused(e *transcript.Event, r *chat.Result) bool {
+	unapproved := r.Status == "blocked" || r.Status == "pending_approval" || r.Status == "approval_required"
+	blocked := agent.HasAnyPrefix(r.Problem, "BLOCKED", "Blocked:") || strings.HasPrefix(r.Raw, "[Tool execution ")
+	last := r.Text[strings.LastIndexByte(strings.TrimSpace(r.Text), '\n')+1:]
+	stopped := strings.HasPrefix(last, "[Command interrupted") || e.Exit == -1 && r.Problem != ""
+	cutShort := e.Kind == transcript.Shell && stopped
+	return unapproved || blocked || cutShort
 }
 
 // dirAfter returns where a command leaves the shell, or "" if that is not known.
@@ -144,13 +158,15 @@ func (h *reader) replayFollows() { h.replays = append(h.replays, len(h.Events)) 
 func (h *reader) dropRepeats() {
 	var kept []transcript.Event
 	var keys []string
-	opening, cursor := -1, -1 // where a copy of the opening may start; how far the replay has come
+	opening := -1 // where a copy of the opening may start
+	cursor := -1  // how far the replay has come
 	for i := 0; i <= len(h.Events); i++ {
 		if slices.Contains(h.replays, i) {
 			if opening > 0 && slices.Contains(h.summaries, i) {
 				kept, keys = kept[:opening], keys[:opening]
 			}
-			opening, cursor = -1, 0
+			opening = -1
+			cursor = 0
 		}
 		if i == len(h.Events) {
 			break
@@ -180,13 +196,16 @@ func (h *reader) dropRepeats() {
 		}
 		kept, keys = append(kept, e), append(keys, key)
 	}
-	h.Events, h.replays, h.summaries = kept, nil, nil
+	h.Events = kept
+	h.replays = nil
+	h.summaries = nil
 	clear(h.background)
 }
 
 // endedOtherwise tells two runs of a command apart. A copy may have lost its result.
 func endedOtherwise(a, b *transcript.Event) bool {
-	return a.Kind == transcript.Shell && a.Status != transcript.Unknown && b.Status != transcript.Unknown && a.Exit != b.Exit
+	bothEnded := a.Status != transcript.Unknown && b.Status != transcript.Unknown
+	return a.Kind == transcript.Shell && bothEnded && a.Exit != b.Exit
 }
 
 // eventKey is the same for an event and its copy, whose long texts may be cut short.

@@ -24,7 +24,9 @@ func (o *reader) call(e transcript.Event, part *messagePart) {
 	if part.State.Status == "pending" {
 		return // its input is still arriving
 	}
-	e.Kind, e.Tool, e.At = agent.ToolKind(part.Tool), part.Tool, part.CallID
+	e.Kind = agent.ToolKind(part.Tool)
+	e.Tool = part.Tool
+	e.At = part.CallID
 	if e.At == "" || o.callIDs[e.At] { // some providers number the calls of each reply afresh
 		e.At = part.ID
 	}

@@ -60,7 +60,8 @@ func list(file logfile.File, start []byte) (logs []logfile.Log, err error) {
 
 func read(log logfile.Log, into *transcript.Builder) error {
 	return logfile.InDatabase(log.File, func(tx *sql.Tx) error {
-		o, info := &reader{Builder: into}, session{ID: log.Part}
+		o := &reader{Builder: into}
+		info := session{ID: log.Part}
 		// If the session was deleted since it was listed, it reads as empty.
 		err := logfile.EachRow(tx, []any{&info.Parent, &info.Dir, &info.Time.Created}, func() {},
 			"SELECT coalesce(parent_id, ''), directory, time_created FROM session WHERE id = ?", info.ID)
@@ -77,7 +78,10 @@ func read(log logfile.Log, into *transcript.Builder) error {
 			var parts []messagePart
 			var id string
 			var data []byte
-			if err := logfile.EachRow(tx, []any{&id, &data}, func() { parts, found = o.appendPart(parts, id, data), found+1 },
+			if err := logfile.EachRow(tx, []any{&id, &data}, func() {
+				parts = o.appendPart(parts, id, data)
+				found++
+			},
 				"SELECT id, data FROM part WHERE message_id = ? ORDER BY id", messages[i].ID); err != nil {
 				return err
 			}

@@ -72,6 +72,9 @@ type messagePart struct {
 	Time      times     `json:"time"`
 }
 
+// isSaid reports whether the part is text that the harness did not add or take back.
+func (p *messagePart) isSaid() bool { return p.Type == "text" && !p.Synthetic && !p.Ignored }
+
 // links returns the [Log.Links] of a session, given the time of its first
 // message. A fork has new ids and no pointer to its origin, but keeps that time.
 func (o session) links(first int64) []string {
@@ -94,7 +97,8 @@ func identify(data []byte, log *logfile.Log) bool {
 	if len(export.Messages) > 0 {
 		first = export.Messages[0].Info.Time.Created
 	}
-	log.Dir, log.Links = export.Info.Dir, export.Info.links(first)
+	log.Dir = export.Info.Dir
+	log.Links = export.Info.links(first)
 	return true
 }
 
@@ -135,8 +139,12 @@ func (o *reader) Record(data []byte) error {
 func (o *reader) Finish() {}
 
 func (o *reader) begin(info session) {
-	o.ID, o.Root, o.Dir = strings.Clone(info.ID), strings.Clone(info.Parent), strings.Clone(info.Dir)
-	o.Delegate, o.Opened, o.callIDs = info.Parent != "", fromMillis(info.Time.Created), map[string]bool{}
+	o.ID = strings.Clone(info.ID)
+	o.Root = strings.Clone(info.Parent)
+	o.Dir = strings.Clone(info.Dir)
+	o.Delegate = info.Parent != ""
+	o.Opened = fromMillis(info.Time.Created)
+	o.callIDs = map[string]bool{}
 }
 
 func (o *reader) appendPart(parts []messagePart, id string, data []byte) []messagePart {
@@ -173,13 +181,15 @@ func (o *reader) message(m *message, parts []messagePart) {
 func (o *reader) prompt(e transcript.Event, parts []messagePart) {
 	var texts []string
 	compacts := false
-	e.Kind, e.Relayed = transcript.Prompt, o.Delegate
+	e.Kind = transcript.Prompt
+	e.Relayed = o.Delegate
 	for i := range parts {
 		switch part := &parts[i]; {
-		case part.Type == "text" && !part.Synthetic && !part.Ignored:
+		case part.isSaid():
 			texts = append(texts, unquote(strings.TrimSpace(agent.WithoutTags(part.Text, "system-reminder"))))
 		case part.Type == "subtask":
-			texts, e.Relayed = append(texts, part.Prompt), true
+			texts = append(texts, part.Prompt)
+			e.Relayed = true
 		case part.Type == "compaction":
 			compacts = true
 		}
@@ -211,7 +221,7 @@ func (o *reader) answer(e transcript.Event, m *message, parts []messagePart) {
 			e.Time = fromMillis(start)
 		}
 		switch text := strings.TrimSpace(part.Text); {
-		case part.Type == "text" && text != "" && !part.Synthetic && !part.Ignored:
+		case part.isSaid() && text != "":
 			o.Add(transcript.Event{Kind: transcript.Reply, At: e.At, Time: e.Time, Text: text})
 		case part.Type == "tool":
 			o.call(transcript.Event{Time: e.Time, Dir: cmp.Or(m.Path.Cwd, o.Dir)}, part)

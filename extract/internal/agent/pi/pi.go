@@ -52,7 +52,8 @@ func (m *message) text() string {
 }
 
 func (r *record) isHeader() bool {
-	return r.Type == "session" && r.ID != "" && r.Cwd != "" && r.Timestamp != ""
+	complete := r.ID != "" && r.Cwd != "" && r.Timestamp != ""
+	return r.Type == "session" && complete
 }
 
 // origin returns the id of the session that this one was forked from, which
@@ -68,7 +69,8 @@ func identify(data []byte, log *logfile.Log) bool {
 	if jsonval.Decode(data, &r) != nil || !r.isHeader() {
 		return false
 	}
-	log.Dir, log.Links = r.Cwd, []string{r.ID}
+	log.Dir = r.Cwd
+	log.Links = []string{r.ID}
 	if origin := r.origin(); origin != "" {
 		log.Links = append(log.Links, origin)
 	}
@@ -99,7 +101,9 @@ func (p *reader) Record(data []byte) error {
 		return agent.Misshapen(data, err, "message")
 	}
 	if r.isHeader() && p.ID == "" {
-		p.ID, p.Dir, p.Root = strings.Clone(r.ID), strings.Clone(r.Cwd), strings.Clone(r.origin())
+		p.ID = strings.Clone(r.ID)
+		p.Dir = strings.Clone(r.Cwd)
+		p.Root = strings.Clone(r.origin())
 		p.Opened = agent.ParseTime(r.Timestamp)
 	}
 	p.active = p.active || r.Type != "session" && !strings.HasSuffix(r.Type, "_change")
@@ -120,7 +124,8 @@ func (p *reader) Record(data []byte) error {
 		p.message(transcript.Event{At: at, Time: agent.ParseTime(r.Timestamp), Key: at + r.Timestamp}, &r.Message)
 	}
 	entry.to = len(p.Events)
-	p.numbers[strings.Clone(r.ID)], p.entries = len(p.entries), append(p.entries, entry)
+	p.numbers[strings.Clone(r.ID)] = len(p.entries)
+	p.entries = append(p.entries, entry)
 	return nil
 }
 
@@ -169,7 +174,9 @@ func (p *reader) call(e transcript.Event, m *message) {
 		if block.Type == "toolCall" {
 			// OpenAI's calls have a second, long id after a bar.
 			e.At, _, _ = strings.Cut(block.ID, "|")
-			e.Kind, e.Tool, e.Dir = tools[block.Name], block.Name, p.Dir
+			e.Kind = tools[block.Name]
+			e.Tool = block.Name
+			e.Dir = p.Dir
 			p.calls[strings.Clone(block.ID)] = p.AddToolCall(e, block.Arguments)
 		}
 	}

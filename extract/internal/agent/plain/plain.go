@@ -46,10 +46,15 @@ func read(log logfile.Log, b *transcript.Builder) error {
 		return cmp.Or(err, chat.ErrGone)
 	}
 	head := &parts[i].Head
-	b.ID, b.Dir, b.Model, b.Branch = log.Part, string(head.Cwd), string(head.Model), string(head.Branch)
+	b.ID = log.Part
+	b.Dir = string(head.Cwd)
+	b.Model = string(head.Model)
+	b.Branch = string(head.Branch)
 	p := &reader{chat.Reader{Builder: b, CallDir: b.Dir}}
 	p.Dialect = p
-	seen, replaying, latest := map[string]bool{}, false, time.Time{}
+	seen := map[string]bool{}
+	replaying := false
+	latest := time.Time{}
 	b.Damaged, err = parts[i].Read(log.File, func(m *chat.Record) {
 		// A program that resumes may write its history again. Without an id, or
 		// a time that has gone by, that looks like the same thing happening twice.
@@ -59,10 +64,13 @@ func read(log logfile.Log, b *transcript.Builder) error {
 				name, arguments := call.Parts()
 				key = transcript.Fingerprint(key, string(call.ID), name, string(arguments))
 			}
-			if replaying = seen[key] && (replaying || m.ID != "" || at.Before(latest)); replaying {
+			old := m.ID != "" || at.Before(latest)
+			replaying = seen[key] && (replaying || old)
+			if replaying {
 				return
 			}
-			if seen[key] = true; at.After(latest) {
+			seen[key] = true
+			if at.After(latest) {
 				latest = at
 			}
 		}

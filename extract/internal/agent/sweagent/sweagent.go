@@ -48,8 +48,11 @@ type step struct {
 func decodeQuoted(data []byte, into any) { _ = jsonval.Decode(jsonval.Unquote(data), into) }
 
 func parse(record []byte) (run trajectory, ok bool) {
-	ok = jsonval.Decode(record, &run) == nil && run.History != nil && len(run.Steps) > 0 && run.Steps[0].Action != nil
-	return run, ok
+	if jsonval.Decode(record, &run) != nil {
+		return run, false
+	}
+	acted := len(run.Steps) > 0 && run.Steps[0].Action != nil
+	return run, acted && run.History != nil
 }
 
 func identify(data []byte, log *logfile.Log) bool {
@@ -99,7 +102,8 @@ func (r *reader) Record(data []byte) error {
 	if !ok || r.ID != "" {
 		return logfile.ErrMisshapen // a file holds one run
 	}
-	r.ID, r.Model = run.id(), strings.Clone(run.model())
+	r.ID = run.id()
+	r.Model = strings.Clone(run.model())
 	if task, i := run.task(); task != "" {
 		r.Add(transcript.Event{Kind: transcript.Prompt, At: "history-" + strconv.Itoa(i+1), Text: task})
 	}
@@ -149,8 +153,11 @@ func (r *reader) step(at string, step *step) {
 // call reads an action: one of SWE-agent's own commands, or else one for bash, whose exit status is not logged.
 func (r *reader) call(e transcript.Event, action, out string) transcript.Event {
 	e.Tool = strings.Fields(action)[0]
-	if e.Kind = tools[e.Tool]; e.Kind == 0 {
-		e.Kind, e.Tool, e.Command = transcript.Shell, "bash", action
+	e.Kind = tools[e.Tool]
+	if e.Kind == 0 {
+		e.Kind = transcript.Shell
+		e.Tool = "bash"
+		e.Command = action
 		if strings.HasPrefix(out, "EXECUTION TIMED OUT") || strings.HasPrefix(out, "The command '") && strings.Contains(out, "was cancelled") {
 			e.Status = transcript.Refused
 		}
@@ -172,17 +179,24 @@ func (r *reader) call(e transcript.Event, action, out string) transcript.Event {
 	e.Status = statusOf(e.Kind, out)
 	switch e.Tool {
 	case "open", "create":
-		if e.Path = arg(1); e.Status == transcript.OK {
+		e.Path = arg(1)
+		if e.Status == transcript.OK {
 			r.open = logpath.Join(e.Dir, e.Path)
 		}
 	case "edit":
-		if e.Path, e.New = r.open, body; !byLine {
+		e.Path = r.open
+		e.New = body
+		if !byLine {
 			e.Old, e.New = arg(1), arg(2)
 		}
 	case "insert", "append":
-		e.Path, e.New = r.open, cmp.Or(arg(1), body)
+		e.Path = r.open
+		e.New = cmp.Or(arg(1), body)
 	case "str_replace_editor":
-		if e.Path, e.Old, e.New = arg(2), option("--old_str"), option("--new_str"); arg(1) == "view" {
+		e.Path = arg(2)
+		e.Old = option("--old_str")
+		e.New = option("--new_str")
+		if arg(1) == "view" {
 			e.Kind = transcript.View
 		}
 	}
@@ -194,10 +208,11 @@ func (r *reader) call(e transcript.Event, action, out string) transcript.Event {
 func statusOf(kind transcript.Kind, out string) transcript.Status {
 	out = strings.TrimSpace(out)
 	first, _, _ := strings.Cut(out, "\n")
+	complains := strings.HasSuffix(strings.TrimSpace(first), " not found") || agent.HasAnyPrefix(out, "Usage:", "No file open")
+	confirms := agent.HasAnyPrefix(out, "[File: ", "File updated", "Text replaced", "File created", "Here's the ", "Last edit to", "<NOTE>") ||
+		strings.HasPrefix(out, "The file ") && strings.Contains(first, "has been edited")
 	switch {
-	case kind == transcript.Tool && !strings.HasSuffix(strings.TrimSpace(first), " not found") && !agent.HasAnyPrefix(out, "Usage:", "No file open"),
-		agent.HasAnyPrefix(out, "[File: ", "File updated", "Text replaced", "File created", "Here's the ", "Last edit to", "<NOTE>"),
-		strings.HasPrefix(out, "The file ") && strings.Contains(first, "has been edited"):
+	case confirms || kind == transcript.Tool && !complains:
 		return transcript.OK
 	case out == "":
 		return transcript.Unknown
