@@ -23,7 +23,7 @@ import (
 )
 
 // agents is in the order in which they are offered a file: the loosest format is
-// last. To add one, see package [agent].
+// last. To add one, see package agent.
 var agents = []*agent.Agent{
 	&claudecode.Agent,
 	&codex.Agent,

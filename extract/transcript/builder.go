@@ -1,9 +1,6 @@
 package transcript
 
 import (
-	"hash/fnv"
-	"io"
-	"strconv"
 	"strings"
 	"time"
 
@@ -72,15 +69,6 @@ func (b *Builder) Add(e Event) int {
 	}
 	b.Events = append(b.Events, e)
 	return len(b.Events) - 1
-}
-
-// Fingerprint returns a short hash of the parts, joined.
-func Fingerprint(parts ...string) string {
-	hash := fnv.New64a()
-	for _, part := range parts {
-		_, _ = io.WriteString(hash, part) // a hash accepts every write
-	}
-	return strconv.FormatUint(hash.Sum64(), 36)
 }
 
 // Output adds to the result of call i. Only commands and failures need theirs.

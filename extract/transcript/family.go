@@ -3,7 +3,6 @@ package transcript
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/extract/logfile"
@@ -150,14 +149,4 @@ func (s *Session) setSpan() {
 			s.End = t
 		}
 	}
-}
-
-// SafeID makes an id fit to be part of a file name on any system.
-func SafeID(id string) string {
-	return strings.Map(func(r rune) rune {
-		if inName(r) {
-			return r
-		}
-		return '_'
-	}, id[:min(len(id), 100)])
 }

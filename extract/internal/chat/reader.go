@@ -11,8 +11,8 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 )
 
-// A dialect knows what one program puts into chat messages.
-type dialect interface {
+// A Dialect knows what one program puts into chat messages.
+type Dialect interface {
 	// Say takes the text of a Prompt or Reply, and adds what is left of it.
 	Say(e transcript.Event, m *Record)
 	// Ended may correct a call's status, which its result has just set.
@@ -22,7 +22,7 @@ type dialect interface {
 // Reader turns messages into events.
 type Reader struct {
 	*transcript.Builder
-	Dialect dialect
+	Dialect Dialect
 	CallDir string // where calls run
 	Count   int    // of messages
 	waiting []waitingCall
@@ -34,6 +34,7 @@ type waitingCall struct {
 	from, to int
 }
 
+// Message adds the events of the next message, or gives a call its result.
 func (c *Reader) Message(m *Record) {
 	c.Count++
 	c.Understood = c.Understood || m.isMessage()

@@ -78,6 +78,7 @@ type Call struct {
 	Function  json.RawMessage `json:"function"`
 }
 
+// Parts returns the tool's name and its arguments, wherever the call has them.
 func (c Call) Parts() (name string, arguments []byte) {
 	if len(c.Function) > 0 && jsonval.Decode(bytes.Clone(c.Function), &c) != nil {
 		_ = c.Name.UnmarshalJSON(c.Function) // some give just the name there

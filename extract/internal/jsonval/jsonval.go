@@ -37,6 +37,7 @@ func Quote(text string) json.RawMessage {
 // List is a JSON list, or a string that holds one.
 type List[T any] []T
 
+// UnmarshalJSON takes a value of any other shape as no list.
 func (l *List[T]) UnmarshalJSON(data []byte) error {
 	data = Unquote(data)
 	if !bytes.HasPrefix(data, []byte("[")) {

@@ -11,6 +11,7 @@ import (
 // Scalar is a JSON string, number or boolean as text. Anything else is empty.
 type Scalar string
 
+// UnmarshalJSON fails only on a malformed string.
 func (v *Scalar) UnmarshalJSON(data []byte) error {
 	*v = ""
 	switch {

@@ -8,6 +8,7 @@ import (
 // the text matters.
 type Texts []string
 
+// UnmarshalJSON never fails.
 func (t *Texts) UnmarshalJSON(data []byte) error {
 	*t = TextsOf(data)
 	return nil

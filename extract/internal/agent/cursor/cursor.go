@@ -3,10 +3,6 @@ package cursor
 
 import (
 	"cmp"
-	"maps"
-	"path"
-	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,10 +11,8 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
 	"github.com/git-knowledge/git-knowledge/extract/internal/jsonval"
-	"github.com/git-knowledge/git-knowledge/extract/internal/logpath"
 	"github.com/git-knowledge/git-knowledge/extract/logfile"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
-	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // Agent is Cursor.
@@ -59,56 +53,6 @@ func identify(data []byte, log *logfile.Log) bool {
 	id, parent, opening := identity(log.File)
 	log.Links = []string{id, cmp.Or(parent, opening, id)}
 	return true
-}
-
-var uuid = text.Pattern(`^[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`)
-
-// identity returns a log's id, its parent's if it is a subagent's, and a
-// hash of its opening, which copies of the conversation share.
-//
-// The id is only in the file's name. A log under another name goes by its
-// opening, which runs to the first reply because prompts such as "commit this"
-// recur. Until that reply the opening is empty.
-func identity(file logfile.File) (id, parent, opening string) {
-	var history string
-	_, _ = logfile.Scan(file, func(data []byte) error { // reading the log reports what is wrong with it
-		var r record
-		if err := jsonval.Decode(data, &r); err != nil || !r.isMessage() {
-			return err
-		}
-		history = r.extend(history)
-		if r.Role == "assistant" {
-			opening = history
-			return logfile.ErrStop
-		}
-		return nil
-	})
-	if folder := path.Dir(filepath.ToSlash(file.Path)); path.Base(folder) == "subagents" {
-		parent = path.Base(path.Dir(folder))
-	}
-	id = file.Stem()
-	if !uuid().MatchString(id) && projectFolder(file) == "" {
-		id = cmp.Or(opening, unanswered)
-	}
-	return id, parent, opening
-}
-
-// unanswered stands for the id of a log that has none yet.
-const unanswered = "unanswered"
-
-// extend adds the message to a hash of those before it, whatever the layout of the JSON.
-func (r *record) extend(history string) string {
-	for _, block := range r.Message.Content {
-		var input map[string]json.RawMessage
-		_ = jsonval.Decode(block.Input, &input) // text has none, and a patch is a bare string
-		history = transcript.Fingerprint(history, block.Text, block.Name)
-		for _, name := range slices.Sorted(maps.Keys(input)) {
-			var value string
-			_ = jsonval.Decode(input[name], &value) // other values have more than one spelling
-			history = transcript.Fingerprint(history, name, value)
-		}
-	}
-	return history
 }
 
 type reader struct {
@@ -180,37 +124,6 @@ func (c *reader) event(kind transcript.Kind, part string) transcript.Event {
 	return e
 }
 
-// typed returns the person's words, which follow any attached files and rules.
-func typed(text string) string {
-	if i := strings.LastIndex("\n"+text, "\n<user_query>"); i >= 0 {
-		text = text[i:]
-	}
-	if strings.Contains(text, "<user_query>") {
-		return agent.Between(text, "user_query")
-	}
-	text = strings.TrimSpace(agent.WithoutTags(text, "timestamp"))
-	if agent.HasAnyPrefix(text, "<", "[Previous conversation summary]") {
-		return ""
-	}
-	return text
-}
-
-var stampFormat = text.Pattern(`^(.+) \(UTC(?:([+-])(\d\d?)(?::(\d\d))?)?\)$`)
-
-// parseTime reads "Monday, Aug 24, 2026, 3:01 PM (UTC-5)".
-func parseTime(stamp string) time.Time {
-	parts := stampFormat().FindStringSubmatch(stamp)
-	if parts == nil {
-		return time.Time{}
-	}
-	local, err := time.Parse("Monday, Jan 2, 2006, 3:04 PM", parts[1])
-	if err != nil {
-		return time.Time{}
-	}
-	offset, _ := time.ParseDuration(parts[2] + "0" + parts[3] + "h0" + parts[4] + "m") // the pattern allows only digits
-	return local.Add(-offset)
-}
-
 func (c *reader) Finish() {
 	if c.ID == unanswered {
 		c.Events = nil // or they would be stored again under the id that it gets
@@ -220,22 +133,4 @@ func (c *reader) Finish() {
 	} else if projectFolder(c.Log.File) == "" {
 		c.Dir = c.commandDir()
 	}
-}
-
-// commandDir stands in for the workspace of a log that has left its folder: the
-// highest folder in which a command ran, if the first edit is inside it.
-func (c *reader) commandDir() (dir string) {
-	edit := slices.IndexFunc(c.Events, func(e transcript.Event) bool { return e.Kind == transcript.Edit })
-	if edit < 0 {
-		return ""
-	}
-	edited := logpath.Slashed(c.Events[edit].Path)
-	for i := range c.Events {
-		ran := c.Events[i].Dir
-		higher := dir == "" || len(ran) < len(dir)
-		if higher && logpath.IsAbs(ran) && logpath.Within(ran, edited) {
-			dir = ran
-		}
-	}
-	return dir
 }

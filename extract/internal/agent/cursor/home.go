@@ -127,3 +127,21 @@ func trustedWorkspace(folder string) string {
 	}
 	return marker.Workspace
 }
+
+// commandDir stands in for the workspace of a log that has left its folder: the
+// highest folder in which a command ran, if the first edit is inside it.
+func (c *reader) commandDir() (dir string) {
+	edit := slices.IndexFunc(c.Events, func(e transcript.Event) bool { return e.Kind == transcript.Edit })
+	if edit < 0 {
+		return ""
+	}
+	edited := logpath.Slashed(c.Events[edit].Path)
+	for i := range c.Events {
+		ran := c.Events[i].Dir
+		higher := dir == "" || len(ran) < len(dir)
+		if higher && logpath.IsAbs(ran) && logpath.Within(ran, edited) {
+			dir = ran
+		}
+	}
+	return dir
+}

@@ -77,7 +77,7 @@ func identify(data []byte, log *logfile.Log) bool {
 	return true
 }
 
-// A entry is a node in the tree of a session's entries.
+// An entry is a node in the tree of a session's entries.
 type entry struct {
 	parent   int // an earlier entry, or -1
 	from, to int // its events
