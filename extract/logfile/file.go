@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"github.com/klauspost/compress/zstd"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // File is something that may hold logs: a file, standard input or a git blob.
@@ -78,6 +78,13 @@ func (f File) Stem() string {
 
 var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 64<<10) }}
 
+// buffered returns r with a buffer, which the caller puts back in buffers.
+func buffered(r io.Reader) *bufio.Reader {
+	in := buffers.Get().(*bufio.Reader)
+	in.Reset(r)
+	return in
+}
+
 // Text calls use with the file's content as UTF-8: without gzip, zstd, UTF-16 or a byte order mark.
 func (f File) Text(use func(*bufio.Reader) error) error {
 	open := f.open
@@ -89,29 +96,28 @@ func (f File) Text(use func(*bufio.Reader) error) error {
 		return err
 	}
 	defer func() { _ = raw.Close() }()
-	in := buffers.Get().(*bufio.Reader)
-	defer buffers.Put(in)
-	in.Reset(raw)
-	switch magic, _ := in.Peek(4); { // a read error comes back at the next read
+	stored := buffered(raw)
+	defer buffers.Put(stored)
+	var content io.Reader = stored
+	switch magic, _ := stored.Peek(4); { // a read error comes back at the next read
 	case strings.HasPrefix(string(magic), "\x1f\x8b"):
-		plain, err := gzip.NewReader(in)
+		plain, err := gzip.NewReader(stored)
 		if err != nil {
 			return err
 		}
-		in = bufio.NewReaderSize(&capped{plain, maxLog, errLongLog}, in.Size())
+		content = &capped{plain, maxLog, errLongLog}
 	case string(magic) == "\x28\xb5\x2f\xfd":
-		plain, err := zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
+		plain, err := zstd.NewReader(stored, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
 		if err != nil {
 			return err
 		}
 		defer plain.Close()
-		in = bufio.NewReaderSize(&capped{plain, maxLog, errLongLog}, in.Size())
+		content = &capped{plain, maxLog, errLongLog}
 	case f.Size > maxLog && string(magic) != "SQLi":
 		return errLongLog
 	}
-	if mark, _ := in.Peek(2); string(mark) == "\xff\xfe" || string(mark) == "\xfe\xff" || string(mark) == "\xef\xbb" {
-		in = bufio.NewReaderSize(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), in.Size())
-	}
+	in := buffered(text.Reader(content))
+	defer buffers.Put(in)
 	return use(in)
 }
 

@@ -77,7 +77,6 @@ func scanLines(in *bufio.Reader, visit func([]byte) error) (damaged int, err err
 		}
 		// A crash can leave zeros where the file had grown but was not yet written.
 		line = bytes.Trim(line, "\x00 \t\r\n")
-		line = bytes.TrimPrefix(line, []byte("\ufeff")) // from joining files
 		last := err != nil
 		failure := visitLine(line, visit)
 		if errors.Is(failure, ErrStop) {
