@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -16,11 +17,14 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract/internal/readtest"
 	"github.com/git-knowledge/git-knowledge/extract/logfile"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
+	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
 )
+
+var shop = testlog.Session{ID: "one", Dir: "/src/shop", Start: time.Date(2026, 3, 1, 10, 0, 0, 0, time.UTC)}
 
 func TestAwkwardFiles(t *testing.T) {
 	const story = "> Build\n$ make\n< Built."
-	for agent, data := range map[string][]byte{"claude-code": readtest.Shop.Claude(story), "codex": readtest.Shop.Codex(story)} {
+	for agent, data := range map[string][]byte{"claude-code": shop.Claude(story), "codex": shop.Codex(story)} {
 		log := string(data)
 		cut := strings.LastIndex(log[:len(log)-1], "\n") + 1
 		head, last := log[:cut], log[cut:]
@@ -86,8 +90,8 @@ $ go test ./... && git commit -am "Fix the key"
 
 // FuzzRead checks that no file causes a panic or reads differently twice.
 func FuzzRead(f *testing.F) {
-	f.Add(readtest.Shop.Claude(sampleTurn))
-	f.Add(readtest.Shop.Codex(sampleTurn))
+	f.Add(shop.Claude(sampleTurn))
+	f.Add(shop.Codex(sampleTurn))
 	f.Add([]byte(`{"type":"session_meta","payload":{"id":"s","parent_thread_id":"p","cwd":"/src/shop"}}
 {"type":"event_msg","payload":{"type":"task_started","turn_id":"1"}}
 {"type":"response_item","payload":{"type":"custom_tool_call","call_id":"a","name":"exec","input":"const c = 'make'; await tools.exec_command({cmd: c})"}}
@@ -120,7 +124,7 @@ func BenchmarkReadAndRecord(b *testing.B) {
 	for n := range 200 {
 		fmt.Fprintf(&story, "%s$ cat file%d.go\n| %s\n", sampleTurn, n, strings.Repeat(`\tkey, err := lookup("name")\n`, 300))
 	}
-	for agent, data := range map[string][]byte{"claude-code": readtest.Shop.Claude(story.String()), "codex": readtest.Shop.Codex(story.String())} {
+	for agent, data := range map[string][]byte{"claude-code": shop.Claude(story.String()), "codex": shop.Codex(story.String())} {
 		b.Run(agent, func(b *testing.B) {
 			path := readtest.Write(b, filepath.Join(b.TempDir(), "log.jsonl"), string(data))
 			b.SetBytes(int64(len(data)))

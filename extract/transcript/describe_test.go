@@ -19,7 +19,7 @@ func account(d transcript.Description) (lines string) {
 }
 
 func TestDescribe(t *testing.T) {
-	d := readtest.Read(t, string(readtest.Shop.Claude(`> Fix the cart
+	d := readtest.Read(t, string(shop.Claude(`> Fix the cart
 		read cart.go
 		$ go test --fast ./...
 		| flag provided but not defined: -fast
@@ -54,6 +54,6 @@ task completed_by test-model toolu_6
 }
 
 func TestTrivialSessionIsNotPadded(t *testing.T) {
-	d := readtest.Read(t, string(readtest.Shop.Claude("> Hello\n< Hello.")))[0].Describe()
+	d := readtest.Read(t, string(shop.Claude("> Hello\n< Hello.")))[0].Describe()
 	readtest.Equal(t, fmt.Sprint(d.Meta.FactCount, " ", d.Meta.Outcome), "4 unknown")
 }

@@ -4,10 +4,14 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/git-knowledge/git-knowledge/extract/internal/readtest"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
+	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
 )
+
+var shop = testlog.Session{ID: "one", Dir: "/src/shop", Start: time.Date(2026, 3, 1, 10, 0, 0, 0, time.UTC)}
 
 func TestRecord(t *testing.T) {
 	const story = `> Why does  /src/shop/cart.go\npanic?
@@ -28,7 +32,7 @@ func TestRecord(t *testing.T) {
 		< Committing.
 		$ git commit -am Check
 		| [main 1a2b3c4] Check`
-	s := readtest.Read(t, string(readtest.Shop.Claude(story)))[0]
+	s := readtest.Read(t, string(shop.Claude(story)))[0]
 	r := s.Record()
 	var got string
 	for _, slice := range r.Slices {
@@ -69,7 +73,7 @@ func TestOutcome(t *testing.T) {
 		"$ curl -i localhost\n| HTTP/1.1 404 Not Found\n$ curl localhost/a": "unknown",
 		"$ cat app.log\n| Traceback (most recent call last):":               "unknown",
 	} {
-		for _, log := range [][]byte{readtest.Shop.Claude("> Fix\n" + story), readtest.Shop.Codex("> Fix\n" + story)} {
+		for _, log := range [][]byte{shop.Claude("> Fix\n" + story), shop.Codex("> Fix\n" + story)} {
 			if got := readtest.Read(t, string(log))[0].Record().Outcome; got != want {
 				t.Errorf("%q: got %s, want %s", story, got, want)
 			}
@@ -85,7 +89,7 @@ func TestSecretAcrossEachLimit(t *testing.T) {
 			for shift := 0; shift < 60; shift += 12 {
 				pad := strings.Repeat("a ", (limit-shift)/2)
 				for _, text := range []string{pad + secret + strings.Repeat(" b", limit), strings.Repeat("b ", limit) + secret + " " + pad} {
-					s := readtest.Read(t, string(readtest.Shop.Claude(fmt.Sprintf("> %[1]s\n$ make\n| %[1]s\nedit a|%[1]s|b\n< %[1]s", text))))[0]
+					s := readtest.Read(t, string(shop.Claude(fmt.Sprintf("> %[1]s\n$ make\n| %[1]s\nedit a|%[1]s|b\n< %[1]s", text))))[0]
 					clean := transcript.Cleaner(s)
 					if all := fmt.Sprint(s.Record(), clean(s.Events[1].Output, transcript.OutputLimit), clean(s.Events[2].Old, transcript.EditLimit)); strings.Contains(all, "Zq") {
 						t.Fatalf("part of %.10s… is left %d before limit %d", secret, shift, limit)

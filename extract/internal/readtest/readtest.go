@@ -10,15 +10,10 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
-	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
 )
-
-// Shop is a session whose stories tests tell.
-var Shop = testlog.Session{ID: "one", Dir: "/src/shop", Start: time.Date(2026, 3, 1, 10, 0, 0, 0, time.UTC)}
 
 // Write saves a file, making its folder, and returns its path.
 func Write(t testing.TB, path, data string) string {
