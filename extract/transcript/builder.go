@@ -2,9 +2,6 @@ package transcript
 
 import (
 	"cmp"
-	"hash/fnv"
-	"io"
-	"strconv"
 	"strings"
 	"time"
 
@@ -86,15 +83,6 @@ func (b *Builder) Add(e Event) int {
 	return len(b.Events) - 1
 }
 
-// Fingerprint returns a short hash of the parts, joined.
-func Fingerprint(parts ...string) string {
-	hash := fnv.New64a()
-	for _, part := range parts {
-		_, _ = io.WriteString(hash, part) // a hash accepts every write
-	}
-	return strconv.FormatUint(hash.Sum64(), 36)
-}
-
 // Output adds to the result of call i. Only commands, failures and talks need theirs.
 func (b *Builder) Output(i int, more string) {
 	switch e := &b.Events[i]; {
@@ -111,7 +99,9 @@ func (b *Builder) Output(i int, more string) {
 // AddSaid adds e as a Prompt or Reply, unless its text is blank.
 func (b *Builder) AddSaid(e Event, kind Kind, text string) {
 	b.Understood = true
-	if e.Kind, e.Text = kind, strings.TrimSpace(text); e.Text != "" {
+	e.Kind = kind
+	e.Text = strings.TrimSpace(text)
+	if e.Text != "" {
 		e.Relayed = kind == Prompt && b.Delegate
 		b.Add(e)
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 )
 
-// A dialect knows what one program puts into chat messages.
-type dialect interface {
+// A Dialect knows what one program puts into chat messages.
+type Dialect interface {
 	// Say takes the text of a Prompt or Reply, and adds what is left of it.
 	Say(e transcript.Event, m *Record)
 	// Ended may correct a call's status, which its result has just set.
@@ -22,7 +22,7 @@ type dialect interface {
 // Reader turns messages into events.
 type Reader struct {
 	*transcript.Builder
-	Dialect dialect
+	Dialect Dialect
 	CallDir string // where calls run
 	Count   int    // of messages
 	waiting []waitingCall
@@ -34,6 +34,7 @@ type waitingCall struct {
 	from, to int
 }
 
+// Message adds the events of the next message, or gives a call its result.
 func (c *Reader) Message(m *Record) {
 	c.Count++
 	c.Understood = c.Understood || m.isMessage()
@@ -55,11 +56,13 @@ func (c *Reader) Message(m *Record) {
 	}
 	switch m.role() {
 	case "user":
-		e.Kind, e.Text = transcript.Prompt, text
+		e.Kind = transcript.Prompt
+		e.Text = text
 		c.Dialect.Say(e, m)
 	case "assistant":
 		reply := e
-		reply.Kind, reply.Text = transcript.Reply, agent.WithoutTags(text, "think", "thinking")
+		reply.Kind = transcript.Reply
+		reply.Text = agent.WithoutTags(text, "think", "thinking")
 		c.Dialect.Say(reply, m)
 		if len(calls) > 0 {
 			// A result without an id is for one of the latest calls.
@@ -75,7 +78,8 @@ func (c *Reader) Message(m *Record) {
 
 // Said adds a Prompt or a Reply, unless it is blank.
 func (c *Reader) Said(e transcript.Event) {
-	if e.Text = strings.TrimSpace(e.Text); e.Text != "" {
+	e.Text = strings.TrimSpace(e.Text)
+	if e.Text != "" {
 		c.Add(e)
 	}
 }
@@ -85,7 +89,9 @@ func (c *Reader) call(e transcript.Event, n int, call Call) {
 	if name == "" {
 		return
 	}
-	e.At, e.Tool, e.Dir = cmp.Or(string(call.ID), e.At+"-"+strconv.Itoa(n+1)), name, c.CallDir
+	e.At = cmp.Or(string(call.ID), e.At+"-"+strconv.Itoa(n+1))
+	e.Tool = name
+	e.Dir = c.CallDir
 	from := len(c.Events)
 	e.Kind = agent.ToolKind(e.Tool)
 	for _, e := range transcript.ToolEvents(e, arguments) {
@@ -101,7 +107,9 @@ func (c *Reader) result(m *Record, text string) {
 	n := slices.IndexFunc(c.waiting, func(w waitingCall) bool { return w.id == m.CallID && w.id != "" })
 	if n < 0 {
 		n = slices.IndexFunc(c.waiting, func(w waitingCall) bool {
-			return (w.id == "" || m.CallID == "") && (m.Name == "" || c.Events[w.from].Tool == string(m.Name))
+			noID := w.id == "" || m.CallID == ""
+			sameTool := m.Name == "" || c.Events[w.from].Tool == string(m.Name)
+			return noID && sameTool
 		})
 	}
 	if n < 0 {
@@ -110,9 +118,11 @@ func (c *Reader) result(m *Record, text string) {
 	call := c.waiting[n]
 	c.waiting = slices.Delete(c.waiting, n, n+1)
 	r := ParseResult(text, c.Events[call.from].Kind)
-	r.Exit, r.failed = cmp.Or(m.Exit, r.Exit), r.failed || m.IsError.Yes()
+	r.Exit = cmp.Or(m.Exit, r.Exit)
+	r.failed = r.failed || m.IsError.Yes()
 	if m.IsError.No() {
-		r.failed, r.Success = false, "true"
+		r.failed = false
+		r.Success = "true"
 	}
 	for i := call.from; i < call.to; i++ {
 		if c.Events[i].ShowsSettings() {

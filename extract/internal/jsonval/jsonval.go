@@ -37,8 +37,10 @@ func Quote(text string) json.RawMessage {
 // List is a JSON list, or a string that holds one.
 type List[T any] []T
 
+// UnmarshalJSON takes a value of any other shape as no list.
 func (l *List[T]) UnmarshalJSON(data []byte) error {
-	if data = Unquote(data); !bytes.HasPrefix(data, []byte("[")) {
+	data = Unquote(data)
+	if !bytes.HasPrefix(data, []byte("[")) {
 		return nil
 	}
 	return Decode(data, (*[]T)(l))

@@ -11,8 +11,10 @@ import (
 // Scalar is a JSON string, number or boolean as text. Anything else is empty.
 type Scalar string
 
+// UnmarshalJSON fails only on a malformed string.
 func (v *Scalar) UnmarshalJSON(data []byte) error {
-	switch *v = ""; {
+	*v = ""
+	switch {
 	case bytes.HasPrefix(data, []byte(`"`)):
 		return Decode(data, (*string)(v))
 	case len(data) > 0 && !strings.ContainsRune("{[n", rune(data[0])):

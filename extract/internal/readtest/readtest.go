@@ -10,15 +10,10 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
-	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
 )
-
-// Shop is a session whose stories tests tell.
-var Shop = testlog.Session{ID: "one", Dir: "/src/shop", Start: time.Date(2026, 3, 1, 10, 0, 0, 0, time.UTC)}
 
 // Write saves a file, making its folder, and returns its path.
 func Write(t testing.TB, path, data string) string {
@@ -38,7 +33,8 @@ func ReadPaths(t testing.TB, paths ...string) (sessions []*transcript.Session) {
 	logs, errs := new(extract.Project).Find(paths)
 	for _, family := range extract.Families(logs) {
 		more, failures := extract.Read(family)
-		sessions, errs = append(sessions, more...), append(errs, failures...)
+		sessions = append(sessions, more...)
+		errs = append(errs, failures...)
 	}
 	if len(errs) > 0 {
 		t.Fatal(errs)

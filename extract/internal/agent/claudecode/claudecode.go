@@ -32,10 +32,11 @@ func subagents(log string) string {
 
 func identify(data []byte, log *logfile.Log) bool {
 	var r record
-	if r.decode(data) != nil || r.kind != "user" && r.kind != "assistant" || r.sessionID == "" {
+	if r.decode(data) != nil || !r.isMessage() || r.sessionID == "" {
 		return false
 	}
-	log.Dir, log.Links = r.cwd, []string{r.sessionID}
+	log.Dir = r.cwd
+	log.Links = []string{r.sessionID}
 	if r.sidechain {
 		return true
 	}
@@ -54,7 +55,8 @@ func identify(data []byte, log *logfile.Log) bool {
 
 // isHousekeeping recognises the records of a log that holds no message.
 func isHousekeeping(kind string, record []byte) bool {
-	return kind == "summary" || kind == "file-history-snapshot" || kind != "" && bytes.Contains(record, []byte(`"sessionId"`))
+	namesSession := kind != "" && bytes.Contains(record, []byte(`"sessionId"`))
+	return kind == "summary" || kind == "file-history-snapshot" || namesSession
 }
 
 type reader struct {
@@ -89,7 +91,8 @@ func (c *reader) Record(data []byte) error {
 	case "progress":
 		inner := record{cwd: r.cwd, timestamp: r.timestamp}
 		if r.subagent != nil && inner.decode(r.subagent) == nil {
-			inner.sidechain, inner.agentID = true, r.subagentID
+			inner.sidechain = true
+			inner.agentID = r.subagentID
 			c.message(&inner)
 		}
 	case "queue-operation": // never copied into a fork
@@ -102,7 +105,8 @@ func (c *reader) Record(data []byte) error {
 
 func (c *reader) header(r *record) {
 	if !c.started {
-		c.started, c.Delegate = true, r.sidechain
+		c.started = true
+		c.Delegate = r.sidechain
 		c.agentID = cmp.Or(r.agentID, r.uuid)
 	}
 	c.Delegate = c.Delegate && r.sidechain
@@ -133,10 +137,11 @@ func (c *reader) message(r *record) {
 			c.woken(r.content[i].text)
 		}
 		switch block := &r.content[i]; {
-		case block.kind == "text" && r.kind == "assistant" && !r.apiError && r.model != "<synthetic>":
-			e.Kind, e.Text = transcript.Reply, block.text
+		case block.kind == "text" && r.byModel():
+			e.Kind = transcript.Reply
+			e.Text = block.text
 			c.Add(e)
-		case block.kind == "text" && r.kind == "user" && !r.meta && !r.summary && (r.sidechain || !r.injected):
+		case block.kind == "text" && r.byUser():
 			texts = append(texts, block.text)
 		case block.kind == "tool_use":
 			c.call(c.event(r), r.cwd, block)
@@ -145,62 +150,6 @@ func (c *reader) message(r *record) {
 		}
 	}
 	c.prompt(e, texts...)
-}
-
-func (c *reader) call(e transcript.Event, cwd string, block *contentBlock) {
-	e.Kind, e.At, e.Tool, e.Dir = tools[block.name], block.id, block.name, cwd
-	c.calls[block.id] = c.AddToolCall(e, block.input)[0]
-}
-
-var tools = map[string]transcript.Kind{
-	"Bash": transcript.Shell, "PowerShell": transcript.Shell, "Read": transcript.View,
-	"Edit": transcript.Edit, "MultiEdit": transcript.Edit, "Write": transcript.Edit, "NotebookEdit": transcript.Edit,
-}
-
-func (c *reader) result(next transcript.Event, block *contentBlock, denied bool) {
-	i, ok := c.calls[block.id]
-	if !ok {
-		return
-	}
-	delete(c.calls, block.id)
-	e := &c.Events[i]
-	settings := e.ShowsSettings()
-	e.Status = transcript.OK
-	wanted := e.Kind == transcript.Shell || settings || e.Talks()
-	if !wanted && !block.isError {
-		return
-	}
-	out := agent.WithoutTags(strings.Join(jsonval.TextsOf(block.content), "\n"), "system-reminder")
-	if settings {
-		c.LearnSecrets(out)
-	}
-	first, rest, _ := strings.Cut(out, "\n")
-	code, exited := agent.NumberAfter(first, "Exit code")
-	switch {
-	case !block.isError && strings.HasPrefix(out, "Command running in background"):
-		e.Status = transcript.Unknown
-	case !block.isError:
-	case exited && !strings.Contains(rest, "[Request interrupted by user"):
-		e.Exited(code)
-		out = rest
-	case denied || exited || isRefusal(e.Kind, out):
-		e.Status = transcript.Refused
-	default:
-		e.Status = transcript.Failed
-	}
-	c.Output(i, out)
-	if e.Status == transcript.Refused {
-		next.Aside = true
-		c.prompt(next, rejectionWords(out))
-	}
-}
-
-// isRefusal recognises errors that come from the harness, not from the call.
-func isRefusal(kind transcript.Kind, out string) bool {
-	return agent.HasAnyPrefix(out, "The user doesn't want to", "Permission to use", "Permission for this", "[Request interrupted",
-		"PreToolUse:", "Hook PreToolUse:", "Claude requested permissions", "This command requires approval",
-		"<tool_use_error>Sibling", "<tool_use_error>Cancelled") ||
-		kind == transcript.Shell && agent.HasAnyPrefix(out, "<tool_use_error>", "ENOENT: no such file or directory, posix_spawn")
 }
 
 func (c *reader) Finish() {
@@ -225,6 +174,7 @@ func (c *reader) Finish() {
 	}
 	c.Events = slices.DeleteFunc(c.Events, func(e transcript.Event) bool { return e.Provisional })
 	if c.Delegate {
-		c.Root, c.ID = c.ID, c.ID+"-"+c.agentID
+		c.Root = c.ID
+		c.ID += "-" + c.agentID
 	}
 }

@@ -2,7 +2,6 @@ package hermes
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
@@ -36,7 +35,8 @@ func (h *reader) chain(s, last *session) error {
 			h.replayFollows()
 		}
 		damaged, err := s.read(h.row)
-		if h.Damaged += damaged; err != nil || s == last {
+		h.Damaged += damaged
+		if err != nil || s == last {
 			return err
 		}
 	}
@@ -54,7 +54,8 @@ func (h *reader) row(m *chat.Record) {
 		var args chat.Result
 		_, arguments := m.Calls[0].Parts()
 		_ = jsonval.Decode(arguments, &args) // most calls name no process
-		if h.process = args.Process; len(m.Calls) > 1 {
+		h.process = args.Process
+		if len(m.Calls) > 1 {
 			h.process = ""
 		}
 	}
@@ -69,24 +70,25 @@ func (h *reader) Say(e transcript.Event, m *chat.Record) {
 	switch {
 	case m.Display == "hidden":
 	case e.Kind == transcript.Reply && strings.HasPrefix(text, "Operation interrupted"):
-		e.Kind, e.Text = transcript.Interrupt, ""
+		e.Kind = transcript.Interrupt
+		e.Text = ""
 		h.Add(e)
 	case e.Kind == transcript.Reply:
-		if e.Text = text; text != "(empty)" {
+		e.Text = text
+		if text != "(empty)" {
 			h.Said(e)
 		}
 	default:
-		e.Text, e.Relayed = typed(text), h.Delegate
+		e.Text = typed(text)
+		e.Relayed = h.Delegate
 		h.Said(e)
 	}
 }
 
 func (h *reader) Ended(call int, r *chat.Result) {
 	e := &h.Events[call]
-	switch last := r.Text[strings.LastIndexByte(strings.TrimSpace(r.Text), '\n')+1:]; {
-	case r.Status == "blocked" || r.Status == "pending_approval" || r.Status == "approval_required",
-		agent.HasAnyPrefix(r.Problem, "BLOCKED", "Blocked:"), strings.HasPrefix(r.Raw, "[Tool execution "),
-		e.Kind == transcript.Shell && (strings.HasPrefix(last, "[Command interrupted") || e.Exit == -1 && r.Problem != ""):
+	switch {
+	case refused(e, r):
 		e.Status, e.Exit = transcript.Refused, 0
 	case agent.HasAnyPrefix(r.Raw, "Error executing tool", "Tool '"+e.Tool+"' does not exist"):
 		e.Status = transcript.Failed
@@ -96,7 +98,8 @@ func (h *reader) Ended(call int, r *chat.Result) {
 			r.Judge(e)
 		}
 	case e.Kind == transcript.Shell && r.Process != "" && r.Output == "Background process started":
-		e.Status, r.Text = transcript.Unknown, "" // its exit code of 0 means nothing
+		e.Status = transcript.Unknown
+		r.Text = "" // its exit code of 0 means nothing
 		if _, repeated := h.background[r.Process]; !repeated {
 			h.background[r.Process] = call
 		}
@@ -120,6 +123,16 @@ func (h *reader) Ended(call int, r *chat.Result) {
 	}
 }
 
+// refused reports whether a call was kept from running, or from running to its end.
+func refused(e *transcript.Event, r *chat.Result) bool {
+	unapproved := r.Status == "blocked" || r.Status == "pending_approval" || r.Status == "approval_required"
+	blocked := agent.HasAnyPrefix(r.Problem, "BLOCKED", "Blocked:") || strings.HasPrefix(r.Raw, "[Tool execution ")
+	last := r.Text[strings.LastIndexByte(strings.TrimSpace(r.Text), '\n')+1:]
+	stopped := strings.HasPrefix(last, "[Command interrupted") || e.Exit == -1 && r.Problem != ""
+	cutShort := e.Kind == transcript.Shell && stopped
+	return unapproved || blocked || cutShort
+}
+
 // dirAfter returns where a command leaves the shell, or "" if that is not known.
 func dirAfter(e *transcript.Event) string {
 	if !strings.Contains(e.Command, "cd") {
@@ -133,67 +146,4 @@ func dirAfter(e *transcript.Event) string {
 		return logpath.Join(e.Dir, dir)
 	}
 	return ""
-}
-
-func (h *reader) replayFollows() { h.replays = append(h.replays, len(h.Events)) }
-
-// dropRepeats removes what compaction and branching write again: the opening
-// messages, a summary, and then the latest messages. The copies have new ids and
-// may have new times, while a call's id may well be used again for a new call,
-// so a copy is known by its place: beside a summary, in the order of history.
-func (h *reader) dropRepeats() {
-	var kept []transcript.Event
-	var keys []string
-	opening, cursor := -1, -1 // where a copy of the opening may start; how far the replay has come
-	for i := 0; i <= len(h.Events); i++ {
-		if slices.Contains(h.replays, i) {
-			if opening > 0 && slices.Contains(h.summaries, i) {
-				kept, keys = kept[:opening], keys[:opening]
-			}
-			opening, cursor = -1, 0
-		}
-		if i == len(h.Events) {
-			break
-		}
-		e := h.Events[i]
-		key := eventKey(&e)
-		if cursor >= 0 {
-			n := cursor
-			for n < len(keys) && (keys[n] != key || endedOtherwise(&kept[n], &e)) {
-				n++
-			}
-			if n < len(keys) {
-				cursor = n + 1
-				continue
-			}
-			// The latest request is kept too, wherever it stood.
-			if e.Kind == transcript.Prompt && cursor < len(keys) && slices.Contains(keys, key) {
-				continue
-			}
-			cursor = -1
-		}
-		if opening > 0 && (len(keys) == 2*opening || keys[len(keys)-opening] != key) {
-			opening = -1
-		}
-		if opening < 0 && len(keys) > 0 && keys[0] == key {
-			opening = len(keys)
-		}
-		kept, keys = append(kept, e), append(keys, key)
-	}
-	h.Events, h.replays, h.summaries = kept, nil, nil
-	clear(h.background)
-}
-
-// endedOtherwise tells two runs of a command apart. A copy may have lost its result.
-func endedOtherwise(a, b *transcript.Event) bool {
-	return a.Kind == transcript.Shell && a.Status != transcript.Unknown && b.Status != transcript.Unknown && a.Exit != b.Exit
-}
-
-// eventKey is the same for an event and its copy, whose long texts may be cut short.
-func eventKey(e *transcript.Event) string {
-	start := func(text string) string { return text[:min(len(text), 150)] }
-	if e.IsCall() && !strings.HasPrefix(e.At, "message-") {
-		return transcript.Fingerprint(e.At, e.Tool, start(e.Command))
-	}
-	return transcript.Fingerprint(string(rune(e.Kind)), e.Tool, start(e.Command), e.Text)
 }

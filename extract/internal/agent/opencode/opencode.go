@@ -5,9 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"time"
-
-	"github.com/goccy/go-json"
 
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
 	"github.com/git-knowledge/git-knowledge/extract/internal/jsonval"
@@ -22,69 +19,6 @@ var Agent = agent.Agent{
 	List: list, Read: read,
 }
 
-// exported is what `opencode export` prints.
-type exported struct {
-	Info     session `json:"info"`
-	Messages []struct {
-		Info  message           `json:"info"`
-		Parts []json.RawMessage `json:"parts"`
-	} `json:"messages"`
-}
-
-type times struct {
-	Created int64 `json:"created"`
-	Start   int64 `json:"start"`
-}
-
-type session struct {
-	ID      string `json:"id"`
-	Parent  string `json:"parentID"`
-	Project string `json:"projectID"`
-	Dir     string `json:"directory"`
-	Time    times  `json:"time"`
-}
-
-type message struct {
-	ID    string `json:"id"`
-	Role  string `json:"role"`
-	Model string `json:"modelID"`
-	Time  times  `json:"time"`
-	// Summary is true for a compaction's text. In a user's message it is a list of diffs.
-	Summary json.RawMessage `json:"summary"`
-	Path    struct {
-		Cwd string `json:"cwd"`
-	} `json:"path"`
-	Error struct {
-		Name string `json:"name"`
-	} `json:"error"`
-}
-
-type messagePart struct {
-	ID        string    `json:"id"`
-	Type      string    `json:"type"`
-	Text      string    `json:"text"`
-	Synthetic bool      `json:"synthetic"`
-	Ignored   bool      `json:"ignored"`
-	Prompt    string    `json:"prompt"` // of a slash command that runs as a subagent
-	Tool      string    `json:"tool"`
-	CallID    string    `json:"callID"`
-	State     callState `json:"state"`
-	Time      times     `json:"time"`
-}
-
-// links returns the [Log.Links] of a session, given the time of its first
-// message. A fork has new ids and no pointer to its origin, but keeps that time.
-func (o session) links(first int64) []string {
-	links := []string{o.ID}
-	if o.Parent != "" {
-		links = append(links, o.Parent)
-	}
-	if first != 0 {
-		links = append(links, fmt.Sprint(o.Project, "/", first))
-	}
-	return links
-}
-
 func identify(data []byte, log *logfile.Log) bool {
 	var export exported
 	if jsonval.Decode(data, &export) != nil || !strings.HasPrefix(export.Info.ID, "ses_") || export.Messages == nil {
@@ -94,18 +28,12 @@ func identify(data []byte, log *logfile.Log) bool {
 	if len(export.Messages) > 0 {
 		first = export.Messages[0].Info.Time.Created
 	}
-	log.Dir, log.Links = export.Info.Dir, export.Info.links(first)
+	log.Dir = export.Info.Dir
+	log.Links = export.Info.links(first)
 	return true
 }
 
-func fromMillis(milliseconds int64) time.Time {
-	if milliseconds <= 0 {
-		return time.Time{}
-	}
-	return time.UnixMilli(milliseconds).UTC()
-}
-
-// An reader takes a session and then its messages, from an export or the database.
+// A reader takes a session and then its messages, from an export or the database.
 type reader struct {
 	*transcript.Builder
 	callIDs   map[string]bool
@@ -135,8 +63,12 @@ func (o *reader) Record(data []byte) error {
 func (o *reader) Finish() {}
 
 func (o *reader) begin(info session) {
-	o.ID, o.Root, o.Dir = strings.Clone(info.ID), strings.Clone(info.Parent), strings.Clone(info.Dir)
-	o.Delegate, o.Opened, o.callIDs = info.Parent != "", fromMillis(info.Time.Created), map[string]bool{}
+	o.ID = strings.Clone(info.ID)
+	o.Root = strings.Clone(info.Parent)
+	o.Dir = strings.Clone(info.Dir)
+	o.Delegate = info.Parent != ""
+	o.Opened = fromMillis(info.Time.Created)
+	o.callIDs = map[string]bool{}
 }
 
 func (o *reader) appendPart(parts []messagePart, id string, data []byte) []messagePart {
@@ -173,13 +105,15 @@ func (o *reader) message(m *message, parts []messagePart) {
 func (o *reader) prompt(e transcript.Event, parts []messagePart) {
 	var texts []string
 	compacts := false
-	e.Kind, e.Relayed = transcript.Prompt, o.Delegate
+	e.Kind = transcript.Prompt
+	e.Relayed = o.Delegate
 	for i := range parts {
 		switch part := &parts[i]; {
-		case part.Type == "text" && !part.Synthetic && !part.Ignored:
+		case part.isSaid():
 			texts = append(texts, unquote(strings.TrimSpace(agent.WithoutTags(part.Text, "system-reminder"))))
 		case part.Type == "subtask":
-			texts, e.Relayed = append(texts, part.Prompt), true
+			texts = append(texts, part.Prompt)
+			e.Relayed = true
 		case part.Type == "compaction":
 			compacts = true
 		}
@@ -211,7 +145,7 @@ func (o *reader) answer(e transcript.Event, m *message, parts []messagePart) {
 			e.Time = fromMillis(start)
 		}
 		switch text := strings.TrimSpace(part.Text); {
-		case part.Type == "text" && text != "" && !part.Synthetic && !part.Ignored:
+		case part.isSaid() && text != "":
 			o.Add(transcript.Event{Kind: transcript.Reply, At: e.At, Time: e.Time, Text: text})
 		case part.Type == "tool":
 			o.call(transcript.Event{Time: e.Time, Dir: cmp.Or(m.Path.Cwd, o.Dir)}, part)
