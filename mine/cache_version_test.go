@@ -18,6 +18,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
 	"github.com/git-knowledge/git-knowledge/mine/internal/rules"
 )
@@ -155,10 +156,11 @@ func testdataUnder(t *testing.T, root string) (files []string) {
 }
 
 // summary names the agents and the rules that some sessions bring into play, and
-// ends with a hash of all that a run would keep of them, on the ref and in its caches.
+// ends with a hash of all that a run would keep of them, on the ref, in the archive and in its caches.
 func summary(t *testing.T, sessions []*extract.Session) string {
+	conversations := transcript.Conversations(sessions)
 	learned := Learn(sessions)
-	kept := []any{learned.Records, learned.Findings}
+	kept := []any{conversations, learned.Records, learned.Findings}
 	var names []string
 	for _, s := range sessions {
 		kept = append(kept, rules.Observe(s, true), rules.Observe(s, false), touches(s))

@@ -22,8 +22,12 @@ func Conversations(family []*Session) [][]archive.Turn {
 	conversations := make([][]archive.Turn, len(family))
 	var texts []*string
 	for n, s := range family {
+		prompts := s.prompts()
 		for i, turn := range s.Turns() {
-			conversations[n] = append(conversations[n], s.archived(&turn, i+1))
+			t := s.work(&turn)
+			t.Number = i + 1
+			t.Messages = turn.messages(prompts)
+			conversations[n] = append(conversations[n], t)
 		}
 		dropRepeatedMessages(conversations[n])
 		for _, text := range textsOf(conversations[n]) {
@@ -68,9 +72,9 @@ func clipFailures(turns []archive.Turn) {
 	}
 }
 
-// archived returns a turn that is yet to be redacted.
-func (s *Session) archived(turn *Turn, number int) archive.Turn {
-	t := archive.Turn{Number: number, Messages: turn.messages(), Steps: turn.ToolPattern(), Edits: s.edits(turn.Events), Commits: s.commitsIn(turn.Events)}
+// work returns what was done in a turn, and when.
+func (s *Session) work(turn *Turn) archive.Turn {
+	t := archive.Turn{Steps: turn.ToolPattern(), Edits: s.edits(turn.Events), Commits: s.commitsIn(turn.Events)}
 	for i := range turn.Events {
 		at := turn.Events[i].Time.Truncate(time.Second)
 		if t.Started.IsZero() {

@@ -50,7 +50,7 @@ func tellingLines(output string, errs []diagnose.Error) (lines []string) {
 	add := func(most int, more ...string) {
 		for _, line := range more {
 			line = strings.TrimSpace(line)
-			known := slices.ContainsFunc(lines, func(earlier string) bool { return strings.Contains(earlier, line) })
+			known := slices.ContainsFunc(lines, func(earlier string) bool { return strings.Contains(earlier, strings.TrimLeft(line, "×✘ ")) })
 			if line != "" && !known && len(lines) < most {
 				lines = append(lines, line)
 			}
@@ -66,13 +66,38 @@ func tellingLines(output string, errs []diagnose.Error) (lines []string) {
 		}
 	}
 	for _, err := range errs {
-		add(failureLines, err.Line)
+		add(failureLines, err.Line, lineAfter(output, err.Line))
 	}
 	if len(lines) == 0 {
-		all := strings.FieldsFunc(output, func(r rune) bool { return r == '\n' })
-		add(failureLines, all[max(0, len(all)-failureLines+share):]...)
+		add(failureLines, lastWords(output, failureLines-share)...)
+	}
+	if len(lines) == 0 && !strings.Contains(strings.TrimSpace(output), "\n") {
+		add(failureLines, output)
 	}
 	return lines
+}
+
+// lastWords returns the last lines of an output that say something.
+func lastWords(output string, count int) (lines []string) {
+	const fewestWords = 3
+	for _, line := range slices.Backward(strings.Split(output, "\n")) {
+		says := len(strings.Fields(line)) >= fewestWords && !strings.Contains(line, "RUST_BACKTRACE")
+		if says && len(lines) < count {
+			lines = append(lines, line)
+		}
+	}
+	slices.Reverse(lines)
+	return lines
+}
+
+// lineAfter returns what follows a line that ends in a colon, which only announces it.
+func lineAfter(output, line string) string {
+	if !strings.HasSuffix(line, ":") {
+		return ""
+	}
+	_, rest, _ := strings.Cut(output, line)
+	next, _, _ := strings.Cut(strings.TrimSpace(rest), "\n")
+	return next
 }
 
 // clipLines shortens the lines of a failure.

@@ -5,13 +5,15 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/archive"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // planPrefixes open a prompt that hands on an approved plan.
 var planPrefixes = []string{PlanPrefix, "PLEASE IMPLEMENT THIS PLAN:"}
 
-// messages returns what was said in the turn, in order, repeats included.
-func (t *Turn) messages() (all []archive.Message) {
+// messages returns what was said in the turn, in order. A note that only repeats
+// one of the session's prompts is left out; other repeats are not.
+func (t *Turn) messages(prompts map[string]bool) (all []archive.Message) {
 	for i := range t.Events {
 		e := &t.Events[i]
 		said := t.saidIn(i)
@@ -19,7 +21,8 @@ func (t *Turn) messages() (all []archive.Message) {
 			said[n].Subagent = e.Thread != "" && (e.Kind != Reply || said[n].Role != archive.Report)
 		}
 		if e.words != nil {
-			said = slices.Concat(e.words.briefs, said, e.words.notes)
+			notes := slices.DeleteFunc(slices.Clone(e.words.notes), func(m archive.Message) bool { return prompts[m.Text] })
+			said = slices.Concat(e.words.briefs, said, notes)
 		}
 		all = append(all, said...)
 	}
@@ -29,12 +32,23 @@ func (t *Turn) messages() (all []archive.Message) {
 	return slices.DeleteFunc(all, func(m archive.Message) bool { return m.Text == "" || m.Text == dataMark && m.Role != archive.Prompt })
 }
 
+// prompts returns the texts of the session's prompts.
+func (s *Session) prompts() map[string]bool {
+	texts := map[string]bool{}
+	for i := range s.Events {
+		if e := &s.Events[i]; e.Kind == Prompt {
+			texts[e.whole()] = true
+		}
+	}
+	return texts
+}
+
 func (t *Turn) saidIn(i int) []archive.Message {
 	switch e := &t.Events[i]; {
 	case e.Kind == Prompt:
 		return []archive.Message{e.request()}
 	case e.Kind == Reply:
-		return []archive.Message{{Role: t.replyRole(i), Text: e.whole()}}
+		return []archive.Message{{Role: t.replyRole(i), Text: withoutDirectives(e.whole())}}
 	case e.Talks():
 		return e.words.talk.messages()
 	case e.Kind == Shell:
@@ -57,6 +71,16 @@ func (e *Event) request() archive.Message {
 		return archive.Message{Role: archive.Brief, Text: e.whole()}
 	}
 	return archive.Message{Role: archive.Prompt, Text: e.whole()}
+}
+
+// directive is a part of a reply that tells Codex's app what to display.
+var directive = text.Pattern(`(?m)^::(?:git-[a-z-]+|inbox-item|archive|automation-update)\{.*\} *$|(?s)<oai-mem-citation>.*</oai-mem-citation>`)
+
+func withoutDirectives(reply string) string {
+	if !strings.HasPrefix(reply, "::") && !text.ContainsAny(reply, "\n::", "<oai-mem-citation>") {
+		return reply
+	}
+	return directive().ReplaceAllString(reply, "")
 }
 
 // replyRole tells the last that an agent said before it stopped from what it said as it worked.

@@ -62,6 +62,7 @@ func isHousekeeping(kind string, record []byte) bool {
 type reader struct {
 	*transcript.Builder
 	calls   map[string]int // by tool_use id, until the result comes
+	queue   []string       // what was sent while the agent worked
 	agentID string
 	started bool
 }
@@ -99,6 +100,7 @@ func (c *reader) Record(data []byte) error {
 		if c.Opened.IsZero() {
 			c.Opened = agent.ParseTime(r.timestamp)
 		}
+		c.changeQueue(r.operation, r.enqueued)
 	}
 	return nil
 }

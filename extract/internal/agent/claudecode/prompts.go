@@ -5,6 +5,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 )
 
@@ -63,4 +64,24 @@ func rejectionWords(out string) string {
 	_, words, _ := strings.Cut(out, "the user said:")
 	words, _, _ = strings.Cut(words, "\n\nNote: The user's next message")
 	return words
+}
+
+// changeQueue follows what is sent while the agent works. It is removed from the
+// queue when the agent is told, and some versions keep no other record of it.
+func (c *reader) changeQueue(operation, content string) {
+	switch operation {
+	case "enqueue":
+		c.queue = append(c.queue, strings.TrimSpace(content))
+	case "popAll": // the person took it back
+		c.queue = nil
+	case "remove":
+		for _, message := range c.queue {
+			if agent.HasAnyPrefix(message, "<", `{"task_id"`, "/", "!") {
+				c.reports(message)
+			} else {
+				c.Note(archive.Prompt, message)
+			}
+		}
+		c.queue = nil
+	}
 }

@@ -1,8 +1,11 @@
 package claudecode
 
 import (
+	"strings"
+
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
 	"github.com/git-knowledge/git-knowledge/extract/internal/jsonscan"
+	"github.com/git-knowledge/git-knowledge/extract/internal/jsonval"
 )
 
 // record is what we use of a line of Claude Code's log. Most of a line is
@@ -19,8 +22,9 @@ type record struct {
 	model   string
 	content []contentBlock
 
-	queued []byte // a prompt typed while the agent worked
-	notice []byte // what the harness told it meanwhile
+	queued              []byte // a prompt typed while the agent worked
+	notice              []byte // what the harness told it meanwhile
+	operation, enqueued string // of a change to the queue of prompts
 	// Some versions carry a subagent's record inside one of the parent's.
 	subagent   []byte
 	subagentID string
@@ -79,6 +83,10 @@ func (r *record) decode(data []byte) error {
 			r.injected = scanInjected(s)
 		case "message":
 			r.scanMessage(s)
+		case "operation":
+			r.operation = s.Text()
+		case "content":
+			r.enqueued = strings.Join(jsonval.TextsOf(s.Raw()), "\n")
 		case "attachment":
 			r.scanAttachment(s)
 		case "data":
