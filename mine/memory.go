@@ -2,16 +2,19 @@ package mine
 
 import (
 	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/mine/internal/rules"
 )
 
-// Learned is what some sessions would put in an empty store.
+// Learned is what some sessions would put in an empty store and archive.
 type Learned struct {
-	Findings []*format.Finding
-	Records  []*format.Session
-	Seen     *tally.Tally
+	Findings      []*format.Finding
+	Records       []*format.Session
+	Conversations []*archive.Conversation
+	Seen          *tally.Tally
 }
 
 // Learn mines sessions by rules, in memory. It stores nothing.
@@ -19,10 +22,12 @@ func Learn(sessions []*extract.Session) Learned {
 	var learned Learned
 	var sightings []rules.Candidate
 	for _, s := range sessions {
+		turns := transcript.Conversations([]*transcript.Session{s})[0]
 		record := s.Record()
 		candidates := rules.Observe(s, true)
 		record.Observed = rules.Observations(candidates)
 		learned.Records = append(learned.Records, record)
+		learned.Conversations = append(learned.Conversations, &archive.Conversation{Header: archive.HeaderOf(record), Turns: turns})
 		sightings = append(sightings, candidates...)
 	}
 	learned.Seen = tally.New(learned.Records)

@@ -18,12 +18,14 @@ type Cue uint16
 
 // The cues.
 const (
-	Explains Cue = 1 << iota // it gives a cause, a reason or a contrast
-	Intends                  // it only announces a next step
-	Reverses                 // it says that something was taken out, replaced or put back
-	Retracts                 // the speaker admits to having been wrong
-	Objects                  // the speaker tells the other that they are wrong
-	Negates                  // it denies or supposes, so that a reversal in it may not have happened
+	Explains   Cue = 1 << iota // it gives a cause or a reason
+	Contrasts                  // it sets one thing against another, as a finding often does
+	Introduces                 // as a heading, it opens the reasons for a change
+	Intends                    // it only announces a next step
+	Reverses                   // it says that something was taken out, replaced or put back
+	Retracts                   // the speaker admits to having been wrong
+	Objects                    // the speaker tells the other that they are wrong
+	Negates                    // it denies or supposes, so that a reversal in it may not have happened
 
 	Offers   // it offers more than was asked for, as a courtesy
 	Omits    // the speaker did not do something, or could not verify it

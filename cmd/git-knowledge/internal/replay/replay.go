@@ -84,7 +84,7 @@ func pastOf(earlier []*extract.Session, next *extract.Session) (p past, err erro
 	}
 	learned := mine.Learn(earlier)
 	p.seen = learned.Seen
-	p.index, err = index.Of(learned.Findings, learned.Records)
+	p.index, err = index.Of(learned.Findings, learned.Records, learned.Conversations...)
 	return p, err
 }
 
@@ -92,14 +92,14 @@ func (p past) query(ctx context.Context, s *extract.Session, retriever index.Ret
 	ask := func(turn, query string, relevant func(index.Result) *bool) (*index.Result, error) {
 		const longest, shown = 400, 120
 		query = text.Clip(text.OneLine(redact.String(s.Redact(s.Relative(redact.Start(query, longest))))), longest)
-		results, err := p.index.Search(ctx, index.Query{Text: query, Retriever: retriever})
+		results, err := p.index.Search(ctx, index.Query{Text: query, Retriever: retriever, Unasked: true})
 		row := Row{Session: s.Name(), Turn: turn, Zone: "miss", Query: text.Clip(query, shown)}
 		if err != nil || len(results) == 0 {
 			rows = append(rows, row)
 			return nil, err
 		}
-		// Findings are listed first, but the top result is the one that scores highest.
-		top := slices.MaxFunc(results, func(a, b index.Result) int { return cmp.Compare(a.Score, b.Score) })
+		// The top result is what an agent would be told, or else what came nearest.
+		top := results[max(0, slices.IndexFunc(results, func(r index.Result) bool { return r.Zone == index.Hit }))]
 		row.Score = top.Score
 		row.Zone = string(top.Zone)
 		row.ID = top.ID
