@@ -5,6 +5,7 @@
 package cue
 
 import (
+	"iter"
 	"strings"
 	"sync"
 	"unicode"
@@ -14,7 +15,7 @@ import (
 )
 
 // Cue is a set of things that a sentence does.
-type Cue uint16
+type Cue uint32
 
 // The cues.
 const (
@@ -23,6 +24,7 @@ const (
 	Introduces                 // as a heading, it opens the reasons for a change
 	Intends                    // it only announces a next step
 	Reverses                   // it says that something was taken out, replaced or put back
+	Undoes                     // it orders that, as a request or a commit's subject does
 	Retracts                   // the speaker admits to having been wrong
 	Objects                    // the speaker tells the other that they are wrong
 	Negates                    // it denies or supposes, so that a reversal in it may not have happened
@@ -65,17 +67,47 @@ var phrases = sync.OnceValue(func() *keywords.Set[phrase] {
 
 // Of returns the cues of a sentence.
 func Of(sentence string) (cues Cue) {
-	s := strings.ReplaceAll(strings.ToLower(sentence), "’", "'")
-	s = strings.TrimLeftFunc(s, func(r rune) bool { return !unicode.IsLetter(r) })
-	for match := range phrases().In(s) {
-		p, before, found, after := match.Value, s[:match.Start], s[match.Start:match.End], s[match.End:]
-		misplaced := p.opens && before != ""
-		inWord := joined(before, found) || !p.stem && joined(found, after)
-		if !misplaced && !inWord {
-			cues |= p.cue
-		}
+	for c := range in(sentence) {
+		cues |= c
 	}
 	return cues
+}
+
+// Affirms reports whether a clause has one of the cues, with nothing before it that denies or supposes.
+func Affirms(clause string, cues Cue) bool {
+	denied := false
+	for c := range in(clause) {
+		if c.Has(cues) && !denied {
+			return true
+		}
+		denied = denied || c.Has(Negates)
+	}
+	return false
+}
+
+// in yields the cues of a sentence's phrases, in order. Those that start at one place come together.
+func in(sentence string) iter.Seq[Cue] {
+	return func(yield func(Cue) bool) {
+		s := strings.ReplaceAll(strings.ToLower(sentence), "’", "'")
+		s = strings.TrimLeftFunc(s, func(r rune) bool { return !unicode.IsLetter(r) })
+		at, cues := 0, Cue(0)
+		for match := range phrases().In(s) {
+			p, before, found, after := match.Value, s[:match.Start], s[match.Start:match.End], s[match.End:]
+			misplaced := p.opens && before != ""
+			inWord := joined(before, found) || !p.stem && joined(found, after)
+			if misplaced || inWord {
+				continue
+			}
+			if match.Start != at {
+				if !yield(cues) {
+					return
+				}
+				at, cues = match.Start, 0
+			}
+			cues |= p.cue
+		}
+		yield(cues)
+	}
 }
 
 // joined reports whether a word runs on from one text into the next. In scripts without spaces none does.
