@@ -49,3 +49,14 @@ func Set(text string) map[string]bool {
 	}
 	return set
 }
+
+// Plain reports whether the word is one of prose, and no identifier, path or flag.
+func (w Word) Plain() bool { return len(w.Parts) == 1 && (len(w.Whole) == 0 || w.Whole[0][0] != '-') }
+
+// Key returns the one term that stands for the word.
+func (w Word) Key() string {
+	if w.Plain() || len(w.Whole) == 0 {
+		return w.Parts[0]
+	}
+	return w.Whole[0]
+}
