@@ -10,7 +10,6 @@ import (
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/recall"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/index"
-	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 type searchCmd struct {
@@ -104,8 +103,8 @@ func printPassage(out *printer, r index.Result, doubt string, lit func(string) s
 	if later := r.OverruledBy; later != nil {
 		out.beside("", out.paint(red, "overruled")+fmt.Sprintf(" on %s by %s", later.Date, turnLabel(later.Session, later.Turn)))
 	}
-	out.beside("asked", lit(text.Clip(r.Request, longestRequest)))
-	out.beside(safe(recall.Speaker(r.Role)), lit(r.Content))
+	out.beside("asked", lit(recall.Start(r.Request, longestRequest)))
+	out.passage(safe(recall.Speaker(r.Role)), lit(r.Content))
 	var commits []string
 	for _, id := range r.Commits {
 		commits = append(commits, fmt.Sprintf("%.*s", shortID, safe(id)))
@@ -123,6 +122,17 @@ func printPassage(out *printer, r index.Result, doubt string, lit func(string) s
 func (p *printer) beside(label, content string) {
 	if content != "" {
 		p.line("%*s%s  %s", max(0, shortID-cells(label)), "", p.paint(faint, label), p.wrap(content, resultIndent))
+	}
+}
+
+// passage is like beside. On a terminal it starts a line wherever sentences were left out.
+func (p *printer) passage(label, content string) {
+	if p.width > 0 {
+		content = strings.ReplaceAll(content, " … ", "\n… ")
+	}
+	for line := range strings.SplitSeq(content, "\n") {
+		p.beside(label, line)
+		label = ""
 	}
 }
 

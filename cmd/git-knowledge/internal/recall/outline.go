@@ -2,6 +2,8 @@ package recall
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/text"
@@ -29,7 +31,13 @@ func OutlineOf(c *archive.Conversation) Outline {
 	const longest = 200
 	o := Outline{Header: c.Header, Agent: c.Agent(), Turns: []Entry{}}
 	for _, t := range c.Turns {
-		o.Turns = append(o.Turns, Entry{t.Number, text.Clip(text.OneLine(t.Request()), longest), text.Clip(text.OneLine(t.Answer()), longest)})
+		o.Turns = append(o.Turns, Entry{t.Number, Start(t.Request(), longest), Start(t.Answer(), longest)})
 	}
 	return o
+}
+
+// Start returns at most limit characters of a message on one line, where the marks of its headings mean nothing.
+func Start(message string, limit int) string {
+	words := slices.DeleteFunc(strings.Fields(message), func(word string) bool { return strings.Trim(word, "#") == "" })
+	return text.Clip(strings.Join(words, " "), limit)
 }
