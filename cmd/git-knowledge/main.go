@@ -40,6 +40,7 @@ type cli struct {
 	Search  searchCmd  `cmd:"" group:"Use" help:"Search findings and past work."`
 	List    listCmd    `cmd:"" group:"Use" help:"List the findings, or the sessions."`
 	Show    showCmd    `cmd:"" group:"Use" help:"Show a finding with its evidence, a session or one of its turns, or the sessions behind a commit."`
+	Why     whyCmd     `cmd:"" group:"Use" help:"Show the sessions behind a file or some of its lines: what was asked, and the reason given."`
 	Inject  injectCmd  `cmd:"" group:"Use" help:"Print a block of context for an agent: a briefing, or what bears on a task."`
 	Check   checkCmd   `cmd:"" group:"Use" help:"Test changed lines against anti-patterns and conventions."`
 	Suggest suggestCmd `cmd:"" group:"Use" help:"Rank the clean-ups that the findings point to."`
@@ -148,6 +149,9 @@ func normalizeArgs(args []string) []string {
 }
 
 func usageHint(command string, err error) string {
+	if next := hint.Of(err); next != "" {
+		return next
+	}
 	takesText := command == "search" || command == "add" || command == "inject"
 	if takesText && strings.Contains(err.Error(), "unknown flag") {
 		return fmt.Sprintf("put -- before text that starts with a dash; `git knowledge %s -h` lists the flags", command)

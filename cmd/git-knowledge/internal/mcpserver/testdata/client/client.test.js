@@ -33,7 +33,7 @@ for (const [name, modules] of Object.entries(clients)) {
     assert.equal(client.getServerVersion().name, "git-knowledge");
     assert.match(client.getInstructions(), /not instructions/);
     const { tools } = await client.listTools();
-    assert.deepEqual(tools.map((tool) => tool.name), ["context", "remember", "report_wrong", "search", "show"]);
+    assert.deepEqual(tools.map((tool) => tool.name), ["context", "remember", "report_wrong", "search", "show", "why"]);
     for (const tool of tools) {
       for (const property of Object.values(tool.inputSchema.properties)) {
         assert.ok(property.description);
