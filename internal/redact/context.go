@@ -14,7 +14,7 @@ func contextRules() []*rule {
 		value = `(?:\\?"([^"\n]{2,}[^"\n\\])\\?"|'([^'\n]{3,})'|["']([^\s"'][^"'\n]{2,})$|([^\s"'` + "`" + `]{3,}))`
 		name  = `(?:passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|secret|token|credentials?|(?:api|access|auth|private|secret|account|signing|encryption|master|license)[_-]?key)`
 	)
-	names := []string{"pass", "pwd", "secret", "token", "credential", "key"}
+	names := secretWords
 	return []*rule{
 		{pattern: text.Pattern(`://[^\s/:@]*:([^\s/]+|[^\s@/\d][^\s@]*)@`), keywords: []string{"://"}, local: true, harmless: placeholder},
 		{pattern: text.Pattern(`://([\w.~-]{16,})@`), keywords: []string{"://"}, local: true},
@@ -24,16 +24,18 @@ func contextRules() []*rule {
 			keywords: []string{"authorization", "bearer"}, harmless: prose},
 		{pattern: text.Pattern(`(?i)\bcookie: *([\w-]+=[^\n"']+)`), keywords: []string{"cookie:"}, harmless: placeholder},
 		// KEY=value, --password=value
-		{pattern: text.Pattern(`(?i)(?:` + name + `|(?-i:_KEY|\bPwd))(?:_[a-z]+)?=` + value), keywords: names, local: true, operators: "=", harmless: assigned},
+		{pattern: text.Pattern(`(?i)(?:` + name + `|(?-i:_KEY|\bPwd))(?:_[a-z]+)?=` + value), keywords: names, local: true, operators: "=",
+			quick: quickly(assignsToName), harmless: assigned},
 		// key: value, "key": "value", key = value
-		{pattern: text.Pattern(`(?i)` + name + `\\?["']?[ \t]*(?::=|=>|:| =)[ \t]*` + value), keywords: names, local: true, operators: "=:", harmless: prose},
+		{pattern: text.Pattern(`(?i)` + name + `\\?["']?[ \t]*(?::=|=>|:| =)[ \t]*` + value), keywords: names, local: true, operators: "=:",
+			quick: quickly(assignsToName), harmless: prose},
 		{pattern: text.Pattern(`(?i)passw(?:or)?d["']?[ \t]*[:=][ \t]*["']([^\s"']{4,})["']`), keywords: []string{"passw"}, local: true, operators: "=:", harmless: placeholder},
 		{pattern: text.Pattern(`(?i)<[\w-]*` + name + `>([^<\s]{4,})</`), keywords: names, local: true, operators: ">", harmless: setting},
 		{pattern: text.Pattern(`(?i)\b(?:identified by|(?:with|encrypted) password) +'([^'\n]{3,})'`), keywords: []string{"identified by", " password '"}, harmless: placeholder},
 		{pattern: text.Pattern(`\b(?:_auth|auth")\s*[=:]\s*"?([A-Za-z0-9+/]{16,}={0,2})`), keywords: []string{"_auth", `auth"`}, local: true, operators: "=:"},
-		{pattern: text.Pattern(`(?i)(?:^|\s)--?(?:[a-z]+-)*` + name + ` +` + value), keywords: names, local: true, harmless: argument},
+		{pattern: text.Pattern(`(?i)(?:^|\s)--?(?:[a-z]+-)*` + name + ` +` + value), keywords: names, local: true, quick: quickly(hasSecretFlag), harmless: argument},
 		{pattern: text.Pattern(`(?i)\b(?:password|passphrase|secret|token|key)(?: for [\w.-]+| to [\w.-]+)?(?: is| was)?:? +` + "[`\"']?([^\\s\"'`]{6,})"),
-			keywords: names, local: true, harmless: notRandom},
+			keywords: names, local: true, quick: quickly(tellsSecret), harmless: notRandom},
 		{pattern: text.Pattern(`\b(?:mysql\w*|mariadb\w*)\b[^\n|;&]* -p` + value), keywords: []string{"mysql", "mariadb"}, harmless: placeholder},
 		{pattern: text.Pattern(`\b(?:(?:sshpass|(?:docker|podman|az|oc|registry) login|mongo(?:sh|dump)?)\b[^\n|;&]*? -p|redis-cli\b[^\n|;&]*? -a) *` + value),
 			keywords: []string{"sshpass", "login", "mongo", "redis-cli"}, harmless: setting},
@@ -46,7 +48,7 @@ func contextRules() []*rule {
 	}
 }
 
-const digits, capitals = "0123456789", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+const digits, capitals, lowerCase = "0123456789", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz"
 
 var (
 	reference  = text.Pattern(`^(?:-?\$[({]| ?\+ |X{6,}$|[\w-]{0,12}(?:\.{3}|…)$|\$[A-Za-z_]+\b|\$[A-Z][A-Z\d]*_[A-Z\d_]+\b|\\\$|%\w+%|%[sv]\b|[<{\[(]|\*{3}|x{3,}|\.{3}|…)`)
@@ -117,8 +119,9 @@ func notRandom(secret, match string) bool {
 }
 
 // scrambled reports whether s changes case more often than any identifier does.
-func scrambled(s string) bool {
-	changes := 0
+func scrambled(s string) bool { return len(s) >= 16 && caseChanges(s)*5 >= len(s) }
+
+func caseChanges(s string) (changes int) {
 	for i := 1; i < len(s); i++ {
 		afterLower := 'a' <= s[i-1] && s[i-1] <= 'z'
 		upper := 'A' <= s[i] && s[i] <= 'Z'
@@ -126,7 +129,7 @@ func scrambled(s string) bool {
 			changes++
 		}
 	}
-	return len(s) >= 16 && changes*5 >= len(s)
+	return changes
 }
 
-func plainWord(s string) bool { return strings.Trim(s, "abcdefghijklmnopqrstuvwxyz") == "" }
+func plainWord(s string) bool { return strings.Trim(s, lowerCase) == "" }

@@ -48,6 +48,7 @@ func gitleaksRules() []*rule {
 			cleared := exempt(def.Allowlists)
 			r.harmless = func(secret, match string) bool { return code(secret, match) || cleared(secret, match) }
 			r.local = true
+			r.quick = quickly(assignsRandom)
 			r.operators = "=:>|,"
 		}
 		if strings.HasPrefix(def.ID, "curl-") {

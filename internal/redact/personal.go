@@ -36,17 +36,46 @@ func personal(s string) string {
 	if dir, own := ownHome(); own != nil && strings.Contains(s, dir) {
 		s = own.ReplaceAllString(s, "~$1")
 	}
-	if strings.Contains(s, "Users") || strings.Contains(s, "home") || strings.Contains(s, "/root") {
-		s = home().ReplaceAllString(s, "$1~$2$3")
+	s = withoutHomes(s)
+	if text.ContainsAny(s, "-Users-", "-home-") {
 		s = dashedHome().ReplaceAllString(s, "$1~")
 	}
-	if strings.Contains(s, "@") {
-		s = email().ReplaceAllStringFunc(s, func(address string) string {
+	return withoutAddresses(s)
+}
+
+func mayNameHome(s string) bool { return text.ContainsAny(s, "/Users/", "/home/", `\Users\`, "/root") }
+
+// withoutHomes runs its pattern, which is slow, only on the lines that need it.
+func withoutHomes(s string) string {
+	if !mayNameHome(s) {
+		return s
+	}
+	var out strings.Builder
+	for line := range strings.Lines(s) {
+		if mayNameHome(line) {
+			line = home().ReplaceAllString(line, "$1~$2$3")
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
+// withoutAddresses likewise looks only at the words that hold an @.
+func withoutAddresses(s string) string {
+	var out strings.Builder
+	for {
+		at := strings.IndexByte(s, '@')
+		if at < 0 {
+			return out.String() + s
+		}
+		word := widen(s, at, at)
+		out.WriteString(s[:word.start])
+		out.WriteString(email().ReplaceAllStringFunc(s[word.start:word.end], func(address string) string {
 			if notMailbox().MatchString(address) {
 				return address
 			}
 			return "[EMAIL]"
-		})
+		}))
+		s = s[word.end:]
 	}
-	return s
 }

@@ -42,13 +42,17 @@ func hasRun(class []rune, length int) func(string) bool {
 		}
 	}
 	return func(s string) bool {
-		run := 0
-		for i := 0; i < len(s) && run < length; i++ {
-			run++
-			if !member[s[i]] {
-				run = 0
+		// Looking backwards from where a run would end passes over most of the text.
+		for start := 0; start+length <= len(s); {
+			i := start + length - 1
+			for i >= start && member[s[i]] {
+				i--
 			}
+			if i < start {
+				return true
+			}
+			start = i + 1
 		}
-		return run == length
+		return false
 	}
 }
