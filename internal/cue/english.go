@@ -29,13 +29,14 @@ func english() language {
 			untested|unverified|not tested|not verified|not been tested|not been verified|could not be verified|could not run|couldn't run|were not run|was not run`,
 		Defers: `^next step*|^the next step|^next,|^remaining:|^remaining work|^what remains|^what's left|^still to do|^todo|^to do:|left to do|remains to be|
 			still need*|still has to|still have to|not yet implemented|not implemented yet|not done yet|not yet done|not finished|haven't finished|
-			ran out of|i stopped at|i stopped before|i'm blocked|i am blocked`,
+			ran out of|i stopped at|i stopped before|remain open|remains open|is unresolved|next session|i'm blocked|i am blocked`,
 		Directs: `^always|^never|^please always|^please never|^and never|^and always|^also always|^also never|we always|we never|you should always|you should never|
 			you must always|you must never|should always|should never|must always|must never|from now on|going forward|in future|in the future|as a rule|
-			for the rest of|^remember|^keep in mind|every time you|whenever you|each time you`,
+			for the rest of|^remember|^keep in mind|every time you|whenever you|each time you|. never|. always`,
 		Forbids: `^don't|^dont|^do not|^please don't|^please do not|^stop|^avoid|^no need|^there's no need|but don't|but do not|and don't|and do not|
-			you shouldn't|you should not|we don't use|we do not use|we don't want|i don't want|i do not want|i said|i told you|i asked|i meant|
-			^actually|^wait|^this is not|^this is wrong|^instead,`,
+			we don't use|we do not use|we don't want|i don't want|i do not want|i said|i told you|i asked|i meant|
+			^actually|^wait|^this is not|^this is wrong|^instead|should not|shouldn't|must not|, not|. do not|. don't|i don't think we|
+			we don't need|i just say|i've reverted|i reverted`,
 		Persists: `still fail*|still broken|still happen*|still the same|still not|still see*|still get*|same error|same issue|same problem|didn't work|did not work|
 			doesn't help|didn't help|didn't fix|did not fix|not working`,
 	}
