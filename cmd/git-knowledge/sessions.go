@@ -69,7 +69,7 @@ func listSessions(ctx context.Context, store *gitstore.Store, flags *filterFlags
 	if err != nil {
 		return err
 	}
-	defer reader.close(out)
+	defer out.closeIndex(reader.ix)
 	views := viewSessions(catalog, records)
 	untold, err := reader.tellChosen(ctx, views, flags.any())
 	if err != nil {

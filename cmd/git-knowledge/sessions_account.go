@@ -27,13 +27,6 @@ func openSessionReader(ctx context.Context, store *gitstore.Store) (sessionReade
 	return sessionReader{ix, handover.WorktreeOf(ctx, store.Repo())}, err
 }
 
-func (r sessionReader) close(out *printer) {
-	for _, damage := range r.ix.Damage() {
-		out.warn(damage.Error())
-	}
-	r.ix.Close()
-}
-
 // tell gives a view its account.
 func (r sessionReader) tell(ctx context.Context, view *sessionView) error {
 	c, err := r.ix.Conversation(ctx, view.Name)
@@ -69,7 +62,7 @@ func withAccounts(ctx context.Context, store *gitstore.Store, views []sessionVie
 	if err != nil {
 		return nil, err
 	}
-	defer reader.close(out)
+	defer out.closeIndex(reader.ix)
 	_, err = reader.tellChosen(ctx, views, true)
 	return views, err
 }
