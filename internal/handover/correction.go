@@ -30,7 +30,8 @@ func (p Prompt) Correction() (Lesson, bool) {
 		cues := cue.Of(s.text)
 		// "Still broken" is about one attempt, and is untrue after the next.
 		objection := cues.Has(cue.Objects) && !cues.Has(cue.Persists) && i < 2
-		if s.asks() || !objection && !cues.Has(cue.Directs|cue.Forbids) {
+		lasts := cues.Has(cue.Directs) || cues.Has(cue.Forbids) && !delivers(wordsOf(s.text))
+		if s.asks() || !objection && !lasts {
 			continue
 		}
 		objects = objects || i == 0 && !cues.Has(cue.Directs)
@@ -40,7 +41,9 @@ func (p Prompt) Correction() (Lesson, bool) {
 		}
 	}
 	conceded := p.concession() != "" && !cue.Of(own).Has(cue.Persists)
-	objects = objects || conceded || p.Stopped != ""
+	// A call may also be stopped only to ask something.
+	redirects := p.Stopped != "" && slices.ContainsFunc(all, func(s sentence) bool { return !s.asks() && !strings.HasPrefix(s.text, "http") })
+	objects = objects || conceded || redirects
 	// A brief correction is given whole, as its parts lean on each other.
 	if objects && len(own) <= brief {
 		chosen = nil
@@ -52,7 +55,7 @@ func (p Prompt) Correction() (Lesson, bool) {
 	for _, s := range chosen {
 		said = join(said, s)
 	}
-	if said == "" && p.Stopped != "" {
+	if said == "" && redirects {
 		said = opening(all, longest)
 	}
 	const shortest = 12 // bytes; less is no rule without what it answered

@@ -59,6 +59,15 @@ func TestLooseEnds(t *testing.T) {
 	}
 }
 
+func TestRequestThatWasCutShortWithoutEdits(t *testing.T) {
+	for steps, sure := range map[string]bool{"read": false, "read rg go-test": true, "read rg read edit": false} {
+		turn := archive.Turn{Steps: steps, Messages: []archive.Message{{Role: archive.Prompt, Text: "Round the total."}}}
+		if got := surelyOpen(&archive.Conversation{Turns: []archive.Turn{turn}}); got != sure {
+			t.Errorf("after %q: sure is %v", steps, got)
+		}
+	}
+}
+
 func TestCorrection(t *testing.T) {
 	const before = "The cart is faster now. I stored the amounts as floats."
 	for prompt, want := range map[Prompt]string{

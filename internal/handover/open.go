@@ -42,7 +42,8 @@ func looseEnds(c *archive.Conversation) (ends []LooseEnd) {
 	last := &c.Turns[len(c.Turns)-1]
 	answer, request := ending(last)
 	// Mining at a commit finds the turn without the answer that follows.
-	if !commits(last) || !chore(request) {
+	delivered := commits(last) && chore(request)
+	if !delivered {
 		add(Unanswered, request)
 	}
 	add(Failed, failedCheck(c, request != ""))

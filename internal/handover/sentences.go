@@ -29,10 +29,10 @@ func (s sentence) asks() bool {
 var (
 	link     = text.Pattern(`!?\[([^\]]*)\]\([^)]*\)`)
 	bullet   = text.Pattern(`^(?:[-*+•]|\d+[.)])\s+(?:\[[ x]\] )?`)
-	headline = text.Pattern(`^#{1,6} +|^\*\*[^*.!?]+\*\*:?$`)
+	headline = text.Pattern(`^(?:#{1,6} +|\*\*[^*.!?]+\*\*:?$)`)
 	onlyCode = text.Pattern("^`[^`]+`$")
 	// A table, a quotation, a rule, a tag on its own, or a directive to the agent's interface.
-	noProse = text.Pattern(`^(?:[|>]|::|[-=*_─]{3}|</?[\w-]+[^>]*>$|\[Image\b[^\]]*\]$)|─────`)
+	noProse = text.Pattern(`^(?:[|>]|::|[-=*_─]{3}|</?[\w-]+[^>]*>$|\[Image\b[^\]]*\]$)`)
 )
 
 // sentencesOf returns the prose of a message, without its code, tables and what was forgotten.
@@ -45,7 +45,8 @@ func sentencesOf(message string) (all []sentence) {
 		if line == "" {
 			continue
 		}
-		if fence || fenced || noProse().MatchString(line) {
+		drawn := strings.Contains(line, "─────") || noProse().MatchString(line)
+		if fence || fenced || drawn {
 			breakOff(all)
 			continue
 		}
@@ -57,8 +58,9 @@ func sentencesOf(message string) (all []sentence) {
 		if strings.Contains(line, "](") {
 			line = link().ReplaceAllString(line, "$1")
 		}
+		labels := strings.HasPrefix(line, "**") || marker == "" && !awaited(all)
 		line = strings.ReplaceAll(unbold(line), format.Withheld, "\n")
-		if marker == "" && onlyCode().MatchString(line) && !awaited(all) {
+		if labels && onlyCode().MatchString(line) {
 			line += ":" // a file's name above what was done to it
 		}
 		for piece := range text.Sentences(line) {

@@ -59,8 +59,10 @@ func (t task) edits() (n int) {
 func (t task) gist() (gist string) {
 	most := -1
 	for _, turn := range t.turns {
-		said := Gist(mainAnswer(turn))
-		if said != "" && len(turn.Edits) > most {
+		if len(turn.Edits) <= most {
+			continue
+		}
+		if said := Gist(mainAnswer(turn)); said != "" {
 			gist = said
 			most = len(turn.Edits)
 		}
@@ -89,9 +91,11 @@ var chores = shell.Words(`y yes yeah yep ok okay sure fine good great cool nice 
 func chore(request string) bool {
 	const brief = 5 // words
 	said := wordsOf(request)
-	delivers := len(said) <= brief && slices.ContainsFunc(said[:min(1, len(said))], func(word string) bool { return word == "commit" || word == "push" })
-	return delivers || allIn(chores, said)
+	return len(said) <= brief && delivers(said) || allIn(chores, said)
 }
+
+// delivers reports whether some words open with the order to commit or push.
+func delivers(said []string) bool { return len(said) > 0 && (said[0] == "commit" || said[0] == "push") }
 
 func wordsOf(s string) []string {
 	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) })
@@ -127,8 +131,9 @@ func Request(prompt string) string {
 
 // Gist returns the first sentences of an answer that say something, on one line.
 func Gist(answer string) string {
-	const enough = 50
-	all := slices.DeleteFunc(sentencesOf(text.Clip(answer, head)), func(s sentence) bool {
+	const enough, first = 50, 12 // bytes, and sentences
+	all := sentencesOf(text.Clip(answer, head))
+	all = slices.DeleteFunc(all[:min(first, len(all))], func(s sentence) bool {
 		return s.heading || s.asks() || cue.Of(s.text).Has(cue.Intends|cue.Offers)
 	})
 	rest := all
@@ -143,7 +148,7 @@ func Gist(answer string) string {
 }
 
 // exclamation is too short to count as a sentence.
-var exclamation = text.Pattern(`^\pL+[.!] `)
+var exclamation = text.Pattern(`^\pL+(?: \pL+)?[.!] `)
 
 // ceremony holds the words with which any answer may open.
 var ceremony = shell.Words(`all the a an of and is are was were been has have i ve s here there it that this everything now what my for with no

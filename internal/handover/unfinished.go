@@ -42,7 +42,7 @@ func Unfinished(c *archive.Conversation, tree *Worktree) []string {
 	}
 	done := appendNew(appendNew(nil, main.gist()), editedBy(c))
 	if len(done) == 0 {
-		done = []string{"no answer and no edits"}
+		done = []string{"nothing was edited"}
 	}
 	return []string{
 		fmt.Sprintf("Unfinished on this branch, from %s, %s:", c.Session, c.Ended.Local().Format("2006-01-02 15:04")),
@@ -68,12 +68,15 @@ func editedBy(c *archive.Conversation) string {
 // surelyOpen reports whether the conversation stopped in the middle of its work.
 // Edits that only await a commit, a caveat and an offer are how finished work ends too.
 func surelyOpen(c *archive.Conversation) bool {
+	const fewestSteps = 3 // a request that was dropped sooner leaves nothing to take up
 	underWay := len(pending(c)) > 0
 	return slices.ContainsFunc(looseEnds(c), func(end LooseEnd) bool {
 		switch end.Kind {
 		case Unanswered:
+			last := &c.Turns[len(c.Turns)-1]
+			begun := underWay || len(strings.Fields(last.Steps)) >= fewestSteps && !chore(end.Text)
 			// Mining at a commit finds a turn without the answer that follows.
-			return !commits(&c.Turns[len(c.Turns)-1]) && (underWay || !chore(end.Text))
+			return begun && !commits(last) && !planned(last)
 		case Next:
 			return editedBy(c) != ""
 		case Failed, Question:
@@ -81,6 +84,13 @@ func surelyOpen(c *archive.Conversation) bool {
 		}
 		return false
 	})
+}
+
+// planned reports whether a turn ends on a plan, which agents write outside the
+// repository. The person ends such a session to start the next with that plan.
+func planned(turn *archive.Turn) bool {
+	approved := len(turn.Messages) > 0 && turn.Messages[len(turn.Messages)-1].Role == archive.Plan
+	return len(turn.Edits) == 0 && (approved || strings.HasSuffix(turn.Steps, "edit"))
 }
 
 func commits(turn *archive.Turn) bool {
