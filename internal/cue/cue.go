@@ -35,6 +35,7 @@ const (
 	Directs  // it lays down how to work, beyond the task in hand
 	Forbids  // it rules a way out, or puts another in its place
 	Persists // it says only that a fault is still there
+	Excuses  // it says that a fault is not of this work
 )
 
 // Has reports whether c holds any of the cues.

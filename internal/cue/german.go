@@ -16,5 +16,6 @@ func german() language {
 		Directs:  `^immer|^nie|^niemals|bitte immer|bitte nie|ab jetzt|ab sofort|in zukunft|künftig|^denk daran`,
 		Forbids:  `^nicht|^bitte nicht|^bitte kein*|^kein*|^hör auf|^stopp|ich meinte|ich sagte`,
 		Persists: `immer noch|derselbe fehler|gleicher fehler`,
+		Excuses:  `unabhängig von|schon vorher|bereits vorher`,
 	}
 }

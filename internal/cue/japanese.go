@@ -16,5 +16,6 @@ func japanese() language {
 		Directs:  `常に|必ず|絶対に|今後は|これからは`,
 		Forbids:  `ないでください|ないで。|やめて|ではなく`,
 		Persists: `まだ直って|同じエラー`,
+		Excuses:  `無関係|既存の失敗`,
 	}
 }

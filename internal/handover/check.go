@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/archive"
+	"github.com/git-knowledge/git-knowledge/internal/cue"
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
@@ -49,6 +51,17 @@ func failureOf(turn *archive.Turn, step string) string {
 		}
 	}
 	return ""
+}
+
+// excused reports whether a turn's last failure lay with the machine or, as its answer says, with older work.
+func excused(turn *archive.Turn) bool {
+	failure := ""
+	for _, m := range turn.Messages {
+		if m.Role == archive.Failure {
+			failure = m.Text
+		}
+	}
+	return diagnose.Environmental(failure) || cue.Of(turn.Answer()).Has(cue.Excuses)
 }
 
 // checkStep returns the name that a command line's check or delivery has among a turn's steps, or "".

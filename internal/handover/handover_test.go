@@ -44,6 +44,7 @@ func TestLooseEnds(t *testing.T) {
 		{"success", "edit go-test", "Totals are rounded. Do refunds round down?", "[question: Do refunds round down?]", true},
 		{"success", "edit go-test", "Summen sind gerundet. Die Erstattung fehlt noch.", "[next: Die Erstattung fehlt noch.]", true},
 		{"failure", "edit go-test", "It is rounded.", "[failed: `go test ./cart` --- FAIL: TestTotal]", true},
+		{"failure", "edit go-test", "One unrelated test fails.", "[failed: `go test ./cart` --- FAIL: TestTotal]", false},
 		{"partial", "go-test edit", "It is rounded.", "[]", false},
 		{"partial", "go-test edit", "", "[unanswered: Round the total.]", true},
 	} {

@@ -98,7 +98,7 @@ func unbold(line string) string {
 func opening(all []sentence, enough int) string {
 	said := ""
 	for i, s := range all {
-		if i > 0 && strings.HasSuffix(s.text, "…") && !all[i-1].leadsIn() {
+		if len(said) > enough/2 && strings.HasSuffix(s.text, "…") && !all[i-1].leadsIn() {
 			break
 		}
 		inList := i > 0 && s.item && all[i-1].item

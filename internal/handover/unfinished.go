@@ -79,7 +79,9 @@ func surelyOpen(c *archive.Conversation) bool {
 			return begun && !commits(last) && !planned(last)
 		case Next:
 			return editedBy(c) != ""
-		case Failed, Question:
+		case Failed:
+			return underWay && !excused(&c.Turns[len(c.Turns)-1])
+		case Question:
 			return underWay
 		}
 		return false
