@@ -38,7 +38,7 @@ func (c *commit) sift(ties []tie) []tie {
 	editors := slices.DeleteFunc(slices.Clone(ties), func(t tie) bool { return t.link == Committed })
 	switch {
 	case len(editors) == 0:
-		return ties
+		return slices.DeleteFunc(ties, func(t tie) bool { return t.allLines && len(c.blamed) > 0 })
 	case len(c.blamed) == 0:
 		return editors
 	}
@@ -47,6 +47,7 @@ func (c *commit) sift(ties []tie) []tie {
 	unclaimed := slices.Clone(hashes)
 	for _, t := range editors {
 		wrote := func(hash uint32) bool { return t.lines[hash] }
+		untouched := t.link == ByID && !c.committed.After(t.ended) // nobody had a chance to change it
 		switch {
 		case t.link == ByLines && slices.ContainsFunc(hashes, wrote):
 			t.sure = own
@@ -54,7 +55,7 @@ func (c *commit) sift(ties []tie) []tie {
 			unclaimed = slices.DeleteFunc(unclaimed, wrote)
 		case t.link != ByLines && !t.allLines:
 			possible = append(possible, t)
-		case len(hashes) == 0 || t.link == ByID: // nobody has amended a commit that still has its id
+		case len(hashes) == 0 || untouched:
 			t.sure = false
 			possible = append(possible, t)
 		}

@@ -83,13 +83,21 @@ func (t tie) source(ctx context.Context, ix *index.Index, topic string) (Source,
 	return s, nil
 }
 
-// explaining returns the messages of a turn that may give a reason. A request that is shown whole is not one.
+// explaining returns the messages of a turn that may give a reason. A request that is shown
+// whole is not one, and what is said while a plan is carried out is about the work's own slips.
 func explaining(t *archive.Turn) []archive.Message {
-	return slices.DeleteFunc(slices.Clone(t.Messages), func(m archive.Message) bool {
+	plan := slices.IndexFunc(t.Messages, func(m archive.Message) bool { return m.Role == archive.Plan })
+	var messages []archive.Message
+	for i, m := range t.Messages {
 		shown := m.Text == t.Request() && utf8.RuneCountInString(m.Text) <= longestRequest
 		aside := m.Role == archive.Failure || m.Role == archive.Brief
-		return shown || aside || onlyAgrees(m.Text)
-	})
+		narration := m.Role == archive.Remark && 0 <= plan && plan < i
+		useless := shown || aside || narration
+		if !useless && !onlyAgrees(m.Text) {
+			messages = append(messages, m)
+		}
+	}
+	return messages
 }
 
 // likeliestTurn returns the turn of an excerpt that has most of the topic, as a record does not say which edited what.

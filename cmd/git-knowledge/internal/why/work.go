@@ -63,10 +63,11 @@ func gather(ctx context.Context, store *gitstore.Store, ix *index.Index, h *hist
 		if err != nil {
 			return nil, err
 		}
-		if c != nil && !c.Excerpt {
+		switch record := records[name]; {
+		case c != nil && !c.Excerpt:
 			works = append(works, h.turnsOf(c)...)
-		} else if record := records[name]; record != nil {
-			works = append(works, h.sessionOf(record, c))
+		case record != nil && h.coversAny(record.Files):
+			works = append(works, sessionOf(record, c))
 		}
 	}
 	h.borrowLines(ctx, works)
@@ -89,6 +90,7 @@ func (h *history) turnsOf(c *archive.Conversation) (works []*work) {
 	hashed := slices.ContainsFunc(c.Turns, func(t archive.Turn) bool {
 		return slices.ContainsFunc(t.Edits, func(e archive.Edit) bool { return len(e.Lines) > 0 })
 	})
+	editsTarget := slices.ContainsFunc(c.Turns, func(t archive.Turn) bool { return h.coversAny(t.Edited()) })
 	var commits, subjects []string // of the turn, or of the next that made any
 	for i, t := range slices.Backward(c.Turns) {
 		w := work{conversation: c, turn: i, started: recall.Started(c, &t).Truncate(time.Second), ended: cmp.Or(t.Ended, c.Ended), files: t.Edited()}
@@ -97,6 +99,7 @@ func (h *history) turnsOf(c *archive.Conversation) (works []*work) {
 			committing := w
 			committing.commits = commits
 			committing.subjects = subjects
+			committing.allLines = hashed && editsTarget
 			works = append(works, &committing)
 		}
 		w.commits = commits
@@ -128,11 +131,11 @@ func subjectsOf(t *archive.Turn) (subjects []string) {
 	return subjects
 }
 
-// sessionOf returns the work of a record, with its slices if it has any.
-func (h *history) sessionOf(record *format.Session, excerpt *archive.Conversation) *work {
+// sessionOf returns the work of a record that edited the target, with its slices if it has any.
+func sessionOf(record *format.Session, excerpt *archive.Conversation) *work {
 	return &work{
 		conversation: cmp.Or(excerpt, archive.FromRecord(record)), turn: wholeSession, started: record.Started.Truncate(time.Second), ended: record.Ended,
-		edited: h.coversAny(record.Files), lines: map[uint32]bool{}, files: record.Files, commits: record.Commits,
+		edited: true, lines: map[uint32]bool{}, files: record.Files, commits: record.Commits,
 	}
 }
 
@@ -141,7 +144,7 @@ func (h *history) coversAny(paths []string) bool { return slices.ContainsFunc(pa
 // borrowLines gives a record the lines of its commits, where they are in this
 // clone but not in this history: they were rewritten, or are on another branch.
 func (h *history) borrowLines(ctx context.Context, works []*work) {
-	works = slices.DeleteFunc(slices.Clone(works), func(w *work) bool { return w.turn != wholeSession || !w.edited })
+	works = slices.DeleteFunc(slices.Clone(works), func(w *work) bool { return w.turn != wholeSession })
 	var ids strings.Builder
 	for _, w := range works {
 		for _, id := range w.commits {
