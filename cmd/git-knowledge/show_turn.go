@@ -26,8 +26,8 @@ func showTurn(ctx context.Context, store *gitstore.Store, id string, turn int, o
 }
 
 func printExchange(out *printer, e *recall.Exchange) {
-	about := strings.TrimSuffix(fmt.Sprintf("turn %d of %d, %s, on %s", e.Turn, e.LastTurn, e.Date, safe(e.Branch)), ", on ")
-	out.line("%s  %s", out.paint(yellow, e.Session), about)
+	about := strings.TrimSuffix(fmt.Sprintf("Turn %d of %d, %s, on %s", e.Turn, e.LastTurn, e.Date, safe(e.Branch)), ", on ")
+	out.line("%s\n%s", out.paint(yellow, e.Session), about)
 	if e.Excerpt {
 		out.line("%s", out.wrap(recall.ExcerptNotice, 0))
 	}
