@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -95,12 +96,10 @@ func (s *Session) edits(events []Event) (edits []archive.Edit) {
 	lines := map[string][]uint32{}
 	for i := range events {
 		for _, file := range s.Edited(events[i : i+1]) {
-			if more := events[i].words; more != nil {
-				lines[file] = append(lines[file], more.lines...)
-			}
+			lines[file] = append(lines[file], events[i].more().lines...)
 		}
 	}
-	for _, file := range s.Edited(events) {
+	for _, file := range slices.Sorted(maps.Keys(lines)) {
 		slices.Sort(lines[file])
 		edits = append(edits, archive.Edit{Path: file, Lines: slices.Compact(lines[file])})
 	}
