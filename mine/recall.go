@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -69,9 +70,9 @@ func logsOf(project *extract.Project, session, path string) [][]logfile.Log {
 	}
 	if len(logs) == 0 {
 		files, _ := project.Files(nil)
-		// A log of one session has its id in its path; a database may hold any.
+		// A log in JSON has its session's id in its path; a database may hold any.
 		logs = identify(slices.DeleteFunc(files, func(file logfile.File) bool {
-			return !strings.Contains(file.Path, id) && !strings.HasSuffix(file.Path, ".db")
+			return !strings.Contains(file.Path, id) && strings.Contains(filepath.Base(file.Path), ".json")
 		}))
 	}
 	if len(logs) == 0 {
