@@ -215,12 +215,14 @@ func TestStressDamagedLocalFiles(t *testing.T) {
 	right := answers()
 	for range size(8, 300) {
 		var files []string
-		s.must(filepath.WalkDir(filepath.Join(s.dir, "shop/.git/knowledge"), func(path string, entry fs.DirEntry, err error) error {
-			if info, _ := os.Stat(path); err == nil && !entry.IsDir() && info.Size() > 0 {
-				files = append(files, path)
-			}
-			return err
-		}))
+		for _, folder := range []string{"knowledge", "knowledge-archive/cache"} {
+			s.must(filepath.WalkDir(filepath.Join(s.dir, "shop/.git", folder), func(path string, entry fs.DirEntry, err error) error {
+				if info, _ := os.Stat(path); err == nil && !entry.IsDir() && info.Size() > 0 {
+					files = append(files, path)
+				}
+				return err
+			}))
+		}
 		path := files[s.IntN(len(files))]
 		data, err := os.ReadFile(path)
 		s.must(err)

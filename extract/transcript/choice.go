@@ -38,7 +38,8 @@ func (q *question) explain(answer string) string {
 func choices(questions []question, result string) string {
 	var pairs []string
 	for i, answer := range answersIn(questions, result) {
-		if answer = strings.TrimSpace(answer); answer != "" {
+		answer = strings.TrimSpace(answer)
+		if answer != "" {
 			pairs = append(pairs, "Q: "+questions[i].text()+"\nA: "+questions[i].explain(answer))
 		}
 	}

@@ -56,7 +56,7 @@ func (l *claudeLog) call(tool, input, result string) {
 }
 
 func TestWorkOfATurn(t *testing.T) {
-	turns := turnsOf(t, string(readtest.Shop.Claude(`
+	turns := turnsOf(t, string(shop.Claude(`
 		> Fix /src/shop/cart.go
 		< Looking.
 		read cart.go
@@ -162,7 +162,7 @@ func TestCodexPlanIsKeptOnceApproved(t *testing.T) {
 	plan := func(text string) string {
 		return `{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"Plan","text":"` + text + `"}}}` + "\n"
 	}
-	log := string(readtest.Shop.Codex("> Plan a cache.")) + plan("# First") + plan("# Second") +
+	log := string(shop.Codex("> Plan a cache.")) + plan("# First") + plan("# Second") +
 		`{"type":"event_msg","payload":{"type":"user_message","message":"Implement the plan."}}` + "\n"
 	expectSaid(t, turnsOf(t, log), "1 prompt Plan a cache.", "2 prompt Implement the plan.", "2 plan # Second")
 }
