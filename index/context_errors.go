@@ -135,11 +135,8 @@ func fits(shape, line string) bool {
 	return true
 }
 
-// answers returns the sound findings whose trigger is in a command's output.
-func (ix *Index) answers(ctx context.Context, output string, limit int, wanted func(string, format.ID) bool) ([]*Finding, error) {
-	const mostBytes = 32 << 10
-	output = text.Plain(text.Ends(output, mostBytes))
-	var lines []string
+// comparableLines returns the lines of a command's output as shapes are matched against them.
+func comparableLines(output string) (lines []string) {
 	for line := range strings.Lines(output) {
 		lines = append(lines, strings.ToLower(text.OneLine(line)))
 	}
@@ -149,8 +146,23 @@ func (ix *Index) answers(ctx context.Context, output string, limit int, wanted f
 	for _, d := range diagnose.Diagnostics(output) {
 		lines = append(lines, restatedRule(d.Rule), strings.ToLower(d.Message+" ("+d.Rule+")"))
 	}
+	return slices.Compact(slices.Sorted(slices.Values(lines)))
+}
+
+// isAbout reports whether a finding's trigger is in a command's output.
+func isAbout(f *Finding, output string) bool {
+	lines := comparableLines(output)
+	return !hasAnotherCause(f, output) && slices.ContainsFunc(errorShapes(f), func(shape string) bool {
+		return slices.ContainsFunc(lines, func(line string) bool { return fits(shape, line) })
+	})
+}
+
+// answers returns the sound findings whose trigger is in a command's output.
+func (ix *Index) answers(ctx context.Context, output string, limit int, wanted func(string, format.ID) bool) ([]*Finding, error) {
+	const mostBytes = 32 << 10
+	output = text.Plain(text.Ends(output, mostBytes))
 	holding := map[string][]string{} // the lines, by word
-	for _, line := range slices.Compact(slices.Sorted(slices.Values(lines))) {
+	for _, line := range comparableLines(output) {
 		for _, word := range shapeWords(line) {
 			holding[word] = append(holding[word], line)
 		}

@@ -10,18 +10,16 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/words"
 )
 
-// searchHits returns what is surely of use for a request: findings, and at most one exchange.
+// searchHits returns what is surely of use for a request: a few findings, and at most one exchange.
 func (ix *Index) searchHits(ctx context.Context, request Request) (findings []*Finding, past []Result, err error) {
-	if !slices.ContainsFunc(words.Of(request.Query[:min(len(request.Query), maxQuery)]), func(w words.Word) bool { return !isRitual(w) }) {
-		return nil, nil, nil
-	}
+	const mostFindings = 3
 	results, err := ix.Search(ctx, Query{Text: request.Query, Except: request.Session, Unasked: true})
 	for _, r := range results {
 		switch {
 		case r.Zone != Hit:
-		case r.Finding != nil:
+		case r.Finding != nil && len(findings) < mostFindings:
 			findings = append(findings, r.Finding)
-		case len(past) == 0:
+		case r.Passage != nil && len(past) == 0:
 			past = append(past, r)
 		}
 	}

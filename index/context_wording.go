@@ -52,6 +52,9 @@ func (r Result) Account() string {
 		s += fmt.Sprintf("for %q, ", text.Clip(r.Request, request))
 	}
 	s += r.speaker() + ": " + r.Content
+	if r.Answer != "" {
+		s += fmt.Sprintf(" (answered with %q)", r.Answer)
+	}
 	if len(r.Commits) > 0 {
 		s += fmt.Sprintf(" (commit %.8s)", r.Commits[len(r.Commits)-1])
 	}

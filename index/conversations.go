@@ -82,7 +82,7 @@ func (c *conversations) refresh(ctx context.Context, rebuild bool) error {
 	}
 	if rebuild || err != nil {
 		c.reader, c.mark, err = c.folder().Rebuild(c.fill)
-		dropVectors(c.archive.Cache(), c.archive.Has)
+		dropRemovedVectors(c.archive)
 	}
 	return err
 }

@@ -1,12 +1,13 @@
 package index
 
 import (
-	"encoding/json"
 	"errors"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/goccy/go-json"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"

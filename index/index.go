@@ -35,7 +35,7 @@ type mark struct {
 }
 
 // Raise manifestVersion when the terms or the documents change; a test tells when.
-const manifestVersion = 13
+const manifestVersion = 12
 
 func newIndex(store *gitstore.Store) *Index {
 	return &Index{store: store, conversations: conversations{archive: archive.Of(store.Repo())}}
@@ -139,7 +139,6 @@ func (ix *Index) refresh(catalog *gitstore.Catalog, rebuild bool) error {
 	}
 	if rebuild || err != nil {
 		ix.reader, ix.mark, err = ix.folder().Rebuild(func(w *engine.Writer) (mark, error) { return now, fill(w.Add, catalog) })
-		dropVectors(local.Of(ix.store.Repo()), func(owner string) bool { return !now.Rejections.Session(owner) })
 	}
 	return err
 }

@@ -27,9 +27,9 @@ func (w *work) before(other *work) bool {
 // next turn if it corrects that, or a later exchange that reverses its subject.
 // The later one takes the better score, and the earlier is grey at best.
 func (ix *Index) lastWord(q *weighedQuery, found []*work) []*work {
-	const leading = 3
+	const leading, setBack = 3, 0.95
 	outright := q.wants == format.Prompt || q.wants == format.ToolPattern || !q.Filter.allows(string(format.Result))
-	if outright || 1.0 == 0 {
+	if outright {
 		return found
 	}
 	for _, earlier := range slices.Clone(found[:min(len(found), leading)]) {
@@ -46,30 +46,39 @@ func (ix *Index) lastWord(q *weighedQuery, found []*work) []*work {
 		later.score = max(later.score, earlier.score)
 		later.overruled = earlier
 		earlier.overruledBy = later
-		earlier.score = min(earlier.score*0.95, hitScore-0.01)
+		earlier.score = min(earlier.score, hitScore) * setBack
 	}
 	slices.SortStableFunc(found, byScore)
 	return found
 }
 
-// reversalOf returns the latest exchange that says, of all that an earlier one
-// has of the question, that it was taken out or put back. It then shows that.
+// reversalOf returns the latest exchange that says, of what an earlier one has
+// of the question, that it was taken out, put back or got wrong. It then shows that.
+// Less of the subject need be named if both edited the same file.
 func (q *weighedQuery) reversalOf(earlier *work, found []*work) (latest *work) {
-	least := max(0.5, 0.8*earlier.passage.Match)
+	const onSubject, mostOfIt, someOfIt = 0.5, 0.75, 0.35
+	subject := earlier.passage.Match
+	if subject < onSubject {
+		return nil
+	}
 	var said passage.Passage
 	for _, w := range found {
 		superseded := latest != nil && w.before(latest)
 		if !earlier.before(w) || superseded {
 			continue
 		}
-		if p := w.reading.Reversal(longestPassage, least); p.Text != "" {
+		least := mostOfIt * subject
+		if slices.ContainsFunc(w.Turn.Edited(), func(file string) bool { return slices.Contains(earlier.Turn.Edited(), file) }) {
+			least = someOfIt * subject
+		}
+		acted := len(w.Turn.Edits)+len(w.Turn.Commits) > 0
+		if p := w.reading.Reversal(longestPassage, least, acted); p.Text != "" {
 			latest, said = w, p
 		}
 	}
-	if latest == nil || earlier.reading.Reversal(longestPassage, least).Text != "" && false {
-		return nil
+	if latest != nil {
+		latest.passage, latest.kind = said, typeOf(&latest.Turn, said.Message)
 	}
-	latest.passage, latest.kind = said, typeOf(&latest.Turn, said.Message)
 	return latest
 }
 
@@ -81,11 +90,16 @@ func (ix *Index) correctionOf(q *weighedQuery, earlier *work, found []*work) *wo
 	if e == nil || earlier.kind != format.Result || !passage.Corrects(e.Turn.Messages) {
 		return nil
 	}
+	// Of a long turn, the objection may be to another part than the one that was found.
+	const short, shared = 4 * longestPassage, 0.75
+	if earlier.reading.Size > short && passage.Read(e.Turn.Messages[:1], q).Whole < shared*earlier.passage.Match {
+		return nil
+	}
 	later := &work{exchange: e}
 	if known := slices.IndexFunc(found, func(w *work) bool { return w.key() == next.key() }); known >= 0 {
 		later = found[known]
 	}
-	later.reading = earlier.reading.Continue(e.Turn.Messages, q)
+	later.reading = earlier.reading.Continue(e.Turn.Messages)
 	q.choosePassage(later, []string{string(format.Result)})
 	if later.passage.Text == "" {
 		return nil

@@ -32,7 +32,7 @@ const searchPatience, outagePause = time.Second, time.Minute
 // meaningOf returns nil if vectors are off or the server does not answer. An
 // index for an agent's hook never reaches the network.
 func (ix *Index) meaningOf(ctx context.Context, q *parsedQuery) meaning {
-	if !ix.mayEmbed() || q.Retriever == BM25 || len(q.words) == 0 {
+	if !ix.mayEmbed() || q.Retriever == BM25 || len(q.has) == 0 {
 		return nil
 	}
 	caches, _ := ix.vectorCaches() // status reports bad settings

@@ -10,6 +10,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index/internal/engine"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/internal/words"
 )
 
@@ -17,6 +18,7 @@ import (
 type parsedQuery struct {
 	Query
 	wants   format.SliceType // the type that the form of the question asks for
+	asked   string           // the text without what is not to be searched for
 	words   []words.Word     // each once
 	has     map[string]bool  // every term of the text
 	subject string           // the flag, tool or path that a pasted error is about, as a term
@@ -37,39 +39,53 @@ var questions = []struct {
 }
 
 // location is where a pasted message arose, which says nothing of its cause.
-var location = regexp.MustCompile(`\S+\.\w+(?::\d+)+:?\s`)
+var location = text.Pattern(`\S+\.\w+(?::\d+)+:?\s`)
 
 // A query is cut to maxQuery bytes, and to its maxWords rarest words.
 const maxQuery, maxWords = 8 << 10, 64
 
 func parse(query Query) *parsedQuery {
 	q := &parsedQuery{Query: query}
-	text := strings.ToValidUTF8(query.Text[:min(len(query.Text), maxQuery)], " ")
+	asked := strings.ToValidUTF8(query.Text[:min(len(query.Text), maxQuery)], " ")
 	for _, question := range questions {
-		if q.wants == "" && strings.Contains(strings.ToLower(text), question.cue) {
-			if at := regexp.MustCompile(`(?i)\b(?:` + question.pattern + `)\b`).FindStringIndex(text); at != nil {
-				q.wants, text = question.wants, text[:at[0]]+text[at[1]:]
+		if q.wants == "" && strings.Contains(strings.ToLower(asked), question.cue) {
+			if at := regexp.MustCompile(`(?i)\b(?:` + question.pattern + `)\b`).FindStringIndex(asked); at != nil {
+				q.wants, asked = question.wants, asked[:at[0]]+asked[at[1]:]
 			}
 		}
 	}
-	q.has = words.Set(text)
-	if errs := diagnose.InvocationErrors(text); len(errs) == 1 && query.Retriever != BM25 {
+	q.has = words.Set(asked)
+	if errs := diagnose.InvocationErrors(asked); len(errs) == 1 && query.Retriever != BM25 {
 		if named := words.Of(errs[0].Subject); errs[0].Class == diagnose.BadGlob || errs[0].Class == diagnose.ExtraArgument {
-			text = strings.ReplaceAll(text, errs[0].Subject, " ") // any other would fail the same way
+			asked = strings.ReplaceAll(asked, errs[0].Subject, " ") // any other would fail the same way
 		} else if len(named) > 0 {
-			q.subject = named[0].Terms()[0]
+			q.subject = named[0].Key()
 		}
 	}
 	if !query.Unasked {
-		q.quoted = quotedPhrases(text)
+		q.quoted = quotedPhrases(asked)
 	}
-	seen := map[string]bool{}
-	for _, w := range words.Of(location.ReplaceAllString(text, " ")) {
-		if key := strings.Join(w.Terms(), " "); !seen[key] {
-			seen[key], q.words = true, append(q.words, w)
-		}
-	}
+	q.asked = location().ReplaceAllString(asked, " ")
 	return q
+}
+
+// findWords takes the query apart, and keeps its rarest words. Both depend on the terms that the index holds.
+func (q *parsedQuery) findWords(counts *frequencies) {
+	all := words.Of(q.asked)
+	if len(all) <= maxWords { // to look for a longer text's compounds would cost more than the search
+		all = words.OfQuestion(q.asked, func(term string) bool { return counts.holders(term) > 0 })
+	}
+	q.words = nil
+	seen := map[string]bool{}
+	for _, w := range all {
+		key := strings.Join(w.Terms(), " ")
+		if !seen[key] {
+			q.words = append(q.words, w)
+		}
+		seen[key] = true
+	}
+	slices.SortStableFunc(q.words, func(a, b words.Word) int { return cmp.Compare(counts.holders(a.Key()), counts.holders(b.Key())) })
+	q.words = q.words[:min(len(q.words), maxWords)]
 }
 
 // weighedQuery is a query with the weight of each word, for one sort of document.
@@ -84,8 +100,7 @@ type weighedQuery struct {
 
 type weighedWord struct {
 	words.Word
-	weight  float64
-	related []string
+	weight float64
 }
 
 // findingFloor keeps weight on words such as "test" and "lint". Most past work
@@ -97,41 +112,40 @@ func (q *parsedQuery) weigh(counts *frequencies, floor float64) *weighedQuery {
 	for _, word := range q.words {
 		weighed := weighedWord{Word: word, weight: w.wordWeight(word)}
 		// Among findings, a plain word that the project knows tells little more than any other.
-		if floor > 0 && len(word.Whole) == 0 && counts.holders(word.Parts[0]) > 1 {
+		if floor > 0 && word.Plain() && counts.holders(word.Key()) > 1 {
 			weighed.weight = min(weighed.weight, floor+1)
-		}
-		for _, part := range word.Parts {
-			if q.Retriever != BM25 && len(word.Parts) <= 2 && (floor > 0 && 1.0 > 0 || floor == 0 && 1.0 > 0) {
-				weighed.related = append(weighed.related, relatedTerms()[part]...)
-			}
 		}
 		w.weighed = append(w.weighed, weighed)
 	}
-	slices.SortStableFunc(w.weighed, func(a, b weighedWord) int { return cmp.Compare(b.weight, a.weight) })
-	w.weighed = w.weighed[:min(len(w.weighed), maxWords)]
 	var terms []string
 	if q.subject != "" {
 		terms = append(terms, q.subject)
 	}
 	for _, word := range w.weighed {
 		w.total += word.weight
-		terms = slices.Concat(terms, word.Terms(), word.related)
+		terms = append(terms, word.Terms()...)
 	}
 	w.sieve = words.NewSieve(terms)
 	return w
 }
 
-// weight is a term's idf. One that no document holds weighs most, which keeps a
+// weight is a term's idf, and for past work its topicality. One that no document holds weighs most, which keeps a
 // query about something else from matching.
 func (q *weighedQuery) weight(term string) float64 {
 	const vague = 0.7
 	if vagueTerms()[term] {
 		return vague
 	}
-	return max(q.floor, q.smoothed(q.holders(term)))
+	if q.floor > 0 {
+		return max(q.floor, q.smoothed(q.holders(term)))
+	}
+	return q.smoothed(q.holders(term)) * q.topicality(term)
 }
 
 func (q *weighedQuery) wordWeight(w words.Word) (weight float64) {
+	if w.Plain() {
+		return q.weight(w.Key())
+	}
 	for _, term := range w.Terms() {
 		weight = max(weight, q.weight(term))
 	}
@@ -140,7 +154,6 @@ func (q *weighedQuery) wordWeight(w words.Word) (weight float64) {
 
 // candidates returns the BM25 query. The terms of a word share its weight.
 func (q *weighedQuery) candidates() (terms []engine.WeighedTerm) {
-	const relatedBoost = 0.3
 	add := func(term string, share float64) {
 		if q.holders(term) > 0 {
 			terms = append(terms, engine.WeighedTerm{Text: term, Weight: share * q.weight(term)})
@@ -148,10 +161,11 @@ func (q *weighedQuery) candidates() (terms []engine.WeighedTerm) {
 	}
 	for _, w := range q.weighed {
 		for _, term := range w.Terms() {
-			add(term, 1/float64(len(w.Terms())))
-		}
-		for _, term := range w.related {
-			add(term, relatedBoost)
+			share := 1 / float64(len(w.Terms()))
+			if w.Plain() && term == w.Key() {
+				share = 1
+			}
+			add(term, share)
 		}
 	}
 	for _, w := range words.Of(strings.Join(q.quoted, " ")) {

@@ -23,6 +23,7 @@ func (ix *Index) Reason(ctx context.Context, messages []archive.Message, topic s
 	q := parse(Query{Text: topic, Unasked: true})
 	err = ix.read(ctx, func() error {
 		counts := newFrequencies(ix.reader, ix.conversations.reader)
+		q.findWords(counts)
 		weighed := q.weigh(counts, 0)
 		p := passage.Read(messages, whyQuestion{weighed}).Choose(limit, func(int) bool { return true })
 		reason = Reason{Text: p.Text, Role: messages[p.Message].Role}

@@ -73,11 +73,8 @@ func (q *weighedQuery) credit(w weighedWord, has map[string]float64) float64 {
 	case slices.ContainsFunc(w.Whole, holds):
 		return 1
 	case !slices.ContainsFunc(w.Parts, holds):
-		if slices.ContainsFunc(w.related, holds) {
-			return 0.75
-		}
 		return 0
-	case len(w.Whole) == 0 && len(w.Parts) == 1:
+	case w.Plain():
 		return has[w.Parts[0]]
 	}
 	var found, all float64
@@ -96,7 +93,7 @@ func (q *weighedQuery) share(said []words.Word) float64 {
 	for _, w := range said {
 		weight := q.wordWeight(w)
 		all += weight
-		if q.has[w.Terms()[0]] {
+		if q.has[w.Key()] {
 			found += weight
 		}
 	}

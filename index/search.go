@@ -3,13 +3,9 @@ package index
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
-	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index/internal/engine"
-	"github.com/git-knowledge/git-knowledge/internal/archive"
-	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // Retriever is a way of ranking.
@@ -33,7 +29,9 @@ const (
 )
 
 // The least score of each zone. Scores run from 0 to 1, whatever the query.
-const hitScore, greyScore, greyWork = 0.6, 0.25, 0.15
+const hitScore, greyScore, greyWork = 0.6, 0.25, 0.22
+
+const defaultLimit = 10
 
 // Query is a search. Any text is valid.
 type Query struct {
@@ -47,51 +45,19 @@ type Query struct {
 	Unasked bool
 }
 
-// Result is a finding, or a passage of past work.
-type Result struct {
-	Type     string      `json:"type"`
-	ID       format.ID   `json:"id"`
-	Content  string      `json:"content"`
-	Score    float64     `json:"score"`
-	Zone     Zone        `json:"zone"`
-	*Finding             // nil for a passage
-	*Passage             // nil for a finding
-	Date     format.Date `json:"date,omitempty"`
-}
-
-// Passage says where a result's words are from, and what has become of them.
-type Passage struct {
-	Session string       `json:"session"`
-	Turn    int          `json:"turn"`
-	Agent   string       `json:"agent"`
-	Role    archive.Role `json:"role,omitempty"`    // of the message that most of it is from
-	Request string       `json:"request,omitempty"` // the start of the turn's, if the passage is not that
-	Commits []string     `json:"commits,omitempty"` // that the turn led to
-	Repeats int          `json:"repeats,omitempty"` // near-identical exchanges that were left out
-	// ChangedSince lists the files that it was about, and that later commits have changed.
-	ChangedSince []string `json:"changed_since,omitempty"`
-	// OverruledBy is the later exchange that corrected or reversed it.
-	OverruledBy *TurnRef `json:"overruled_by,omitempty"`
-
-	work *work
-}
-
-// TurnRef names an exchange.
-type TurnRef struct {
-	Session string      `json:"session"`
-	Turn    int         `json:"turn"`
-	Date    format.Date `json:"date"`
-}
-
 // Search returns findings and passages in one ranking, best first.
 func (ix *Index) Search(ctx context.Context, query Query) ([]Result, error) {
-	query.Limit = cmp.Or(query.Limit, 10)
+	query.Limit = cmp.Or(query.Limit, defaultLimit)
+	if query.Unasked && routine(query.Text) {
+		return []Result{}, nil
+	}
 	q := parse(query)
 	q.meaning = ix.meaningOf(ctx, q)
 	var findings []Result
 	var found []*work
 	err := ix.read(ctx, func() (err error) {
 		counts := newFrequencies(ix.reader, ix.conversations.reader)
+		q.findWords(counts)
 		if findings, err = ix.findFindings(q.weigh(counts, findingFloor)); err != nil {
 			return err
 		}
@@ -118,15 +84,6 @@ func (ix *Index) Search(ctx context.Context, query Query) ([]Result, error) {
 	}
 	ix.dateWork(ctx, results)
 	return results, nil
-}
-
-// settle rounds a result's score, and gives it its zone.
-func (r *Result) settle() {
-	r.Score = math.Round(r.Score*1000) / 1000
-	r.Zone = Grey
-	if r.Score >= hitScore {
-		r.Zone = Hit
-	}
 }
 
 // findFindings scores the findings that BM25 ranks highest, or that are nearest in meaning.
@@ -172,26 +129,6 @@ func (ix *Index) findFindings(q *weighedQuery) (results []Result, err error) {
 	}
 	err = each(ix.reader, selected, func(d *document) { add(d, 0) })
 	return results, err
-}
-
-func passagesOf(found []*work) (results []Result) {
-	const longestRequest = 400
-	for _, w := range found {
-		p := &Passage{Session: w.Header.Session, Turn: w.Turn.Number, Agent: w.Header.Agent(), Repeats: w.repeats, work: w}
-		turn := &w.Turn
-		if w.kind != format.ToolPattern {
-			p.Role = turn.Messages[w.passage.Message].Role
-		}
-		if w.kind != format.Prompt || w.passage.Message > 0 {
-			p.Request = text.Clip(text.OneLine(turn.Request()), longestRequest)
-		}
-		if later := w.overruledBy; later != nil {
-			p.OverruledBy = &TurnRef{later.Header.Session, later.Turn.Number, format.DateOf(later.when())}
-		}
-		id := format.SliceID(w.kind, format.Project, w.passage.Text)
-		results = append(results, Result{Type: string(w.kind), ID: id, Content: w.passage.Text, Score: w.score, Passage: p, Date: format.DateOf(w.Header.Started)})
-	}
-	return results
 }
 
 const (

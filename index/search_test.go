@@ -58,7 +58,7 @@ func TestSearch(t *testing.T) {
 	ix := shop(t)
 	for query, want := range map[string]string{
 		"how do I run the linter":       "hit Lint with",
-		"tidy the code":                 "hit Format the code",
+		"format the code":               "hit Format the code",
 		"parse http config":             "hit Call parseHTTPConfig",
 		"数据库迁移":                         "hit 提交之前",
 		"unknown flag: --stat":          "hit `gh pr diff`",
@@ -68,8 +68,8 @@ func TestSearch(t *testing.T) {
 		"the of and":                    "",
 		"pay/bank.go:88:12: Error return value of `w.Flush` is not checked (errcheck)":       "hit Handle each error",
 		"package example.org/x/e2e: build constraints exclude all Go files in /home/x/y/e2e": "hit Add the integration",
-		"checkout total is wrong for coupons":                                                "hit The checkout total",
-		"commit this":                                                                        "grey commit this",
+		"checkout total is wrong for coupons":                                                "hit Rounding ran",
+		"commit this":                                                                        "grey Committed.",
 		"Have we seen this request: wrong coupon total?":                                     "hit The checkout total",
 		"How did we diagnose the wrong coupon total?":                                        "hit rg read edit",
 		"What was the accepted fix for the wrong coupon total?":                              "hit Rounding ran",
@@ -100,8 +100,7 @@ func TestAnyTextIsAQuery(t *testing.T) {
 				t.Fatalf("%q: %v", text, err)
 			}
 			for i, r := range results {
-				sameSort := i > 0 && (r.Finding == nil) == (results[i-1].Finding == nil)
-				if !(r.Score >= greyScore && r.Score <= 1) || sameSort && r.Score > results[i-1].Score || i > 0 && !sameSort && r.Finding != nil {
+				if !(r.Score >= greyWork && r.Score <= 1) || i > 0 && r.Score > results[i-1].Score {
 					t.Fatalf("%q: result %d is out of range or order: %+v", text, i, results)
 				}
 			}

@@ -6,9 +6,15 @@ import (
 	"sync"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/internal/words"
 )
+
+// routine reports whether a text has no subject of its own, such as "1" or "commit it".
+func routine(request string) bool {
+	return !slices.ContainsFunc(words.Of(request[:min(len(request), maxQuery)]), func(w words.Word) bool { return !isRitual(w) })
+}
 
 // onlySure judges results for a text that nobody meant as a search. Most
 // requests are routine or new, and what they match by chance is noise. A hit
@@ -17,13 +23,9 @@ func (q *parsedQuery) onlySure(results []Result) []Result {
 	results = slices.DeleteFunc(results, func(r Result) bool { return r.Zone != Hit })
 	telling := slices.DeleteFunc(slices.Clone(q.words), isRitual)
 	for i, r := range results {
-		sure := len(telling) > 0
-		if r.Finding != nil {
-			sure = sure && r.Sound() && bearsOn(r.Finding, telling)
-		} else {
-			sure = sure && q.answeredBy(r.work, telling)
-		}
-		if !sure {
+		sureFinding := r.Finding != nil && r.Sound() && q.bearsOn(r.Finding, telling)
+		surePassage := r.Passage != nil && q.answeredBy(r.work, telling)
+		if !sureFinding && !surePassage {
 			results[i].Zone = Grey
 		}
 	}
@@ -42,22 +44,28 @@ var checkTerms = sync.OnceValue(func() map[string]bool { return words.Set("check
 
 // isRitual reports whether a word says nothing of a request's subject.
 func isRitual(w words.Word) bool {
-	term := w.Terms()[0]
+	term := w.Key()
 	number := strings.Trim(term, "0123456789") == ""
 	return number || len(term) == 1 || vagueTerms()[term] || ritualTerms()[term]
 }
 
-// bearsOn doubts two sorts of hit: one by a lone related word, and one by the
-// words of an error that are only scattered through a long request.
-func bearsOn(f *Finding, telling []words.Word) bool {
+// bearsOn doubts two sorts of hit on a finding about an error: one by another
+// error, and one by words that are only scattered through a long request.
+func (q *parsedQuery) bearsOn(f *Finding, telling []words.Word) bool {
 	shared := countIn(f.text(), telling)
-	return 2*shared >= len(telling) || len(telling) > 1 && f.Trigger == ""
+	switch {
+	case f.Trigger == "":
+		return shared > 0
+	case len(diagnose.Errors(q.Text, 1)) > 0:
+		return isAbout(f, q.Text)
+	}
+	return 2*shared >= len(telling)
 }
 
 func countIn(text string, wanted []words.Word) (shared int) {
 	has := words.Set(text)
 	for _, w := range wanted {
-		if has[w.Terms()[0]] {
+		if has[w.Key()] || slices.ContainsFunc(w.Whole, func(term string) bool { return has[term] }) {
 			shared++
 		}
 	}
@@ -68,16 +76,18 @@ func countIn(text string, wanted []words.Word) (shared int) {
 // no routine, nor what the request itself says, and its passage has at least
 // three and nearly all of the words that tell the request's subject.
 func (q *parsedQuery) answeredBy(w *work, telling []words.Word) bool {
-	subject := slices.DeleteFunc(slices.Clone(telling), func(w words.Word) bool { return checkTerms()[w.Terms()[0]] })
+	subject := slices.DeleteFunc(slices.Clone(telling), func(w words.Word) bool { return checkTerms()[w.Key()] })
 	opening, _, _ := strings.Cut(w.passage.Text, " … ")
 	known := strings.Contains(text.OneLine(q.Text), opening)
-	routine := w.repeats > 1
-	if known || routine || len(subject) < 3 {
+	recurs := w.repeats > 1
+	if known || recurs || len(subject) < 3 {
 		return false
 	}
-	if w.overruled != nil {
-		return w.kind == format.Result && q.answeredBy(w.overruled, telling) || float64(countIn(w.passage.Text, subject)) >= 0.8*float64(len(subject))
+	// Whoever is sure to be pointed to an exchange must hear what became of it.
+	if w.overruled != nil && q.answeredBy(w.overruled, telling) {
+		return true
 	}
-	shared := countIn(w.passage.Text, subject)
-	return w.kind == format.Result && float64(shared) >= 0.8*float64(len(subject)) && w.score >= 0.7
+	answers := w.kind == format.Result || w.overruled != nil
+	const nearlyAll = 0.8
+	return answers && float64(countIn(w.passage.Text, subject)) >= nearlyAll*float64(len(subject))
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/internal/model"
@@ -93,22 +94,19 @@ func (ix *Index) vectorCaches() ([]*vectors, error) {
 	return caches, nil
 }
 
-// dropVectors takes the documents of owners that are gone out of the cache in dir.
-func dropVectors(dir local.Dir, present func(owner string) bool) {
-	v, ok := local.Load[vectors](dir, vectorsFile, vectorsVersion)
+// dropRemovedVectors takes the sessions that have left the archive out of its cache.
+func dropRemovedVectors(kept archive.Archive) {
+	v, ok := local.Load[vectors](kept.Cache(), vectorsFile, vectorsVersion)
 	if !ok {
 		return
 	}
-	unwanted := map[textHash]bool{}
+	v.Places = slices.DeleteFunc(v.Places, func(p embedded) bool { return !kept.Has(p.Document.Owner) })
+	wanted := map[textHash]bool{}
 	for _, p := range v.Places {
-		unwanted[p.Text] = true
+		wanted[p.Text] = true
 	}
-	v.Places = slices.DeleteFunc(v.Places, func(p embedded) bool { return !present(p.Document.Owner) })
-	for _, p := range v.Places {
-		delete(unwanted, p.Text)
-	}
-	maps.DeleteFunc(v.ByText, func(hash textHash, _ vector) bool { return unwanted[hash] })
-	_ = dir.Save(vectorsFile, vectorsVersion, v) // the index was just written there
+	maps.DeleteFunc(v.ByText, func(hash textHash, _ vector) bool { return !wanted[hash] })
+	_ = kept.Cache().Save(vectorsFile, vectorsVersion, v) // the index was just written there
 }
 
 // outage is the latest failure of the server, if nothing has succeeded since.

@@ -65,6 +65,9 @@ func byScore(a, b *work) int {
 // without being read, and most of the slices on the ref may be twins.
 const deepestArchived, deepestRecorded = 2000, 300
 
+// spareCandidates are read beyond the limit, as a closer look changes their order.
+const spareCandidates = 10
+
 // A gatherer collects exchanges in the order of their rank, one of each sort.
 type gatherer struct {
 	ix    *Index
@@ -74,10 +77,15 @@ type gatherer struct {
 }
 
 func (g *gatherer) gather(reader *engine.Reader, selected engine.Selection, depth int) error {
-	enough := len(g.found) + max(30, 2*g.q.Limit)
+	enough := len(g.found) + max(g.q.Limit, defaultLimit) + spareCandidates
 	for match, err := range reader.Ranked(selected, g.q.candidates()) {
 		if err != nil {
 			return err
+		}
+		// Reading is dear, and a hook meets mostly requests that nothing answers.
+		const hopeless = 0.2
+		if g.q.Unasked && g.q.lexical(match.Score) < hopeless {
+			break
 		}
 		if err := g.offer(match.Stored, match.Score); err != nil {
 			return err
@@ -142,8 +150,12 @@ func (q *weighedQuery) choosePassage(w *work, types []string) {
 			p = w.reading.Choose(longestPassage, func(message int) bool { return typeOf(turn, message) == kind })
 		}
 		focus := p.Focus
-		if kind == q.wants {
+		const bare = 40 // a reply such as "Done." says less than the request does
+		switch {
+		case kind == q.wants:
 			focus = math.Inf(1)
+		case kind == format.Result && len(p.Text) < bare && p.Match < w.reading.Request:
+			focus /= 2
 		}
 		if p.Text != "" && focus > most {
 			w.passage, w.kind, most = p, kind, focus
@@ -158,15 +170,18 @@ func (q *weighedQuery) scoreWork(w *work) float64 {
 	if q.Retriever == BM25 {
 		return lexical
 	}
-	a, b, c, d := 0.2, 0.2, 0.3, 0.3
-	whole := max(w.reading.Whole, w.passage.Match)
-	shown, focus := w.passage.Match, w.passage.Focus
+	whole, focus := max(w.reading.Whole, w.passage.Match), w.passage.Focus
 	if w.kind == q.wants {
-		shown, focus = whole, max(focus, w.reading.Request)
+		focus = max(focus, w.reading.Request)
 	}
-	score := min(1, (a*whole+b*shown+c*focus+d*lexical)/(a+b+c+d)) * 0.95
+	// The longer an exchange, the likelier that some place in it matches by chance.
+	const usualSize, leastSize, byChance = 6000, 2000, 0.08
+	focus *= math.Pow(float64(usualSize)/float64(w.reading.Size+leastSize), byChance)
+	const ofLexical, steepness = 0.25, 1.8
+	score := 1 - math.Exp(-steepness*((1-ofLexical)*focus+ofLexical*lexical))
 	if q.wants == "" && len(q.Filter.Types) == 0 {
-		telling := min(1, whole*q.total/(2.0*q.smoothed(0)))
+		const tellingWords = 1.3 // of those that nothing holds
+		telling := min(1, whole*q.total/(tellingWords*q.smoothed(0)))
 		score *= (1 + telling) / 2
 	}
 	if q.wants != "" && w.kind != q.wants {

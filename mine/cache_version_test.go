@@ -5,10 +5,8 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
-	"flag"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,16 +17,9 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
+	"github.com/git-knowledge/git-knowledge/internal/dev/golden"
 	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
 	"github.com/git-knowledge/git-knowledge/mine/internal/rules"
-)
-
-var update = flag.Bool("update", false, "record what the samples give, once cacheVersion has been raised")
-
-const (
-	goldenFile   = "testdata/mined.golden"
-	goldenHeader = "cacheVersion %d\n"
-	updateHow    = "make test PACKAGES=./mine TESTARGS='-run TestCacheVersion -update'"
 )
 
 // A log that was mined is not read again until cacheVersion changes. So whatever
@@ -39,44 +30,7 @@ func TestCacheVersion(t *testing.T) {
 	origins := map[string]string{} // by line
 	mineSamples(t, origins)
 	mineStories(t, origins)
-	got := slices.Sorted(maps.Keys(origins))
-
-	version, want := readGolden(t)
-	switch {
-	case version > cacheVersion:
-		t.Fatalf("%s is for cacheVersion %d; never lower it", goldenFile, version)
-	case version == cacheVersion && !slices.Equal(got, want):
-		t.Fatalf("mining gives other results than were recorded for cacheVersion %d:\n%s\n"+
-			"Users would keep the old results. If the change is meant, raise cacheVersion in mine/logs.go, and then run\n\t%s",
-			version, difference(got, want, origins), updateHow)
-	case version < cacheVersion && !*update:
-		t.Fatalf("nothing is recorded for cacheVersion %d; run\n\t%s", cacheVersion, updateHow)
-	case version < cacheVersion:
-		must(t, os.WriteFile(goldenFile, fmt.Appendf(nil, goldenHeader+"%s\n", cacheVersion, strings.Join(got, "\n")), 0o666))
-	}
-}
-
-func readGolden(t *testing.T) (version int, lines []string) {
-	data, err := os.ReadFile(goldenFile)
-	must(t, err)
-	_, err = fmt.Sscanf(string(data), goldenHeader, &version)
-	must(t, err)
-	return version, strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' || r == '\r' })[1:]
-}
-
-func difference(got, want []string, origins map[string]string) string {
-	var b strings.Builder
-	for _, line := range want {
-		if !slices.Contains(got, line) {
-			fmt.Fprintf(&b, "- %s\n", line)
-		}
-	}
-	for _, line := range got {
-		if !slices.Contains(want, line) {
-			fmt.Fprintf(&b, "+ %s\n    from %s\n", line, origins[line])
-		}
-	}
-	return b.String()
+	golden.Check(t, golden.Version{File: "testdata/mined.golden", Name: "cacheVersion", Package: "mine", Number: cacheVersion}, origins)
 }
 
 // mineSamples mines each of the readers' samples alone, and then all together,

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -27,6 +28,20 @@ func TestText(t *testing.T) {
 	} {
 		if test.got != test.want {
 			t.Errorf("%s: got %q, want %q", test.name, test.got, test.want)
+		}
+	}
+}
+
+func TestSentences(t *testing.T) {
+	for s, want := range map[string][]string{
+		"It hangs at night. See a.go, e.g. Run.\n- one\n": {"It hangs at night. ", "See a.go, e.g. Run.\n", "- one\n"},
+		"1. First of all. then more":                      {"1. First of all. then more"},
+		"很慢。为什么？":                                         {"很慢。", "为什么？"},
+		"\nx\xff":                                         {"\n", "x\xff"},
+		strings.Repeat("x", 450):                          {strings.Repeat("x", 400), strings.Repeat("x", 50)},
+	} {
+		if got := slices.Collect(Sentences(s)); !slices.Equal(got, want) {
+			t.Errorf("Sentences(%q) = %q, want %q", s, got, want)
 		}
 	}
 }

@@ -43,6 +43,13 @@ func (r *Reader) measure() (float64, error) {
 
 // scan visits the postings of a term, without those in except.
 func (p *part) scan(t term, except *roaring.Bitmap, visit func(doc uint64, frequency int, norm float64)) error {
+	return p.scanWhile(t, except, func(doc uint64, frequency int, norm float64) bool {
+		visit(doc, frequency, norm)
+		return true
+	})
+}
+
+func (p *part) scanWhile(t term, except *roaring.Bitmap, visit func(doc uint64, frequency int, norm float64) bool) error {
 	list, err := p.postings(t, except)
 	if err != nil {
 		return err
@@ -53,9 +60,31 @@ func (p *part) scan(t term, except *roaring.Bitmap, visit func(doc uint64, frequ
 		if err != nil || posting == nil {
 			return err
 		}
-		visit(posting.Number(), posting.Frequency(), posting.Norm())
+		if !visit(posting.Number(), posting.Frequency(), posting.Norm()) {
+			return nil
+		}
 	}
 	return err
+}
+
+// Recurrence samples the documents that hold a term, and counts those that hold it more than once.
+func (r *Reader) Recurrence(text string) (sampled, again int, err error) {
+	const sample = 200
+	for _, p := range r.parts {
+		seen := 0
+		err := p.scanWhile(term{textField, text}, p.deleted, func(_ uint64, frequency int, _ float64) bool {
+			seen++
+			if frequency > 1 {
+				again++
+			}
+			return seen < sample
+		})
+		if err != nil {
+			return 0, 0, err
+		}
+		sampled += seen
+	}
+	return sampled, again, nil
 }
 
 // WeighedTerm is a term of the text, with what stands for its IDF.
