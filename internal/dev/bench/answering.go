@@ -5,6 +5,7 @@ package main
 import (
 	"crypto/rand"
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -18,6 +19,7 @@ func (b *bench) start() {
 func (b *bench) search() {
 	store, larger := b.store(10_000, 10_000), b.store(100_000, 10_000)
 	known := finding(3) // a pitfall
+	said := strings.Join(strings.Fields(conversation(7, 10_000).Turns[1].Messages[3].Text)[:12], " ")
 	grep := medians(5, func() usage { return store.run("git", "grep", "-i", word(2000), "knowledge") })[0]
 	for _, ask := range []struct {
 		work, event, answer string
@@ -25,6 +27,7 @@ func (b *bench) search() {
 	}{
 		{"`search` for a rare word", "", word(2000), []string{"search", word(2000)}},
 		{"`search` for 18 words, many of them common", "", known.Fix, []string{"search", known.Content}},
+		{"`search` for what an agent said", "", sessionID(7)[:8], []string{"search", "--json", said}},
 		{"`inject`, a briefing", "", "Pitfalls", []string{"inject"}},
 		{"`inject` for those 18 words", "", known.Fix, []string{"inject", known.Content}},
 		{"An agent's hook, on those words as a prompt", `"prompt":"` + known.Content + `"`, known.Fix, []string{"hook", "claude-code", "UserPromptSubmit"}},

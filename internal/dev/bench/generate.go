@@ -7,12 +7,15 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 const sourceFiles = 300
@@ -129,6 +132,24 @@ func record(n, findings int) *format.Session {
 	return s
 }
 
+// conversation returns the whole of a recorded session: its slices, and in each turn five remarks of 100 words.
+func conversation(n, findings int) *archive.Conversation {
+	a := newAuthor(n)
+	c := archive.FromRecord(record(n, findings))
+	c.Excerpt = false
+	for i := range c.Turns {
+		turn := &c.Turns[i]
+		for range 5 {
+			remark := archive.Message{Role: archive.Remark}
+			for range 5 {
+				remark.Text += text.Sentence(a.words(20)) + " "
+			}
+			turn.Messages = slices.Insert(turn.Messages, 1, remark)
+		}
+	}
+	return c
+}
+
 func (p place) update(edit func(*gitstore.Change)) {
 	store := must(gitstore.Open(context.Background(), string(p)))
 	defer store.Close()
@@ -139,7 +160,7 @@ func (p place) update(edit func(*gitstore.Change)) {
 	}))
 }
 
-// store returns an indexed repository with so many findings and sessions, made once.
+// store returns an indexed repository with so many findings and archived sessions, made once.
 func (b *bench) store(findings, sessions int) place {
 	name := fmt.Sprintf("store-%d-%d", findings, sessions)
 	repo := place(place(b.dir).path(name))
@@ -152,6 +173,10 @@ func (b *bench) store(findings, sessions int) place {
 				must(change.PutSession(record(n, findings)))
 			}
 		})
+		kept := archive.Archive(repo.path(".git/knowledge-archive"))
+		for n := range sessions {
+			check(kept.Put(conversation(n, findings)))
+		}
 		// As after a push, so that results are checked for being shared.
 		repo.sh("git update-ref refs/remotes/origin/knowledge knowledge")
 	}

@@ -17,7 +17,7 @@ import (
 // mineAfresh times a first run over some logs: read, mine, redact, commit and index.
 func mineAfresh(repo, logs place) func() usage {
 	return func() usage {
-		repo.sh("git update-ref -d refs/heads/knowledge; rm -rf .git/knowledge .git/objects/pack/*")
+		repo.sh("git update-ref -d refs/heads/knowledge; rm -rf .git/knowledge .git/knowledge-archive .git/objects/pack/*")
 		return repo.run("git-knowledge", "mine", string(logs)).saying("session")
 	}
 }
@@ -52,9 +52,10 @@ func (b *bench) firstMine() {
 	m := medians(3, mineAfresh(repo, logs), func() usage { return logs.run("sh", "-c", `cat *.jsonl | jq -R 'fromjson? | empty'`) })
 	row("First `mine` of "+sized(logs.size(), "of "+kind+" logs").text+", CPU", timed(m[0].cpu, ""), timed(m[1].cpu, "for `jq` to parse them"), 0.6)
 	row("… wall time, on all cores", timed(m[0].wall, ""), timed(m[0].cpu, "of CPU"), 0)
-	row("… memory", sized(m[0].memory, ""), sized(150e6, "allowed"), 1)
+	row("… memory", sized(m[0].memory, ""), sized(200e6, "allowed"), 1)
 	packed := must(strconv.ParseInt(repo.sh("echo knowledge | git pack-objects -q --revs --stdout | wc -c"), 10, 64))
 	row("… the ref, packed", sized(packed, ""), sized(logs.size(), "of logs"), 0.01)
+	row("… the archive, with its index", sized(place(repo.path(".git/knowledge-archive")).size(), ""), sized(logs.size(), "of logs"), 0)
 	row("… the index and caches", sized(place(repo.path(".git/knowledge")).size(), ""), sized(logs.size(), "of logs"), 0)
 }
 
