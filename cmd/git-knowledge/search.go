@@ -105,6 +105,7 @@ func printPassage(out *printer, r index.Result, doubt string, lit func(string) s
 	}
 	out.beside("asked", lit(recall.Start(r.Request, longestRequest)))
 	out.passage(safe(recall.Speaker(r.Role)), lit(r.Content))
+	out.beside("answer", lit(r.Answer))
 	var commits []string
 	for _, id := range r.Commits {
 		commits = append(commits, fmt.Sprintf("%.*s", shortID, safe(id)))

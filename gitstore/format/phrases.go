@@ -65,6 +65,15 @@ func (p *Phrases) Withhold(s string) string {
 	marked := map[int]bool{}
 	p.markWords(sentences, marked)
 	p.markClauses(sentences, marked)
+	// A claim is as plain with some of it in bold, or as a link. Bold text may span sentences.
+	if text.ContainsAny(s, "**", "](") {
+		var plain []string
+		for _, sentence := range sentences {
+			plain = append(plain, strings.ReplaceAll(text.Unmarked(sentence), "**", ""))
+		}
+		p.markWords(plain, marked)
+		p.markClauses(plain, marked)
+	}
 	for i := range marked {
 		sentences[i] = Withheld + sentences[i][len(strings.TrimRight(sentences[i], " \t\n")):]
 	}

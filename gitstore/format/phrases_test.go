@@ -12,6 +12,8 @@ func TestWithhold(t *testing.T) {
 			"I looked into it. The importer needs the VPN. Without it nothing resolves. Bye.", "I looked into it. [FORGOTTEN] [FORGOTTEN] Bye."},
 		"across sentences, the second with an opener": {"Never use sqlite. In CI it hangs.",
 			"Never use sqlite. In CI it hangs. Use Postgres.", "[FORGOTTEN] [FORGOTTEN] Use Postgres."},
+		"with markup": {"Staging runs on the old cluster",
+			"Note: **staging** runs on the [old cluster](docs/a.md). Bye.", "[FORGOTTEN] Bye."},
 		"some of its words":         {"Always drain the billing queue before deploying", "The billing queue is long.", "The billing queue is long."},
 		"short, as a sentence":      {"Use pnpm", "That was wrong. Use pnpm.", "That was wrong. [FORGOTTEN]"},
 		"short, within a sentence":  {"Use pnpm", "We use pnpm workspaces for the site.", "We use pnpm workspaces for the site."},

@@ -59,7 +59,7 @@ func sentencesOf(message string) (all []sentence) {
 			line = link().ReplaceAllString(line, "$1")
 		}
 		labels := strings.HasPrefix(line, "**") || marker == "" && !awaited(all)
-		line = strings.ReplaceAll(unbold(line), format.Withheld, "\n")
+		line = strings.ReplaceAll(text.Unmarked(line), format.Withheld, "\n")
 		if labels && onlyCode().MatchString(line) {
 			line += ":" // a file's name above what was done to it
 		}
@@ -83,15 +83,6 @@ func breakOff(all []sentence) {
 		last := &all[len(all)-1]
 		last.text = strings.TrimSuffix(last.text, ":") + " …"
 	}
-}
-
-// unbold removes the marks of bold text, but not from code, where they may be a glob.
-func unbold(line string) string {
-	parts := strings.Split(line, "`")
-	for i := 0; i < len(parts); i += 2 {
-		parts[i] = strings.ReplaceAll(parts[i], "**", "")
-	}
-	return strings.Join(parts, "`")
 }
 
 // opening joins the first sentences until they say something, with the list that they lead in to.

@@ -6,15 +6,10 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
-// markup matches a code span, which stays, or a link or bold text, whose words do.
-var markup = text.Pattern("(`[^`]*`)|\\[([^\\[\\]]+)\\]\\([^()\\s]+\\)|\\*\\*(\\S(?:[^*]*\\S)?)\\*\\*")
-
 // plain returns a line of Markdown without the marks that would take a reader's
 // room, and reports whether it is a heading, which then ends in a colon.
 func plain(line string) (_ string, heading bool) {
-	if strings.Contains(line, "**") || strings.Contains(line, "](") {
-		line = markup().ReplaceAllString(line, "$1$2$3")
-	}
+	line = text.Unmarked(line)
 	title, heading := strings.CutPrefix(strings.TrimLeft(line, "#"), " ")
 	if !heading {
 		return line, false
