@@ -133,7 +133,7 @@ func printReport(out *printer, report *mine.Report) {
 		out.line("%s", wrapNotice(out, text.Plain(report.Notice)))
 	case m != nil && m.Calls+len(m.Campaigns) > 0:
 		out.line("No new findings.")
-	case report.Archived+report.Removed > 0:
+	case report.Archived > 0:
 		out.line("No new findings.")
 	case report.Skipped > 0:
 		out.line("Nothing new; %s skipped.", text.Count(report.Skipped, "log"))
@@ -145,7 +145,7 @@ func printReport(out *printer, report *mine.Report) {
 		out.line("Added %s to this clone's archive.", text.Count(report.Archived, "conversation"))
 	}
 	if report.Removed > 0 {
-		out.line("Deleted %s from the archive, as forgotten elsewhere.", text.Count(report.Removed, "conversation"))
+		out.line("Deleted %s from the archive.", text.Count(report.Removed, "forgotten conversation"))
 	}
 	if report.Suppressed > 0 {
 		out.line("Left out %s forgotten earlier.", text.Count(report.Suppressed, "finding"))

@@ -40,7 +40,7 @@ type claudeLog struct {
 
 func (l *claudeLog) record(kind, fields string) {
 	l.second++
-	fmt.Fprintf(l, `{"type":%q,"uuid":"u%s%d","sessionId":"one","isSidechain":%t,"agentId":%q,"cwd":"/src/shop","timestamp":"2026-03-01T10:00:%02dZ",%s}`+"\n",
+	fmt.Fprintf(&l.Builder, `{"type":%q,"uuid":"u%s%d","sessionId":"one","isSidechain":%t,"agentId":%q,"cwd":"/src/shop","timestamp":"2026-03-01T10:00:%02dZ",%s}`+"\n",
 		kind, l.agent, l.second, l.agent != "", l.agent, l.second, fields)
 }
 
@@ -172,7 +172,7 @@ func TestProseIsWhole(t *testing.T) {
 	var l claudeLog
 	l.say("user", "See "+strings.Repeat("QUJD", 750_000)+" and\n"+strings.Repeat(strings.Repeat("QUJD", 19)+"\n", 20)+"tell me why.")
 	for range 1500 { // more output than a session holds on to
-		fmt.Fprintf(&l, `{"type":"assistant","sessionId":"one","message":{"content":[{"type":"tool_use","id":"c","name":"Bash","input":{"command":"cat log"}}]}}`+"\n"+
+		fmt.Fprintf(&l.Builder, `{"type":"assistant","sessionId":"one","message":{"content":[{"type":"tool_use","id":"c","name":"Bash","input":{"command":"cat log"}}]}}`+"\n"+
 			`{"type":"user","sessionId":"one","message":{"content":[{"type":"tool_result","tool_use_id":"c","content":"%s"}]}}`+"\n", strings.Repeat(`a line of the log\n`, 1400))
 	}
 	l.say("assistant", long)
