@@ -46,9 +46,9 @@ func putConversation(add func(engine.Document) error, c *archive.Conversation, a
 // BM25 does not lose one sentence in it; each has the start of the request.
 // A turn that is recorded on the ref has its text and paths in its document.
 func putTurn(add func(engine.Document) error, e *exchange, recorded bool, analyzer *words.Analyzer) error {
-	const partSize, requestSize = 800, 300 // in terms, and in characters
+	const partSize, requestSize = 1200, 300 // in terms, and in characters
 	turn := &e.Turn
-	var terms []string
+	terms := make([]string, 0, e.size()/6)
 	requestEnd := 0
 	for n, m := range turn.Messages {
 		terms = appendTerms(terms, analyzer, m.Text)

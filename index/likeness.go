@@ -1,10 +1,5 @@
 package index
 
-import (
-	"hash/fnv"
-	"strings"
-)
-
 // likeness tells near-identical exchanges, such as the runs of a scheduled
 // task, without reading them. It is two sketches: of the request, and of the rest.
 type likeness []byte
@@ -18,13 +13,17 @@ func likenessOf(request, rest []string) likeness { return append(sketch(request)
 func sketch(terms []string) []byte {
 	var least [sketchSlots]uint32
 	for _, term := range terms {
-		if strings.ContainsAny(term, "0123456789") { // counts, dates and ids differ from run to run
+		sum, numbered := uint32(2166136261), false // FNV-1a
+		for _, c := range []byte(term) {
+			sum = (sum ^ uint32(c)) * 16777619
+			numbered = numbered || '0' <= c && c <= '9'
+		}
+		if numbered { // counts, dates and ids differ from run to run
 			continue
 		}
-		hash := fnv.New32a()
-		_, _ = hash.Write([]byte(term)) // a hash accepts every write
 		const odd = 0x9e3779b1
-		slot, sum := hash.Sum32()%sketchSlots, hash.Sum32()*odd
+		slot := sum % sketchSlots
+		sum *= odd
 		if least[slot] == 0 || sum < least[slot] {
 			least[slot] = sum
 		}

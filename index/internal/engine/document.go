@@ -5,7 +5,7 @@ import blugeindex "github.com/blugelabs/bluge/index"
 // Document is what is indexed and found.
 type Document struct {
 	ID       string              // several documents may share one, and are then deleted together
-	Text     []string            // the terms that it is ranked by; adding it sorts them
+	Text     []string            // the terms that it is ranked by
 	Keywords map[string][]string // by field, for a [Selection]
 	Stored   []byte              // what a [Reader] hands back
 }
@@ -18,19 +18,19 @@ const textField, storedField = "text", "stored"
 // Add indexes a document.
 func (w *Writer) Add(d Document) error {
 	doc := fields{
-		newField(IDField, d.ID),
+		w.terms.field(IDField, d.ID),
 		{name: storedField, stored: d.Stored},
 	}
 	if len(d.Text) > 0 {
 		length := &field{name: textLength.field, terms: []occurrence{{textLength.Term(), len(d.Text)}}, length: 1}
-		doc = append(doc, newField(textField, d.Text...), length)
+		doc = append(doc, w.terms.field(textField, d.Text...), length)
 	}
 	for field, values := range d.Keywords {
-		doc = append(doc, newField(field, values...))
+		doc = append(doc, w.terms.field(field, values...))
 	}
 	w.batch.Insert(doc)
-	w.batched++
-	const batchSize = 5000
+	const ofDocument, batchSize = 50, 400_000 // in terms; a batch takes some 100 bytes for each
+	w.batched += ofDocument + len(d.Text)
 	if w.batched < batchSize {
 		return nil
 	}
@@ -43,6 +43,7 @@ func (w *Writer) Delete(id string) { w.batch.Delete(term{IDField, id}) }
 func (w *Writer) flush() error {
 	err := w.bluge.Batch(w.batch)
 	w.batch, w.batched = blugeindex.NewBatch(), 0
+	w.terms = vocabulary{}
 	return err
 }
 

@@ -58,7 +58,7 @@ func (f Folder[Mark]) Rebuild(fill func(*Writer) (Mark, error)) (r *Reader, mark
 	if err := fresh.make(f.Dir); err != nil {
 		return nil, mark, err
 	}
-	r, mark, err = f.write(fresh, 1, fill)
+	r, mark, err = f.write(fresh, freshSegments, fill)
 	if err != nil {
 		_ = os.RemoveAll(fresh.path(f.Dir)) // the disk may be full
 	}

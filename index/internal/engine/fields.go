@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"slices"
-
 	segment "github.com/blugelabs/bluge_segment_api"
 )
 
@@ -33,19 +31,39 @@ type field struct {
 	stored []byte
 }
 
-// newField counts the texts, which it sorts. Empty ones are left out.
-func newField(name string, texts ...string) *field {
-	slices.Sort(texts)
-	f := &field{name: name, terms: make([]occurrence, 0, len(texts))}
-	for i, text := range texts {
+// A vocabulary makes fields. It holds each term's bytes once, and counts without sorting.
+type vocabulary struct {
+	entries map[string]*entry
+}
+
+// An entry says where a term stands in the last field that had it.
+type entry struct {
+	text  []byte
+	field *field
+	at    int
+}
+
+// field counts the texts. Empty ones are left out.
+func (v *vocabulary) field(name string, texts ...string) *field {
+	if v.entries == nil {
+		v.entries = map[string]*entry{}
+	}
+	f := &field{name: name, terms: make([]occurrence, 0, len(texts)/2+1)}
+	for _, text := range texts {
 		if text == "" {
 			continue
 		}
-		f.length++
-		if i == 0 || text != texts[i-1] {
-			f.terms = append(f.terms, occurrence{text: []byte(text)})
+		e := v.entries[text]
+		if e == nil {
+			e = &entry{text: []byte(text)}
+			v.entries[text] = e
 		}
-		f.terms[len(f.terms)-1].count++
+		if e.field != f {
+			e.field, e.at = f, len(f.terms)
+			f.terms = append(f.terms, occurrence{text: e.text})
+		}
+		f.terms[e.at].count++
+		f.length++
 	}
 	return f
 }

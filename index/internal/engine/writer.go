@@ -15,7 +15,8 @@ import (
 type Writer struct {
 	bluge   *blugeindex.Writer
 	batch   *blugeindex.Batch
-	batched int          // documents in batch
+	batched int // the size of batch
+	terms   vocabulary
 	allowed atomic.Int64 // how many segments there may be
 	merged  chan error   // signals a round of merging
 }
@@ -60,7 +61,8 @@ func (keepAll) Commit(*blugeindex.Snapshot)        {}
 func (keepAll) Cleanup(blugeindex.Directory) error { return nil }
 
 // mostSegments bounds the files of an index, each of which a search must open.
-const mostSegments = 8
+// A new one has fewer, to leave room; to merge its first few would only cost time.
+const mostSegments, freshSegments = 8, 3
 
 // compact merges until there are at most so many segments, or only one if a
 // quarter of the documents are deleted.
