@@ -6,11 +6,8 @@
 package index
 
 import (
-	"cmp"
 	"context"
 	"errors"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/index/internal/engine"
@@ -76,9 +73,16 @@ func Rebuild(ctx context.Context, store *gitstore.Store) (*Index, error) {
 func open(ctx context.Context, store *gitstore.Store, rebuild bool) (*Index, error) {
 	store.Refresh(ctx)
 	ix := newIndex(store)
-	var both errgroup.Group
-	both.Go(func() error { return ix.conversations.open(ctx, rebuild) })
-	if err := cmp.Or(ix.openRef(ctx, rebuild), both.Wait()); err != nil {
+	current := make(chan bool)
+	go func() { current <- !rebuild && ix.conversations.peek() }()
+	err := ix.openRef(ctx, rebuild)
+	// Not written at the same time: a git started for the ref would inherit
+	// bluge's lock on a new file for a moment, and bluge then fails to open it.
+	lags := !<-current
+	if err == nil && lags {
+		err = ix.conversations.open(ctx, rebuild)
+	}
+	if err != nil {
 		ix.Close()
 		return nil, err
 	}
