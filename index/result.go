@@ -55,7 +55,6 @@ func (r *Result) settle() {
 }
 
 func passagesOf(found []*work) (results []Result) {
-	const longestContext = 400
 	for _, w := range found {
 		p := &Passage{Session: w.Header.Session, Turn: w.Turn.Number, Agent: w.Header.Agent(), Repeats: w.repeats, work: w}
 		turn := &w.Turn
@@ -63,10 +62,10 @@ func passagesOf(found []*work) (results []Result) {
 			p.Role = turn.Messages[w.passage.Message].Role
 		}
 		if w.kind != format.Prompt || w.passage.Message > 0 {
-			p.Request = text.Clip(text.OneLine(turn.Request()), longestContext)
+			p.Request = startOf(turn.Request())
 		}
 		if w.kind == format.Prompt {
-			p.Answer = text.Clip(text.OneLine(turn.Answer()), longestContext)
+			p.Answer = startOf(turn.Answer())
 		}
 		if later := w.overruledBy; later != nil {
 			p.OverruledBy = &TurnRef{later.Header.Session, later.Turn.Number, format.DateOf(later.when())}
@@ -75,4 +74,9 @@ func passagesOf(found []*work) (results []Result) {
 		results = append(results, Result{Type: string(w.kind), ID: id, Content: w.passage.Text, Score: w.score, Passage: p, Date: format.DateOf(w.Header.Started)})
 	}
 	return results
+}
+
+func startOf(message string) string {
+	const longest = 400
+	return text.Clip(text.OneLine(text.Unmarked(text.Clip(message, 2*longest))), longest)
 }

@@ -23,6 +23,7 @@ const (
 	Contrasts                  // it sets one thing against another, as a finding often does
 	Introduces                 // as a heading, it opens the reasons for a change
 	Intends                    // it only announces a next step
+	Narrates                   // it says what the speaker is doing
 	Reverses                   // it says that something was taken out, replaced or put back
 	Undoes                     // it orders that, as a request or a commit's subject does
 	Retracts                   // the speaker admits to having been wrong

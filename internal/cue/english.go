@@ -7,7 +7,8 @@ func english() language {
 		Contrasts: `instead|rather than|no longer|but|however|never|only|not|isn't|wasn't|doesn't|didn't|don't|can't|won't|aren't|weren't|
 			fixed|previously|without|actually`,
 		Introduces: `context|background|problem|why|motivation|diagnosis|rationale|bug|fix|solution|decision`,
-		Intends:    `^let me|^now let me|^first, let me|^let's|^i'll|^now i'll|^next i*|^i'm|^i will|^now i need|^i need to`,
+		Intends:    `^let me|^now let me|^first, let me|^let's|^i'll|^now i'll|^next i*|^i'm going to|^i will|^now i need|^i need to`,
+		Narrates:   `^i'm|^now i'm`,
 		Reverses: `removed|reverted|rolled back|backed out|took out|taken out|ripped out|dropped|disabled|turned off|switched off|commented out|
 			abandoned|gave up on|given up on|decided against|got rid of|no longer use*|no longer support*|stopped using|moved away from|
 			switched from|switched back|brought back|put back|re-added|re-enabled|reinstated|

@@ -2,6 +2,7 @@ package text
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -32,7 +33,7 @@ func sentenceEnd(s string) int {
 		case r == '。' || r == '！' || r == '？':
 			return next
 		case i < shortest:
-		case r == ' ' && endsSentence(s[:i], s[next:]):
+		case r == ' ' && s[i-1] < 'A' && endsSentence(s[:i], s[next:]):
 			return i
 		case i >= long && r == ' ' && strings.ContainsAny(s[i-1:i], ",;:)"):
 			return i
@@ -48,7 +49,7 @@ func endsSentence(before, after string) bool {
 	if before == "" || !strings.ContainsAny(before[len(before)-1:], ".!?") {
 		return false
 	}
-	abbreviated := strings.HasSuffix(before, "e.g.") || strings.HasSuffix(before, "i.e.") || strings.HasSuffix(before, " vs.")
+	abbreviated := slices.ContainsFunc([]string{"e.g.", "i.e.", " vs.", "..."}, func(end string) bool { return strings.HasSuffix(before, end) })
 	first, _ := utf8.DecodeRuneInString(after)
 	return !abbreviated && !unicode.IsLower(first)
 }

@@ -1,6 +1,7 @@
 package passage
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,20 +21,22 @@ type choice struct {
 
 func (r *Reading) newChoice(limit int, pass func(message int) bool) *choice {
 	c := &choice{Reading: r, limit: limit, room: limit, chosen: make([]bool, len(r.sentences)), covered: make([]float64, len(r.weights))}
-	nearest := 0.0
-	for _, s := range r.sentences {
-		if pass(s.message) {
-			nearest = max(nearest, s.near)
-		}
-	}
-	const tooFar = 0.15
 	for i, s := range r.sentences {
-		// A long text with no word of the question is taken from its start.
-		full := nearest == 0 && len(c.open) == 100
-		if pass(s.message) && s.near >= nearest*tooFar && !full {
+		if pass(s.message) {
 			c.open = append(c.open, i)
 		}
 	}
+	// A closer look is dear, and a long turn has thousands of sentences.
+	const most, tooFar = 80, 0.15
+	slices.SortStableFunc(c.open, func(a, b int) int { return cmp.Compare(r.sentences[b].near, r.sentences[a].near) })
+	for n, i := range c.open {
+		if n == most || r.sentences[i].near < tooFar*r.sentences[c.open[0]].near {
+			c.open = c.open[:n]
+			break
+		}
+		r.sentences[i].unmark()
+	}
+	slices.Sort(c.open)
 	return c
 }
 
@@ -43,6 +46,7 @@ func (c *choice) around(anchor int) Passage {
 		return Passage{}
 	}
 	const padding = 0.2
+	c.sentences[anchor].unmark()
 	c.least = c.value(anchor) * padding
 	for i := anchor; i >= 0; i = c.next() {
 		c.room -= c.cost(i)

@@ -2,20 +2,25 @@ package passage
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
-// plain returns a line of Markdown without the marks that would take a reader's
-// room, and reports whether it is a heading, which then ends in a colon.
-func plain(line string) (_ string, heading bool) {
-	line = text.Unmarked(line)
-	title, heading := strings.CutPrefix(strings.TrimLeft(line, "#"), " ")
-	if !heading {
-		return line, false
+func isHeading(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, "#"), " ") }
+
+// unmark takes out the marks of Markdown that would take a reader's room. A heading then ends in a colon.
+func (s *sentence) unmark() {
+	if s.plain || s.code {
+		return
 	}
-	if strings.ContainsAny(title[len(title)-1:], ".:?!") {
-		return title, true
+	s.plain = true
+	s.text = text.Unmarked(s.text)
+	if s.heading {
+		s.text = strings.TrimLeft(s.text, "# ")
 	}
-	return title + ":", true
+	if s.heading && strings.TrimRight(s.text, ".:?!") == s.text {
+		s.text += ":"
+	}
+	s.size = utf8.RuneCountInString(s.text) + 1
 }

@@ -63,8 +63,10 @@ func TestPlainKeepsCodeAndDropsMarks(t *testing.T) {
 		"#123 is open":  "#123 is open",
 		"2 ** 8 ** 2":   "2 ** 8 ** 2",
 	} {
-		if got, _ := plain(line); got != want {
-			t.Errorf("plain(%q) = %q, want %q", line, got, want)
+		s := sentence{text: line, heading: isHeading(line)}
+		s.unmark()
+		if s.text != want {
+			t.Errorf("%q becomes %q, want %q", line, s.text, want)
 		}
 	}
 }

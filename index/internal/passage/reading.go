@@ -29,6 +29,7 @@ type sentence struct {
 	message    int
 	heading    bool
 	underCause bool // it closely follows a heading such as "Root cause"
+	plain      bool // its markup is gone; see [sentence.unmark]
 	code       bool // it stands in a fenced block
 	credits    []float64
 	match      float64 // the share of the question that it holds
@@ -39,7 +40,7 @@ type sentence struct {
 // leads reports whether a sentence only opens what follows it.
 func (s *sentence) leads() bool {
 	const short = 80
-	return s.heading || strings.HasSuffix(s.text, ":") && s.size < short
+	return s.heading || s.size < short && strings.HasSuffix(strings.TrimRight(s.text, "*"), ":")
 }
 
 // Reading is an exchange as it bears on one question.
@@ -106,11 +107,8 @@ func (r *Reading) split(message int) {
 		if !strings.ContainsFunc(line, words.IsLetter) {
 			continue
 		}
-		s := sentence{text: line, message: message, code: code, credits: r.question.Credits(line)}
-		if !code {
-			s.text, s.heading = plain(line)
-		}
-		s.size = utf8.RuneCountInString(s.text) + 1
+		s := sentence{text: line, size: utf8.RuneCountInString(line) + 1, message: message, code: code, credits: r.question.Credits(line)}
+		s.heading = !code && isHeading(line)
 		s.match = r.share(s.credits)
 		s.underCause = explaining > 0
 		explaining -= s.size

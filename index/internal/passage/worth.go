@@ -24,7 +24,7 @@ func (r *Reading) worth(i int) float64 {
 		{cues.Has(cue.Contrasts) && !cues.Has(cue.Explains), 1.15},
 		{s.underCause, 1.4},
 		{m.Role == archive.Prompt && cues.Has(cue.Directs|cue.Forbids), 1.6},
-		{cues.Has(cue.Intends), 0.7},
+		{cues.Has(cue.Intends | cue.Narrates), 0.7},
 		{s.heading, 0.7},
 		{s.message < r.retracted && ownWords(m), 0.6},
 		{s.code, 0.6},
