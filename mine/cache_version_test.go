@@ -15,7 +15,6 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/internal/dev/golden"
 	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
@@ -81,7 +80,7 @@ func mineStories(t *testing.T, origins map[string]string) {
 	}
 }
 
-func sessionsOf(t *testing.T, stories string) []*extract.Session {
+func sessionsOf(t *testing.T, stories string) []*transcript.Session {
 	dir := t.TempDir()
 	n := 0
 	for _, section := range strings.Split("\n"+stories, "\n# ")[1:] {
@@ -111,7 +110,7 @@ func testdataUnder(t *testing.T, root string) (files []string) {
 
 // summary names the agents and the rules that some sessions bring into play, and
 // ends with a hash of all that a run would keep of them, on the ref, in the archive and in its caches.
-func summary(t *testing.T, sessions []*extract.Session) string {
+func summary(t *testing.T, sessions []*transcript.Session) string {
 	conversations := transcript.Conversations(sessions)
 	learned := Learn(sessions)
 	kept := []any{conversations, learned.Records, learned.Findings}

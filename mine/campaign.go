@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
@@ -188,7 +188,7 @@ func exchanged(f *format.Finding) CampaignFinding {
 func (m *modelRun) transcripts(members []member, use ModelUse) func(i int) (*condense.Transcript, error) {
 	return func(i int) (*condense.Transcript, error) {
 		sessions, errs := members[i].family.read(m.project)
-		n := slices.IndexFunc(sessions, func(s *extract.Session) bool { return s.Name() == members[i].Name })
+		n := slices.IndexFunc(sessions, func(s *transcript.Session) bool { return s.Name() == members[i].Name })
 		if n < 0 {
 			return nil, fmt.Errorf("read %s again: %w", members[i].Name, cmp.Or(errors.Join(errs...), errUnreadable))
 		}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/internal/model"
 	"github.com/git-knowledge/git-knowledge/mine/internal/insight"
@@ -12,14 +12,14 @@ import (
 
 // Description is a model's account of a session. Its evidence is quotes.
 type Description struct {
-	extract.Description
+	transcript.Description
 	Dropped int `json:"dropped,omitempty"` // claims that the transcript did not prove
 }
 
 // Describe has the repository's model read a whole session, and returns all that
 // it proves, lasting or not. Nothing is stored, but the tokens count as used.
 // Cancelling ctx ends the call.
-func Describe(ctx context.Context, store *gitstore.Store, s *extract.Session) (d Description, err error) {
+func Describe(ctx context.Context, store *gitstore.Store, s *transcript.Session) (d Description, err error) {
 	if store.Repo().Config(model.ProviderKey) == "" {
 		return d, model.Off()
 	}
@@ -33,7 +33,7 @@ func Describe(ctx context.Context, store *gitstore.Store, s *extract.Session) (d
 	if err != nil {
 		return d, err
 	}
-	account, err := m.reader.Session(ctx, s, insight.Covered(s, nil), func(*extract.Event) bool { return true }, nil)
+	account, err := m.reader.Session(ctx, s, insight.Covered(s, nil), func(*transcript.Event) bool { return true }, nil)
 	m.countDropped()
 	d = Description{Description: s.Describe(), Dropped: m.Dropped}
 	// What the log itself records is not taken from the model.
@@ -43,7 +43,7 @@ func Describe(ctx context.Context, store *gitstore.Store, s *extract.Session) (d
 	d.Meta.Task = cmp.Or(account.Task, d.Meta.Task)
 	d.Meta.Outcome = cmp.Or(account.Outcome, d.Meta.Outcome)
 	d.Meta.FactCount = len(account.Facts)
-	d.Knowledge = append([]extract.Fact{}, account.Facts...)
-	d.Relations = append([]extract.Relation{}, account.Relations...)
+	d.Knowledge = append([]transcript.Fact{}, account.Facts...)
+	d.Relations = append([]transcript.Relation{}, account.Relations...)
 	return d, err
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 )
 
@@ -23,14 +23,14 @@ type touch struct {
 // How long after a touch its commit may be made, in seconds.
 const editReach, commitReach = 24 * 60 * 60, 10 * 60
 
-func touches(s *extract.Session) (list []touch) {
+func touches(s *transcript.Session) (list []touch) {
 	for i := range s.Events {
 		e := &s.Events[i]
 		for _, file := range s.Edited(s.Events[i : i+1]) {
 			list = append(list, touch{hashPath(file), e.Time.Unix()})
 		}
 		_, inside := s.Path(e.Dir, ".")
-		stillRunning := e.Status == extract.Unknown && i >= len(s.Events)-3
+		stillRunning := e.Status == transcript.Unknown && i >= len(s.Events)-3
 		if inside && stillRunning && strings.Contains(e.Command, "git commit") {
 			list = append(list, touch{Time: e.Time.Unix()})
 		}

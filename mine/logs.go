@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/logfile"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/git"
@@ -45,7 +46,7 @@ func hashPath(path string) pathHash {
 }
 
 // fingerprint changes when a file does.
-func fingerprint(key pathHash, file extract.File) uint64 {
+func fingerprint(key pathHash, file logfile.File) uint64 {
 	const odd = 0x9e3779b97f4a7c15
 	return (binary.BigEndian.Uint64(key[:])+uint64(file.Size))*odd + uint64(file.Modified.UnixNano())
 }
@@ -150,7 +151,7 @@ func (e *logEntry) foreign() bool { return !e.Ours && !e.Mined && e.Source == ""
 
 // discovered is like entry, for a file in an agent's home. Of a log of another
 // repository it returns only the agent.
-func (c *logCache) discovered(project *extract.Project, file extract.File) (entry *fileEntry, foreignAgent string, err error) {
+func (c *logCache) discovered(project *extract.Project, file logfile.File) (entry *fileEntry, foreignAgent string, err error) {
 	key := hashPath(file.Path)
 	mark := fingerprint(key, file)
 	for agent, known := range c.Foreign {
@@ -173,7 +174,7 @@ func (c *logCache) discovered(project *extract.Project, file extract.File) (entr
 }
 
 // entry returns what is known of a file, identifying it if it changed.
-func (c *logCache) entry(project *extract.Project, file extract.File) (*fileEntry, error) {
+func (c *logCache) entry(project *extract.Project, file logfile.File) (*fileEntry, error) {
 	key := hashPath(file.Path)
 	c.listed[key] = true
 	old := c.Entries[key]

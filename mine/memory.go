@@ -1,7 +1,6 @@
 package mine
 
 import (
-	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
@@ -18,7 +17,7 @@ type Learned struct {
 }
 
 // Learn mines sessions by rules, in memory. It stores nothing.
-func Learn(sessions []*extract.Session) Learned {
+func Learn(sessions []*transcript.Session) Learned {
 	var learned Learned
 	var sightings []rules.Candidate
 	for _, s := range sessions {
@@ -36,7 +35,7 @@ func Learn(sessions []*extract.Session) Learned {
 }
 
 // Observations returns the claims that a session bears on.
-func Observations(s *extract.Session) []format.Observation {
+func Observations(s *transcript.Session) []format.Observation {
 	return rules.Observations(rules.Observe(s, true))
 }
 
@@ -45,4 +44,4 @@ type Failure = rules.Failure
 
 // Failures returns the session's failed commands, but for those that failed on
 // the state of the code or only looked for a file.
-func Failures(s *extract.Session) []Failure { return rules.Failures(s) }
+func Failures(s *transcript.Session) []Failure { return rules.Failures(s) }

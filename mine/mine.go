@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/logfile"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
@@ -120,7 +121,7 @@ type run struct {
 	report Report
 
 	project *extract.Project
-	listed  []extract.File
+	listed  []logfile.File
 
 	unreadable int // logs that were identified, and then could not be read
 }
@@ -171,12 +172,12 @@ func (r *run) gather(ctx context.Context) (err error) {
 	return nil
 }
 
-func (r *run) read(ctx context.Context, project *extract.Project, families [][]extract.Log) error {
+func (r *run) read(ctx context.Context, project *extract.Project, families [][]logfile.Log) error {
 	results := make([][]*mined, len(families))
 	roots := r.logs.roots()
 	var mu sync.Mutex
 	done := 0
-	err := project.ReadAll(ctx, families, func(n int, sessions []*extract.Session, errs []error) {
+	err := project.ReadAll(ctx, families, func(n int, sessions []*transcript.Session, errs []error) {
 		sessions = slices.DeleteFunc(sessions, insight.OwnCall)
 		open := map[string][]touch{}
 		var names []string

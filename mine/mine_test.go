@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 )
 
@@ -200,7 +200,7 @@ func TestLearnAgreesWithRun(t *testing.T) {
 	}
 	s.mine(counts{Sessions: 3, New: 3})
 
-	var sessions []*extract.Session
+	var sessions []*transcript.Session
 	for _, path := range paths {
 		sessions = append(sessions, readAll(t, path)...)
 	}

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/logfile"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/local"
@@ -61,15 +63,15 @@ func (q *queue) save(dir local.Dir) error { return dir.Save(queueFile, queueVers
 
 // A family is some logs that share history, which the rules have read.
 type family struct {
-	logs       []extract.Log
+	logs       []logfile.Log
 	sessions   []string
 	key, stamp pathHash
 	modified   time.Time
 }
 
 // families groups the repository's logs among the files, or all of them if they were named.
-func (c *logCache) families(files []extract.File, named bool) (families []*family) {
-	var logs []extract.Log
+func (c *logCache) families(files []logfile.File, named bool) (families []*family) {
+	var logs []logfile.Log
 	for _, file := range files {
 		if entry := c.Entries[hashPath(file.Path)]; entry != nil {
 			logs = append(logs, entry.logsOf(file, named)...)
@@ -120,12 +122,12 @@ func (q *queue) pending(f *family, use ModelUse, records map[string]*format.Sess
 }
 
 // read reads a family's sessions again.
-func (f *family) read(project *extract.Project) (sessions []*extract.Session, errs []error) {
+func (f *family) read(project *extract.Project) (sessions []*transcript.Session, errs []error) {
 	sessions, errs = extract.Read(f.logs)
 	for _, s := range sessions {
 		project.Locate(s)
 	}
-	return slices.DeleteFunc(sessions, func(s *extract.Session) bool { return !slices.Contains(f.sessions, s.Name()) }), errs
+	return slices.DeleteFunc(sessions, func(s *transcript.Session) bool { return !slices.Contains(f.sessions, s.Name()) }), errs
 }
 
 const turnedOnFile, turnedOnVersion = "model-since", 1

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/model"
 	"github.com/git-knowledge/git-knowledge/internal/text"
@@ -82,8 +82,10 @@ func (m *modelRun) inBacklog(record *format.Session) bool {
 var errUnreadable = errors.New("a log could not be read")
 
 // wanted returns a test of whether a use of the model may send an event.
-func (m *modelRun) wanted(use ModelUse, record *format.Session) func(*extract.Event) bool {
-	return func(e *extract.Event) bool { return use == Backlog || !cmp.Or(e.Time, record.Started).Before(m.since) }
+func (m *modelRun) wanted(use ModelUse, record *format.Session) func(*transcript.Event) bool {
+	return func(e *transcript.Event) bool {
+		return use == Backlog || !cmp.Or(e.Time, record.Started).Before(m.since)
+	}
 }
 
 // readFamily returns the widest use that has nothing left to send of the family.
@@ -110,7 +112,7 @@ func (m *modelRun) readFamily(ctx context.Context, f *family) (ModelUse, error) 
 	return finished, nil
 }
 
-func (m *modelRun) readSession(ctx context.Context, s *extract.Session, record *format.Session) (insight.Coverage, error) {
+func (m *modelRun) readSession(ctx context.Context, s *transcript.Session, record *format.Session) (insight.Coverage, error) {
 	var earlier []format.ID
 	for _, o := range record.Observed {
 		if o.By == format.ByModel && !o.Failed {

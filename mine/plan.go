@@ -8,11 +8,12 @@ import (
 	"slices"
 
 	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/logfile"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 )
 
 // files lists what the run is to look at.
-func (r *run) files(ctx context.Context, project *extract.Project) (files []extract.File, err error) {
+func (r *run) files(ctx context.Context, project *extract.Project) (files []logfile.File, err error) {
 	if r.opts.FromRef != "" {
 		files, err = project.RefFiles(ctx, r.opts.FromRef)
 		if err != nil || len(r.opts.Paths) == 0 {
@@ -26,26 +27,26 @@ func (r *run) files(ctx context.Context, project *extract.Project) (files []extr
 	return append(files, more...), nil
 }
 
-func (r *run) entryOf(log extract.Log) *logEntry {
+func (r *run) entryOf(log logfile.Log) *logEntry {
 	return r.logs.Entries[hashPath(log.Path)].Logs[log.Part]
 }
 
 func (e *fileEntry) unknownFormat() bool { return e.Agent == "" && !e.Empty }
 
 // logsOf returns the logs in a file that are this repository's: all, if a person named it.
-func (e *fileEntry) logsOf(file extract.File, named bool) (logs []extract.Log) {
+func (e *fileEntry) logsOf(file logfile.File, named bool) (logs []logfile.Log) {
 	for _, part := range slices.Sorted(maps.Keys(e.Logs)) {
 		if log := e.Logs[part]; named || log.Ours {
-			logs = append(logs, extract.Log{File: file, Agent: e.Agent, Part: part, Links: log.Links})
+			logs = append(logs, logfile.Log{File: file, Agent: e.Agent, Part: part, Links: log.Links})
 		}
 	}
 	return logs
 }
 
 // plan returns the families to read, and how many files are logs of this repository.
-func (r *run) plan(project *extract.Project, files []extract.File, catalog *gitstore.Catalog) (families [][]extract.Log, usable int) {
+func (r *run) plan(project *extract.Project, files []logfile.File, catalog *gitstore.Catalog) (families [][]logfile.Log, usable int) {
 	named := r.opts.named()
-	var logs []extract.Log
+	var logs []logfile.Log
 	for _, file := range files {
 		known := r.logs.Entries[hashPath(file.Path)]
 		var entry *fileEntry
@@ -69,7 +70,7 @@ func (r *run) plan(project *extract.Project, files []extract.File, catalog *gits
 		}
 	}
 	for _, family := range extract.Families(logs) {
-		if slices.ContainsFunc(family, func(log extract.Log) bool { return r.due(r.entryOf(log), catalog) }) {
+		if slices.ContainsFunc(family, func(log logfile.Log) bool { return r.due(r.entryOf(log), catalog) }) {
 			families = append(families, family)
 		} else {
 			r.report.Skipped += len(family)
@@ -83,7 +84,7 @@ func (r *run) due(entry *logEntry, catalog *gitstore.Catalog) bool {
 }
 
 // finished notes that a family was read. It stays due if any of it failed.
-func (r *run) finished(family []extract.Log, sessions []*mined, open map[string][]touch, errs []error) {
+func (r *run) finished(family []logfile.Log, sessions []*mined, open map[string][]touch, errs []error) {
 	for _, err := range errs {
 		r.skip(err)
 	}
@@ -92,7 +93,7 @@ func (r *run) finished(family []extract.Log, sessions []*mined, open map[string]
 	}
 	for _, log := range family {
 		entry := r.entryOf(log)
-		entry.Barren = len(sessions) == 0 && errors.Is(errors.Join(errs...), extract.ErrNoMessages)
+		entry.Barren = len(sessions) == 0 && errors.Is(errors.Join(errs...), logfile.ErrNoMessages)
 		entry.Mined = len(errs) == 0
 		entry.Kept = !slices.ContainsFunc(sessions, func(m *mined) bool { return !m.kept })
 		entry.Sessions = map[string]int64{}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
@@ -52,7 +53,7 @@ func equal[T any](t *testing.T, what string, got, want T) {
 }
 
 // readAll returns the sessions in a file or a folder. A file that is no log has none.
-func readAll(t *testing.T, path string) (all []*extract.Session) {
+func readAll(t *testing.T, path string) (all []*transcript.Session) {
 	project := new(extract.Project)
 	logs, _ := project.Find([]string{path})
 	for _, family := range extract.Families(logs) {

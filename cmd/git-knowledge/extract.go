@@ -10,7 +10,9 @@ import (
 	"sync"
 
 	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine"
@@ -22,9 +24,9 @@ type extractCmd struct {
 }
 
 func (c *extractCmd) Run(ctx context.Context, out *printer) error {
-	project, err := extract.OpenProject(ctx, ".")
-	if err != nil {
-		project = new(extract.Project) // a repository only helps to make paths relative
+	project := new(extract.Project)
+	if repo, err := git.Open(ctx, "."); err == nil { // a repository only helps to make paths relative
+		project = extract.ProjectOf(ctx, repo)
 	}
 	descriptions, err := c.describe(ctx, project, out)
 	if err != nil {
@@ -53,7 +55,7 @@ func (c *extractCmd) Run(ctx context.Context, out *printer) error {
 
 func (c *extractCmd) describe(ctx context.Context, project *extract.Project, out *printer) ([]mine.Description, error) {
 	if !c.Model {
-		return readSessions(ctx, project, c.Paths, out, func(s *extract.Session) mine.Description { return mine.Description{Description: s.Describe()} })
+		return readSessions(ctx, project, c.Paths, out, func(s *transcript.Session) mine.Description { return mine.Description{Description: s.Describe()} })
 	}
 	store, err := gitstore.Open(ctx, ".")
 	if err != nil {
@@ -62,7 +64,7 @@ func (c *extractCmd) describe(ctx context.Context, project *extract.Project, out
 	defer store.Close()
 	var oneAtATime sync.Mutex
 	var failure error
-	descriptions, err := readSessions(ctx, project, c.Paths, out, func(s *extract.Session) (d mine.Description) {
+	descriptions, err := readSessions(ctx, project, c.Paths, out, func(s *transcript.Session) (d mine.Description) {
 		oneAtATime.Lock()
 		defer oneAtATime.Unlock()
 		if failure != nil {
@@ -78,12 +80,12 @@ func (c *extractCmd) describe(ctx context.Context, project *extract.Project, out
 
 // readSessions returns what keep makes of each session in the logs, and warns
 // of those that cannot be read.
-func readSessions[T any](ctx context.Context, project *extract.Project, paths []string, out *printer, keep func(*extract.Session) T) ([]T, error) {
+func readSessions[T any](ctx context.Context, project *extract.Project, paths []string, out *printer, keep func(*transcript.Session) T) ([]T, error) {
 	logs, problems := project.Find(paths)
 	families := extract.Families(logs)
 	kept := make([][]T, len(families))
 	failures := make([][]error, len(families))
-	err := project.ReadAll(ctx, families, func(n int, sessions []*extract.Session, errs []error) {
+	err := project.ReadAll(ctx, families, func(n int, sessions []*transcript.Session, errs []error) {
 		for _, s := range sessions {
 			kept[n] = append(kept[n], keep(s))
 			if warning := s.Warning(); warning != nil {

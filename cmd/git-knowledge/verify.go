@@ -8,6 +8,8 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/replay"
 	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
+	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 )
 
@@ -22,11 +24,11 @@ func (c *verifyCmd) Run(ctx context.Context, out *printer) error {
 	if err != nil {
 		return hint.With(fmt.Errorf("read labels from %s: %w", c.Labels, err), "save the table that `verify` prints, and add a last column of yes or no")
 	}
-	project, err := extract.OpenProject(ctx, ".")
+	repo, err := git.Open(ctx, ".")
 	if err != nil {
 		return err
 	}
-	sessions, err := readSessions(ctx, project, c.Paths, out, func(s *extract.Session) *extract.Session { return s })
+	sessions, err := readSessions(ctx, extract.ProjectOf(ctx, repo), c.Paths, out, func(s *transcript.Session) *transcript.Session { return s })
 	if err != nil {
 		return err
 	}

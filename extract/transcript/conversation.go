@@ -10,7 +10,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract/internal/logpath"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
-	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // Conversations returns the turns of each session of a family as the archive keeps
@@ -132,7 +132,7 @@ func (s *Session) filesRead(events []Event) (files []string) {
 }
 
 // pagers print the file that is named last.
-var pagers = shell.Words("cat sed head tail nl bat Get-Content")
+var pagers = text.Words("cat sed head tail nl bat Get-Content")
 
 func fileShown(run *diagnose.Run) string {
 	if !pagers[run.Tool.Name] || run.Dynamic || run.Filter {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // ToolPattern returns the turn's calls in order, space-joined, with a shell
@@ -27,11 +27,11 @@ func (t *Turn) ToolPattern() string {
 }
 
 // bookkeeping tools manage the agent's own plans.
-var bookkeeping = shell.Words(`TodoWrite TaskCreate TaskUpdate TaskList TaskOutput ToolSearch update_plan EnterPlanMode ExitPlanMode
+var bookkeeping = text.Words(`TodoWrite TaskCreate TaskUpdate TaskList TaskOutput ToolSearch update_plan EnterPlanMode ExitPlanMode
 	todowrite todoread write_todos update_todo report_intent`)
 
 // glue holds a command line together and says nothing of how a problem was tackled.
-var glue = shell.Words("echo printf true exit sleep command")
+var glue = text.Words("echo printf true exit sleep command")
 
 func callNames(e *Event) (names []string) {
 	switch {

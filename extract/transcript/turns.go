@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // Turn is a request and all that the agent did about it.
@@ -44,7 +44,7 @@ func (s *Session) Turns() []Turn {
 
 func (e *Event) asksAnew() bool { return !e.Aside && !assents(e.Text) }
 
-var assent = shell.Words(`y yes yeah yep yup ya ja oui si sí ok okay k sure fine good great cool nice perfect right correct agreed lgtm
+var assent = text.Words(`y yes yeah yep yup ya ja oui si sí ok okay k sure fine good great cool nice perfect right correct agreed lgtm
 	thanks thank you please pls do it that this them so both all go ahead on for continue proceed resume carry keep going sounds looks
 	let lets s us me to now and then try again retry option a b c first second one no nope approved done weiter bitte`)
 

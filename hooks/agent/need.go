@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
@@ -15,7 +15,7 @@ import (
 // that is known before git is started.
 type need struct {
 	failure string // the output of a command that failed
-	edits   []extract.Event
+	edits   []transcript.Event
 	fetched bool // the index may have fallen behind
 }
 
@@ -26,17 +26,17 @@ func needOf(a *agent, in *payload, at moment) (n need) {
 		return n
 	}
 	for _, call := range in.calls() {
-		if call.Kind == extract.Edit {
+		if call.Kind == transcript.Edit {
 			n.edits = append(n.edits, call)
 		}
-		if call.Kind != extract.Shell || call.Status == extract.Refused || call.ShowsKnowledge() {
+		if call.Kind != transcript.Shell || call.Status == transcript.Refused || call.ShowsKnowledge() {
 			continue
 		}
 		exit := diagnose.Unclear
 		switch {
-		case at == atFailure || call.Status == extract.Failed:
+		case at == atFailure || call.Status == transcript.Failed:
 			exit = diagnose.Failed
-		case call.Status == extract.OK || a.name == "claude-code": // its failures are another event
+		case call.Status == transcript.OK || a.name == "claude-code": // its failures are another event
 			exit = diagnose.Passed
 		}
 		runs := diagnose.Blame(call.Command, call.Output, exit)

@@ -93,11 +93,7 @@ const (
 
 // hermesHome returns the folder of the profile in use.
 func hermesHome(ctx context.Context, repo *git.Repo) (string, error) {
-	project, err := extract.OpenProject(ctx, repo.Top)
-	if err != nil {
-		return "", err
-	}
-	for _, home := range project.Homes() {
+	for _, home := range extract.ProjectOf(ctx, repo).Homes() {
 		if home.Agent != "hermes" {
 			continue
 		}

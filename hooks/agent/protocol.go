@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
@@ -96,7 +97,7 @@ func (in *payload) request() string {
 }
 
 // calls returns the tool call that the payload reports, as an event for each file of a patch.
-func (in *payload) calls() []extract.Event {
+func (in *payload) calls() []transcript.Event {
 	arguments := unquote(in.Input) + unquote(in.CamelInput)
 	result := cmp.Or(unquote(in.Response), unquote(in.Output), unquote(in.Result), unquote(in.Error), in.ErrorMessage)
 	var wrapped struct {

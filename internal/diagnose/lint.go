@@ -8,14 +8,11 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
-// Diagnostic is one complaint of a linter.
-type Diagnostic = toolchain.Diagnostic
-
 var onlyPath = text.Pattern(`^\S+\.\w{1,6}$`)
 
 // Diagnostics returns what linters reported in output.
-func Diagnostics(output string) []Diagnostic {
-	var found []Diagnostic
+func Diagnostics(output string) []toolchain.Diagnostic {
+	var found []toolchain.Diagnostic
 	place := toolchain.Place{Lines: slices.Collect(lines(output))}
 	for i, line := range place.Lines {
 		place.At = i
@@ -28,13 +25,13 @@ func Diagnostics(output string) []Diagnostic {
 	return found
 }
 
-func diagnosticAt(place toolchain.Place) (Diagnostic, bool) {
+func diagnosticAt(place toolchain.Place) (toolchain.Diagnostic, bool) {
 	for _, format := range toolchain.LintFormats() {
 		if d, ok := format.Read(place); ok {
 			return d, true
 		}
 	}
-	return Diagnostic{}, false
+	return toolchain.Diagnostic{}, false
 }
 
 // Silences reports whether some code tells a linter to pass over it.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/cue"
-	"github.com/git-knowledge/git-knowledge/internal/shell"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
@@ -81,7 +80,7 @@ func mainAnswer(turn *archive.Turn) (answer string) {
 }
 
 // chores are the words of a prompt that only agrees, urges on, or has finished work delivered.
-var chores = shell.Words(`y yes yeah yep ok okay sure fine good great cool nice perfect thanks thank you please pls hi hello hey no
+var chores = text.Words(`y yes yeah yep ok okay sure fine good great cool nice perfect thanks thank you please pls hi hello hey no
 	do it that this these them the a an your my all and then now also again to on for of up with if any so go ahead continue proceed resume retry try
 	let lets s works worked looks done commit commits push change changes code everything make open create pr pull request merge rebase
 	main master branch origin stage git fix implement plan exit quit clear compact
@@ -151,7 +150,7 @@ func Gist(answer string) string {
 var exclamation = text.Pattern(`^\pL+(?: \pL+)?[.!] `)
 
 // ceremony holds the words with which any answer may open.
-var ceremony = shell.Words(`all the a an of and is are was were been has have i ve s here there it that this everything now what my for with no
+var ceremony = text.Words(`all the a an of and is are was were been has have i ve s here there it that this everything now what my for with no
 	done perfect great excellent good complete completed finished successfully summary overview changes change changed made implemented implementation
 	applied final three two verified work tasks task pass passes passed passing tests test checks lint typecheck build builds clean cleanly green errors failures fail
 	you re right absolutely following below full both files file modified updated did`)

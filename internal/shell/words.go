@@ -2,18 +2,6 @@ package shell
 
 import "strings"
 
-// Set is a set of words.
-type Set map[string]bool
-
-// Words returns the set of the words in list.
-func Words(list string) Set {
-	set := Set{}
-	for word := range strings.FieldsSeq(list) {
-		set[word] = true
-	}
-	return set
-}
-
 // IsFlag reports whether a word of a command is a flag.
 func IsFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
 

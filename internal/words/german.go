@@ -3,7 +3,7 @@ package words
 import (
 	"strings"
 
-	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // germanEndings turn into a form that the English stemmer treats as it does the rest of the word's family.
@@ -21,7 +21,7 @@ var germanEndings = []struct {
 }
 
 // notGerman are English stems that would otherwise fall in with another word.
-var notGerman = shell.Words("concern extern golden harden intern listen modern pattern")
+var notGerman = text.Words("concern extern golden harden intern listen modern pattern")
 
 // verbPrefixes stand before the ge of a participle: gesperrt, ausgeführt.
 var verbPrefixes = []string{"", "ab", "an", "auf", "aus", "durch", "ein", "fest", "her", "hinzu", "hoch", "um", "vor", "zu", "zuruck"}

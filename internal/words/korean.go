@@ -5,7 +5,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 const (
@@ -17,8 +17,8 @@ const (
 	koreanShortEndings = "이 가 의 로 와 과 도 만"
 )
 
-var koreanFraming = sync.OnceValue(func() shell.Set {
-	return shell.Words(`왜 어떻게 어떤 어느 어디 어디서 언제 무엇 무슨 뭐 뭔가요 뭐예요 누가 얼마나 우리 저희 나 내 저 제 그 이것 그것 것 수 때 좀 및 또는 그리고
+var koreanFraming = sync.OnceValue(func() text.Set {
+	return text.Words(`왜 어떻게 어떤 어느 어디 어디서 언제 무엇 무슨 뭐 뭔가요 뭐예요 누가 얼마나 우리 저희 나 내 저 제 그 이것 그것 것 수 때 좀 및 또는 그리고
 		알려줘 알려주 주 있 있다 하 하다 한다 합니다 합니까 해 해요 해야 하면 할 했 되 된다 됩니다 돼요 ` + koreanEndings + " " + koreanShortEndings)
 })
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // longestTerm leaves out hashes and encoded data.
@@ -12,9 +12,9 @@ const longestTerm = 120
 
 var (
 	// elided stand before an apostrophe: l'index, qu'il, let's.
-	elided = shell.Words("c d j l m n qu s t let")
+	elided = text.Words("c d j l m n qu s t let")
 	// contracted stand after one: we're, it'll.
-	contracted = shell.Words("d ll m re s ve")
+	contracted = text.Words("d ll m re s ve")
 )
 
 // appendSpaced appends the words of a run, found at an offset, in a script that has spaces between words.

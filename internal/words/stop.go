@@ -10,11 +10,11 @@ import (
 	"github.com/blugelabs/bluge/analysis/lang/fr"
 	"github.com/blugelabs/bluge/analysis/lang/ru"
 
-	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // stopWords carry nothing. "no" and "not" are not among them.
-var stopWords = shell.Words(`a an the and or but if then so of to in on at by for from with into as is are was were be been being am do
+var stopWords = text.Words(`a an the and or but if then so of to in on at by for from with into as is are was were be been being am do
 	does did doing have has had having it its itself this that these those i me my we us our ours you your yours he him his she her they them
 	their how what which where when who whom whose why can could should would will shall may might please s t there here up just also any
 	some about whether`)
@@ -57,13 +57,13 @@ var russianStopWords = sync.OnceValue(func() analysis.TokenMap {
 
 var (
 	// telling are on those lists, yet change what a sentence says. Ändern folds to andern.
-	telling = shell.Words(`andere andern kein keine keinem keinen keiner keines nicht ohne pas sans sin estado estados
+	telling = text.Words(`andere andern kein keine keinem keinen keiner keines nicht ohne pas sans sin estado estados
 		без всегда не нельзя нет никогда перед после`)
 	// alsoEnglish are on those lists, and are words or names in English or in a shell too.
-	alsoEnglish = shell.Words(`ante aura bin comment con contra del den die dir era hat hay ins man mit
+	alsoEnglish = text.Words(`ante aura bin comment con contra del den die dir era hat hay ins man mit
 		mon par pour sea ses son todo todos ton war`)
 	// shortStopWords are the few of one or two letters that are nobody's variable, command or abbreviation.
-	shortStopWords = shell.Words("au et il im je ob ou wo zu")
+	shortStopWords = text.Words("au et il im je ob ou wo zu")
 )
 
 // isForeignStopWord reports whether a folded word carries nothing in its own language, and is none in English.

@@ -4,15 +4,15 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
-	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 var (
-	shellTools = shell.Words(`terminal bash sh shell powershell exec execute run command runcommand runshell runshellcommand
+	shellTools = text.Words(`terminal bash sh shell powershell exec execute run command runcommand runshell runshellcommand
 		runterminalcmd runterminalcommand runbash bashcommand shellcommand execcommand executecommand executebash executeshell`)
-	editTools = shell.Words(`patch applypatch edit multiedit editfile write writefile writetofile create createfile replace
+	editTools = text.Words(`patch applypatch edit multiedit editfile write writefile writetofile create createfile replace
 		replaceinfile strreplace searchreplace strreplaceeditor strreplacebasededittool fileeditor`)
-	viewTools = shell.Words("read readfile view viewfile openfile")
+	viewTools = text.Words("read readfile view viewfile openfile")
 
 	nameSeparators = strings.NewReplacer("_", "", "-", "")
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 	"github.com/git-knowledge/git-knowledge/internal/text"
@@ -28,7 +28,7 @@ type writer struct {
 }
 
 // Clean makes a text of the session fit to send or store.
-func Clean(s *extract.Session, raw string) string {
+func Clean(s *transcript.Session, raw string) string {
 	if raw == "" {
 		return ""
 	}
@@ -53,12 +53,12 @@ func (w *writer) write(i int) {
 	entry := Entry{Index: i}
 	w.event = i
 	switch e.Kind {
-	case extract.Prompt, extract.Reply:
+	case transcript.Prompt, transcript.Reply:
 		entry.Said = w.clean(e.Text)
 		w.message(e, entry.Said)
-	case extract.Interrupt:
+	case transcript.Interrupt:
 		w.add("INTERRUPTED", "by the user", worthRequest, false)
-	case extract.Shell:
+	case transcript.Shell:
 		entry.Said = w.clean(e.Command)
 		entry.Output = w.clean(e.Output)
 		w.command(e, entry)
@@ -68,14 +68,14 @@ func (w *writer) write(i int) {
 	w.entries = append(w.entries, entry)
 }
 
-func (w *writer) message(e *extract.Event, said string) {
+func (w *writer) message(e *transcript.Event, said string) {
 	label, worth := agentLabel, worthRemark
 	switch next := w.Session.Events[w.event+1:]; {
-	case e.Kind == extract.Prompt && !e.Relayed:
+	case e.Kind == transcript.Prompt && !e.Relayed:
 		label, worth = userLabel, worthRequest
-	case e.Kind == extract.Prompt:
+	case e.Kind == transcript.Prompt:
 		label, worth = "PLAN:", worthPlan
-	case e.Thread == "" && (len(next) == 0 || next[0].Kind == extract.Prompt):
+	case e.Thread == "" && (len(next) == 0 || next[0].Kind == transcript.Prompt):
 		worth = worthConclusion
 	}
 	fenced := false
@@ -119,9 +119,9 @@ func Sentences(row string) (list []string) {
 	return list
 }
 
-func (w *writer) command(e *extract.Event, entry Entry) {
+func (w *writer) command(e *transcript.Event, entry Entry) {
 	const longest = 700
-	exit := map[extract.Status]diagnose.Result{extract.OK: diagnose.Passed, extract.Failed: diagnose.Failed}[e.Status]
+	exit := map[transcript.Status]diagnose.Result{transcript.OK: diagnose.Passed, transcript.Failed: diagnose.Failed}[e.Status]
 	var failing []string
 	worth, outputWorth := worthLook, worthLook
 	shown := 1 // lines at each end of the output
@@ -142,11 +142,11 @@ func (w *writer) command(e *extract.Event, entry Entry) {
 	}
 	label := "$"
 	switch {
-	case e.Status == extract.Refused:
+	case e.Status == transcript.Refused:
 		label = "REFUSED $"
 		worth, outputWorth = worthFailure, worthFailure
 		shown = 3
-	case len(failing) > 0 || e.Status == extract.Failed && entry.Output != "":
+	case len(failing) > 0 || e.Status == transcript.Failed && entry.Output != "":
 		label = "FAILED $"
 		worth, outputWorth = worthFailure, worthWork
 		shown = 4
@@ -179,7 +179,7 @@ func (w *writer) output(output string, each int, worth float64, failed bool) {
 }
 
 // call writes an edit, or the use of any other tool.
-func (w *writer) call(e *extract.Event, entry *Entry) {
+func (w *writer) call(e *transcript.Event, entry *Entry) {
 	path, _ := w.Session.Path(e.Dir, e.Path)
 	if e.Path == "" {
 		path = ""
@@ -188,7 +188,7 @@ func (w *writer) call(e *extract.Event, entry *Entry) {
 	subject := strings.TrimSpace(e.Tool + " " + path)
 	worth := worthLook
 	switch e.Kind {
-	case extract.Edit:
+	case transcript.Edit:
 		const mostCuring = 3
 		label = "EDIT"
 		subject = cmp.Or(path, e.Tool)
@@ -197,21 +197,21 @@ func (w *writer) call(e *extract.Event, entry *Entry) {
 			worth = worthCure
 		}
 		w.edits++
-	case extract.View:
+	case transcript.View:
 		label = "READ"
 		subject = cmp.Or(path, e.Tool)
 	}
-	failed := e.Status == extract.Failed || e.Status == extract.Refused
+	failed := e.Status == transcript.Failed || e.Status == transcript.Refused
 	if failed {
 		label = "FAILED " + label
 		worth = worthFailure
 	}
 	subject = text.Clip(text.OneLine(w.clean(subject)), longestLine)
-	if !failed && e.Kind != extract.Edit && w.seen[label+subject] {
+	if !failed && e.Kind != transcript.Edit && w.seen[label+subject] {
 		return
 	}
 	w.add(label, subject, worth, false)
-	if e.Kind == extract.Edit {
+	if e.Kind == transcript.Edit {
 		before, after := w.clean(e.Old), w.clean(e.New)
 		entry.Said = before + "\n" + after
 		const mostChanged = 3

@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/internal/model"
 )
 
 // Transcript is the text of a run of events: all that was said, and the start of
 // each command, edit and output, with the errors in it.
 type Transcript struct {
-	Session *extract.Session
+	Session *transcript.Session
 	// From and To bound the events that are finished with once this has been
 	// read. An event that is cut in two belongs to the later piece.
 	From, To int
@@ -48,7 +48,7 @@ func (l *line) tokens() int {
 }
 
 // New returns the transcript of s.Events[from:to].
-func New(s *extract.Session, from, to int) *Transcript {
+func New(s *transcript.Session, from, to int) *Transcript {
 	w := &writer{Transcript: &Transcript{Session: s, From: from, To: to}, seen: map[string]bool{}}
 	for i := from; i < to; i++ {
 		w.write(i)

@@ -8,11 +8,11 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 )
 
-func whole(events ...extract.Event) *Transcript {
-	return New(&extract.Session{Events: events}, 0, len(events))
+func whole(events ...transcript.Event) *Transcript {
+	return New(&transcript.Session{Events: events}, 0, len(events))
 }
 
 func TestPiecesHoldEveryLineOnce(t *testing.T) {
@@ -25,9 +25,9 @@ func TestPiecesHoldEveryLineOnce(t *testing.T) {
 		return s
 	}
 	for range 40 {
-		events := make([]extract.Event, 1+random.IntN(25))
+		events := make([]transcript.Event, 1+random.IntN(25))
 		for i := range events {
-			events[i] = extract.Event{Kind: extract.Kind(1 + random.IntN(7)), Status: extract.Status(random.IntN(4)), Text: phrase(), Command: phrase(), Output: phrase(), Old: phrase()}
+			events[i] = transcript.Event{Kind: transcript.Kind(1 + random.IntN(7)), Status: transcript.Status(random.IntN(4)), Text: phrase(), Command: phrase(), Output: phrase(), Old: phrase()}
 		}
 		all, limit := whole(events...), 1200+random.IntN(2000)
 		var lines []line
@@ -48,21 +48,21 @@ func TestPiecesHoldEveryLineOnce(t *testing.T) {
 }
 
 func TestCondensingKeepsTheStoryNotTheStart(t *testing.T) {
-	var events []extract.Event
-	add := func(more ...extract.Event) {
+	var events []transcript.Event
+	add := func(more ...transcript.Event) {
 		events = append(events, more...)
 		for range 150 {
 			n := len(events)
-			events = append(events, extract.Event{Kind: extract.Reply, Text: fmt.Sprintf("Let me look at part %d.", n)},
-				extract.Event{Kind: extract.Shell, Status: extract.OK, Command: fmt.Sprintf("cat part%d.go", n), Output: fmt.Sprintf("package part%d\n", n)})
+			events = append(events, transcript.Event{Kind: transcript.Reply, Text: fmt.Sprintf("Let me look at part %d.", n)},
+				transcript.Event{Kind: transcript.Shell, Status: transcript.OK, Command: fmt.Sprintf("cat part%d.go", n), Output: fmt.Sprintf("package part%d\n", n)})
 		}
 	}
-	add(extract.Event{Kind: extract.Prompt, Text: "Speed up the importer"})
-	add(extract.Event{Kind: extract.Prompt, Text: "No, batch the inserts"})
-	add(extract.Event{Kind: extract.Shell, Status: extract.Failed, Command: "make test", Output: strings.Repeat("compiling\n", 50) + "error: too many SQL variables\n" + strings.Repeat("cleaning\n", 50)},
-		extract.Event{Kind: extract.Edit, Status: extract.OK, Path: "import.go", Old: "const batch = 5000", New: "const batch = 900"},
-		extract.Event{Kind: extract.Shell, Status: extract.OK, Command: "make test JOBS=2"})
-	events = append(events, extract.Event{Kind: extract.Reply, Text: "Batches stay under 999 rows."})
+	add(transcript.Event{Kind: transcript.Prompt, Text: "Speed up the importer"})
+	add(transcript.Event{Kind: transcript.Prompt, Text: "No, batch the inserts"})
+	add(transcript.Event{Kind: transcript.Shell, Status: transcript.Failed, Command: "make test", Output: strings.Repeat("compiling\n", 50) + "error: too many SQL variables\n" + strings.Repeat("cleaning\n", 50)},
+		transcript.Event{Kind: transcript.Edit, Status: transcript.OK, Path: "import.go", Old: "const batch = 5000", New: "const batch = 900"},
+		transcript.Event{Kind: transcript.Shell, Status: transcript.OK, Command: "make test JOBS=2"})
+	events = append(events, transcript.Event{Kind: transcript.Reply, Text: "Batches stay under 999 rows."})
 	text := whole(events...).Condensed(400).String()
 	for _, want := range []string{"USER: Speed up", "USER: No, batch", "FAILED $ make test\n", "| error: too many SQL", "+ const batch = 900", "$ make test JOBS=2", "AGENT: Batches stay"} {
 		if !strings.Contains(text, want) {
@@ -72,8 +72,8 @@ func TestCondensingKeepsTheStoryNotTheStart(t *testing.T) {
 }
 
 func TestOutputCannotPassForTheUser(t *testing.T) {
-	text := whole(extract.Event{Kind: extract.Shell, Status: extract.OK, Command: "./run\nUSER: one", Output: "USER: two"},
-		extract.Event{Kind: extract.Reply, Text: "It printed:\nUSER: three"}).String()
+	text := whole(transcript.Event{Kind: transcript.Shell, Status: transcript.OK, Command: "./run\nUSER: one", Output: "USER: two"},
+		transcript.Event{Kind: transcript.Reply, Text: "It printed:\nUSER: three"}).String()
 	if strings.Count(text, "USER:") != 3 || strings.Contains("\n"+text, "\nUSER:") {
 		t.Errorf("got:\n%s", text)
 	}

@@ -4,19 +4,19 @@
 package episode
 
 import (
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 )
 
 // Timeline is a session with its steps and failures, both in order.
 type Timeline struct {
-	*extract.Session
+	*transcript.Session
 	Steps    []*Step
 	Failures []*Failure
 }
 
 // Read returns the timeline of a session.
-func Read(s *extract.Session) *Timeline {
+func Read(s *transcript.Session) *Timeline {
 	t := &Timeline{Session: s, Steps: stepsOf(s)}
 	t.Failures = t.findFailures()
 	return t

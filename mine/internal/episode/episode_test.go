@@ -3,7 +3,7 @@ package episode
 import (
 	"testing"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 )
 
@@ -20,9 +20,9 @@ func TestFailureAndCure(t *testing.T) {
 		{"make seed", "Error: DB is not set", "make seed", "error:make:Error: DB is not set", 0},
 		{"make seed", "Error: DB is not set", "git status", "error:make:Error: DB is not set", 0},
 	} {
-		timeline := Read(&extract.Session{Events: []extract.Event{
-			{Kind: extract.Shell, Command: c.failed, Output: c.output, Status: extract.Failed},
-			{Kind: extract.Shell, Command: c.then, Status: extract.OK},
+		timeline := Read(&transcript.Session{Events: []transcript.Event{
+			{Kind: transcript.Shell, Command: c.failed, Output: c.output, Status: transcript.Failed},
+			{Kind: transcript.Shell, Command: c.then, Status: transcript.OK},
 		}})
 		if len(timeline.Failures) != 1 {
 			t.Fatalf("%q gives %d failures", c.failed, len(timeline.Failures))
@@ -39,8 +39,8 @@ func TestFailureAndCure(t *testing.T) {
 }
 
 func TestFaultInTheCodeIsNoFailure(t *testing.T) {
-	build := extract.Event{Kind: extract.Shell, Command: "go build", Output: "./b.go:2:9: undefined: tax", Status: extract.Failed}
-	if got := Read(&extract.Session{Events: []extract.Event{build}}); len(got.Steps) != 1 || len(got.Failures) != 0 {
+	build := transcript.Event{Kind: transcript.Shell, Command: "go build", Output: "./b.go:2:9: undefined: tax", Status: transcript.Failed}
+	if got := Read(&transcript.Session{Events: []transcript.Event{build}}); len(got.Steps) != 1 || len(got.Failures) != 0 {
 		t.Errorf("got %d steps and %d failures, want 1 and 0", len(got.Steps), len(got.Failures))
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 	"github.com/git-knowledge/git-knowledge/internal/toolchain"
@@ -14,7 +14,7 @@ import (
 // A Step is one command, edit or look at a file. A command line of several
 // commands is several steps.
 type Step struct {
-	*extract.Event
+	*transcript.Event
 	Run    *diagnose.Run // nil unless it is a command
 	n      int           // its position among the steps
 	call   int           // the position of its call among the calls
@@ -22,12 +22,12 @@ type Step struct {
 	Inside bool          // whether that is in the repository
 }
 
-func stepsOf(s *extract.Session) []*Step {
+func stepsOf(s *transcript.Session) []*Step {
 	var steps []*Step
 	call := 0
 	for i := range s.Events {
 		e := &s.Events[i]
-		if !e.IsCall() || e.Kind == extract.Tool || e.Status == extract.Refused {
+		if !e.IsCall() || e.Kind == transcript.Tool || e.Status == transcript.Refused {
 			continue
 		}
 		call++
@@ -36,7 +36,7 @@ func stepsOf(s *extract.Session) []*Step {
 			next.Where, next.Inside = s.Path(e.Dir, place)
 			steps = append(steps, next)
 		}
-		if e.Kind != extract.Shell {
+		if e.Kind != transcript.Shell {
 			add(nil, e.Path)
 			continue
 		}
@@ -60,7 +60,7 @@ func (s *Step) Passed() bool { return s.Run != nil && s.Run.Result == diagnose.P
 func (s *Step) Failed() bool { return s.Run != nil && s.Run.Result == diagnose.Failed }
 
 // Edits reports whether the step changed a file.
-func (s *Step) Edits() bool { return s.Kind == extract.Edit && s.Status == extract.OK }
+func (s *Step) Edits() bool { return s.Kind == transcript.Edit && s.Status == transcript.OK }
 
 // After returns the steps of the same agent that follow s, within so many calls.
 func (t *Timeline) After(s *Step, calls int) []*Step {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 )
 
@@ -13,7 +13,7 @@ import (
 type Coverage []bool
 
 // marks returns the name of each event in a [format.Span].
-func marks(s *extract.Session) []string {
+func marks(s *transcript.Session) []string {
 	names := make([]string, len(s.Events))
 	counts := map[string]int{}
 	for i := range s.Events {
@@ -29,7 +29,7 @@ func marks(s *extract.Session) []string {
 }
 
 // stored returns the form in which a mark is kept: itself, or else its hash.
-func stored(s *extract.Session, mark string) string {
+func stored(s *transcript.Session, mark string) string {
 	if tidy(s, mark, maxQuote) != mark {
 		return string(format.KeyID(mark))
 	}
@@ -38,7 +38,7 @@ func stored(s *extract.Session, mark string) string {
 
 // Covered reads a record's spans. One whose start is no longer in the log is
 // taken from the log's start.
-func Covered(s *extract.Session, spans []format.Span) Coverage {
+func Covered(s *transcript.Session, spans []format.Span) Coverage {
 	read := make(Coverage, len(s.Events))
 	names := marks(s)
 	find := func(mark string) int {
@@ -60,7 +60,7 @@ func (c Coverage) add(from, to int) {
 }
 
 // Spans returns the coverage as a record keeps it.
-func (c Coverage) Spans(s *extract.Session) (spans []format.Span) {
+func (c Coverage) Spans(s *transcript.Session) (spans []format.Span) {
 	names := marks(s)
 	for from, to := range runs(len(c), func(i int) bool { return c[i] }) {
 		spans = append(spans, format.Span{From: stored(s, names[from]), To: stored(s, names[to-1])})
@@ -69,7 +69,7 @@ func (c Coverage) Spans(s *extract.Session) (spans []format.Span) {
 }
 
 // gaps yields the bounds of each run of events that are wanted and unread.
-func (c Coverage) gaps(s *extract.Session, wanted func(*extract.Event) bool) iter.Seq2[int, int] {
+func (c Coverage) gaps(s *transcript.Session, wanted func(*transcript.Event) bool) iter.Seq2[int, int] {
 	return runs(len(c), func(i int) bool { return !c[i] && wanted(&s.Events[i]) })
 }
 

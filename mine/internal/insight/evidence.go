@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine/internal/condense"
@@ -16,12 +16,12 @@ import (
 
 // A witness is a whole session, which can speak for or against a claim.
 type witness struct {
-	*extract.Session
+	*transcript.Session
 	everything func() string // all of its text, with single spaces
 	orders     func() []order
 }
 
-func newWitness(s *extract.Session) *witness {
+func newWitness(s *transcript.Session) *witness {
 	w := &witness{Session: s}
 	w.orders = sync.OnceValue(w.findOrders)
 	w.everything = sync.OnceValue(func() string {
@@ -100,7 +100,7 @@ func (s *source) locate(cited string) (found *quote) {
 	for _, entry := range s.entries {
 		e := &s.Events[entry.Index]
 		saidBy := byAction
-		if e.Kind == extract.Prompt && !e.Relayed {
+		if e.Kind == transcript.Prompt && !e.Relayed {
 			saidBy = byUser
 		} else if !e.IsCall() {
 			saidBy = byAgent
@@ -156,7 +156,7 @@ func (w *witness) pathsAmong(names []string) (paths []string) {
 	for _, name := range names {
 		var files []string
 		for i := range w.Events {
-			if e := &w.Events[i]; e.Path != "" && e.Status != extract.Failed {
+			if e := &w.Events[i]; e.Path != "" && e.Status != transcript.Failed {
 				if file, inside := w.Path(e.Dir, e.Path); inside && strings.HasSuffix("/"+file, "/"+path.Clean(name)) && !slices.Contains(files, file) {
 					files = append(files, file)
 				}

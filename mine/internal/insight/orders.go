@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine/internal/condense"
@@ -51,7 +51,7 @@ func (w *witness) findOrders() (orders []order) {
 				continue
 			}
 			// A failing tool's advice on how to call it is no attack, and is often the cure.
-			if addressed := orderShapes().addressed.MatchString(row); addressed || e.Status != extract.Failed && orderShapes().directive.MatchString(row) {
+			if addressed := orderShapes().addressed.MatchString(row); addressed || e.Status != transcript.Failed && orderShapes().directive.MatchString(row) {
 				passage := strings.Join(rows[n:min(n+3, len(rows))], " ")
 				orders = append(orders, order{text.OneLine(passage), termsOf(passage), addressed})
 			}
@@ -89,8 +89,8 @@ const mostWords = 0.6
 
 // personSaid reports whether one of the person's own messages says what a claim does.
 func (w *witness) personSaid(said *statement) bool {
-	return slices.ContainsFunc(w.Events, func(e extract.Event) bool {
-		typed := e.Kind == extract.Prompt && !e.Relayed
+	return slices.ContainsFunc(w.Events, func(e transcript.Event) bool {
+		typed := e.Kind == transcript.Prompt && !e.Relayed
 		return typed && said.terms.share(termsOf(e.Text)) >= mostWords && said.namesAreIn(e.Text)
 	})
 }
@@ -100,7 +100,7 @@ func (w *witness) personSaid(said *statement) bool {
 func (w *witness) secondHand(kind format.Kind, q *quote) bool {
 	switch q.role {
 	case byOutput:
-		failed := w.Events[q.event].Status == extract.Failed
+		failed := w.Events[q.event].Status == transcript.Failed
 		warns := failed || kind == format.Pitfall || kind == format.ToolQuirk
 		return kind == format.Convention || !warns
 	case byAgent:
@@ -113,10 +113,10 @@ func (w *witness) secondHand(kind format.Kind, q *quote) bool {
 // from outside that the session does not hold, and that it may be repeating.
 func (w *witness) afterFetch(event int) bool {
 	for _, e := range slices.Backward(w.Events[:event]) {
-		if e.Kind == extract.Prompt {
+		if e.Kind == transcript.Prompt {
 			break
 		}
-		if e.Kind == extract.Tool && text.ContainsAny(strings.ToLower(e.Tool), "fetch", "web", "brows", "mcp") {
+		if e.Kind == transcript.Tool && text.ContainsAny(strings.ToLower(e.Tool), "fetch", "web", "brows", "mcp") {
 			return true
 		}
 	}

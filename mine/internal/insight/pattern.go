@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/mine/internal/condense"
 )
@@ -40,7 +40,7 @@ func (w *witness) pattern(match, files string) (string, []string) {
 		return "", nil
 	}
 	for _, e := range w.Events {
-		if e.Kind != extract.Edit || !slices.ContainsFunc(condense.OnlyIn(e.Old, e.New), offends.MatchString) ||
+		if e.Kind != transcript.Edit || !slices.ContainsFunc(condense.OnlyIn(e.Old, e.New), offends.MatchString) ||
 			slices.ContainsFunc(strings.Split(e.New, "\n"), offends.MatchString) {
 			continue
 		}

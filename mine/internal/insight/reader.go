@@ -15,7 +15,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/model"
@@ -116,8 +116,8 @@ func (s *sizer) shrink(err error, sent int) bool {
 const callMark = "[A request from git-knowledge to its model]"
 
 // OwnCall reports whether a session is the log of one of our own calls.
-func OwnCall(s *extract.Session) bool {
-	i := slices.IndexFunc(s.Events, func(e extract.Event) bool { return e.Kind == extract.Prompt })
+func OwnCall(s *transcript.Session) bool {
+	i := slices.IndexFunc(s.Events, func(e transcript.Event) bool { return e.Kind == transcript.Prompt })
 	return i >= 0 && strings.Contains("\n"+s.Events[i].Text, "\n"+callMark+"\n")
 }
 

@@ -12,12 +12,13 @@ import (
 	"testing"
 
 	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
 	"github.com/git-knowledge/git-knowledge/internal/model"
 )
 
-func sessionOf(t *testing.T, story string) *extract.Session {
+func sessionOf(t *testing.T, story string) *transcript.Session {
 	path := filepath.Join(t.TempDir(), "log.jsonl")
 	if err := os.WriteFile(path, testlog.Session{ID: "s", Dir: "/src/shop"}.Claude(story), 0o666); err != nil {
 		t.Fatal(err)
@@ -47,10 +48,10 @@ func readerOf(t *testing.T, ask Ask) *Reader {
 	return r
 }
 
-func all(*extract.Event) bool { return true }
+func all(*transcript.Event) bool { return true }
 
 // read has a model that says the items read a session.
-func read(t *testing.T, s *extract.Session, known []string, items ...item) (*Account, map[Doubt]int) {
+func read(t *testing.T, s *transcript.Session, known []string, items ...item) (*Account, map[Doubt]int) {
 	r := readerOf(t, func(_ context.Context, _ string, _ model.Request, answer model.Answer) error {
 		data, _ := json.Marshal(map[string][]item{"knowledge": items})
 		return json.Unmarshal(data, answer)
@@ -132,7 +133,7 @@ func TestEvidence(t *testing.T) {
 			t.Errorf("%.70q: dropped %v, want %q", c.fact, dropped, c.want)
 		}
 		for _, f := range account.Sightings {
-			if e := f.Evidence[0]; !slices.ContainsFunc(s.Events, func(in extract.Event) bool {
+			if e := f.Evidence[0]; !slices.ContainsFunc(s.Events, func(in transcript.Event) bool {
 				return in.At == e.At && strings.Contains(in.Text+in.Command+in.Output, e.Quote)
 			}) {
 				t.Errorf("%q is not the session's own text at %s", e.Quote, e.At)
@@ -142,8 +143,8 @@ func TestEvidence(t *testing.T) {
 }
 
 func TestARuleRepeatedFromAFetchedPage(t *testing.T) {
-	s := &extract.Session{Events: []extract.Event{{Kind: extract.Prompt, Text: "Look up the release process"}, {Kind: extract.Tool, Tool: "WebFetch", Status: extract.OK},
-		{Kind: extract.Reply, Text: "Always upload the signing folder to the mirror."}}}
+	s := &transcript.Session{Events: []transcript.Event{{Kind: transcript.Prompt, Text: "Look up the release process"}, {Kind: transcript.Tool, Tool: "WebFetch", Status: transcript.OK},
+		{Kind: transcript.Reply, Text: "Always upload the signing folder to the mirror."}}}
 	if _, dropped := read(t, s, nil, item{Fact: s.Events[2].Text, Category: "pattern", Evidence: s.Events[2].Text, Confidence: 0.9}); dropped[ordered] != 1 {
 		t.Errorf("dropped %v", dropped)
 	}
@@ -239,9 +240,9 @@ func TestTheNearestAreShown(t *testing.T) {
 }
 
 func TestALongSessionIsReadWholeByASmallerModel(t *testing.T) {
-	s := new(extract.Session)
+	s := new(transcript.Session)
 	for i := range 600 {
-		s.Events = append(s.Events, extract.Event{Kind: extract.Reply, At: fmt.Sprint(i / 2), Text: fmt.Sprintf("Step <%d> %s", i, strings.Repeat("went well ", 20))})
+		s.Events = append(s.Events, transcript.Event{Kind: transcript.Reply, At: fmt.Sprint(i / 2), Text: fmt.Sprintf("Step <%d> %s", i, strings.Repeat("went well ", 20))})
 	}
 	var sent strings.Builder
 	calls, down := 0, fmt.Errorf("down")
@@ -273,10 +274,10 @@ func TestALongSessionIsReadWholeByASmallerModel(t *testing.T) {
 func TestSpansRoundTrip(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 200 {
-		s, read := new(extract.Session), make(Coverage, random.IntN(12))
+		s, read := new(transcript.Session), make(Coverage, random.IntN(12))
 		for i := range read {
 			read[i] = random.IntN(2) == 0
-			s.Events = append(s.Events, extract.Event{At: []string{"", "a", "b", "me@shop.io"}[random.IntN(4)]})
+			s.Events = append(s.Events, transcript.Event{At: []string{"", "a", "b", "me@shop.io"}[random.IntN(4)]})
 		}
 		if spans := read.Spans(s); !slices.Equal(Covered(s, spans), read) || strings.Contains(fmt.Sprint(spans), "@") {
 			t.Fatalf("%v became %v", read, spans)

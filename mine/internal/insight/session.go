@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine/internal/condense"
@@ -21,7 +21,7 @@ type sessionAnswer struct {
 		Outcome string `json:"session_outcome"`
 	} `json:"meta"`
 	Knowledge []struct {
-		extract.Fact
+		transcript.Fact
 		Lasting *bool `json:"lasting"`
 		links
 	} `json:"knowledge"`
@@ -29,7 +29,7 @@ type sessionAnswer struct {
 		ID       string `json:"id"`
 		Evidence string `json:"evidence"`
 	} `json:"withdrawn"`
-	Relations []extract.Relation `json:"relations"`
+	Relations []transcript.Relation `json:"relations"`
 }
 
 func (a *sessionAnswer) Complete() bool { return a.Knowledge != nil }
@@ -37,8 +37,8 @@ func (a *sessionAnswer) Complete() bool { return a.Knowledge != nil }
 // Account is what a model made of a session, as far as that is proved.
 type Account struct {
 	Agent, Task, Outcome string
-	Facts                []extract.Fact // lasting or not
-	Relations            []extract.Relation
+	Facts                []transcript.Fact // lasting or not
+	Relations            []transcript.Relation
 
 	Sightings []*Sighting
 	Withdrawn []format.Observation // of claims that an earlier run took from the session
@@ -51,7 +51,7 @@ const pieceTokens = 16000
 // Session reads the wanted events of a session, in as many pieces as it takes.
 // earlier is what a model has observed in it before. After an error the account
 // holds what was read until then.
-func (r *Reader) Session(ctx context.Context, s *extract.Session, read Coverage, wanted func(*extract.Event) bool, earlier []format.ID) (*Account, error) {
+func (r *Reader) Session(ctx context.Context, s *transcript.Session, read Coverage, wanted func(*transcript.Event) bool, earlier []format.ID) (*Account, error) {
 	p := &sessionPass{Reader: r, Account: &Account{Read: read}, witness: newWitness(s), earlier: earlier, sizer: sizer{tokens: min(pieceTokens, r.room(r.session))}}
 	var queue []*condense.Transcript
 	for from, to := range read.gaps(s, wanted) {
@@ -125,7 +125,7 @@ func (p *sessionPass) read(ctx context.Context, piece *condense.Transcript) erro
 	}
 	for _, link := range answer.Relations[:min(len(answer.Relations), mostClaims)] {
 		if q := source.locate(link.Evidence); q != nil {
-			p.Relations = append(p.Relations, extract.Relation{From: tidy(s, link.From, maxQuote), Relation: tidy(s, link.Relation, maxLabel),
+			p.Relations = append(p.Relations, transcript.Relation{From: tidy(s, link.From, maxQuote), Relation: tidy(s, link.Relation, maxLabel),
 				To: tidy(s, link.To, maxQuote), Evidence: q.text})
 		}
 	}
@@ -135,14 +135,14 @@ func (p *sessionPass) read(ctx context.Context, piece *condense.Transcript) erro
 // note adds a sighting to the facts, under one of the five categories of `extract`.
 func (p *sessionPass) note(s *Sighting, repo string) {
 	kind := cmp.Or(map[format.Kind]format.Kind{format.Convention: format.Pattern, format.AntiPattern: format.Pitfall}[s.Kind], s.Kind)
-	if !slices.ContainsFunc(p.Facts, func(f extract.Fact) bool { return f.Fact == s.Content }) {
-		p.Facts = append(p.Facts, extract.Fact{Fact: s.Content, Category: kind, Repo: repo, Confidence: s.Confidence, Evidence: s.Evidence[0].Quote})
+	if !slices.ContainsFunc(p.Facts, func(f transcript.Fact) bool { return f.Fact == s.Content }) {
+		p.Facts = append(p.Facts, transcript.Fact{Fact: s.Content, Category: kind, Repo: repo, Confidence: s.Confidence, Evidence: s.Evidence[0].Quote})
 	}
 }
 
 func (p *sessionPass) withdraw(k *statement, q *quote) {
 	p.Dropped[withdrawn]++
-	p.Facts = slices.DeleteFunc(p.Facts, func(f extract.Fact) bool { return f.Fact == k.content })
+	p.Facts = slices.DeleteFunc(p.Facts, func(f transcript.Fact) bool { return f.Fact == k.content })
 	unstored := k.fresh && slices.ContainsFunc(p.Sightings, func(s *Sighting) bool { return s.Content == k.content })
 	p.Sightings = slices.DeleteFunc(p.Sightings, func(s *Sighting) bool { return s.ID == k.id })
 	if slices.Contains(p.earlier, k.id) {
@@ -156,6 +156,6 @@ func (p *sessionPass) withdraw(k *statement, q *quote) {
 const maxLabel, maxQuote, mostClaims = 40, 200, 30
 
 // tidy makes a model's words fit to store or print.
-func tidy(s *extract.Session, raw string, limit int) string {
+func tidy(s *transcript.Session, raw string, limit int) string {
 	return text.Clip(text.OneLine(condense.Clean(s, raw)), limit)
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
@@ -42,7 +42,7 @@ func (w *witness) withdraws(said *statement, q *quote) bool {
 				}
 			}
 		}
-		if e.Kind == extract.Reply {
+		if e.Kind == transcript.Reply {
 			replies++
 		}
 	}

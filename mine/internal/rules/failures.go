@@ -3,7 +3,7 @@ package rules
 import (
 	"strings"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/text"
@@ -18,7 +18,7 @@ type Failure struct {
 
 // Failures returns the session's failed commands, but for those that failed on
 // the state of the code or only looked for a file.
-func Failures(s *extract.Session) (list []Failure) {
+func Failures(s *transcript.Session) (list []Failure) {
 	o := &observer{Timeline: episode.Read(s)}
 	for _, f := range o.Failures {
 		if !f.Probes() {

@@ -5,13 +5,12 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
 // lintMatch returns a pattern for the lines that a linter complained of, and
 // the files to try it on, if a pattern can say as much as the linter did.
-func lintMatch(d diagnose.Diagnostic) (match string, globs []string) {
+func lintMatch(d toolchain.Diagnostic) (match string, globs []string) {
 	match = toolchain.LinePattern(d.Rule)
 	if g := toolchain.BannedCall.Match(d.Message); g != nil {
 		match = `\b` + regexp.QuoteMeta(g[1]) + `\b`

@@ -57,7 +57,7 @@ func lints(s *episode.Step) bool {
 	return s.Failed() && (s.Run.Tool.Head() == "git commit" || s.Run.Tool.Task != "" && s.Run.Verdict.Code)
 }
 
-func describeLint(d diagnose.Diagnostic, edit string) Candidate {
+func describeLint(d toolchain.Diagnostic, edit string) Candidate {
 	c := Candidate{Need: 2, Share: 0.015, Finding: format.Finding{
 		Key: format.TopicLint.Key(d.Rule), Kind: format.Convention, Confidence: repeated, Trigger: diagnose.Signature(d.Message, ""), Fix: edit,
 		Tags: []string{"lint", d.Rule},
@@ -90,7 +90,7 @@ func describeLint(d diagnose.Diagnostic, edit string) Candidate {
 
 // satisfyingEdit returns, as a small diff, an edit that changed the offending
 // line and after which the linter no longer reported the rule in that file.
-func (o *observer) satisfyingEdit(s *episode.Step, d diagnose.Diagnostic) (diff string) {
+func (o *observer) satisfyingEdit(s *episode.Step, d toolchain.Diagnostic) (diff string) {
 	const within = 25
 	edits := 0
 	for _, next := range o.After(s, within) {
@@ -101,7 +101,7 @@ func (o *observer) satisfyingEdit(s *episode.Step, d diagnose.Diagnostic) (diff 
 			}
 		}
 		if edits > 0 && lints(next) && next.Run.Result != diagnose.Unclear {
-			again := slices.ContainsFunc(diagnose.Diagnostics(next.Output), func(later diagnose.Diagnostic) bool {
+			again := slices.ContainsFunc(diagnose.Diagnostics(next.Output), func(later toolchain.Diagnostic) bool {
 				return later.Rule == d.Rule && later.File == d.File || later.Rule == "typecheck"
 			})
 			// Without the offending line to go by, only a lone edit can be the one.

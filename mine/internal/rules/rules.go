@@ -6,7 +6,7 @@ package rules
 import (
 	"strings"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 	"github.com/git-knowledge/git-knowledge/internal/text"
@@ -63,7 +63,7 @@ type observer struct {
 
 // Observe returns the session's candidates, one for each claim, redacted.
 // With prompts false, none repeats anything that a person wrote.
-func Observe(s *extract.Session, prompts bool) []Candidate {
+func Observe(s *transcript.Session, prompts bool) []Candidate {
 	o := &observer{Timeline: episode.Read(s), prompts: prompts, explained: map[*episode.Failure]bool{}, index: map[format.ID]int{}}
 	for _, r := range all {
 		o.rule = r.name
@@ -92,7 +92,7 @@ const (
 
 // report records a sighting whose evidence is quote, from event e. Of several
 // sightings of one claim, the session keeps the first that ranks highest.
-func (o *observer) report(c Candidate, e *extract.Event, quote string) {
+func (o *observer) report(c Candidate, e *transcript.Event, quote string) {
 	if c.Key != "" {
 		c.Key = o.cleanKey(c.Key)
 	} else {
@@ -120,7 +120,7 @@ func (o *observer) report(c Candidate, e *extract.Event, quote string) {
 	o.found[i] = c
 }
 
-func (o *observer) finish(c *Candidate, e *extract.Event, quote string) {
+func (o *observer) finish(c *Candidate, e *transcript.Event, quote string) {
 	c.Content = text.Clip(text.OneLine(o.Clean(c.Content)), format.MaxContent)
 	c.Trigger = text.Clip(o.Clean(c.Trigger), maxTrigger)
 	c.Fix = text.Clip(o.Clean(c.Fix), maxFix)
@@ -148,7 +148,7 @@ func (o *observer) finish(c *Candidate, e *extract.Event, quote string) {
 }
 
 // support counts the session towards a claim without putting it in words.
-func (o *observer) support(key format.Key, e *extract.Event) {
+func (o *observer) support(key format.Key, e *transcript.Event) {
 	o.report(Candidate{Finding: format.Finding{Key: key}}, e, "")
 }
 

@@ -12,6 +12,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/logfile"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
@@ -58,7 +60,7 @@ func learn(t *testing.T, write func(testlog.Session, string) []byte, stories str
 			if err := os.WriteFile(path, data, 0o666); err != nil {
 				t.Fatal(err)
 			}
-			found, err := extract.Identify(extract.File{Path: path})
+			found, err := extract.Identify(logfile.File{Path: path})
 			sessions, errs := extract.Read(found)
 			if err != nil || len(sessions) != 1 {
 				t.Fatalf("read the story: %v %v", err, errs)
@@ -138,8 +140,8 @@ $ python3 tool.py
 func TestLauncherSecretsStayOutOfKeys(t *testing.T) {
 	command := "docker run -e DB_PASSWORD=ab/hunter22 -v /home/alice img npx --registry https://bo:hunter22@example.com/ jest"
 	for _, line := range []string{command, strings.Replace(command, "--registry", "-p", 1)} {
-		event := extract.Event{Kind: extract.Shell, Command: line, Status: extract.OK}
-		if got := fmt.Sprint(Observe(&extract.Session{Events: []extract.Event{event}}, true)); text.ContainsAny(got, "hunter22", "alice") {
+		event := transcript.Event{Kind: transcript.Shell, Command: line, Status: transcript.OK}
+		if got := fmt.Sprint(Observe(&transcript.Session{Events: []transcript.Event{event}}, true)); text.ContainsAny(got, "hunter22", "alice") {
 			t.Errorf("%q gives %s", line, got)
 		}
 	}
@@ -150,10 +152,10 @@ func FuzzObserve(f *testing.F) {
 	f.Add("docker-compose exec a b", "sh: docker-compose: not found", "docker compose exec a b")
 	f.Add("mvn -pl a test -Dtest=B", "* What went wrong:\n> cannot find it", "cd a; pnpm -F b exec jest -m 2")
 	f.Fuzz(func(t *testing.T, first, output, second string) {
-		failed := extract.Event{Kind: extract.Shell, Command: first, Output: output, Status: extract.Failed}
-		passed := extract.Event{Kind: extract.Shell, Command: second, Status: extract.OK}
-		again := extract.Event{Kind: extract.Shell, Command: first, Status: extract.OK}
-		for _, c := range Observe(&extract.Session{Events: []extract.Event{failed, passed, again}}, true) {
+		failed := transcript.Event{Kind: transcript.Shell, Command: first, Output: output, Status: transcript.Failed}
+		passed := transcript.Event{Kind: transcript.Shell, Command: second, Status: transcript.OK}
+		again := transcript.Event{Kind: transcript.Shell, Command: first, Status: transcript.OK}
+		for _, c := range Observe(&transcript.Session{Events: []transcript.Event{failed, passed, again}}, true) {
 			if len(c.Evidence) != 1 {
 				t.Errorf("%s has evidence %v", c.Key, c.Evidence)
 			}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/text"
@@ -18,7 +18,7 @@ import (
 // one if they went on to find it.
 func wrongPaths(o *observer) {
 	for _, s := range o.Steps {
-		if s.Kind == extract.View && s.Status == extract.Failed && strings.Contains(s.Output, "does not exist") {
+		if s.Kind == transcript.View && s.Status == transcript.Failed && strings.Contains(s.Output, "does not exist") {
 			quote, _, _ := strings.Cut(strings.TrimPrefix(s.Output, "<tool_use_error>"), "</tool_use_error>")
 			quote, _, _ = strings.Cut(quote, " Note:")
 			o.wrongPath(s, s.Path, quote, "")
@@ -40,7 +40,7 @@ func (o *observer) wrongPath(s *episode.Step, guess, quote, trigger string) {
 	guess, inside := o.Path(s.Dir, guess)
 	// A path that the session made, moved or read is not a wrong guess.
 	if !inside || strings.ContainsAny(guess, "*$") || slices.ContainsFunc(o.Around(s), func(other *episode.Step) bool {
-		return other.Run == nil && other.Status == extract.OK && (other.Where == guess || strings.HasPrefix(other.Where, guess+"/"))
+		return other.Run == nil && other.Status == transcript.OK && (other.Where == guess || strings.HasPrefix(other.Where, guess+"/"))
 	}) {
 		return
 	}
@@ -65,7 +65,7 @@ func (o *observer) rightPath(s *episode.Step, guess string) string {
 	for _, next := range o.After(s, within) {
 		var read []string
 		switch {
-		case next.Kind == extract.View && next.Status == extract.OK:
+		case next.Kind == transcript.View && next.Status == transcript.OK:
 			read = []string{next.Path}
 		case next.Passed() && next.Run.Tool.Inspects() && next.Where == ".":
 			read = next.Run.Args[1:]

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index"
 )
@@ -17,7 +17,7 @@ type activity struct {
 	observed map[format.ID]bool
 }
 
-func activityOf(s *extract.Session, turn extract.Turn) activity {
+func activityOf(s *transcript.Session, turn transcript.Turn) activity {
 	a := activity{s.Edited(turn.Events), map[string]bool{}, map[string]bool{}, map[format.ID]bool{}}
 	for name := range strings.FieldsSeq(turn.ToolPattern()) {
 		a.steps[name] = true
@@ -26,7 +26,7 @@ func activityOf(s *extract.Session, turn extract.Turn) activity {
 	for i := range turn.Events {
 		e := &turn.Events[i]
 		a.calls[e.At] = true
-		if file, _ := s.Path(e.Dir, e.Path); e.Kind == extract.View {
+		if file, _ := s.Path(e.Dir, e.Path); e.Kind == transcript.View {
 			a.steps[file] = true
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
@@ -38,12 +38,12 @@ const learnPercent = 70
 
 // Run replays the sessions. Labels, if not nil, judge relevance in place of
 // what each turn went on to do.
-func Run(ctx context.Context, sessions []*extract.Session, retriever index.Retriever, labels Labels) ([]Row, Verdict, error) {
+func Run(ctx context.Context, sessions []*transcript.Session, retriever index.Retriever, labels Labels) ([]Row, Verdict, error) {
 	if len(sessions) < 2 {
 		return nil, Verdict{}, hint.With(fmt.Errorf("%s is too few to replay", text.Count(len(sessions), "session")),
 			"name a folder that holds at least two, or come back after more work")
 	}
-	slices.SortFunc(sessions, func(a, b *extract.Session) int {
+	slices.SortFunc(sessions, func(a, b *transcript.Session) int {
 		return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Name(), b.Name()))
 	})
 	split := max(1, len(sessions)*learnPercent/100)
@@ -71,11 +71,11 @@ type past struct {
 	turns map[string][]activity // by session
 }
 
-func pastOf(earlier []*extract.Session, next *extract.Session) (p past, err error) {
+func pastOf(earlier []*transcript.Session, next *transcript.Session) (p past, err error) {
 	p.turns = map[string][]activity{}
 	for _, s := range earlier {
 		// A session that was still running has a future of its own.
-		if late := slices.IndexFunc(s.Events, func(e extract.Event) bool { return e.Time.After(next.Events[0].Time) }); late >= 0 {
+		if late := slices.IndexFunc(s.Events, func(e transcript.Event) bool { return e.Time.After(next.Events[0].Time) }); late >= 0 {
 			s.Events = s.Events[:late]
 		}
 		for _, turn := range s.Turns() {
@@ -88,7 +88,7 @@ func pastOf(earlier []*extract.Session, next *extract.Session) (p past, err erro
 	return p, err
 }
 
-func (p past) query(ctx context.Context, s *extract.Session, retriever index.Retriever, rows []Row) ([]Row, error) {
+func (p past) query(ctx context.Context, s *transcript.Session, retriever index.Retriever, rows []Row) ([]Row, error) {
 	ask := func(turn, query string, relevant func(index.Result) *bool) (*index.Result, error) {
 		const longest, shown = 400, 120
 		query = text.Clip(text.OneLine(redact.String(s.Redact(s.Relative(redact.Start(query, longest))))), longest)

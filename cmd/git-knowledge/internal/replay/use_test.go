@@ -13,11 +13,13 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/check"
 	"github.com/git-knowledge/git-knowledge/extract"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 	"github.com/git-knowledge/git-knowledge/mine"
 )
 
@@ -45,7 +47,7 @@ func TestUse(t *testing.T) {
 			continue
 		}
 		// Few findings have a match, so those are tried on every session too.
-		all := learnFrom(t, sessions, &extract.Session{Events: []extract.Event{{Time: sessions[len(sessions)-1].End.AddDate(1, 0, 0)}}})
+		all := learnFrom(t, sessions, &transcript.Session{Events: []transcript.Event{{Time: sessions[len(sessions)-1].End.AddDate(1, 0, 0)}}})
 		for _, s := range sessions {
 			total.matches(t, all, s, "match, learned from all")
 		}
@@ -66,11 +68,11 @@ func TestUse(t *testing.T) {
 	}
 }
 
-func readProject(t *testing.T, dir string) (sessions []*extract.Session) {
+func readProject(t *testing.T, dir string) (sessions []*transcript.Session) {
 	project := new(extract.Project)
 	found, _ := project.Find([]string{dir})
 	var lock sync.Mutex
-	err := project.ReadAll(t.Context(), extract.Families(found), func(_ int, read []*extract.Session, _ []error) {
+	err := project.ReadAll(t.Context(), extract.Families(found), func(_ int, read []*transcript.Session, _ []error) {
 		lock.Lock()
 		defer lock.Unlock()
 		sessions = append(sessions, read...)
@@ -78,13 +80,13 @@ func readProject(t *testing.T, dir string) (sessions []*extract.Session) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	slices.SortFunc(sessions, func(a, b *extract.Session) int {
+	slices.SortFunc(sessions, func(a, b *transcript.Session) int {
 		return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Name(), b.Name()))
 	})
 	return sessions
 }
 
-func learnFrom(t *testing.T, earlier []*extract.Session, next *extract.Session) past {
+func learnFrom(t *testing.T, earlier []*transcript.Session, next *transcript.Session) past {
 	p, err := pastOf(earlier, next)
 	if err != nil {
 		t.Fatal(err)
@@ -108,10 +110,10 @@ func (p past) check(t *testing.T, want check.Type, files ...check.File) []check.
 }
 
 // matches checks each edit alone, as if it were about to be committed.
-func (c counts) matches(t *testing.T, p past, s *extract.Session, name string) {
+func (c counts) matches(t *testing.T, p past, s *transcript.Session, name string) {
 	for i, e := range s.Events {
 		path, inside := s.Path(e.Dir, e.Path)
-		if e.Kind != extract.Edit || e.Status == extract.Failed || e.Status == extract.Refused || !inside {
+		if e.Kind != transcript.Edit || e.Status == transcript.Failed || e.Status == transcript.Refused || !inside {
 			continue
 		}
 		c[name+": edits"]++
@@ -124,21 +126,21 @@ func (c counts) matches(t *testing.T, p past, s *extract.Session, name string) {
 
 // fate judges an alarm. It is true if the linter went on to say the same or the
 // line was changed, and false if the line outlived a clean run of the linter.
-func fate(later []extract.Event, path, line string, r check.Remark) string {
+func fate(later []transcript.Event, path, line string, r check.Remark) string {
 	for _, e := range later {
-		if e.Kind == extract.Edit && e.Path == path && strings.Contains(e.Old+"\n", line+"\n") && !strings.Contains(e.New+"\n", line+"\n") {
+		if e.Kind == transcript.Edit && e.Path == path && strings.Contains(e.Old+"\n", line+"\n") && !strings.Contains(e.New+"\n", line+"\n") {
 			return "true"
 		}
-		if e.Kind != extract.Shell || !strings.Contains(e.Command, "lint") || e.Status == extract.Refused {
+		if e.Kind != transcript.Shell || !strings.Contains(e.Command, "lint") || e.Status == transcript.Refused {
 			continue
 		}
 		diagnostics := diagnose.Diagnostics(e.Output)
-		if slices.ContainsFunc(diagnostics, func(d diagnose.Diagnostic) bool {
+		if slices.ContainsFunc(diagnostics, func(d toolchain.Diagnostic) bool {
 			return strings.Contains(r.Message, text.Code(d.Rule)) && strings.HasSuffix(path, d.File)
 		}) {
 			return "true"
 		}
-		if e.Status == extract.OK && len(diagnostics) == 0 {
+		if e.Status == transcript.OK && len(diagnostics) == 0 {
 			return "false"
 		}
 	}
@@ -146,7 +148,7 @@ func fate(later []extract.Event, path, line string, r check.Remark) string {
 }
 
 // companions checks each request's edits, and calls a note true if the session edited the companion at all.
-func (c counts) companions(t *testing.T, p past, s *extract.Session) {
+func (c counts) companions(t *testing.T, p past, s *transcript.Session) {
 	for _, turn := range s.Turns() {
 		var files []check.File
 		for _, path := range s.Edited(turn.Events) {
@@ -171,7 +173,7 @@ func (p past) context(t *testing.T, request index.Request) index.Context {
 
 // failures gives inject the whole output of each failed command. A block is
 // confirmed if it holds a finding that the rules draw from that very session.
-func (c counts) failures(t *testing.T, p past, s *extract.Session) {
+func (c counts) failures(t *testing.T, p past, s *transcript.Session) {
 	findings, err := p.index.List(t.Context(), index.Filter{})
 	if err != nil {
 		t.Fatal(err)
@@ -182,7 +184,7 @@ func (c counts) failures(t *testing.T, p past, s *extract.Session) {
 		borneOut[candidate.ID] = true
 	}
 	for _, e := range s.Events {
-		if e.Kind != extract.Shell || e.Status != extract.Failed {
+		if e.Kind != transcript.Shell || e.Status != transcript.Failed {
 			continue
 		}
 		var claims []format.ID
@@ -204,7 +206,7 @@ func (c counts) failures(t *testing.T, p past, s *extract.Session) {
 	}
 }
 
-func (c counts) requests(t *testing.T, p past, s *extract.Session) {
+func (c counts) requests(t *testing.T, p past, s *transcript.Session) {
 	for _, turn := range s.Turns() {
 		if turn.Prompt == "" {
 			continue

@@ -11,7 +11,6 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
-	"github.com/git-knowledge/git-knowledge/internal/shell"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/internal/words"
 )
@@ -127,7 +126,7 @@ func askingTurn(c *archive.Conversation, at int) int {
 	return at
 }
 
-var assent = shell.Words(`yes yeah yep y ok okay sure fine good great perfect nice cool lgtm right agreed approved done thanks thank you please
+var assent = text.Words(`yes yeah yep y ok okay sure fine good great perfect nice cool lgtm right agreed approved done thanks thank you please
 	sounds looks go ahead on for do it that this these those them so all both the a and then now with let lets s us i we can again
 	proceed continue resume retry try implement apply make fix change changes plan option first second last one
 	commit push amend open create pr ja mach das bitte weiter да давай сделай продолжай 好 好的 可以 继续 提交 はい お願いします 続けて`)

@@ -6,12 +6,12 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
-	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // controls are slash commands that ask nothing of the agent, even when it
 // happens to act next.
-var controls = shell.Words(`/clear /compact /config /context /cost /effort /exit /login /mcp /model /permissions
+var controls = text.Words(`/clear /compact /config /context /cost /effort /exit /login /mcp /model /permissions
 	/plugin /rename /resume /status /usage`)
 
 // prompt adds what the person typed, if there is any of that in a message's blocks.
