@@ -46,7 +46,7 @@ func scanLines(file logfile.File, offset int, visit func(line string, offset int
 		})
 		var last, beforeLast string
 		for scanner.Scan() {
-			line := strings.TrimRight(scanner.Text(), "\r")
+			line := text.Plain(strings.TrimRight(scanner.Text(), "\r"))
 			// A real header follows a whole entry; one that a reply quotes follows prose or a fence.
 			follows := last
 			if last == "" {

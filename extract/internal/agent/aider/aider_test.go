@@ -180,3 +180,8 @@ func TestIDsAndStamps(t *testing.T) {
 	}
 	readtest.Equal(t, strings.HasPrefix(before[0].Part, "20260301-100000-"), true)
 }
+
+func TestJoinedHistoriesStayApart(t *testing.T) {
+	one := "\ufeff" + chatLog("\n#### Tidy¶\n\nDone.\n\n> Tokens: 1k sent, 20 received.¶")
+	readtest.Equal(t, len(readtest.Read(t, one+strings.Replace(one, "03-01", "03-02", 1))), 2)
+}
