@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -152,6 +153,14 @@ func (c *conversations) read(session string, turn int) *archive.Conversation {
 		c.damage[session] = err
 	}
 	return conversation
+}
+
+// name differs for another archive, and whenever other files of it are damaged. It is "" if there is none.
+func (c *conversations) name() string {
+	if c.reader == nil {
+		return ""
+	}
+	return fmt.Sprint(c.mark.ID, c.mark.Damaged)
 }
 
 // holds reports whether a turn is in the index.

@@ -112,6 +112,7 @@ func withFolders(paths []string) (all []string) {
 type documenter struct {
 	add      func(engine.Document) error
 	from     source
+	archived *conversations // its turns need no slices
 	seen     *tally.Tally
 	analyzer words.Analyzer
 }
@@ -147,6 +148,13 @@ func (b *documenter) putSession(name string) error {
 	}
 	c := archive.FromRecord(s)
 	for _, turn := range c.Turns {
+		twin, err := b.archived.holds(documentKey{name, turn.Number})
+		if err != nil {
+			return err
+		}
+		if twin {
+			continue
+		}
 		if err := putTurn(b.add, &exchange{c.Header, turn}, true, &b.analyzer); err != nil {
 			return err
 		}
@@ -169,18 +177,18 @@ func (b *documenter) put(findings []format.ID, sessions []string) error {
 }
 
 // fill indexes everything.
-func fill(add func(engine.Document) error, from source) error {
+func (ix *Index) fill(add func(engine.Document) error, from source) error {
 	var names []string
 	for _, s := range from.Sessions() {
 		names = append(names, s.Name)
 	}
-	b := documenter{add: add, from: from, seen: tally.New(from.Sessions())}
+	b := documenter{archived: &ix.conversations, add: add, from: from, seen: tally.New(from.Sessions())}
 	return b.put(from.Findings(), names)
 }
 
 // update indexes what changed since an earlier commit: those findings and
 // sessions, and the findings whose sources those sessions are or were.
-func update(w *engine.Writer, catalog *gitstore.Catalog, since string) error {
+func (ix *Index) update(w *engine.Writer, catalog *gitstore.Catalog, since string) error {
 	ids, sessions, err := catalog.Changed(since)
 	if err != nil {
 		return err
@@ -196,7 +204,7 @@ func update(w *engine.Writer, catalog *gitstore.Catalog, since string) error {
 	}
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
-	b := documenter{add: w.Add, from: catalog, seen: tally.Of(catalog.Sessions(), ids...)}
+	b := documenter{archived: &ix.conversations, add: w.Add, from: catalog, seen: tally.Of(catalog.Sessions(), ids...)}
 	for _, id := range ids {
 		w.Delete(string(id))
 	}

@@ -29,6 +29,9 @@ type mark struct {
 	Tip        string
 	Problems   []gitstore.Problem
 	Rejections gitstore.Rejections
+	// Twins names the archive whose turns are left out, if any. An index serves
+	// only those who have that archive, as sound as it was.
+	Twins string
 }
 
 // Raise manifestVersion when the terms or the documents change; a test tells when.
@@ -73,14 +76,9 @@ func Rebuild(ctx context.Context, store *gitstore.Store) (*Index, error) {
 func open(ctx context.Context, store *gitstore.Store, rebuild bool) (*Index, error) {
 	store.Refresh(ctx)
 	ix := newIndex(store)
-	current := make(chan bool)
-	go func() { current <- !rebuild && ix.conversations.peek() }()
-	err := ix.openRef(ctx, rebuild)
-	// Not written at the same time: a git started for the ref would inherit
-	// bluge's lock on a new file for a moment, and bluge then fails to open it.
-	lags := !<-current
-	if err == nil && lags {
-		err = ix.conversations.open(ctx, rebuild)
+	err := ix.conversations.open(ctx, rebuild)
+	if err == nil {
+		err = ix.openRef(ctx, rebuild)
 	}
 	if err != nil {
 		ix.Close()
@@ -114,15 +112,18 @@ func (ix *Index) openRef(ctx context.Context, rebuild bool) error {
 	return ix.catalogInMemory(catalog)
 }
 
-func markOf(catalog *gitstore.Catalog) (mark, error) {
+func (ix *Index) markOf(catalog *gitstore.Catalog) (mark, error) {
 	rejections, err := catalog.Rejections()
-	return mark{catalog.Tip, catalog.Problems, rejections}, err
+	return mark{catalog.Tip, catalog.Problems, rejections, ix.conversations.name()}, err
 }
+
+// serves reports whether an index of the ref has all the slices that the archive lacks.
+func (ix *Index) serves(m mark) bool { return m.Twins == "" || m.Twins == ix.conversations.name() }
 
 // load opens the ref's index as it was last written, if that was for tip.
 func (ix *Index) load(tip string) bool {
 	ix.reader, ix.mark = ix.folder().Open()
-	if ix.mark.Tip != tip {
+	if ix.mark.Tip != tip || !ix.serves(ix.mark) {
 		ix.reader.Close()
 		ix.reader = nil
 	}
@@ -134,28 +135,33 @@ func (ix *Index) refresh(catalog *gitstore.Catalog, rebuild bool) error {
 	if !rebuild && ix.load(catalog.Tip) {
 		return nil // another process did it while we waited
 	}
-	now, err := markOf(catalog)
+	now, err := ix.markOf(catalog)
 	if err != nil {
 		return err
 	}
 	if !rebuild {
-		ix.reader, ix.mark, err = ix.folder().Update(func(w *engine.Writer, since mark) (mark, error) { return now, update(w, catalog, since.Tip) })
+		ix.reader, ix.mark, err = ix.folder().Update(func(w *engine.Writer, since mark) (mark, error) {
+			if !ix.serves(since) {
+				return since, errors.New("the archive has changed hands, or is damaged")
+			}
+			return now, ix.update(w, catalog, since.Tip)
+		})
 	}
 	if rebuild || err != nil {
-		ix.reader, ix.mark, err = ix.folder().Rebuild(func(w *engine.Writer) (mark, error) { return now, fill(w.Add, catalog) })
+		ix.reader, ix.mark, err = ix.folder().Rebuild(func(w *engine.Writer) (mark, error) { return now, ix.fill(w.Add, catalog) })
 	}
 	return err
 }
 
 func (ix *Index) catalogInMemory(catalog *gitstore.Catalog) (err error) {
-	if ix.mark, err = markOf(catalog); err != nil {
+	if ix.mark, err = ix.markOf(catalog); err != nil {
 		return err
 	}
 	return ix.inMemory(catalog)
 }
 
 func (ix *Index) inMemory(from source) (err error) {
-	ix.reader, err = engine.InMemory(func(w *engine.Writer) error { return fill(w.Add, from) })
+	ix.reader, err = engine.InMemory(func(w *engine.Writer) error { return ix.fill(w.Add, from) })
 	return err
 }
 
@@ -178,7 +184,7 @@ func (ix *Index) read(ctx context.Context, use func() error) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(ix.catalogInMemory(catalog), ix.conversations.inMemory()); err != nil {
+	if err := errors.Join(ix.conversations.inMemory(), ix.catalogInMemory(catalog)); err != nil {
 		return err
 	}
 	return engine.Guard(use)

@@ -24,7 +24,7 @@ func Of(findings []*format.Finding, sessions []*format.Session, conversations ..
 	for _, c := range conversations {
 		ix.conversations.given[c.Session] = c
 	}
-	return ix, errors.Join(ix.inMemory(from), ix.conversations.inMemory())
+	return ix, errors.Join(ix.conversations.inMemory(), ix.inMemory(from))
 }
 
 // copyOf returns a conversation that its reader may change, with only one turn unless that is 0.

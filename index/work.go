@@ -62,7 +62,7 @@ func byScore(a, b *work) int {
 }
 
 // How many documents are looked at, at most. Repeats and twins are passed over
-// without being read, and most of the slices on the ref may be twins.
+// without being read; one of the ref costs more, as it holds its text.
 const deepestArchived, deepestRecorded = 2000, 300
 
 // spareCandidates are read beyond the limit, as a closer look changes their order.
