@@ -115,8 +115,6 @@ func (f File) Text(use func(*bufio.Reader) error) error {
 		content = &capped{plain, maxLog, errLongLog}
 	case f.Size > maxLog && string(magic) != "SQLi":
 		return errLongLog
-	case strings.HasPrefix(string(magic), "{"): // nearly every log; it has no byte order mark, and need not be copied twice
-		return use(stored)
 	}
 	in := buffered(text.Reader(content))
 	defer buffers.Put(in)
