@@ -40,7 +40,8 @@ func (c *conversations) peek() (current bool) {
 		return true
 	}
 	c.reader, c.mark = c.folder().Open()
-	return c.reader != nil && c.mark.Mark == c.archive.Mark()
+	news := func(session string) bool { return !slices.Contains(c.mark.Damaged, session) && !c.lacks(session) }
+	return c.reader != nil && c.mark.Mark == c.archive.Mark() && !slices.ContainsFunc(c.archive.Suspects(), news)
 }
 
 // open brings the index up to date. Where it cannot be written it is built in
@@ -112,15 +113,17 @@ func (c *conversations) update(w *engine.Writer, since archiveMark) (archiveMark
 	if err != nil {
 		return since, err
 	}
-	names = slices.Compact(slices.Sorted(slices.Values(append(names, since.Damaged...))))
+	names = slices.Compact(slices.Sorted(slices.Values(slices.Concat(names, since.Damaged, slices.DeleteFunc(c.archive.Suspects(), c.lacks)))))
 	for _, name := range names {
-		if !c.archive.Has(name) {
+		if c.lacks(name) {
 			return since, errors.New("a deleted document's terms would linger in the files")
 		}
 		w.Delete(name)
 	}
 	return c.put(w, now, names)
 }
+
+func (c *conversations) lacks(session string) bool { return !c.archive.Has(session) }
 
 func (c *conversations) put(w *engine.Writer, now archive.Mark, names []string) (archiveMark, error) {
 	mark := archiveMark{Mark: now}

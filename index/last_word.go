@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index/internal/passage"
+	"github.com/git-knowledge/git-knowledge/internal/words"
 )
 
 // when returns the time of an exchange, or that of its session if the log gave none.
@@ -23,6 +24,11 @@ func (w *work) before(other *work) bool {
 	return w.when().Before(other.when())
 }
 
+func (w *work) sharesFile(other *work) bool {
+	edited := other.Turn.Edited()
+	return slices.ContainsFunc(w.Turn.Edited(), func(file string) bool { return slices.Contains(edited, file) })
+}
+
 // lastWord lets what was said later overrule the best of what was found: the
 // next turn if it corrects that, or a later exchange that reverses its subject.
 // The later one takes the better score, and the earlier is grey at best.
@@ -38,6 +44,9 @@ func (ix *Index) lastWord(q *weighedQuery, found []*work) []*work {
 			later = ix.correctionOf(q, earlier, found)
 		}
 		if later == nil {
+			earlier.reworked = slices.ContainsFunc(found, func(w *work) bool {
+				return earlier.before(w) && w.sharesFile(earlier) && w.reading.Request >= earlier.passage.Match/2
+			})
 			continue
 		}
 		if !slices.Contains(found, later) {
@@ -61,6 +70,7 @@ func (q *weighedQuery) reversalOf(earlier *work, found []*work) (latest *work) {
 	if subject < onSubject {
 		return nil
 	}
+	terms := words.Set(q.asked + "\n" + startOf(earlier.Turn.Request()))
 	var said passage.Passage
 	for _, w := range found {
 		superseded := latest != nil && w.before(latest)
@@ -68,11 +78,11 @@ func (q *weighedQuery) reversalOf(earlier *work, found []*work) (latest *work) {
 			continue
 		}
 		least := mostOfIt * subject
-		if slices.ContainsFunc(w.Turn.Edited(), func(file string) bool { return slices.Contains(earlier.Turn.Edited(), file) }) {
+		if w.sharesFile(earlier) {
 			least = someOfIt * subject
 		}
 		acted := len(w.Turn.Edits)+len(w.Turn.Commits) > 0
-		if p := w.reading.Reversal(longestPassage, least, acted); p.Text != "" {
+		if p := w.reading.Reversal(longestPassage, passage.Subject{Least: least, Terms: terms}, acted); p.Text != "" {
 			latest, said = w, p
 		}
 	}
@@ -82,15 +92,15 @@ func (q *weighedQuery) reversalOf(earlier *work, found []*work) (latest *work) {
 	return latest
 }
 
-// correctionOf returns the next turn of the session if the person objects in it
-// and the agent takes its words back. That turn need have no word of the question.
+// correctionOf returns the next turn of the session if that puts it right.
+// That turn need have no word of the question.
 func (ix *Index) correctionOf(q *weighedQuery, earlier *work, found []*work) *work {
 	next := place{Session: earlier.Header.Session, Turn: earlier.Turn.Number + 1}
 	e := ix.exchangeOf(&document{Place: &next})
 	if e == nil || earlier.kind != format.Result || !passage.Corrects(e.Turn.Messages) {
 		return nil
 	}
-	// Of a long turn, the objection may be to another part than the one that was found.
+	// Of a long turn, the correction may be of another part than the one that was found.
 	const short, shared = 4 * longestPassage, 0.75
 	if earlier.reading.Size > short && passage.Read(e.Turn.Messages[:1], q).Whole < shared*earlier.passage.Match {
 		return nil
@@ -105,18 +115,4 @@ func (ix *Index) correctionOf(q *weighedQuery, earlier *work, found []*work) *wo
 		return nil
 	}
 	return later
-}
-
-// distinctPassages leaves out a passage that says what a better one does, as
-// when one session writes a plan and the next is handed it.
-func distinctPassages(found []*work) (kept []*work) {
-	for _, w := range found {
-		twin := slices.IndexFunc(kept, func(better *work) bool { return passage.Same(better.passage, w.passage) })
-		if twin < 0 {
-			kept = append(kept, w)
-		} else {
-			kept[twin].repeats += w.repeats + 1
-		}
-	}
-	return kept
 }

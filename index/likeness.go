@@ -1,5 +1,11 @@
 package index
 
+import (
+	"slices"
+
+	"github.com/git-knowledge/git-knowledge/index/internal/passage"
+)
+
 // likeness tells near-identical exchanges, such as the runs of a scheduled
 // task, without reading them. It is two sketches: of the request, and of the rest.
 type likeness []byte
@@ -55,8 +61,39 @@ func overlap(a, b []byte) float64 {
 	return float64(same) / float64(filled)
 }
 
+func (l likeness) asksTheSame(other likeness) bool {
+	const same = 0.8
+	return overlap(l[:sketchSlots], other[:sketchSlots]) >= same
+}
+
 // repeats reports whether much the same was asked, and the like was said of it.
 func (l likeness) repeats(other likeness) bool {
-	const sameRequest, sameReply = 0.8, 0.5
-	return overlap(l[:sketchSlots], other[:sketchSlots]) >= sameRequest && overlap(l[sketchSlots:], other[sketchSlots:]) >= sameReply
+	const alike = 0.5
+	return l.asksTheSame(other) && overlap(l[sketchSlots:], other[sketchSlots:]) >= alike
+}
+
+// distinctPassages leaves out a passage that says what a better one does, as
+// when one session writes a plan and the next is handed it; and further runs of
+// a routine that match by nothing but its request.
+func distinctPassages(found []*work) (kept []*work) {
+	for _, w := range found {
+		runs := 0
+		for _, other := range found {
+			if other.likeness.asksTheSame(w.likeness) {
+				runs += 1 + other.repeats
+			}
+		}
+		const fewest = 4
+		routine := runs >= fewest && w.reading.Whole <= w.reading.Request
+		twin := slices.IndexFunc(kept, func(better *work) bool {
+			return passage.Same(better.passage, w.passage) || routine && better.likeness.asksTheSame(w.likeness)
+		})
+		if twin < 0 {
+			kept = append(kept, w)
+		} else {
+			kept[twin].repeats += w.repeats + 1
+			w.repeats = 0
+		}
+	}
+	return kept
 }

@@ -36,7 +36,11 @@ func (q *parsedQuery) onlySure(results []Result) []Result {
 // feedback", which recur word for word and are about something else each time.
 var ritualTerms = sync.OnceValue(func() map[string]bool {
 	return words.Set(`commit push pull pr prs draft merge rebase branch main master git fetch origin review feedback comment reply respond directly
-		address discussion thread issue ci create open update add change fix ok okay yes no now again both all each not go ahead continue try thanks`)
+		address discussion thread issue ci create open update add change fix ok okay yes no now again both all each not go ahead continue try thanks
+		look good great ship lgtm proceed
+		committe committen pushe pushen änderungen anmerkungen kommentare behebe bitte weiter passt
+		закоммить коммит запушь запушить изменения замечания ревью комментарии исправь продолжай давай
+		提交 代码 推送 根据 反馈 修改 继续 评审 意见 处理 一下 合并 コミット プッシュ レビュー 指摘 対応 修正 変更 続`)
 })
 
 // checkTerms name what is done after any change. A finding may be about just that, but past work never is.
@@ -46,7 +50,11 @@ var checkTerms = sync.OnceValue(func() map[string]bool { return words.Set("check
 func isRitual(w words.Word) bool {
 	term := w.Key()
 	number := strings.Trim(term, "0123456789") == ""
-	return number || len(term) == 1 || vagueTerms()[term] || ritualTerms()[term]
+	// Without spaces, a pair of characters may straddle two such words.
+	ofRitual := len(w.Parts) > 1 && !slices.ContainsFunc(w.Parts, func(part string) bool { return !ritualTerms()[part] })
+	listed := vagueTerms()[term] || ritualTerms()[term]
+	trivial := number || len(term) == 1
+	return trivial || listed || ofRitual
 }
 
 // bearsOn doubts two sorts of hit on a finding about an error: one by another
@@ -73,7 +81,7 @@ func countIn(text string, wanted []words.Word) (shared int) {
 }
 
 // answeredBy reports whether an exchange is surely of use for a request: it is
-// no routine, nor what the request itself says, and its passage has at least
+// no routine, nor reworked since, nor what the request itself says, and its passage has at least
 // three and nearly all of the words that tell the request's subject.
 func (q *parsedQuery) answeredBy(w *work, telling []words.Word) bool {
 	subject := slices.DeleteFunc(slices.Clone(telling), func(w words.Word) bool { return checkTerms()[w.Key()] })
@@ -89,5 +97,5 @@ func (q *parsedQuery) answeredBy(w *work, telling []words.Word) bool {
 	}
 	answers := w.kind == format.Result || w.overruled != nil
 	const nearlyAll = 0.8
-	return answers && float64(countIn(w.passage.Text, subject)) >= nearlyAll*float64(len(subject))
+	return answers && !w.reworked && float64(countIn(w.passage.Text, subject)) >= nearlyAll*float64(len(subject))
 }

@@ -24,6 +24,7 @@ type work struct {
 
 	overruledBy *work
 	overruled   *work
+	reworked    bool // a later request about the same led to an edit of the same file
 }
 
 func (w *work) key() documentKey { return documentKey{w.Header.Session, w.Turn.Number} }
@@ -122,9 +123,8 @@ func (g *gatherer) offer(stored []byte, bm25 float64) error {
 		}
 	}
 	g.met[key] = true
-	like := slices.IndexFunc(g.found, func(w *work) bool { return w.likeness.repeats(d.Place.Likeness) })
-	if like >= 0 {
-		g.found[like].repeats++
+	if like := g.repeated(d.Place.Likeness); like != nil {
+		like.repeats++
 		return nil
 	}
 	e := g.ix.exchangeOf(d)
@@ -132,6 +132,25 @@ func (g *gatherer) offer(stored []byte, bm25 float64) error {
 		g.found = append(g.found, &work{exchange: e, likeness: d.Place.Likeness, bm25: bm25})
 	}
 	return nil
+}
+
+// repeated returns the kept exchange that another repeats, if any. A routine is
+// answered in ever new words, so only the best few with one request are kept.
+func (g *gatherer) repeated(l likeness) *work {
+	const mostOfOneRequest = 3
+	var asked []*work
+	for _, w := range g.found {
+		if w.likeness.repeats(l) {
+			return w
+		}
+		if w.likeness.asksTheSame(l) {
+			asked = append(asked, w)
+		}
+	}
+	if len(asked) < mostOfOneRequest {
+		return nil
+	}
+	return asked[len(asked)-1]
 }
 
 // longestPassage is what a reader takes in of one result, in characters.
@@ -150,11 +169,11 @@ func (q *weighedQuery) choosePassage(w *work, types []string) {
 			p = w.reading.Choose(longestPassage, func(message int) bool { return typeOf(turn, message) == kind })
 		}
 		focus := p.Focus
-		const bare = 40 // a reply such as "Done." says less than the request does
+		const bare = 40 // a reply such as "Done." says less than the person did
 		switch {
 		case kind == q.wants:
 			focus = math.Inf(1)
-		case kind == format.Result && len(p.Text) < bare && p.Match < w.reading.Request:
+		case kind == format.Result && len(p.Text) < bare && p.Match < w.reading.Whole:
 			focus /= 2
 		}
 		if p.Text != "" && focus > most {

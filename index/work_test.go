@@ -132,6 +132,16 @@ func TestRepeatedRunsAppearOnce(t *testing.T) {
 	}
 }
 
+func TestRunsInEverNewWordsHideNothing(t *testing.T) {
+	all := []*archive.Conversation{talk("fix", 1, says("Statements are late", "One worker of the statement queue kept a cursor open, and held up all the others."))}
+	for n := range 60 {
+		all = append(all, talk(fmt.Sprint("run", n), 2+n, says("Check the statement queue.", fmt.Sprintf("Queue w%cx v%cy.", 'a'+n%26, 'a'+n/3))))
+	}
+	if results := search(t, archiveOf(t, all...), Query{Text: "statement queue"}); len(results) != 2 || results[0].Repeats+results[1].Repeats != 59 {
+		t.Errorf("got %+v", results)
+	}
+}
+
 func TestSlicesServeOnlyWhereTheArchiveHasNoTurn(t *testing.T) {
 	record := func(id string, results ...string) *format.Session {
 		s := &format.Session{Name: "codex/" + id}
@@ -161,6 +171,8 @@ func TestTheLastWordWins(t *testing.T) {
 	for name, later := range map[string]archive.Turn{
 		"said in full":         says("Totals drift", "I removed the nightly sync of the tax tables, because it repriced sent orders."),
 		"in part, in the file": edits("tax.py", says("Totals drift", "Took out the nightly sync: it repriced sent orders.")),
+		"asked":                edits("tax.py", says("Can you drop the nightly sync? It repriced sent orders.", "Done.")),
+		"by a pronoun":         edits("tax.py", says("The nightly sync of the tax tables is bad.", "Okay, I took it out, since it repriced sent orders.")),
 		"ordered":              edits("jobs.py", says("Remove the nightly tax table sync, it repriced sent orders.", "Done.")),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -178,6 +190,8 @@ func TestTheLastWordWins(t *testing.T) {
 	for name, other := range map[string]*archive.Conversation{
 		"denied":     talk("x", 9, says("Tidy", "I have not removed the nightly sync of the tax tables.")),
 		"a part":     talk("x", 9, edits("tax.py", says("Tidy", "I removed a stray debug print line from the retry loop helper of the nightly sync."))),
+		"its test":   talk("x", 9, edits("tax.py", says("Remove the nightly sync test", "Removed it."))),
+		"forbidden":  talk("x", 9, edits("tax.py", says("Don't remove the nightly sync of the tax tables", "Fine."))),
 		"only asked": talk("x", 9, says("Remove the nightly sync of the tax tables", "Are you sure?")),
 		"earlier":    talk("x", 0, says("Tidy", "I removed the nightly sync of the tax tables.")),
 	} {
@@ -195,6 +209,8 @@ func TestACorrectionWinsWithoutTheQuestionsWords(t *testing.T) {
 	if results := shows(t, ix, "why does the basket empty", "flushes Redis"); results[1].OverruledBy == nil {
 		t.Errorf("the wrong answer stands: %+v", results[1].Passage)
 	}
+	ix = archiveOf(t, talk("a", 1, says(question, wrong), says("No, write the ticket first.", "You're right, I'll write the ticket first.")))
+	shows(t, ix, "why does the basket empty", "cookie expires")
 	filler := strings.Repeat("The basket code has a function that empties it, and a test of that function. And so on. ", 3)
 	ix = archiveOf(t, talk("a", 1, says(question, wrong+filler, "Scratch that. Each deploy flushes Redis.", "Mended.")))
 	shows(t, ix, "why does the basket empty", "flushes Redis")
@@ -203,12 +219,14 @@ func TestACorrectionWinsWithoutTheQuestionsWords(t *testing.T) {
 func TestUnaskedOnlyWhatIsSureIsTold(t *testing.T) {
 	ix := archiveOf(t,
 		talk("a", 1, says("Why is the courier webhook retried?", "The courier webhook is retried because our signature check times out.")),
+		talk("c", 3, says("提交代码并推送", "已提交代码并推送到远程分支。")),
 		talk("b", 2, says("address the review feedback", "I addressed the review feedback and pushed the commit."), says("1", "Option 1 is committed.")),
 	)
 	for request, want := range map[string]bool{
 		"stop the courier webhook from being retried": true,
 		"add a courier picker to the checkout page":   false,
 		"address the review feedback":                 false,
+		"提交代码并推送":                                     false,
 		"commit":                                      false,
 		"1":                                           false,
 	} {

@@ -27,8 +27,10 @@ const (
 	Reverses                   // it says that something was taken out, replaced or put back
 	Undoes                     // it orders that, as a request or a commit's subject does
 	Retracts                   // the speaker admits to having been wrong
+	Concedes                   // the speaker grants that the other is right
 	Objects                    // the speaker tells the other that they are wrong
-	Negates                    // it denies or supposes, so that a reversal in it may not have happened
+	Denies                     // it says no
+	Supposes                   // it says what may be, or what happens as a rule, and not what was done
 
 	Offers   // it offers more than was asked for, as a courtesy
 	Omits    // the speaker did not do something, or could not verify it
@@ -61,6 +63,9 @@ var phrases = sync.OnceValue(func() *keywords.Set[phrase] {
 				written, opens := strings.CutPrefix(strings.TrimSpace(written), "^")
 				written, stem := strings.CutSuffix(written, "*")
 				set.Add(written, phrase{cue, opens, stem})
+				if strings.Contains(written, "'") {
+					set.Add(strings.ReplaceAll(written, "'", "’"), phrase{cue, opens, stem})
+				}
 			}
 		}
 	}
@@ -69,47 +74,76 @@ var phrases = sync.OnceValue(func() *keywords.Set[phrase] {
 
 // Of returns the cues of a sentence.
 func Of(sentence string) (cues Cue) {
-	for c := range in(sentence) {
-		cues |= c
+	for p := range in(sentence) {
+		cues |= p.cues
 	}
 	return cues
 }
 
-// Affirms reports whether a clause has one of the cues, with nothing before it that denies or supposes.
-func Affirms(clause string, cues Cue) bool {
-	denied := false
-	for c := range in(clause) {
-		if c.Has(cues) && !denied {
-			return true
+// Cut cuts a clause around its first phrase with one of the cues. It finds none
+// that follows a phrase with one of the cues in unless, such as a denial.
+func Cut(clause string, cues, unless Cue) (before, after string, found bool) {
+	for p := range in(clause) {
+		if p.cues.Has(cues) {
+			return clause[:p.start], clause[p.end:], true
 		}
-		denied = denied || c.Has(Negates)
+		if p.cues.Has(unless) {
+			break
+		}
 	}
-	return false
+	return "", "", false
 }
 
-// in yields the cues of a sentence's phrases, in order. Those that start at one place come together.
-func in(sentence string) iter.Seq[Cue] {
-	return func(yield func(Cue) bool) {
-		s := strings.ReplaceAll(strings.ToLower(sentence), "’", "'")
-		s = strings.TrimLeftFunc(s, func(r rune) bool { return !unicode.IsLetter(r) })
-		at, cues := 0, Cue(0)
+// A place is where one or more phrases start.
+type place struct {
+	start, end int
+	cues       Cue
+}
+
+// in yields the places of a sentence's phrases, in order.
+func in(sentence string) iter.Seq[place] {
+	return func(yield func(place) bool) {
+		s := lower(sentence)
+		opening := strings.IndexFunc(s, unicode.IsLetter)
+		var at place
 		for match := range phrases().In(s) {
 			p, before, found, after := match.Value, s[:match.Start], s[match.Start:match.End], s[match.End:]
-			misplaced := p.opens && before != ""
+			misplaced := p.opens && match.Start != opening
 			inWord := joined(before, found) || !p.stem && joined(found, after)
 			if misplaced || inWord {
 				continue
 			}
-			if match.Start != at {
-				if !yield(cues) {
+			if match.Start != at.start {
+				if at.cues != 0 && !yield(at) {
 					return
 				}
-				at, cues = match.Start, 0
+				at = place{start: match.Start}
 			}
-			cues |= p.cue
+			at.cues |= p.cue
+			at.end = max(at.end, len(s)-len(restOfWord(found, after)))
 		}
-		yield(cues)
+		if at.cues != 0 {
+			yield(at)
+		}
 	}
+}
+
+// restOfWord returns what follows the word that found ends in.
+func restOfWord(found, after string) string {
+	if !joined(found, after) {
+		return after
+	}
+	return strings.TrimLeftFunc(after, unicode.IsLetter)
+}
+
+// lower is [strings.ToLower] for the letters that keep their size, so that offsets hold.
+func lower(s string) string {
+	return strings.Map(func(r rune) rune {
+		if small := unicode.ToLower(r); utf8.RuneLen(small) == utf8.RuneLen(r) {
+			return small
+		}
+		return r
+	}, strings.ToValidUTF8(s, ""))
 }
 
 // joined reports whether a word runs on from one text into the next. In scripts without spaces none does.

@@ -10,7 +10,7 @@ func TestOf(t *testing.T) {
 		"Do let me look.":               0,
 		"Das lag an der Sperre.":        Explains,
 		"Я ошибся.":                     Retracts,
-		"我已删除了定时任务":                     Reverses,
+		"我已移除定时任务":                      Reverses | Undoes,
 		"原因はロックです":                      Explains,
 	} {
 		if got := Of(sentence); got != want {
@@ -19,16 +19,16 @@ func TestOf(t *testing.T) {
 	}
 }
 
-func TestAffirms(t *testing.T) {
-	for clause, want := range map[string]bool{
-		"I removed the job that is slow": true,
-		"The job is gone":                true,
-		"I haven’t removed the job":      false,
-		"when a job is removed":          false,
-		"The job runs":                   false,
+func TestCut(t *testing.T) {
+	for clause, want := range map[string]string{
+		"I Removed the Job that is slow": "I | the Job that is slow",
+		"The job is gone":                "The job |",
+		"Я удалила задачу":               "Я | задачу",
+		"I haven’t removed the job":      "|",
+		"when a job is removed":          "|",
 	} {
-		if got := Affirms(clause, Reverses); got != want {
-			t.Errorf("Affirms(%q) = %v", clause, got)
+		if before, after, _ := Cut(clause, Reverses, Denies|Supposes); before+"|"+after != want {
+			t.Errorf("Cut(%q) = %q, %q", clause, before, after)
 		}
 	}
 }

@@ -12,16 +12,19 @@ func english() language {
 		Reverses: `removed|reverted|rolled back|backed out|took out|taken out|ripped out|dropped|disabled|turned off|switched off|commented out|
 			abandoned|gave up on|given up on|decided against|got rid of|no longer use*|no longer support*|stopped using|moved away from|
 			switched from|switched back|brought back|put back|re-added|re-enabled|reinstated|
-			deleted|replaced|switched to|retired|discontinued|undid|is gone|are gone|changed my mind|changed our mind`,
-		Undoes: `^remove|^delete|^drop|^revert|^disable|^undo|^take out|^rip out|^turn off|^get rid of|^stop using|^roll back|^comment out|
-			please remove|please drop|please disable|let's remove|let's drop|let's disable|can you remove|from now on`,
+			deleted|replaced|switched to|retired|discontinued|undid|took|is gone|are gone|it's gone|no longer shows|no longer has|is now disabled|is now removed|is now off|are now disabled|are now removed|
+			changed my mind|changed our mind`,
+		Undoes: `remove|delete|drop|revert|disable|undo|kill|hide|scrap|^take|rip out|turn off|switch off|get rid of|stop using|roll back|comment out|
+			don't want|do not want|no longer want|don't need|do not need|no longer need`,
 		Retracts: `i was wrong|i was mistaken|my mistake|i misread|i misunderstood|i misdiagnosed|was a red herring|scratch that|^correction|
 			my earlier|my previous|my diagnosis was|not the cause|wasn't the cause|isn't the cause|the real cause|the actual cause|the real root cause|
-			the actual root cause|the real problem|the real issue|the actual problem|the actual issue|^you're right|^you are right|^you're absolutely right`,
+			the actual root cause|the real problem|the real issue|the actual problem|the actual issue`,
 		Objects: `^no,|^no.|^no!|^nope|^wrong|that's wrong|that is wrong|that's not|that is not|you're wrong|you are wrong|not what i|^revert|^undo|
 			please revert|please undo|didn't work|did not work|doesn't help|didn't help|didn't fix|did not fix|still fail*|still broken|still happen*|
 			still the same|same error|same issue|same problem`,
-		Negates: `not|never|nothing|if|when|unless|would|could|should|can|may|might|will|whether|is|are|be|gets|get|being|wasn't|isn't|weren't|haven't|hasn't|didn't`,
+		Denies:   `not|never|nothing|none|cannot|can't|don't|wasn't|isn't|weren't|haven't|hasn't|didn't|no need|without`,
+		Supposes: `if|when|unless|would|could|should|can|may|might|will|whether|is|are|be|gets|get|being`,
+		Concedes: `^you're right|^you are right|^you're absolutely right|^good catch`,
 
 		Offers: `want me to|^want to|would you like|do you want|shall i|should i also|let me know|if you want|if you'd like|if you like|if you would like|
 			i can also|happy to|anything else|say the word|feel free|how can i help|what would you like|what's next|what next`,

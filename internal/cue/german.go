@@ -2,13 +2,15 @@ package cue
 
 func german() language {
 	return language{
-		Explains: `weil|ursache|grund|denn|deshalb|daher|stattdessen|das problem|der fehler|behoben|liegt an|lag an|liegt daran|lag daran|nicht mehr`,
+		Explains: `weil|ursache|grund|denn|deshalb|daher|stattdessen|das problem|der fehler|behoben|liegt an|liegt am|lag am|lag an|liegt daran|lag daran|nicht mehr`,
 		Intends:  `^ich werde|^lass mich|^ich schaue|^ich prüfe`,
 		Reverses: `entfernt|zurückgenommen|rückgängig gemacht|ausgebaut|deaktiviert|abgeschaltet|verworfen|wieder eingebaut`,
-		Undoes:   `^entferne|^lösche|^deaktiviere|bitte entfernen|ab jetzt`,
-		Retracts: `ich lag falsch|mein fehler|ich habe mich geirrt|^korrektur|die eigentliche ursache|die wahre ursache|^du hast recht|^sie haben recht`,
+		Undoes:   `entferne|lösche|deaktiviere|entfernen|löschen|deaktivieren`,
+		Retracts: `ich lag falsch|mein fehler|ich habe mich geirrt|^korrektur|die eigentliche ursache|die wahre ursache`,
 		Objects:  `^nein|^falsch|das stimmt nicht|das ist falsch|rückgängig|funktioniert immer noch nicht|geht immer noch nicht`,
-		Negates:  `nicht|wenn|falls|würde|könnte|sollte`,
+		Denies:   `nicht|nie|kein*`,
+		Supposes: `wenn|falls|würde|könnte|sollte|wird`,
+		Concedes: `^du hast recht|^sie haben recht`,
 
 		Offers:   `soll ich|möchtest du|möchten sie|wenn du willst|wenn du möchtest|sag bescheid|lass mich wissen`,
 		Omits:    `konnte ich nicht|ich konnte nicht|nicht getestet|nicht geprüft|nicht ausgeführt|ungetestet`,

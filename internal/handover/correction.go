@@ -72,7 +72,7 @@ func (p Prompt) Correction() (Lesson, bool) {
 // concession returns the words with which the agent admitted that the prompt corrected it, or "".
 func (p Prompt) concession() string {
 	all := sentencesOf(firstLine(p.After))
-	if p.Before == "" || len(all) == 0 || !cue.Of(all[0].text).Has(cue.Retracts) {
+	if p.Before == "" || len(all) == 0 || !cue.Of(all[0].text).Has(cue.Retracts|cue.Concedes) {
 		return ""
 	}
 	return opening(all, longest/3)

@@ -77,6 +77,7 @@ func closingOf(answer string) map[Kind]string {
 	all := sentencesOf(answer)
 	for i, s := range all {
 		cues, closes := cue.Of(s.text), i >= len(all)-last
+		_, _, defers := cue.Cut(s.text, cue.Defers, cue.Denies) // "Nothing remains to be done."
 		var kind Kind
 		switch {
 		case cues.Has(cue.Offers) && closes && s.asks():
@@ -84,7 +85,7 @@ func closingOf(answer string) map[Kind]string {
 		case cues.Has(cue.Offers):
 		case s.asks() && closes:
 			kind = Question
-		case cues.Has(cue.Defers), cues.Has(cue.Intends) && i == len(all)-1:
+		case defers, cues.Has(cue.Intends) && i == len(all)-1:
 			kind = Next
 		case cues.Has(cue.Omits):
 			kind = Caveat
