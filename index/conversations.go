@@ -84,7 +84,7 @@ func (c *conversations) refresh(ctx context.Context, rebuild bool) error {
 	}
 	if rebuild || err != nil {
 		c.reader, c.mark, err = c.folder().Rebuild(c.fill)
-		dropRemovedVectors(c.archive)
+		dropVectors(c.archive.Cache(), c.archive.Has)
 	}
 	return err
 }

@@ -149,6 +149,7 @@ func (ix *Index) refresh(catalog *gitstore.Catalog, rebuild bool) error {
 	}
 	if rebuild || err != nil {
 		ix.reader, ix.mark, err = ix.folder().Rebuild(func(w *engine.Writer) (mark, error) { return now, ix.fill(w.Add, catalog) })
+		dropVectors(local.Of(ix.store.Repo()), func(owner string) bool { return !now.Rejections.Session(owner) })
 	}
 	return err
 }

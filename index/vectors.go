@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
-	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/internal/model"
@@ -94,19 +93,22 @@ func (ix *Index) vectorCaches() ([]*vectors, error) {
 	return caches, nil
 }
 
-// dropRemovedVectors takes the sessions that have left the archive out of its cache.
-func dropRemovedVectors(kept archive.Archive) {
-	v, ok := local.Load[vectors](kept.Cache(), vectorsFile, vectorsVersion)
+// dropVectors takes the documents of owners that are gone out of the cache in dir.
+func dropVectors(dir local.Dir, present func(owner string) bool) {
+	v, ok := local.Load[vectors](dir, vectorsFile, vectorsVersion)
 	if !ok {
 		return
 	}
-	v.Places = slices.DeleteFunc(v.Places, func(p embedded) bool { return !kept.Has(p.Document.Owner) })
-	wanted := map[textHash]bool{}
+	unwanted := map[textHash]bool{}
 	for _, p := range v.Places {
-		wanted[p.Text] = true
+		unwanted[p.Text] = true
 	}
-	maps.DeleteFunc(v.ByText, func(hash textHash, _ vector) bool { return !wanted[hash] })
-	_ = kept.Cache().Save(vectorsFile, vectorsVersion, v) // the index was just written there
+	v.Places = slices.DeleteFunc(v.Places, func(p embedded) bool { return !present(p.Document.Owner) })
+	for _, p := range v.Places {
+		delete(unwanted, p.Text)
+	}
+	maps.DeleteFunc(v.ByText, func(hash textHash, _ vector) bool { return unwanted[hash] })
+	_ = dir.Save(vectorsFile, vectorsVersion, v) // the index was just written there
 }
 
 // outage is the latest failure of the server, if nothing has succeeded since.
