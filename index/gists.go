@@ -72,7 +72,8 @@ func (ix *Index) archiveGists(ctx context.Context) (gists []gist, err error) {
 func gistsOf(session string, turn *archive.Turn) (gists []gist) {
 	const request, longest, shortest, others = 300, 1200, 200, 3
 	add := func(s string) {
-		if s = text.OneLine(text.Clip(s, longest)); s != "" {
+		s = text.OneLine(text.Clip(s, longest))
+		if s != "" {
 			gists = append(gists, gist{documentKey{session, turn.Number}, s})
 		}
 	}

@@ -24,7 +24,7 @@ func (q *parsedQuery) onlySure(results []Result) []Result {
 	telling := slices.DeleteFunc(slices.Clone(q.words), isRitual)
 	for i, r := range results {
 		sureFinding := r.Finding != nil && r.Sound() && q.bearsOn(r.Finding, telling)
-		surePassage := r.Passage != nil && q.answeredBy(r.work, telling)
+		surePassage := r.Passage != nil && q.answeredBy(r.work, q.subjectWords())
 		if !sureFinding && !surePassage {
 			results[i].Zone = Grey
 		}
@@ -38,7 +38,7 @@ var ritualTerms = sync.OnceValue(func() map[string]bool {
 	return words.Set(`commit push pull pr prs draft merge rebase branch main master git fetch origin review feedback comment reply respond directly
 		address discussion thread issue ci create open update add change fix ok okay yes no now again both all each not go ahead continue try thanks
 		look good great ship lgtm proceed
-		committe committen pushe pushen änderungen anmerkungen kommentare behebe bitte weiter passt
+		committen pushe pushen änderungen anmerkungen kommentare behebe bitte weiter passt
 		закоммить коммит запушь запушить изменения замечания ревью комментарии исправь продолжай давай
 		提交 代码 推送 根据 反馈 修改 继续 评审 意见 处理 一下 合并 コミット プッシュ レビュー 指摘 対応 修正 変更 続`)
 })
@@ -80,22 +80,39 @@ func countIn(text string, wanted []words.Word) (shared int) {
 	return shared
 }
 
-// answeredBy reports whether an exchange is surely of use for a request: it is
-// no routine, nor reworked since, nor what the request itself says, and its passage has at least
-// three and nearly all of the words that tell the request's subject.
-func (q *parsedQuery) answeredBy(w *work, telling []words.Word) bool {
-	subject := slices.DeleteFunc(slices.Clone(telling), func(w words.Word) bool { return checkTerms()[w.Key()] })
+// subjectWords returns the words that tell what a request is about, or nil if
+// they are too few for any past work to be sure.
+func (q *parsedQuery) subjectWords() []words.Word {
+	const fewest = 3
+	subject := slices.DeleteFunc(slices.Clone(q.words), func(w words.Word) bool { return isRitual(w) || checkTerms()[w.Key()] })
+	if len(subject) < fewest {
+		return nil
+	}
+	return subject
+}
+
+// answeredBy reports whether an exchange is surely of use for a request. Nearly all of the
+// subject must stand together: in the short request that it answers, or in a sentence of a strong passage.
+func (q *parsedQuery) answeredBy(w *work, subject []words.Word) bool {
+	const nearlyAll, shortRequest, strong = 0.8, 200, 0.7
 	opening, _, _ := strings.Cut(w.passage.Text, " … ")
 	known := strings.Contains(text.OneLine(q.Text), opening)
 	recurs := w.repeats > 1
-	if known || recurs || len(subject) < 3 {
+	if known || recurs || w.reworked {
 		return false
 	}
 	// Whoever is sure to be pointed to an exchange must hear what became of it.
-	if w.overruled != nil && q.answeredBy(w.overruled, telling) {
+	if w.overruled != nil && q.answeredBy(w.overruled, subject) {
 		return true
 	}
-	answers := w.kind == format.Result || w.overruled != nil
-	const nearlyAll = 0.8
-	return answers && !w.reworked && float64(countIn(w.passage.Text, subject)) >= nearlyAll*float64(len(subject))
+	hasSubject := func(s string) bool { return float64(countIn(s, subject)) >= nearlyAll*float64(len(subject)) }
+	request := w.Turn.Request()
+	askedBefore := len(request) <= shortRequest && hasSubject(request)
+	said := slices.ContainsFunc(w.passage.Sentences, hasSubject)
+	if w.overruled != nil || w.overruledBy != nil { // its score is no longer its own
+		return askedBefore || said
+	}
+	answered := askedBefore && len(w.passage.Text) >= bareReply
+	stated := said && w.score >= strong
+	return w.kind == format.Result && (answered || stated)
 }

@@ -32,7 +32,7 @@ func (w *work) key() documentKey { return documentKey{w.Header.Session, w.Turn.N
 // findWork returns the exchanges that BM25 ranks highest or that are nearest in meaning, best first.
 func (ix *Index) findWork(q *weighedQuery) ([]*work, error) {
 	types := q.Filter.workTypes()
-	if len(types) == 0 {
+	if len(types) == 0 || q.Unasked && q.subjectWords() == nil {
 		return nil, nil
 	}
 	g := gatherer{ix: ix, q: q, met: map[documentKey]bool{}}
@@ -156,6 +156,9 @@ func (g *gatherer) repeated(l likeness) *work {
 // longestPassage is what a reader takes in of one result, in characters.
 const longestPassage = 800
 
+// A reply shorter than bareReply, such as "Done.", says less than the person did.
+const bareReply = 40
+
 // choosePassage picks what to show of an exchange: its part of the type that
 // the question asks for, or else whichever side answers best.
 func (q *weighedQuery) choosePassage(w *work, types []string) {
@@ -169,11 +172,10 @@ func (q *weighedQuery) choosePassage(w *work, types []string) {
 			p = w.reading.Choose(longestPassage, func(message int) bool { return typeOf(turn, message) == kind })
 		}
 		focus := p.Focus
-		const bare = 40 // a reply such as "Done." says less than the person did
 		switch {
 		case kind == q.wants:
 			focus = math.Inf(1)
-		case kind == format.Result && len(p.Text) < bare && p.Match < w.reading.Whole:
+		case kind == format.Result && len(p.Text) < bareReply && p.Match < w.reading.Whole:
 			focus /= 2
 		}
 		if p.Text != "" && focus > most {

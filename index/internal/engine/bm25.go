@@ -156,16 +156,21 @@ func (r *ranking) Pop() any {
 // scores returns the BM25 of the selected documents, by number.
 func (p *part) scores(s Selection, terms []WeighedTerm, averageLength float64) ([]float64, error) {
 	docs, err := p.selected(s)
-	for _, t := range terms {
-		if t.Required && err == nil {
-			var holding *roaring.Bitmap
-			if holding, err = p.selected(Selection{textField: {t.Text}}); err == nil {
-				docs.And(holding)
-			}
-		}
-	}
-	if err != nil || docs.IsEmpty() {
+	if err != nil {
 		return nil, err
+	}
+	for _, t := range terms {
+		if !t.Required {
+			continue
+		}
+		holding, err := p.selected(Selection{textField: {t.Text}})
+		if err != nil {
+			return nil, err
+		}
+		docs.And(holding)
+	}
+	if docs.IsEmpty() {
+		return nil, nil
 	}
 	scores, others := make([]float64, docs.Maximum()+1), roaring.Flip(docs, 0, p.Count())
 	for _, t := range terms {

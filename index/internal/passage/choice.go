@@ -76,7 +76,7 @@ func (c *choice) passage(anchor int) Passage {
 		}
 		joined.WriteString(s.text + " ")
 		mean += s.near * c.worth(i) * float64(s.size) / float64(c.limit)
-		p.sentences = append(p.sentences, s.text)
+		p.Sentences = append(p.Sentences, s.text)
 	}
 	const ofAnchor = 0.6
 	p.Text = text.OneLine(joined.String())

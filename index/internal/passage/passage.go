@@ -11,7 +11,7 @@ type Passage struct {
 	// every word of the question, and more where they explain.
 	Focus float64
 
-	sentences []string
+	Sentences []string
 }
 
 // Choose returns the sentences that answer best, at most limit characters, of the messages that pass.
@@ -32,8 +32,8 @@ func Steps(steps string, q Question) Passage {
 func Same(a, b Passage) bool {
 	const most = 0.6
 	shared := 0
-	for _, s := range a.sentences {
-		if slices.Contains(b.sentences, s) {
+	for _, s := range a.Sentences {
+		if slices.Contains(b.Sentences, s) {
 			shared += len(s)
 		}
 	}

@@ -30,7 +30,7 @@ func (r *Reading) Reversal(limit int, subject Subject, acted bool) Passage {
 		}
 	}
 	// "The banner confuses people. Delete it."
-	refersBack := unnamed >= 0 && !other && acted && r.Request >= subject.Least
+	refersBack := !other && acted && r.Request >= subject.Least
 	if anchor < 0 && refersBack {
 		anchor = unnamed
 	}
@@ -125,6 +125,7 @@ func Corrects(messages []archive.Message) bool {
 		}
 		cues := opening(m)
 		explainsAnew := cues.Has(cue.Concedes) && cues.Has(cue.Explains)
-		return cues.Has(cue.Retracts) || objects && (cues.Has(cue.Reverses) || explainsAnew)
+		givesWay := cues.Has(cue.Reverses) || explainsAnew
+		return cues.Has(cue.Retracts) || objects && givesWay
 	})
 }
