@@ -155,8 +155,12 @@ func (q *weighedQuery) wordWeight(w words.Word) (weight float64) {
 // candidates returns the BM25 query. The terms of a word share its weight.
 func (q *weighedQuery) candidates() (terms []engine.WeighedTerm) {
 	add := func(term string, share float64) {
-		if q.holders(term) > 0 {
-			terms = append(terms, engine.WeighedTerm{Text: term, Weight: share * q.weight(term)})
+		// A term that thousands hold, and that adds little, would take most of a search's time.
+		const many, little = 5000, 0.04
+		weight := share * q.weight(term)
+		needless := q.floor == 0 && q.holders(term) > many && weight < little*q.total
+		if q.holders(term) > 0 && !needless {
+			terms = append(terms, engine.WeighedTerm{Text: term, Weight: weight})
 		}
 	}
 	for _, w := range q.weighed {

@@ -5,6 +5,7 @@ import (
 	"container/heap"
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/RoaringBitmap/roaring"
 )
@@ -111,6 +112,7 @@ func (r *Reader) Ranked(s Selection, terms []WeighedTerm) iter.Seq2[Match, error
 				yield(Match{}, err)
 				return
 			}
+			queue = slices.Grow(queue, len(scores))
 			for doc, score := range scores {
 				if score > 0 {
 					queue = append(queue, scored{score, uint32(i), uint32(doc)})
@@ -172,15 +174,23 @@ func (p *part) scores(s Selection, terms []WeighedTerm, averageLength float64) (
 	if docs.IsEmpty() {
 		return nil, nil
 	}
-	scores, others := make([]float64, docs.Maximum()+1), roaring.Flip(docs, 0, p.Count())
+	scores, others := make([]float64, p.Count()), roaring.Flip(docs, 0, p.Count())
+	// Postings are read faster without exceptions, which pay only if they are many.
+	except := others
+	if others.GetCardinality() < p.Count()/2 {
+		except = nil
+	}
 	for _, t := range terms {
-		err := p.scan(term{textField, t.Text}, others, func(doc uint64, frequency int, norm float64) {
+		err := p.scan(term{textField, t.Text}, except, func(doc uint64, frequency int, norm float64) {
 			saturation := k1 * (1 - lengthWeight + lengthWeight*lengthOf(norm)/averageLength)
 			scores[doc] += t.Weight * float64(frequency) / (float64(frequency) + saturation)
 		})
 		if err != nil {
 			return nil, err
 		}
+	}
+	for _, doc := range others.ToArray() {
+		scores[doc] = 0
 	}
 	return scores, nil
 }
