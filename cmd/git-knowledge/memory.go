@@ -18,7 +18,7 @@ func tuneCollector() {
 	// Most commands end before this, and so never collect.
 	percent := debug.SetGCPercent(-1)
 	time.AfterFunc(100*time.Millisecond, func() {
-		ballast = make([]byte, 16<<20)
+		ballast = make([]byte, 48<<20)
 		debug.SetGCPercent(percent)
 	})
 	if os.Getenv("GOMEMLIMIT") == "" {

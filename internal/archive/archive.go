@@ -175,13 +175,18 @@ func (t *Turn) endsBefore(moment time.Time) bool { return !t.Ended.IsZero() && t
 // that removing a session also finds what a killed writer left of it.
 const unfinished = ".new"
 
+// replace flushes a file to the disk if it takes the place of another. A first one that
+// a loss of power tears is found damaged, and written again from the log that was just read.
 func replace(path string, data []byte) error {
 	file, err := os.OpenFile(path+unfinished, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, fileMode)
 	if err != nil {
 		return err
 	}
 	_, err = file.Write(data)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+	if local.Exists(path) {
+		err = errors.Join(err, file.Sync())
+	}
+	if err := errors.Join(err, file.Close()); err != nil {
 		return errors.Join(err, os.Remove(path+unfinished))
 	}
 	return os.Rename(path+unfinished, path)
