@@ -12,7 +12,7 @@ var ballast []byte //nolint:unused // it only has to stay reachable
 
 // softLimit is where the collector starts to trade time for memory. Only a log
 // of gigabytes comes near it.
-const softLimit = 384 << 20
+const softLimit = 576 << 20
 
 func tuneCollector() {
 	// Most commands end before this, and so never collect.
