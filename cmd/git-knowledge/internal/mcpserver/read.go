@@ -42,7 +42,7 @@ func (s Server) search(ctx context.Context, store *gitstore.Store, in searchInpu
 			lines = append(lines, fmt.Sprintf("- [%.8s] %s%s%s", r.ID, doubt, r.Advice(), caveat(r.Finding)))
 		}
 	}
-	return cmp.Or(block.Of(lines), "Nothing matches.\n") + damage(ix), err
+	return reply(ix, cmp.Or(block.Of(lines), "Nothing matches.")), err
 }
 
 func repeats(p *index.Passage) string {
@@ -64,6 +64,15 @@ func damage(ix *index.Index) string {
 		lines.WriteString("A session may be missing, so tell the user: " + withHint(err).Error() + "\n")
 	}
 	return lines.String()
+}
+
+// reply returns an answer, with any damage named on the lines below it.
+func reply(ix *index.Index, answer string) string {
+	warnings := damage(ix)
+	if warnings == "" {
+		return answer
+	}
+	return strings.TrimSuffix(answer, "\n") + "\n" + warnings
 }
 
 func caveat(f *index.Finding) string {
@@ -98,5 +107,5 @@ func (s Server) context(ctx context.Context, store *gitstore.Store, in contextIn
 	}
 	defer ix.Close()
 	known, err := ix.Context(ctx, index.Request{Query: in.Task, Failure: in.Failure, Paths: paths, Plan: in.Plan, Budget: in.Budget})
-	return cmp.Or(known.Text, "Nothing is known about this.\n") + damage(ix), err
+	return reply(ix, cmp.Or(known.Text, "Nothing is known about this.")), err
 }
