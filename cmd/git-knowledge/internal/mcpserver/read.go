@@ -34,7 +34,10 @@ func (s Server) search(ctx context.Context, store *gitstore.Store, in searchInpu
 	results, err := ix.Search(ctx, index.Query{Text: in.Query, Filter: index.Filter{Paths: paths}, Limit: cmp.Or(in.Limit, 8)})
 	var lines []string
 	for _, r := range results {
-		doubt := map[index.Zone]string{index.Grey: "(maybe) "}[r.Zone]
+		doubt := ""
+		if r.Zone == index.Grey {
+			doubt = "(maybe) "
+		}
 		switch {
 		case r.Finding == nil:
 			lines = append(lines, fmt.Sprintf("- [%s] %s%s%s", r.Session, doubt, r.Account(), repeats(r.Passage)))

@@ -44,7 +44,7 @@ func (s Server) why(ctx context.Context, store *gitstore.Store, in whyInput) (st
 	for _, c := range answer.Commits {
 		lines.addCommit(c)
 	}
-	return block.Of(append(lines, answer.Notes()...)) + damage(ix), nil
+	return reply(ix, block.Of(append(lines, answer.Notes()...))), nil
 }
 
 func (f *fields) addCommit(c why.Commit) {
