@@ -47,7 +47,7 @@ func failureOf(turn *archive.Turn, step string) string {
 	for _, m := range slices.Backward(turn.Messages) {
 		command, output, _ := strings.Cut(strings.TrimPrefix(m.Text, "$ "), "\n")
 		if m.Role == archive.Failure && checkStep(command) == step {
-			return strings.TrimSpace(text.Code(text.Clip(command, longest/2)) + " " + text.Clip(firstLine(output), longest/2))
+			return strings.TrimSpace(text.Code(text.Clip(command, longest/2)) + " " + text.Clip(text.FirstLine(output), longest/2))
 		}
 	}
 	return ""

@@ -71,7 +71,7 @@ func (p Prompt) Correction() (Lesson, bool) {
 
 // concession returns the words with which the agent admitted that the prompt corrected it, or "".
 func (p Prompt) concession() string {
-	all := sentencesOf(firstLine(p.After))
+	all := sentencesOf(text.FirstLine(p.After))
 	if p.Before == "" || len(all) == 0 || !cue.Of(all[0].text).Has(cue.Retracts|cue.Concedes) {
 		return ""
 	}
@@ -83,7 +83,7 @@ func (p Prompt) concession() string {
 func (p Prompt) occasion(said string) string {
 	const room = 140
 	if p.Stopped != "" {
-		return " (stopping " + text.Code(text.Clip(firstLine(p.Stopped), room)) + ")"
+		return " (stopping " + text.Code(text.Clip(text.FirstLine(p.Stopped), room)) + ")"
 	}
 	if conceded := p.concession(); conceded != "" && (sentence{text: said}).asks() {
 		return " (you answered “" + text.Clip(conceded, room) + "”)"

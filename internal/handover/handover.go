@@ -53,7 +53,7 @@ func commitSubjects(c *archive.Conversation) (subjects []string) {
 	for i := range c.Turns {
 		for _, m := range c.Turns[i].Messages {
 			if m.Role == archive.Commit {
-				subjects = appendNew(subjects, text.Clip(firstLine(m.Text), longest))
+				subjects = appendNew(subjects, text.Clip(text.FirstLine(m.Text), longest))
 			}
 		}
 	}

@@ -115,11 +115,6 @@ func join(first, second string) string {
 	return first + "; " + second
 }
 
-func firstLine(s string) string {
-	line, _, _ := strings.Cut(strings.TrimSpace(s), "\n")
-	return strings.TrimSpace(line)
-}
-
 // Some names the first few of a list, and counts the rest.
 func Some(names []string) string {
 	const most = 3

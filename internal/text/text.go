@@ -138,3 +138,9 @@ func Sentence(s string) string {
 	}
 	return s
 }
+
+// FirstLine returns the first line of s that is not blank, without the space around it.
+func FirstLine(s string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(s), "\n")
+	return strings.TrimSpace(line)
+}

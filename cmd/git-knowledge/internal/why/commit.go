@@ -32,12 +32,7 @@ func (c *commit) add(number int, line string) {
 	}
 }
 
-func (c *commit) subject() string { return firstLine(c.message) }
-
-func firstLine(message string) string {
-	line, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
-	return strings.TrimSpace(line)
-}
+func (c *commit) subject() string { return text.FirstLine(c.message) }
 
 // isAny reports whether the commit has one of the ids, which may be short.
 func (c *commit) isAny(ids []string) bool {

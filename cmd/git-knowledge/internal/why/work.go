@@ -13,6 +13,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // A work is a turn's edit of the target or its making of commits; or, where
@@ -125,7 +126,7 @@ func (h *history) turnsOf(c *archive.Conversation) (works []*work) {
 func subjectsOf(t *archive.Turn) (subjects []string) {
 	for _, m := range t.Messages {
 		if m.Role == archive.Commit {
-			subjects = append(subjects, firstLine(m.Text))
+			subjects = append(subjects, text.FirstLine(m.Text))
 		}
 	}
 	return subjects
