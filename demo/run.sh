@@ -45,10 +45,9 @@ done
 git knowledge mine >/dev/null # returns once that run has ended
 
 show 'git knowledge list'
-show 'git knowledge search "how do I run the linter"'
 show 'git knowledge search "package shop/api: build constraints exclude all Go files in /src/shop/api"'
 show 'git knowledge search "what was the fix for the coupon total"'
-show "git knowledge show $(git knowledge list --tag errcheck | awk 'NR == 2 { print $1 }')"
+show "git knowledge show $(git knowledge list --kind pitfall | awk 'NR == 2 { print $1 }')"
 
 git init -q --bare -b main ../origin.git
 git remote add origin ../origin.git

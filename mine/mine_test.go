@@ -13,7 +13,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 )
 
-// A repair is a finding at once. A command that works must be seen in two sessions.
+// A repair is a finding at once. A rule that is given in passing must be seen in two sessions.
 const (
 	repair = `> Show the last commit
 		$ git show --no-stat HEAD
@@ -21,12 +21,13 @@ const (
 		! 128
 		$ git show HEAD
 		`
-	makeTest = "> Check the cart\n$ make test\n"
+	makeTest = "> Check the cart. " + testRule + "\n$ make test\n"
+	testRule = "Always run `make test` before a push."
 )
 
 var (
 	repairID   = format.TopicFlag.Key("git show", "--no-stat").ID()
-	makeTestID = format.TopicCommand.Key(".", "make test").ID()
+	makeTestID = format.ContentID(testRule)
 )
 
 func quoted(f *format.Finding) (sessions []string) {
@@ -128,7 +129,7 @@ func TestWeakClaimWaits(t *testing.T) {
 	s.mine(counts{Sessions: 1, New: 1})
 	s.holds(makeTestID)
 	f := s.finding(makeTestID)
-	equal(t, "content", f.Content, "Run the tests with `make test` at the root.")
+	equal(t, "content", f.Content, testRule)
 	equal(t, "sessions quoted", quoted(f), []string{"claude-code/two", "claude-code/one"})
 
 	s.log("three", march(3), makeTest)

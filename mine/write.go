@@ -131,7 +131,7 @@ func (w *writer) tallies(stored []*format.Session, sightings []rules.Candidate) 
 	ids := w.observed()
 	before = tally.Of(stored, ids...)
 	for _, c := range sightings {
-		ids = append(ids, c.ID, c.Rival, c.Among)
+		ids = append(ids, c.ID)
 	}
 	all := slices.DeleteFunc(slices.Clone(stored), func(s *format.Session) bool { return w.fresh[s.Name] != nil })
 	all = slices.AppendSeq(all, maps.Values(w.fresh))

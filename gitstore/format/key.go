@@ -9,10 +9,9 @@ type Key string
 // Topic says what a [Key] is about.
 type Topic string
 
-// The topics of the keys that rules write. A later release may write others.
+// The topics of the keys that rules write or once wrote. A later release may write others.
 const (
 	TopicCommand      Topic = "command"       // a command that works
-	TopicTaskRuns     Topic = "task-runs"     // a command that a task runs
 	TopicSetting      Topic = "setting"       // a flag or variable that a command is usually given
 	TopicBeforeCommit Topic = "before-commit" // the checks that come before a commit
 	TopicPair         Topic = "pair"          // two files that change together

@@ -13,7 +13,6 @@ import (
 type Tally struct {
 	families [][]*format.Session // by root, oldest first
 	claims   map[format.ID]*claim
-	edits    map[string]int // nil until it is asked for
 }
 
 type claim struct {
@@ -90,22 +89,17 @@ func (t *Tally) add(family int, failed, all bool) {
 // Total returns the number of sources in all.
 func (t *Tally) Total() int { return len(t.families) }
 
-// Edits returns the number of sources that edited a file.
-func (t *Tally) Edits(file string) int {
-	if t.edits == nil {
-		t.edits = map[string]int{}
-		for _, family := range t.families {
-			var files []string
-			for _, s := range family {
-				files = append(files, s.Files...)
-			}
-			slices.Sort(files)
-			for _, file := range slices.Compact(files) {
-				t.edits[file]++
-			}
+// Edits returns the number of sources that edited all of the files.
+func (t *Tally) Edits(files ...string) (n int) {
+	for _, family := range t.families {
+		untouched := func(file string) bool {
+			return !slices.ContainsFunc(family, func(s *format.Session) bool { return slices.Contains(s.Files, file) })
+		}
+		if !slices.ContainsFunc(files, untouched) {
+			n++
 		}
 	}
-	return t.edits[file]
+	return n
 }
 
 // Support returns the number of sources that saw a claim.

@@ -8,7 +8,6 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 	"github.com/git-knowledge/git-knowledge/internal/toolchain"
-	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 )
 
 // brief returns a command without its arguments, as it was typed. Those before
@@ -97,14 +96,4 @@ func example(run *diagnose.Run) string {
 		return form
 	}
 	return brief(run) + " …"
-}
-
-// quoteOf returns the part of a command line that holds the command.
-func quoteOf(s *episode.Step) string {
-	for _, piece := range []string{s.Run.String(), strings.Join(s.Run.Raw, " ")} {
-		if strings.Contains(s.Command, piece) {
-			return piece
-		}
-	}
-	return s.Command
 }

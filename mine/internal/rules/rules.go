@@ -19,15 +19,12 @@ type Candidate struct {
 	format.Finding
 	Failed bool // the session speaks against the claim
 
-	Need    int       // the fewest sessions that make it a finding
-	Busy    int       // if higher, the fewest once the project has busyProject sessions
-	Rival   format.ID // a claim that makes this one needless if it has half the support
-	Share   float64   // the least share of sessions, of all or of those that saw Among
-	Among   format.ID // see Share
-	Setting string    // a flag or variable that makes the claim needless if the finding for Among shows it
-	Unless  format.ID // a finding that answers this one and so makes it needless
-	Rank    int       // among sightings of one claim, higher is better worded
-	Limit   int       // if not 0, the most findings on this one's topic
+	Need   int       // the fewest sessions that make it a finding
+	Busy   int       // if higher, the fewest once the project has busyProject sessions
+	Share  float64   // the least share of all sessions
+	Unless format.ID // a finding that answers this one and so makes it needless
+	Rank   int       // among sightings of one claim, higher is better worded
+	Limit  int       // if not 0, the most findings on this one's topic
 }
 
 // A rule reports what it sees in a session through the observer.
@@ -37,17 +34,12 @@ type rule struct {
 }
 
 var all = []rule{
-	{"working-command", workingCommands},
-	{"usual-flag", usualFlags},
 	{"command-repair", commandRepairs},
 	{"setup-step", setupSteps},
 	{"wrong-guess", wrongGuesses},
 	{"wrong-path", wrongPaths},
 	{"open-question", openQuestions},
-	{"linter-rule", linterRules},
 	{"failing-test", failingTests},
-	{"co-change", coChanges},
-	{"sequence", sequences},
 	{"instruction", instructions},
 }
 
@@ -124,7 +116,6 @@ func (o *observer) finish(c *Candidate, e *transcript.Event, quote string) {
 	c.Content = text.Clip(text.OneLine(o.Clean(c.Content)), format.MaxContent)
 	c.Trigger = text.Clip(o.Clean(c.Trigger), maxTrigger)
 	c.Fix = text.Clip(o.Clean(c.Fix), maxFix)
-	c.Setting = o.Clean(c.Setting)
 	c.Evidence[0].Quote = text.Clip(strings.TrimSpace(o.Clean(redact.Start(quote, maxQuote))), maxQuote)
 	if c.Dir = o.Clean(c.Dir); c.Dir == "." {
 		c.Dir = ""
@@ -134,9 +125,6 @@ func (o *observer) finish(c *Candidate, e *transcript.Event, quote string) {
 	}
 	for i, path := range c.Paths {
 		c.Paths[i] = text.Clip(o.Clean(path), maxFix)
-	}
-	if o.Clean(c.Match) != c.Match { // redacted, it would match something else
-		c.Match, c.Globs = "", nil
 	}
 	if c.Scope == "" {
 		c.Scope = format.Project

@@ -109,10 +109,6 @@ $ git show HEAD
 // Keys are part of the stored format: two releases must reach the same id.
 func TestKeysAndFields(t *testing.T) {
 	stories := repair + `# 2 sessions
-$ npm run lint
-| src/a.py:1:1: E501 Line too long (130 > 120)
-! 1
-$ npm test
 $ python tool.py
 | zsh: command not found: python
 ! 127
@@ -121,8 +117,6 @@ $ python3 tool.py
 	want := map[string]string{
 		"flag:git show:--no-stat": "global fatal: unrecognized argument: --no-stat [git] 0.9 rule/command-repair",
 		"tool:python":             "global command not found: python [python one-machine] 0.9 rule/command-repair",
-		"command:.:npm test":      "project  [test npm] 0.9 rule/working-command",
-		"lint:E501":               "project Line too long (<n> > <n>) (E501) [lint e501] 0.7 rule/linter-rule",
 	}
 	for agent, write := range map[string]func(testlog.Session, string) []byte{"claude": testlog.Session.Claude, "codex": testlog.Session.Codex} {
 		findings, _ := learn(t, write, stories, NoHistory{})
@@ -175,20 +169,5 @@ func TestCureSupersedesOpenFinding(t *testing.T) {
 	findings, _ := learn(t, testlog.Session.Claude, repair, holding{id: open})
 	if len(findings) != 1 || !slices.Equal(findings[0].Supersedes, []format.ID{open}) {
 		t.Errorf("got %+v, want one finding that supersedes %s", findings, open)
-	}
-}
-
-func TestLaterFailuresCostConfidence(t *testing.T) {
-	const works, fails = "$ make test\n", "$ make test\n| make: *** [test] Error 1\n! 2\n"
-	for stories, want := range map[string]float64{
-		"# 2 sessions\n" + works:                                                     0.91,
-		"# 2 sessions\n" + works + "# 2 sessions\n" + fails:                          0.51,
-		"# 1 session\n" + works + "# 2 sessions\n" + fails + "# 1 session\n" + works: 0.91,
-		"# 2 sessions\n" + fails + "edit a.c|1|2\n" + works:                          0.91,
-	} {
-		findings, seen := learn(t, testlog.Session.Claude, stories, NoHistory{})
-		if len(findings) != 1 || seen.Confidence(findings[0]) != want {
-			t.Errorf("%s: got %s, want one finding of confidence %v", stories, describe(findings), want)
-		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
@@ -47,48 +46,27 @@ func Weigh(sightings []Candidate, seen *tally.Tally, history History) []*format.
 			ready[id] = merge(group, seen.Support(id))
 		}
 	}
-	kept := newQuota()
+	kept := map[format.Topic]int{} // so that no sort of finding crowds out the rest
 	if len(ready) > 0 {
 		for _, id := range history.Findings() {
-			kept.takeStored(history.Key(id))
+			kept[group(history.Key(id))]++
 		}
 	}
 	var findings []*format.Finding
 	for _, c := range slices.SortedFunc(maps.Values(ready), func(a, b *Candidate) int {
-		return cmp.Or(cmp.Compare(b.strength(seen), a.strength(seen)), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(seen.Support(b.ID)-seen.Support(a.ID), cmp.Compare(a.ID, b.ID))
 	}) {
 		answered := c.Unless != "" && (ready[c.Unless] != nil || history.Has(c.Unless) || history.Rejected(c.Unless))
-		shown := c.Setting != "" && ready[c.Among] != nil && strings.Contains(ready[c.Among].Content, c.Setting)
-		needless := answered || shown
-		if needless || !kept.allows(c) || c.Validate() != nil {
+		crowded := c.Limit > 0 && kept[group(c.Key)] >= c.Limit
+		if answered || crowded || c.Validate() != nil {
 			continue
 		}
-		kept.take(c.Key, c.Paths)
+		kept[group(c.Key)]++
 		c.Supersedes = slices.DeleteFunc(slices.Clone(c.Supersedes), func(id format.ID) bool { return !history.Has(id) })
 		findings = append(findings, &c.Finding)
 	}
 	return findings
 }
-
-// quota keeps any one sort of finding from crowding out the rest.
-type quota struct {
-	groups map[format.Topic]int
-	paired map[string]int
-}
-
-func newQuota() quota { return quota{map[format.Topic]int{}, map[string]int{}} }
-
-func (q quota) take(key format.Key, paths []string) {
-	q.groups[group(key)]++
-	if key.Topic() == format.TopicPair {
-		for _, file := range paths {
-			q.paired[file]++
-		}
-	}
-}
-
-// takeStored counts a finding of which history knows only the key. That of a pair names its files.
-func (q quota) takeStored(key format.Key) { q.take(key, strings.Split(key.Subject(), ":")) }
 
 // group is what a limit counts: a topic, or all failures that have no cure.
 func group(key format.Key) format.Topic {
@@ -98,30 +76,10 @@ func group(key format.Key) format.Topic {
 	return key.Topic()
 }
 
-// allows also spreads pairs over the project: each brings in a new file, and no file is in more than two.
-func (q quota) allows(c *Candidate) bool {
-	return (c.Limit == 0 || q.groups[group(c.Key)] < c.Limit) && (!c.isPair() || q.paired[c.Paths[0]]+q.paired[c.Paths[1]] <= 1)
-}
-
 func (c *Candidate) ready(seen *tally.Tally) bool {
-	support, among := seen.Support(c.ID), seen.Total()
-	if among >= busyProject && support < c.Busy || c.Rival != "" && 2*seen.Support(c.Rival) >= support {
-		return false
-	}
-	if c.Among != "" {
-		among = seen.Support(c.Among)
-	}
-	return support >= c.Need && float64(support) >= c.Share*float64(among) &&
-		(!c.isPair() || c.changeTogether(seen))
-}
-
-// strength orders candidates. That of a pair is discounted by how often its files change apart.
-func (c *Candidate) strength(seen *tally.Tally) float64 {
-	support := float64(seen.Support(c.ID))
-	if c.isPair() {
-		return support * support / max(support, float64(seen.Edits(c.Paths[0])+seen.Edits(c.Paths[1]))-support)
-	}
-	return support
+	support, all := seen.Support(c.ID), seen.Total()
+	chance := all >= busyProject && support < c.Busy
+	return !chance && support >= c.Need && float64(support) >= c.Share*float64(all)
 }
 
 // merge takes the best wording, and among equals the commonest, then the shortest.

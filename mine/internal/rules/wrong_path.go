@@ -87,3 +87,6 @@ func (o *observer) rightPath(s *episode.Step, guess string) string {
 	}
 	return ""
 }
+
+// firstName returns a file's name up to its first dot.
+func firstName(file string) string { return strings.SplitN(path.Base(file), ".", 2)[0] }

@@ -174,7 +174,7 @@ func companion(pair *index.Finding, files []File, sessions func() (*tally.Tally,
 	if err != nil {
 		return nil, err
 	}
-	both, all := len(pair.Sources), seen.Edits(changed)
+	both, all := seen.Edits(changed, other), seen.Edits(changed)
 	if both > 0 && float64(both) < usually*float64(all) {
 		return nil, nil
 	}
@@ -182,7 +182,7 @@ func companion(pair *index.Finding, files []File, sessions func() (*tally.Tally,
 	r.Companion = cmp.Or(pair.Renamed[other], other)
 	r.Message = text.Code(r.Companion) + " usually changes with this file, and is unchanged."
 	if both > 0 {
-		r.Message += fmt.Sprintf(" It changed in %d of the %d sessions that edited this one.", both, max(both, all))
+		r.Message += fmt.Sprintf(" It changed in %d of the %d sessions that edited this one.", both, all)
 	}
 	return []Remark{r}, nil
 }
