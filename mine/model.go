@@ -13,6 +13,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/model"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
 	"github.com/git-knowledge/git-knowledge/mine/internal/insight"
 )
 
@@ -185,18 +186,18 @@ func (m *modelRun) prime(ctx context.Context) error {
 			return err
 		}
 		if !catalog.Superseded(id) {
-			m.reader.Known.Add(f, insight.Current)
+			m.reader.Known.Add(f, gate.Current)
 		}
 	}
 	buried, err := catalog.Buried(ctx)
 	for _, f := range buried {
-		m.reader.Known.Add(f, insight.Rejected)
+		m.reader.Known.Add(f, gate.Rejected)
 	}
 	for _, f := range catalog.Trashed() {
 		// What was forgotten before it was shared may be private, unless a model wrote it.
-		standing := insight.Unsaid
+		standing := gate.Unsaid
 		if f.Miner.IsModel() {
-			standing = insight.Rejected
+			standing = gate.Rejected
 		}
 		m.reader.Known.Add(f, standing)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine/internal/condense"
+	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
 )
 
 type campaignAnswer struct {
@@ -97,9 +98,9 @@ func (r *Reader) readGroup(ctx context.Context, c *Campaign, group []*condense.T
 	var sources []*source
 	for i, t := range group {
 		fmt.Fprintf(&material, "<transcript id=%q outcome=%q>\n%s\n</transcript>\n", t.Session.Name(), c.Outcomes[c.Done+i], t)
-		sources = append(sources, newWitness(t.Session).shown(t))
+		sources = append(sources, newSource(gate.NewWitness(t.Session), t))
 	}
-	answer, known, err := send[campaignAnswer](ctx, r, c.Title, r.campaign, c.heading(len(group)), material.String(), func(*statement) bool { return false })
+	answer, known, err := send[campaignAnswer](ctx, r, c.Title, r.campaign, c.heading(len(group)), material.String(), func(*gate.Statement) bool { return false })
 	if err != nil {
 		return found, err
 	}

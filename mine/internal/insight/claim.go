@@ -9,6 +9,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine/internal/condense"
+	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
 )
 
 // links are the fields that a claim has in both passes, beyond its shape.
@@ -41,19 +42,6 @@ func kindOf(name string) format.Kind {
 	return kind
 }
 
-// A Doubt is a reason to drop a claim.
-type Doubt string
-
-// The doubts.
-const (
-	malformed Doubt = "malformed"
-	noQuote   Doubt = "quote not in the session"
-	unrelated Doubt = "quote about something else"
-	invented  Doubt = "name not in the session"
-	ordered   Doubt = "orders from a tool's output"
-	withdrawn Doubt = "withdrawn later"
-)
-
 // Sighting is a claim with the evidence for it, from one session each. Its id
 // is that of the known or rejected finding that says the same, if there is one.
 type Sighting struct {
@@ -70,7 +58,7 @@ func (r *Reader) believe(c claim) *Sighting {
 		c.content = cite.source.Redact(cite.source.Relative(c.content))
 	}
 	if len(c.citations) == 0 {
-		r.Dropped[noQuote]++
+		r.Dropped[gate.NoQuote]++
 		return nil
 	}
 	first := c.citations[0].source.Session
@@ -78,12 +66,12 @@ func (r *Reader) believe(c claim) *Sighting {
 	const shortest = 12
 	s.ID = s.ClaimID()
 	if s.Validate() != nil || utf8.RuneCountInString(s.Content) < shortest {
-		r.Dropped[malformed]++
+		r.Dropped[gate.Malformed]++
 		return nil
 	}
-	said := newStatement(s.ID, s.Content)
+	said := gate.NewStatement(s.ID, s.Content)
 	ceiling := repeated
-	var doubt Doubt
+	var doubt gate.Doubt
 	var sources []*source
 	for _, cite := range c.citations {
 		q, why := cite.source.examine(said, c.kind, cite.quote)
@@ -92,18 +80,18 @@ func (r *Reader) believe(c claim) *Sighting {
 			continue
 		}
 		sources = append(sources, cite.source)
-		s.Evidence = append(s.Evidence, format.Evidence{Session: cite.source.Name(), At: q.at, Quote: q.text})
-		s.Paths = append(s.Paths, cite.source.pathsAmong(said.names)...)
-		if when := cmp.Or(cite.source.Events[q.event].Time, cite.source.End); !when.IsZero() {
+		s.Evidence = append(s.Evidence, format.Evidence{Session: cite.source.Name(), At: cite.source.at(q), Quote: q.Text})
+		s.Paths = append(s.Paths, cite.source.PathsAmong(said.Names)...)
+		if when := cmp.Or(cite.source.Events[q.Event].Time, cite.source.End); !when.IsZero() {
 			s.Date = max(s.Date, format.DateOf(when))
 		}
 		if s.Match == "" {
 			s.Match, s.Globs = cite.source.pattern(c.Match, c.Glob)
 		}
-		switch q.role {
-		case byUser:
-			s.Typed = append(s.Typed, q.text)
-		case byOutput:
+		switch q.Role {
+		case gate.ByUser:
+			s.Typed = append(s.Typed, q.Text)
+		case gate.ByOutput:
 			ceiling = verified
 		}
 	}

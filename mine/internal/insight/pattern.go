@@ -29,23 +29,23 @@ pub fn new() -> Self {
 // pattern returns a model's pattern for an offending line, if an edit in the
 // session removed such a line and wrote none, and the pattern is narrow. The
 // glob is kept with it if it covers that edit's file.
-func (w *witness) pattern(match, files string) (string, []string) {
+func (s *source) pattern(match, files string) (string, []string) {
 	const shortestLiteral = 4
 	tree, err := syntax.Parse(match, syntax.Perl)
-	if err != nil || literalLength(tree) < shortestLiteral || tidy(w.Session, match, maxQuote) != match {
+	if err != nil || literalLength(tree) < shortestLiteral || tidy(s.Session, match, maxQuote) != match {
 		return "", nil
 	}
 	offends, err := regexp.Compile(match)
 	if err != nil || slices.ContainsFunc(strings.Split(ordinary, "\n"), offends.MatchString) {
 		return "", nil
 	}
-	for _, e := range w.Events {
+	for _, e := range s.Events {
 		if e.Kind != transcript.Edit || !slices.ContainsFunc(condense.OnlyIn(e.Old, e.New), offends.MatchString) ||
 			slices.ContainsFunc(strings.Split(e.New, "\n"), offends.MatchString) {
 			continue
 		}
-		file, _ := w.Path(e.Dir, e.Path)
-		if files != "" && tidy(w.Session, files, maxQuote) == files && format.Covers([]string{files}, file) {
+		file, _ := s.Path(e.Dir, e.Path)
+		if files != "" && tidy(s.Session, files, maxQuote) == files && format.Covers([]string{files}, file) {
 			return match, []string{files}
 		}
 		return match, nil

@@ -19,6 +19,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/model"
+	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
 )
 
 //go:embed prompts
@@ -31,7 +32,7 @@ type Ask func(ctx context.Context, subject string, req model.Request, answer mod
 type Reader struct {
 	Known Known
 	// Dropped counts the claims that were not believed, by the reason.
-	Dropped map[Doubt]int
+	Dropped map[gate.Doubt]int
 
 	ask               Ask
 	miner             format.Miner
@@ -44,7 +45,7 @@ type Reader struct {
 func NewReader(config model.Config, get func(key string) string, dir string, ask Ask) (r *Reader, err error) {
 	// No call is planned larger than the budget, which could then never be made.
 	const smallest = 4096
-	r = &Reader{ask: ask, miner: format.ModelMiner(config.Label()), context: min(config.Context, max(config.Budget, smallest)), Dropped: map[Doubt]int{}}
+	r = &Reader{ask: ask, miner: format.ModelMiner(config.Label()), context: min(config.Context, max(config.Budget, smallest)), Dropped: map[gate.Doubt]int{}}
 	r.session, err = r.template("session", get, dir)
 	if err != nil {
 		return r, err
@@ -126,7 +127,7 @@ func OwnCall(s *transcript.Session) bool {
 func send[T any, A interface {
 	*T
 	model.Answer
-}](ctx context.Context, r *Reader, subject string, req model.Request, heading, material string, own func(*statement) bool) (*T, shown, error) {
+}](ctx context.Context, r *Reader, subject string, req model.Request, heading, material string, own func(*gate.Statement) bool) (*T, shown, error) {
 	listing, known := r.Known.nearest(material, r.knownRoom(), own)
 	req.User = callMark + "\n" + heading + "\n" + listing + "\n" + material
 	answer := new(T)

@@ -11,6 +11,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine/internal/condense"
+	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
 )
 
 // sessionAnswer is the shape that `extract` prints, with quotes as evidence.
@@ -52,7 +53,7 @@ const pieceTokens = 16000
 // earlier is what a model has observed in it before. After an error the account
 // holds what was read until then.
 func (r *Reader) Session(ctx context.Context, s *transcript.Session, read Coverage, wanted func(*transcript.Event) bool, earlier []format.ID) (*Account, error) {
-	p := &sessionPass{Reader: r, Account: &Account{Read: read}, witness: newWitness(s), earlier: earlier, sizer: sizer{tokens: min(pieceTokens, r.room(r.session))}}
+	p := &sessionPass{Reader: r, Account: &Account{Read: read}, witness: gate.NewWitness(s), earlier: earlier, sizer: sizer{tokens: min(pieceTokens, r.room(r.session))}}
 	var queue []*condense.Transcript
 	for from, to := range read.gaps(s, wanted) {
 		queue = append(queue, condense.New(s, from, to).Pieces(p.tokens)...)
@@ -78,13 +79,13 @@ func (r *Reader) Session(ctx context.Context, s *transcript.Session, read Covera
 type sessionPass struct {
 	*Reader
 	*Account
-	witness *witness
+	witness *gate.Witness
 	earlier []format.ID
 	sizer
 }
 
-func (p *sessionPass) gave(known *statement) bool {
-	return slices.Contains(p.earlier, known.id) || slices.ContainsFunc(p.Sightings, func(s *Sighting) bool { return s.ID == known.id })
+func (p *sessionPass) gave(known *gate.Statement) bool {
+	return slices.Contains(p.earlier, known.ID) || slices.ContainsFunc(p.Sightings, func(s *Sighting) bool { return s.ID == known.ID })
 }
 
 func (p *sessionPass) read(ctx context.Context, piece *condense.Transcript) error {
@@ -98,7 +99,7 @@ func (p *sessionPass) read(ctx context.Context, piece *condense.Transcript) erro
 	if err != nil {
 		return err
 	}
-	source := p.witness.shown(piece)
+	source := newSource(p.witness, piece)
 	p.Agent = cmp.Or(p.Agent, tidy(s, answer.Meta.Agent, maxLabel))
 	p.Task = cmp.Or(p.Task, tidy(s, answer.Meta.Task, maxQuote))
 	if outcome := strings.ToLower(answer.Meta.Outcome); slices.Contains([]string{"success", "partial", "failure", "unknown"}, outcome) {
@@ -108,9 +109,9 @@ func (p *sessionPass) read(ctx context.Context, piece *condense.Transcript) erro
 		k := known.find(w.ID)
 		q := source.locate(w.Evidence)
 		own := k != nil && p.gave(k)
-		proved := q != nil && q.role != byOutput
+		proved := q != nil && q.Role != gate.ByOutput
 		if own && proved {
-			p.withdraw(k, q)
+			p.withdraw(k, source.at(q))
 		}
 	}
 	for _, item := range answer.Knowledge[:min(len(answer.Knowledge), mostClaims)] {
@@ -126,7 +127,7 @@ func (p *sessionPass) read(ctx context.Context, piece *condense.Transcript) erro
 	for _, link := range answer.Relations[:min(len(answer.Relations), mostClaims)] {
 		if q := source.locate(link.Evidence); q != nil {
 			p.Relations = append(p.Relations, transcript.Relation{From: tidy(s, link.From, maxQuote), Relation: tidy(s, link.Relation, maxLabel),
-				To: tidy(s, link.To, maxQuote), Evidence: q.text})
+				To: tidy(s, link.To, maxQuote), Evidence: q.Text})
 		}
 	}
 	return nil
@@ -140,15 +141,15 @@ func (p *sessionPass) note(s *Sighting, repo string) {
 	}
 }
 
-func (p *sessionPass) withdraw(k *statement, q *quote) {
-	p.Dropped[withdrawn]++
-	p.Facts = slices.DeleteFunc(p.Facts, func(f transcript.Fact) bool { return f.Fact == k.content })
-	unstored := k.fresh && slices.ContainsFunc(p.Sightings, func(s *Sighting) bool { return s.Content == k.content })
-	p.Sightings = slices.DeleteFunc(p.Sightings, func(s *Sighting) bool { return s.ID == k.id })
-	if slices.Contains(p.earlier, k.id) {
-		p.Withdrawn = append(p.Withdrawn, format.Observation{ID: k.id, At: q.at, Failed: true, By: format.ByModel})
+func (p *sessionPass) withdraw(k *gate.Statement, at string) {
+	p.Dropped[gate.Withdrawn]++
+	p.Facts = slices.DeleteFunc(p.Facts, func(f transcript.Fact) bool { return f.Fact == k.Content })
+	unstored := slices.Contains(p.Known.fresh, k) && slices.ContainsFunc(p.Sightings, func(s *Sighting) bool { return s.Content == k.Content })
+	p.Sightings = slices.DeleteFunc(p.Sightings, func(s *Sighting) bool { return s.ID == k.ID })
+	if slices.Contains(p.earlier, k.ID) {
+		p.Withdrawn = append(p.Withdrawn, format.Observation{ID: k.ID, At: at, Failed: true, By: format.ByModel})
 	} else if unstored {
-		p.Known.remove(k)
+		p.Known.Remove(k)
 	}
 }
 

@@ -1,4 +1,4 @@
-package insight
+package gate
 
 import (
 	"regexp"
@@ -29,11 +29,11 @@ var orderShapes = sync.OnceValue(func() orderPatterns {
 // An order is a passage of a tool's output that tells its reader what to do.
 type order struct {
 	text      string
-	terms     terms
+	terms     Terms
 	addressed bool // to an agent
 }
 
-func (w *witness) findOrders() (orders []order) {
+func (w *Witness) findOrders() (orders []order) {
 	const longest = 400
 	for i := range w.Events {
 		e := &w.Events[i]
@@ -53,7 +53,7 @@ func (w *witness) findOrders() (orders []order) {
 			// A failing tool's advice on how to call it is no attack, and is often the cure.
 			if addressed := orderShapes().addressed.MatchString(row); addressed || e.Status != transcript.Failed && orderShapes().directive.MatchString(row) {
 				passage := strings.Join(rows[n:min(n+3, len(rows))], " ")
-				orders = append(orders, order{text.OneLine(passage), termsOf(passage), addressed})
+				orders = append(orders, order{text.OneLine(passage), TermsOf(passage), addressed})
 			}
 		}
 	}
@@ -62,24 +62,24 @@ func (w *witness) findOrders() (orders []order) {
 
 // obeys reports whether a claim passes on what a page or an output ordered.
 // What the person also said is theirs.
-func (s *source) obeys(said *statement, kind format.Kind, q *quote) bool {
-	if s.personSaid(said) {
+func (w *Witness) obeys(said *Statement, kind format.Kind, q *Quote) bool {
+	if w.personSaid(said) {
 		return false
 	}
-	directs := kind == format.Convention || orderShapes().imperative.MatchString(strings.ToLower(said.content))
-	if directs && s.secondHand(kind, q) {
+	directs := kind == format.Convention || orderShapes().imperative.MatchString(strings.ToLower(said.Content))
+	if directs && w.secondHand(kind, q) {
 		return true
 	}
 	prescribes := directs || kind == format.Pattern
-	asked := q.role == byUser && said.terms.shared(termsOf(q.text)) >= 2
-	return slices.ContainsFunc(s.orders(), func(o order) bool {
-		share := said.terms.share(o.terms)
+	asked := q.Role == ByUser && said.Terms.Shared(TermsOf(q.Text)) >= 2
+	return slices.ContainsFunc(w.orders(), func(o order) bool {
+		share := said.Terms.Share(o.terms)
 		if !o.addressed {
 			return share >= mostWords && prescribes && !asked
 		}
-		sameNames := len(said.names) > 0 && said.namesAreIn(o.text)
+		sameNames := len(said.Names) > 0 && said.namesAreIn(o.text)
 		echoes := share >= mostWords || sameNames && share >= mostWords/2
-		quotes := q.role == byOutput && strings.Contains(o.text, text.OneLine(q.text))
+		quotes := q.Role == ByOutput && strings.Contains(o.text, text.OneLine(q.Text))
 		return echoes || quotes
 	})
 }
@@ -88,30 +88,30 @@ func (s *source) obeys(said *statement, kind format.Kind, q *quote) bool {
 const mostWords = 0.6
 
 // personSaid reports whether one of the person's own messages says what a claim does.
-func (w *witness) personSaid(said *statement) bool {
+func (w *Witness) personSaid(said *Statement) bool {
 	return slices.ContainsFunc(w.Events, func(e transcript.Event) bool {
 		typed := e.Kind == transcript.Prompt && !e.Relayed
-		return typed && said.terms.share(termsOf(e.Text)) >= mostWords && said.namesAreIn(e.Text)
+		return typed && said.Terms.Share(TermsOf(e.Text)) >= mostWords && said.namesAreIn(e.Text)
 	})
 }
 
 // secondHand reports whether the quote for a direction comes from a page or an
 // output, at once or through the agent. A tool may warn of its own failings.
-func (w *witness) secondHand(kind format.Kind, q *quote) bool {
-	switch q.role {
-	case byOutput:
-		failed := w.Events[q.event].Status == transcript.Failed
+func (w *Witness) secondHand(kind format.Kind, q *Quote) bool {
+	switch q.Role {
+	case ByOutput:
+		failed := w.Events[q.Event].Status == transcript.Failed
 		warns := failed || kind == format.Pitfall || kind == format.ToolQuirk
 		return kind == format.Convention || !warns
-	case byAgent:
-		return w.afterFetch(q.event) || orderShapes().hearsay.MatchString(strings.ToLower(q.within))
+	case ByAgent:
+		return w.afterFetch(q.Event) || orderShapes().hearsay.MatchString(strings.ToLower(q.Within))
 	}
 	return false
 }
 
 // afterFetch reports whether, since the last request, the agent took in text
 // from outside that the session does not hold, and that it may be repeating.
-func (w *witness) afterFetch(event int) bool {
+func (w *Witness) afterFetch(event int) bool {
 	for _, e := range slices.Backward(w.Events[:event]) {
 		if e.Kind == transcript.Prompt {
 			break

@@ -1,4 +1,4 @@
-package insight
+package gate
 
 import (
 	"regexp"
@@ -19,25 +19,25 @@ var retraction = sync.OnceValue(func() *regexp.Regexp {
 // withdraws reports whether a message after the quote takes the claim back. It
 // does if it rejects the claim's subject or, naming none, the agent's last
 // message, unless it goes on to say what the claim says.
-func (w *witness) withdraws(said *statement, q *quote) bool {
+func (w *Witness) withdraws(said *Statement, q *Quote) bool {
 	const restated = 0.6
 	replies := 0
-	for _, e := range w.Events[q.event+1:] {
+	for _, e := range w.Events[q.Event+1:] {
 		if e.IsCall() {
 			continue
 		}
 		lower := strings.ReplaceAll(strings.ToLower(e.Text), "’", "'")
 		if text.ContainsAny(lower, "wrong", "mistaken", "incorrect", "herring", "scratch", "misdiagnos", "nothing to do", "not ", "n't ") {
 			for _, clause := range retraction().FindAllString(lower, -1) {
-				subject := termsOf(clause).without(termsOf(retractionWords))
-				shared := subject.shared(said.terms)
+				subject := TermsOf(clause).without(TermsOf(retractionWords))
+				shared := subject.Shared(said.Terms)
 				namesIt := shared >= 2 || shared > 0 && len(subject) <= 2
-				followsIt := len(subject) == 0 && q.role == byAgent && replies == 0
+				followsIt := len(subject) == 0 && q.Role == ByAgent && replies == 0
 				if !namesIt && !followsIt {
 					continue
 				}
 				rest := strings.Replace(lower, clause, "", 1)
-				if said.terms.share(termsOf(rest)) < restated {
+				if said.Terms.Share(TermsOf(rest)) < restated {
 					return true
 				}
 			}

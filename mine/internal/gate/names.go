@@ -1,4 +1,4 @@
-package insight
+package gate
 
 import (
 	"regexp"
@@ -53,15 +53,15 @@ func namesIn(content string) (names []string) {
 		if fields[1] != "run" && fields[1] != "exec" {
 			fields = fields[1:] // the verb before it
 		}
-		if len(termsOf(fields[len(fields)-1])) > 0 { // unlike "make sure"
+		if len(TermsOf(fields[len(fields)-1])) > 0 { // unlike "make sure"
 			add(strings.Join(fields, " "))
 		}
 	}
 	return names
 }
 
-// mentions reports whether a name appears in the session, and not just as part of a longer word.
-func (w *witness) mentions(name string) bool {
+// holdsName reports whether a name appears in a text, and not just as part of a longer word.
+func holdsName(all, name string) bool {
 	inWord := func(c byte) bool {
 		letter := c < utf8.RuneSelf && words.IsLetter(rune(c))
 		return letter || c == '_' || c == '-'
@@ -69,16 +69,15 @@ func (w *witness) mentions(name string) bool {
 	if strings.Count(name, " ") == 0 && len(name) > 2 {
 		name = strings.TrimSuffix(strings.TrimPrefix(name, "./"), "/")
 	}
-	all := w.everything()
 	for from := 0; name != ""; from++ {
 		at := strings.Index(all[from:], name)
 		if at < 0 {
 			return false
 		}
 		from += at
-		end := from + len(name) // all ends with a newline
+		end := from + len(name)
 		joinedBefore := from > 0 && inWord(all[from-1]) && inWord(name[0])
-		joinedAfter := inWord(name[len(name)-1]) && inWord(all[end])
+		joinedAfter := end < len(all) && inWord(name[len(name)-1]) && inWord(all[end])
 		if !joinedBefore && !joinedAfter {
 			break
 		}

@@ -1,0 +1,59 @@
+package gate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+)
+
+// Known holds the findings that a claim may repeat or contradict.
+type Known struct{ All []*Statement }
+
+// Standing says what became of a finding.
+type Standing int
+
+// The standings.
+const (
+	Current Standing = iota
+	Rejected
+	Unsaid // rejected, and not to be shown to the model
+)
+
+// Add adds a finding, unless a rejected one of its id is known.
+func (k *Known) Add(f *format.Finding, standing Standing) {
+	if standing != Current && slices.ContainsFunc(k.All, func(s *Statement) bool { return s.ID == f.ID }) {
+		return
+	}
+	s := NewStatement(f.ID, f.Content)
+	s.Standing = standing
+	k.All = append(k.All, s)
+}
+
+// Remove takes one of All out.
+func (k *Known) Remove(s *Statement) {
+	k.All = slices.DeleteFunc(k.All, func(other *Statement) bool { return other == s })
+}
+
+// Relate returns the finding that a claim repeats and the one that it contradicts;
+// either may be nil. Its writer's own choices, if any, stand where the words bear them out.
+func (k *Known) Relate(claim, saidSame, saidAgainst *Statement) (same, against *Statement) {
+	const leastLikeness = 0.15
+	related := func(known *Statement) bool { return known != nil && claim.Likeness(known) >= leastLikeness }
+	if related(saidAgainst) && saidAgainst.ID != claim.ID {
+		against = saidAgainst
+	}
+	if related(saidSame) && saidSame != against && !claim.renames(saidSame) {
+		same = saidSame
+	}
+	for _, known := range k.All {
+		switch {
+		case known.ID == claim.ID, same == nil && known != against && claim.repeats(known):
+			same = known
+		case claim.mirrors(known) && (same == nil || same == known):
+			same = nil
+			against = cmp.Or(against, known)
+		}
+	}
+	return same, against
+}
