@@ -27,11 +27,15 @@ type Checker struct {
 	tracked func() []string // sorted
 	fates   map[string]string
 	tasks   map[string]*manifest
+
+	presences    map[string]presence      // by name
+	instructions map[string]*instructions // by folder
 }
 
 // New returns a checker for repo's worktree.
 func New(ctx context.Context, repo *git.Repo) *Checker {
 	return &Checker{ctx: ctx, repo: repo, fates: map[string]string{}, tasks: map[string]*manifest{},
+		presences: map[string]presence{}, instructions: map[string]*instructions{},
 		tracked: sync.OnceValue(func() []string {
 			out, _ := repo.Run(ctx, "ls-files", "-z") // without a list, paths are unknown
 			return slices.Sorted(slices.Values(git.SplitNUL(out)))

@@ -87,6 +87,46 @@ func TestBulletsAreThoseThatMarkdownShows(t *testing.T) {
 	}
 }
 
+func TestAListKeepsItsSense(t *testing.T) {
+	for content, want := range map[string]string{
+		"## Never\n- Commit to main\n- Don't skip hooks\n## Testing\n- Run it all\n":   "2 anti-pattern: Never: Commit to main\n3 anti-pattern: Don't skip hooks\n5 fact: Run it all",
+		"Be careful here. Do NOT:\n\n- Commit to main\n\nMore text.\n\n- Run it all\n": "3 anti-pattern: Do NOT: Commit to main\n7 fact: Run it all",
+		"**Don'ts**\n\n- Commit to main\n\n**Do**\n\n- Open a request\n":               "3 anti-pattern: Don'ts: Commit to main\n7 fact: Open a request",
+		"## Things to avoid\n### Git\n- Force pushes\n### Instead\n- Add a commit\n":   "3 anti-pattern: Things to avoid: Force pushes\n5 fact: Add a commit",
+		"## Never\n- Use floats\n  - Cents are exact\n":                                "2 anti-pattern: Never: Use floats\n3 fact: Cents are exact",
+		"## Do's and don'ts\n- Open a request\n":                                       "2 fact: Open a request",
+		"## Forbidden\n- `eval`\n":                                                     "2 anti-pattern: Forbidden: `eval`",
+		"- Never\n  - commit to main\n":                                                "2 anti-pattern: Never: commit to main",
+		"Never do any of the following.\n1. Commit to main\n":                          "2 anti-pattern: Never do any of the following: Commit to main",
+		"## Before a release\n- Wipe the cache\n":                                      "2 fact: Before a release: Wipe the cache",
+		"## 禁止\n- 直接提交到 main\n":                                                        "2 anti-pattern: 禁止: 直接提交到 main",
+		"## Anti-patterns\n- Floats lose cents. (`0123abcd`)\n":                        "2 anti-pattern: Floats lose cents.",
+	} {
+		if got := summary(t, "a.md", content); got != want {
+			t.Errorf("%q: got\n%s\nwant\n%s", content, got, want)
+		}
+	}
+}
+
+func TestJSONInAFence(t *testing.T) {
+	for content, want := range map[string]string{
+		"```json\n[{\"content\":\"a\"}]\n```\n":                                                "2 fact: a",
+		"Here they are:\n\n```\n{\"findings\":[\n{\"content\":\"a\"}]}\n```\n- Anything else?": "5 fact: a",
+		"~~~json\n{\"fact\":\"a\"}\n~~~\n```sh\nls\n```\n```json\n{\"fact\":\"b\"}":            "2 fact: a\n8 fact: b",
+		"```json\n[{\"content\":\"a\"},\n":                                                     "2! not JSON: unexpected EOF",
+		"# API\n- Send one message\n```json\n{\"content\":\"hello\"}\n```\n":                   "2 fact: Send one message",
+	} {
+		for _, name := range []string{"-", "answer.json", "answer.md"} {
+			if name == "answer.json" && content[0] == '#' {
+				continue
+			}
+			if got := summary(t, name, content); got != want {
+				t.Errorf("%s, %q: got\n%s\nwant\n%s", name, content, got, want)
+			}
+		}
+	}
+}
+
 func TestJSONRowsKnowTheirLines(t *testing.T) {
 	for content, want := range map[string]string{
 		"[\n{\"content\":\"a\"},\n{\"content\":\"a\"},\n\n7]":                 "2 fact: a\n3 fact: a\n5! a finding must be an object, not a JSON number",

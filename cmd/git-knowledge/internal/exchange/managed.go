@@ -12,19 +12,13 @@ import (
 
 	"github.com/moby/sys/atomicwriter"
 
-	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/markdown"
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/block"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/markdown"
 )
 
-// The managed block has the frame of an injected one, so it is never mined either.
-const (
-	blockStart = "<!-- Kept by git knowledge export -->" + block.Open
-	blockEnd   = block.Close
-)
-
-func opensBlock(line string) bool { return line == block.Open || line == blockStart }
+const blockStart, blockEnd = markdown.KeptStart, block.Close
 
 // managed returns the block, in an order that does not change as findings gain support.
 func managed(findings []*index.Finding) string {
@@ -71,10 +65,10 @@ func splice(old, fresh string) (string, error) {
 		old = rest
 		out.WriteString("\ufeff")
 	}
-	var state lineState
+	var state markdown.Lines
 	opened := 0 // the line that began the managed block that we are in
 	for n, line := range slices.Collect(strings.Lines(old)) {
-		if state.next(line) == ours && strings.TrimSpace(line) == blockStart {
+		if state.Next(line) == markdown.Ours && strings.TrimSpace(line) == blockStart {
 			if opened > 0 {
 				break
 			}
@@ -84,14 +78,14 @@ func splice(old, fresh string) (string, error) {
 		}
 		if opened == 0 {
 			out.WriteString(line)
-		} else if !state.inBlock {
+		} else if !state.InBlock {
 			opened = 0
 		}
 	}
 	switch {
 	case opened > 0:
 		return "", hint.With(fmt.Errorf("the block that starts at line %d has no end", opened), "put a line %s after its last finding", blockEnd)
-	case fresh != "" && (state.fence != "" || state.inBlock):
+	case fresh != "" && (state.Fence != "" || state.InBlock):
 		return "", hint.With(errors.New("it ends inside fenced code or a pasted block"), "close that first")
 	case fresh != "" && old != "" && !strings.HasSuffix(old, newline+newline):
 		if !strings.HasSuffix(old, "\n") {

@@ -8,11 +8,13 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/markdown"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
@@ -33,11 +35,15 @@ func Read(name string, from io.Reader) ([]Row, error) {
 		return nil, hint.With(errors.New("it is not a text file"), "give JSON, JSON lines or Markdown, saved as UTF-8")
 	}
 	content := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
-	read := readMarkdown
-	if isJSON(name, content) {
-		read = readJSON
+	var rows []Row
+	switch inFences := fencedJSON(content); {
+	case inFences != "":
+		rows = readJSON(inFences)
+	case isJSON(name, content):
+		rows = readJSON(content)
+	default:
+		rows = readMarkdown(content)
 	}
-	rows := read(content)
 	for i, row := range rows {
 		if row.Err == nil && strings.ContainsRune(row.Finding.Content, utf8.RuneError) {
 			rows[i].Err = errors.New("the text is not UTF-8; save the file as that")
@@ -45,6 +51,48 @@ func Read(name string, from io.Reader) ([]Row, error) {
 	}
 	return rows, nil
 }
+
+// claimField is in every shape of JSON that holds findings.
+var claimField = text.Pattern(`"(?:content|fact|findings|knowledge)"\s*:`)
+
+// fencedJSON returns the findings in a model's answer: its fenced JSON, on the
+// same lines. It returns "" if there are none, or if other JSON only illustrates
+// a page that has headings and a list of its own.
+func fencedJSON(content string) string {
+	var out, code strings.Builder
+	var state markdown.Lines
+	endCode := func() {
+		if isJSON("", code.String()) && claimField().MatchString(code.String()) {
+			out.WriteString(code.String())
+		} else {
+			out.WriteString(strings.Repeat("\n", strings.Count(code.String(), "\n")))
+		}
+		code.Reset()
+	}
+	for line := range strings.Lines(content) {
+		wasOpen := state.Fence != ""
+		state.Next(line)
+		if wasOpen && state.Fence != "" {
+			code.WriteString(line)
+			continue
+		}
+		endCode()
+		out.WriteString("\n")
+	}
+	endCode() // an answer that was cut short has no closing fence
+	found := out.String()
+	if strings.TrimSpace(found) == "" {
+		return ""
+	}
+	isPage := slices.ContainsFunc(markdown.Outline(content), func(item *markdown.Item) bool { return item.Role == markdown.Bullet && item.Heading() != "" })
+	if isPage && !ownField().MatchString(found) {
+		return ""
+	}
+	return found
+}
+
+// ownField tells findings from other JSON with a "content", such as a chat's messages.
+var ownField = text.Pattern(`"(?:findings|knowledge|fact|confidence)"\s*:|"(?:kind|type)"\s*:\s*"(?:fact|convention|anti-pattern|pitfall|pattern|tool-quirk)"`)
 
 func isJSON(name, content string) bool {
 	switch strings.ToLower(filepath.Ext(name)) {

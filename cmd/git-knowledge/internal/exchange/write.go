@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/markdown"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index"
+	"github.com/git-knowledge/git-knowledge/internal/markdown"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 

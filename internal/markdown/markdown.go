@@ -1,5 +1,5 @@
 // Package markdown writes untrusted text into Markdown so that it stays text.
-// [Plain] takes the markup off again.
+// [Plain] takes the markup off again, and [Outline] reads a page into its items.
 package markdown
 
 import (
