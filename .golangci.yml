@@ -62,7 +62,6 @@ linters:
             - {pkg: github.com/git-knowledge/git-knowledge/mine, desc: the ref knows no transcripts and no search}
             - {pkg: github.com/git-knowledge/git-knowledge/index, desc: the ref knows no transcripts and no search}
             - {pkg: github.com/git-knowledge/git-knowledge/hooks, desc: the ref knows no transcripts and no search}
-            - {pkg: github.com/git-knowledge/git-knowledge/internal/archive, desc: the ref knows no transcripts and no search}
         shared:
           list-mode: lax
           files: ["${base-path}/internal/**", "${base-path}/gitstore/format/**", "!${base-path}/internal/dev/**"]

@@ -349,7 +349,7 @@ func (w *world) settle() {
 		w.must(err)
 		record, err := catalog.Session(name)
 		w.must(err)
-		if turns := bytes.Count(story, []byte("> Tidy")); record == nil || record.Slices[len(record.Slices)-1].Turn != turns {
+		if turns := bytes.Count(story, []byte("> Tidy")); record == nil || record.Tools[0].Calls != 2*turns {
 			w.Errorf("the record of %s lacks some of its %d turns", name, turns)
 		}
 	}

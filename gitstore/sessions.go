@@ -11,8 +11,13 @@ import (
 )
 
 // SessionsWhere reads the whole records of the sessions that keep accepts,
-// latest first. keep sees them as [Catalog.Sessions] returns them.
+// latest first, with the excerpts that the archive has of them. They are for
+// showing. keep sees them as [Catalog.Sessions] returns them.
 func (c *Catalog) SessionsWhere(keep func(*format.Session) bool) ([]*format.Session, error) {
+	rejections, err := c.Rejections()
+	if err != nil {
+		return nil, err
+	}
 	found := []*format.Session{}
 	for _, brief := range slices.Backward(c.Sessions()) {
 		if !keep(brief) {
@@ -22,6 +27,7 @@ func (c *Catalog) SessionsWhere(keep func(*format.Session) bool) ([]*format.Sess
 		if err != nil {
 			return nil, err
 		}
+		c.addExcerpts(s, &rejections.Phrases)
 		found = append(found, s)
 	}
 	return found, nil

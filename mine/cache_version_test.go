@@ -116,7 +116,7 @@ func summary(t *testing.T, sessions []*transcript.Session) string {
 	kept := []any{conversations, learned.Records, learned.Findings}
 	var names []string
 	for _, s := range sessions {
-		kept = append(kept, rules.Observe(s, true), rules.Observe(s, false), touches(s))
+		kept = append(kept, rules.Observe(s), touches(s))
 		names = append(names, s.Agent)
 	}
 	for _, f := range learned.Findings {

@@ -23,7 +23,7 @@ func Learn(sessions []*transcript.Session) Learned {
 	for _, s := range sessions {
 		turns := transcript.Conversations([]*transcript.Session{s})[0]
 		record := s.Record()
-		candidates := rules.Observe(s, true)
+		candidates := rules.Observe(s)
 		record.Observed = rules.Observations(candidates)
 		learned.Records = append(learned.Records, record)
 		learned.Conversations = append(learned.Conversations, &archive.Conversation{Header: archive.HeaderOf(record), Turns: turns})
@@ -36,7 +36,7 @@ func Learn(sessions []*transcript.Session) Learned {
 
 // Observations returns the claims that a session bears on.
 func Observations(s *transcript.Session) []format.Observation {
-	return rules.Observations(rules.Observe(s, true))
+	return rules.Observations(rules.Observe(s))
 }
 
 // Failure is an error that a command met, with the claims that would answer it.

@@ -137,7 +137,7 @@ type mined struct {
 
 // gather reads the logs that are due, and writes nothing.
 func (r *run) gather(ctx context.Context) (err error) {
-	r.slices, err = r.store.Repo().ConfigBool("knowledge.slices", true)
+	r.slices, err = r.store.SharesExcerpts()
 	if err != nil {
 		return err
 	}
@@ -186,9 +186,9 @@ func (r *run) read(ctx context.Context, project *extract.Project, families [][]l
 		}
 		conversations := transcript.Conversations(sessions) // first, for the secrets that they give away
 		for i, s := range sessions {
-			m := &mined{record: s.Record(), candidates: rules.Observe(s, r.slices), family: names, modified: families[n][0].Modified}
+			m := &mined{record: s.Record(), candidates: rules.Observe(s), family: names, modified: families[n][0].Modified}
 			if !r.slices {
-				m.record.Task, m.record.Slices = "", nil
+				m.record.DropExcerpts()
 			}
 			// A fork mined without its origin still counts as the same source.
 			for _, link := range families[n][0].Links {

@@ -51,7 +51,7 @@ func TestFirstRun(t *testing.T) {
 	equal(t, "evidence", f.Evidence, []format.Evidence{{Session: "claude-code/one", At: "toolu_2", Quote: f.Trigger}})
 
 	record := s.record("one")
-	equal(t, "task", record.Task, "Show the last commit")
+	equal(t, "task", record.Task, "")
 	equal(t, "times", []time.Time{record.Started, record.Ended}, []time.Time{march(1), march(1).Add(2 * time.Second)})
 
 	equal(t, "notice", notice, "Learned 1 finding from 1 session\n\n  "+string(repairID[:8])+"  "+f.Content)
@@ -213,6 +213,7 @@ func TestLearnAgreesWithRun(t *testing.T) {
 		equal(t, path, string(data), s.git("show", s.tip()+":"+path)+"\n")
 	}
 	for _, record := range learned.Records {
+		record.DropExcerpts()
 		path, data, err := record.Encode(nil)
 		must(t, err)
 		equal(t, path, string(data), s.git("show", s.tip()+":"+path)+"\n")

@@ -26,7 +26,6 @@ type harvest struct {
 // A modelWriter makes one attempt at the commit for a harvest.
 type modelWriter struct {
 	writer
-	prompts  bool              // a person's words may be stored
 	kept     []*format.Finding // new and known
 	baseless []string          // the ids of findings that were withdrawn by their only source
 }
@@ -39,7 +38,7 @@ func (m *modelRun) commit(ctx context.Context, h *harvest) (*modelWriter, error)
 	}
 	ctx = context.WithoutCancel(ctx)
 	err := m.store.Update(ctx, func(change *gitstore.Change) error {
-		w = &modelWriter{writer: writer{Change: change, records: map[string]*format.Session{}, suppressed: map[format.ID]bool{}}, prompts: m.slices}
+		w = &modelWriter{writer: writer{Change: change, records: map[string]*format.Session{}, suppressed: map[format.ID]bool{}}}
 		err := w.apply(h)
 		w.Message = m.message(h.subject, "", w.findings, w.reinforced)
 		return err
@@ -145,9 +144,6 @@ func (w *modelWriter) sight(s *insight.Sighting) (err error) {
 			continue
 		}
 		observe(record, format.Observation{ID: f.ID, At: e.At, By: format.ByModel})
-		if !w.prompts && slices.Contains(s.Typed, e.Quote) {
-			e.Quote = ""
-		}
 		f.Evidence = append(f.Evidence, e)
 	}
 	if w.Rejected(f.ID) {

@@ -81,11 +81,11 @@ func (l *Logs) add(entry *fileEntry) {
 // Survey counts the logs that a run would see. It writes nothing.
 func Survey(ctx context.Context, store *gitstore.Store) ([]Logs, error) {
 	project := extract.ProjectOf(ctx, store.Repo())
-	prompts, err := store.Repo().ConfigBool("knowledge.slices", true)
+	excerpts, err := store.SharesExcerpts()
 	if err != nil {
 		return nil, err
 	}
-	cache := loadLogs(store.Repo(), prompts)
+	cache := loadLogs(store.Repo(), excerpts)
 	files, _ := project.Files(nil) // a run reports the folders that cannot be read
 	counts := []Logs{}
 	for _, home := range project.Homes() {

@@ -38,7 +38,7 @@ func (r *run) write(ctx context.Context) error {
 	err = r.store.Update(ctx, func(change *gitstore.Change) error {
 		w = &writer{Change: change, links: maps.Clone(links), fresh: map[string]*format.Session{},
 			suppressed: map[format.ID]bool{}}
-		return w.apply(r.mined, slices.Clone(earlier), r.slices)
+		return w.apply(r.mined, slices.Clone(earlier))
 	})
 	if err != nil {
 		return err
@@ -69,7 +69,7 @@ type writer struct {
 	waiting                     []rules.Candidate
 }
 
-func (w *writer) apply(sessions []*mined, earlier []rules.Candidate, prompts bool) error {
+func (w *writer) apply(sessions []*mined, earlier []rules.Candidate) error {
 	stored := w.Sessions()
 	w.records = make(map[string]*format.Session, len(stored)+len(sessions))
 	for _, s := range stored {
@@ -90,9 +90,7 @@ func (w *writer) apply(sessions []*mined, earlier []rules.Candidate, prompts boo
 	}
 	for _, c := range earlier {
 		session := c.Evidence[0].Session
-		stands := !reread[session] && w.records[session] != nil
-		storable := prompts || c.Key != "" // a claim without a key is in a person's words
-		if stands && storable {
+		if !reread[session] && w.records[session] != nil {
 			sightings = append(sightings, c)
 		}
 	}

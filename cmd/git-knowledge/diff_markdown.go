@@ -51,7 +51,7 @@ func diffMarkdown(ctx context.Context, store *gitstore.Store, d *gitstore.Diff, 
 	}
 	var b strings.Builder
 	for _, section := range []labelled{{"added", "New findings"}, {"edited", "Edited"}, {"restored", "Restored"}, {"rejected", "Rejected"},
-		{"other", "Other files"}, {"sessions", "Session records, with their prompts and answers"}} {
+		{"other", "Other files"}, {"sessions", "Session records"}} {
 		items := sections[section.label]
 		if len(items) > 0 {
 			fmt.Fprintf(&b, "\n## %s (%d)\n\n", section.value, len(items))

@@ -86,7 +86,7 @@ func showSession(ctx context.Context, store *gitstore.Store, name string, notFin
 	if err != nil {
 		return err
 	}
-	record, err := catalog.Session(name)
+	record, err := catalog.SessionNamed(name)
 	switch {
 	case err != nil:
 		return err

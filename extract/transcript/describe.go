@@ -141,7 +141,7 @@ func (d *describer) describeTask(r *format.Session) {
 		d.say(&d.Events[i], format.Fact, shown, "It worked on the branch %s.", text.Code(d.Branch))
 	}
 	for _, turn := range d.Turns()[1:] {
-		d.say(&turn.Events[0], format.Fact, shown, "A later request was: %s", d.clean(turn.Request(), maxTask))
+		d.say(&turn.Events[0], format.Fact, shown, "A later request was: %s", d.clean(turn.Request(), format.MaxTask))
 	}
 }
 
@@ -151,7 +151,7 @@ func (d *describer) describeEnd() {
 	if answer := turns[len(turns)-1].Answer; answer != "" {
 		for i, e := range slices.Backward(d.Events) {
 			if e.Text == answer {
-				d.say(&d.Events[i], format.Fact, shown, "Its last answer was: %s", d.clean(answer, maxTask))
+				d.say(&d.Events[i], format.Fact, shown, "Its last answer was: %s", d.clean(answer, format.MaxTask))
 				break
 			}
 		}

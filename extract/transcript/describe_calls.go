@@ -57,7 +57,7 @@ func (d *describer) describeCalls() {
 			d.describeCommand(e, failing)
 		case e.Status == Failed:
 			why, _, _ := strings.Cut(strings.TrimSpace(withoutMarkup.Replace(e.Output)), "\n")
-			d.say(e, format.Pitfall, shown, "%s failed: %s", e.Tool, d.clean(why, maxTask))
+			d.say(e, format.Pitfall, shown, "%s failed: %s", e.Tool, d.clean(why, format.MaxTask))
 			d.relate(e, e.Tool, "failed_with", why)
 		case e.Kind == Edit && e.Status == OK:
 			d.say(e, format.Fact, shown, "It edited %s.", text.Code(file))
@@ -86,7 +86,7 @@ func (d *describer) describeCommand(e *Event, failing map[string]*Event) {
 		faultInCode := run.Verdict.Tests || run.Verdict.Code
 		switch name := text.Code(head); {
 		case run.Result == diagnose.Failed && len(run.Errors) > 0 && !faultInCode:
-			why := diagnose.Message(d.clean(run.Errors[0].Line, maxTask))
+			why := diagnose.Message(d.clean(run.Errors[0].Line, format.MaxTask))
 			category := format.Pitfall
 			if run.Errors[0].Class < diagnose.MissingPath {
 				category = format.ToolQuirk

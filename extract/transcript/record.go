@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
@@ -12,20 +11,14 @@ import (
 // Limits on a record, in characters or items. Together they keep it well
 // within [format.MaxSessionSize].
 const (
-	maxName    = 200
-	maxTask    = 200
-	maxPrompt  = 400
-	maxPattern = 400
-	maxResult  = 600
-	maxFiles   = 300
-	maxTools   = 100
-	slicesSize = 256 << 10 // bytes, after which later turns give none
+	maxName  = 200
+	maxFiles = 300
+	maxTools = 100
 )
 
 // Record returns the session's record, without observations. Every string in
 // it is redacted, then shortened.
 func (s *Session) Record() *format.Session {
-	turns := s.Turns()
 	clean := s.cleaner()
 	r := &format.Session{
 		Name: s.Name(), Agent: s.Agent, Model: clean(s.Model, maxName), Branch: clean(s.Branch, maxName),
@@ -44,25 +37,11 @@ func (s *Session) Record() *format.Session {
 	}
 	r.Tools = r.Tools[:min(len(r.Tools), maxTools)]
 	r.Files = r.Files[:min(len(r.Files), maxFiles)]
-	size := 0
-	for n := 0; n < len(turns) && size < slicesSize; n++ {
-		turn := &turns[n]
-		prompt := clean(turn.Request(), maxPrompt)
-		r.Task = cmp.Or(r.Task, text.Clip(prompt, maxTask))
-		for _, slice := range []format.Slice{
-			{Type: format.Prompt, Content: prompt},
-			{Type: format.ToolPattern, Content: clean(turn.ToolPattern(), maxPattern)},
-			{Type: format.Result, Content: clean(turn.Answer, maxResult)},
-		} {
-			if slice.Content != "" {
-				const overhead = 80
-				slice.ID = format.SliceID(slice.Type, format.Project, slice.Content)
-				slice.Turn = n + 1
-				r.Slices = append(r.Slices, slice)
-				size += len(slice.Content) + overhead
-			}
-		}
+	var gists []format.Gist
+	for n, turn := range s.Turns() {
+		gists = append(gists, format.Gist{Turn: n + 1, Prompt: turn.Request(), Pattern: turn.ToolPattern(), Result: turn.Answer})
 	}
+	r.SetExcerpts(gists, clean)
 	return r
 }
 

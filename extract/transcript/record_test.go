@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/extract/internal/readtest"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
 )
 
@@ -85,7 +86,7 @@ func TestOutcome(t *testing.T) {
 func TestSecretAcrossEachLimit(t *testing.T) {
 	const tail = "Zq7Zq7Zq7Zq7Zq7Zq7Zq7Zq7Zq7Zq7Zq7Zq7"
 	for _, secret := range []string{"ghp_" + tail, "PASSWORD='a " + tail + "'", "<private>a " + tail + "</private>"} {
-		for _, limit := range []int{transcript.MaxTask, transcript.MaxPrompt, transcript.MaxResult, transcript.EditLimit / 2, transcript.MessageLimit / 2, transcript.OutputLimit / 2} {
+		for _, limit := range []int{format.MaxTask, format.MaxPrompt, format.MaxResult, transcript.EditLimit / 2, transcript.MessageLimit / 2, transcript.OutputLimit / 2} {
 			for shift := 0; shift < 60; shift += 12 {
 				pad := strings.Repeat("a ", (limit-shift)/2)
 				for _, text := range []string{pad + secret + strings.Repeat(" b", limit), strings.Repeat("b ", limit) + secret + " " + pad} {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/extract/internal/logpath"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 )
 
@@ -27,7 +28,7 @@ func (s *Session) redactor() *redact.Redactor {
 func (s *Session) learn() {
 	const commandStart = 1000 // beyond it lie scripts and files in here-documents
 	for _, turn := range s.Turns() {
-		s.secrets.Learn(redact.Start(turn.Answer, maxResult))
+		s.secrets.Learn(redact.Start(turn.Answer, format.MaxResult))
 	}
 	seen := map[string]bool{}
 	for i := range s.Events {

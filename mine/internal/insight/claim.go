@@ -44,10 +44,7 @@ func kindOf(name string) format.Kind {
 
 // Sighting is a claim with the evidence for it, from one session each. Its id
 // is that of the known or rejected finding that says the same, if there is one.
-type Sighting struct {
-	format.Finding
-	Typed []string // the quotes that are a person's words
-}
+type Sighting struct{ format.Finding }
 
 // The scale of confidence.
 const verified, repeated, implied, weak = 0.9, 0.7, 0.5, 0.3
@@ -88,10 +85,7 @@ func (r *Reader) believe(c claim) *Sighting {
 		if s.Match == "" {
 			s.Match, s.Globs = cite.source.pattern(c.Match, c.Glob)
 		}
-		switch q.Role {
-		case gate.ByUser:
-			s.Typed = append(s.Typed, q.Text)
-		case gate.ByOutput:
+		if q.Role == gate.ByOutput {
 			ceiling = verified
 		}
 	}

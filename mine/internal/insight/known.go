@@ -110,6 +110,5 @@ func (k *Known) file(found []*Sighting, s *Sighting, said links, list shown) []*
 			found[i].Evidence = append(found[i].Evidence, e)
 		}
 	}
-	found[i].Typed = append(found[i].Typed, s.Typed...)
 	return found
 }

@@ -33,7 +33,7 @@ func instructions(o *observer) {
 	const longestPrompt, shortest, longest = 1000, 15, 200
 	for i := range o.Events {
 		e := &o.Events[i]
-		if !o.prompts || e.Kind != transcript.Prompt || e.Relayed || len(e.Text) > longestPrompt || strings.Contains(e.Text, "```") {
+		if e.Kind != transcript.Prompt || e.Relayed || len(e.Text) > longestPrompt || strings.Contains(e.Text, "```") {
 			continue
 		}
 		lower := strings.ToLower(e.Text)

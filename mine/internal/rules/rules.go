@@ -45,7 +45,6 @@ var all = []rule{
 
 type observer struct {
 	*episode.Timeline
-	prompts   bool                      // whether a person's words may be stored
 	explained map[*episode.Failure]bool // the failures that some rule has accounted for
 
 	rule  string
@@ -54,9 +53,8 @@ type observer struct {
 }
 
 // Observe returns the session's candidates, one for each claim, redacted.
-// With prompts false, none repeats anything that a person wrote.
-func Observe(s *transcript.Session, prompts bool) []Candidate {
-	o := &observer{Timeline: episode.Read(s), prompts: prompts, explained: map[*episode.Failure]bool{}, index: map[format.ID]int{}}
+func Observe(s *transcript.Session) []Candidate {
+	o := &observer{Timeline: episode.Read(s), explained: map[*episode.Failure]bool{}, index: map[format.ID]int{}}
 	for _, r := range all {
 		o.rule = r.name
 		r.observe(o)

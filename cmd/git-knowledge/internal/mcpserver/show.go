@@ -84,7 +84,7 @@ func showSession(ctx context.Context, store *gitstore.Store, in showInput, notFi
 	if err != nil {
 		return "", err
 	}
-	record, err := catalog.Session(name)
+	record, err := catalog.SessionNamed(name)
 	if err != nil {
 		return "", err
 	}
