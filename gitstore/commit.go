@@ -62,7 +62,10 @@ func (s *Store) exclusively(ctx context.Context, try func() error) error {
 	s.began = s.folderStamp()
 	for attempt := 1; ; attempt++ {
 		s.wrote = false
-		err := try()
+		err := s.reclaim(ctx)
+		if err == nil {
+			err = try()
+		}
 		s.release()
 		pruned := err != nil && s.wrote && s.collecting()
 		if !errors.Is(err, errRefMoved) && !pruned || attempt == maxAttempts {

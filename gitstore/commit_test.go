@@ -123,6 +123,7 @@ func TestLostSwapIsRedone(t *testing.T) {
 		move := func(to string) {
 			if to == "" {
 				runGit(t, dir, "update-ref", "-d", store.Ref())
+				runGit(t, dir, "update-ref", "-d", store.twin())
 			} else {
 				runGit(t, dir, "update-ref", store.Ref(), to)
 			}

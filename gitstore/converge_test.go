@@ -258,8 +258,8 @@ func (w *world) review(m *member) {
 	w.git("forge", "push", "-q", "origin", "HEAD:knowledge-review/"+m.name)
 }
 
-// decide closes or merges a proposal. If fsck or git objects, it is proposed
-// again, and then git must merge it.
+// decide closes or merges a proposal, even a stale one. If git objects, or fsck
+// says that a rejection would be lost, it is proposed again, and then git must merge it.
 func (w *world) decide(m *member) {
 	if _, open := w.checkOut(m); !open {
 		return
@@ -270,7 +270,8 @@ func (w *world) decide(m *member) {
 		forge := w.open("forge")
 		checked, err := forge.Check(w.Context(), "HEAD", "")
 		w.must(err)
-		if forge.Close(); len(checked.Faults) > 0 || !w.merge(m, kind) {
+		harmful := slices.ContainsFunc(checked.Faults, func(f gitstore.Fault) bool { return !strings.HasPrefix(f.Message, "brings back") })
+		if forge.Close(); harmful || !w.merge(m, kind) {
 			w.propose(m)
 			if w.checkOut(m); !w.merge(m, kind) {
 				w.Fatal("proposing again did not clear the conflict")
@@ -317,8 +318,11 @@ func (w *world) merge(m *member, kind string) bool {
 	return false
 }
 
-// settle has everyone push and pull, and checks the outcome.
+// settle closes the proposals, has everyone push and pull, and checks the outcome.
 func (w *world) settle() {
+	for _, m := range w.members {
+		w.git("origin.git", "update-ref", "-d", "refs/heads/knowledge-review/"+m.name)
+	}
 	for _, share := range []func(*member){w.push, w.pull} {
 		for _, m := range w.members {
 			share(m)

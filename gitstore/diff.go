@@ -167,7 +167,7 @@ func (sc *scene) newDiff(changes []pathChange) *Diff {
 	d := &Diff{Findings: []FindingChange{}, Sessions: []SessionChange{}, Other: []string{}, scene: sc, changes: changes}
 	for _, c := range changes {
 		first := !c.from.exists() && slices.Contains(firstFiles, c.path)
-		if !first && markedBy(c.path) == "" && sc.owner(c.path, c.from)+sc.owner(c.path, c.to) == "" {
+		if !first && !isStamp(c) && markedBy(c.path) == "" && sc.owner(c.path, c.from)+sc.owner(c.path, c.to) == "" {
 			d.Other = append(d.Other, c.path)
 		}
 	}

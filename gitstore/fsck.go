@@ -145,6 +145,7 @@ func (sc *scene) checkProposal(base, commit string) (faults []Fault) {
 	start, now, proposed := sc.at(fork), sc.at(base), sc.at(commit)
 	now.deleted = map[format.ID]bool{}
 	sc.check(sc.store.addDeleted(sc.ctx, now.deleted, "", base))
+	restored, _ := sc.stamps(start.changesTo(proposed))
 	for _, c := range start.changesTo(proposed) {
 		added, removed := sc.owner(c.path, c.to), sc.owner(c.path, c.from)
 		deletesFinding := removed != "" && !c.to.exists() && isFinding(c.path)
@@ -153,8 +154,8 @@ func (sc *scene) checkProposal(base, commit string) (faults []Fault) {
 			faults = append(faults, newFault(c.path, 1, false, "removes a marker, which is what keeps a rejected finding out; put it back"))
 		case markedBy(c.path) != "" && c.from.exists():
 			faults = append(faults, newFault(c.path, 1, false, "changes a marker; put it back as it was"))
-		case added != "" && now.state(added).rejected():
-			faults = append(faults, newFault(c.path, 1, false, "brings back %s, which the base rejected; unless that is meant, run `git knowledge propose` again", added))
+		case added != "" && now.state(added).rejected() && !slices.Contains(restored, added):
+			faults = append(faults, newFault(c.path, 1, false, "brings back %s, which the base has rejected since; run `git knowledge propose` again", added))
 		case removed != "" && proposed.state(removed).rejected() && slices.ContainsFunc(now.state(removed).files, func(f file) bool { return !start.entry(f.path).exists() }):
 			faults = append(faults, newFault(c.path, 1, false, "rejects %s, but the base has another file of it by now; run `git knowledge propose` again", removed))
 		case deletesFinding && start.state(removed).files[0].path == c.path && staysAsMined(proposed.state(removed)):

@@ -1,6 +1,7 @@
 package gitstore
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
@@ -10,7 +11,7 @@ import (
 // side that more people have seen.
 //
 //   - What only one side changed stands.
-//   - What theirs has never seen stays, even if a forced push took it away.
+//   - What theirs has never seen stays.
 //   - A rejection on either side beats any other change.
 //   - An edit beats mined text, and their edit beats ours.
 //   - Of two records of a session, the one that holds more stands.
@@ -66,8 +67,10 @@ func holdsMore(a, b *format.Session) bool {
 // A merge carries the changes from base to ours over to theirs.
 type merge struct {
 	base, ours, theirs *view
-	proposed           *view // base with what we last proposed; nil if nothing
-	rewritten          bool  // theirs does not descend from base
+	proposed           *view              // base with what we last proposed; nil if nothing
+	landed             bool               // a proposal of ours was merged between base and theirs
+	purge              *purge             // nil if theirs descends from base
+	revived            map[format.ID]bool // what theirs has only through a stale proposal
 }
 
 // result returns theirs with our changes.
@@ -76,7 +79,7 @@ func (m merge) result() *view {
 	if m.proposed != nil {
 		changes = append(changes, m.base.changesTo(m.proposed)...)
 	}
-	if m.rewritten {
+	if m.purge != nil {
 		changes = append(changes, m.base.changesTo(m.theirs)...)
 	}
 	ids, others := m.base.sort(changes)
@@ -84,23 +87,36 @@ func (m merge) result() *view {
 	for _, path := range others {
 		result.set(path, resolvePath(path, m.base.entry(path), m.ours.entry(path), m.theirs.entry(path)))
 	}
-	for _, id := range ids {
-		result.put(id, resolve(m.origin(id), m.ours.state(id), m.theirs.state(id)))
+	for _, id := range slices.AppendSeq(ids, maps.Keys(m.revived)) {
+		outcome := m.outcome(id)
+		result.put(id, outcome)
+		if !outcome.seen {
+			result.set(format.MarkerPath(id), entry{})
+		}
 	}
 	return result
 }
 
-// origin returns the state of an id from which both sides went on.
-func (m merge) origin(id format.ID) state {
-	base, theirs := m.base.state(id), m.theirs.state(id)
-	asProposed := m.proposed != nil && theirs.present() && theirs.means(m.proposed.state(id))
+// decided returns the state of an id in theirs, as people meant it.
+func (m merge) decided(id format.ID) state {
+	if m.revived[id] {
+		return state{seen: true}
+	}
+	return m.theirs.state(id)
+}
+
+// outcome merges an id from the state from which both sides went on.
+func (m merge) outcome(id format.ID) state {
+	base, ours, theirs := m.base.state(id), m.ours.state(id), m.decided(id)
+	// Unless our proposal was merged, a rejection is someone else's, and beats our undo.
+	asProposed := m.proposed != nil && (theirs.present() || m.landed) && theirs.means(m.proposed.state(id))
 	switch {
 	case asProposed && !theirs.means(base):
-		return m.proposed.state(id) // accepted as it was, so what we did since is newer
-	case m.rewritten && !theirs.equal(base):
-		return state{} // theirs may be older than base, and must not undo a rejection
+		return resolve(m.proposed.state(id), ours, theirs) // accepted as it was, so what we did since is newer
+	case m.purge != nil && !theirs.equal(base):
+		return m.purge.resolve(base, ours, theirs)
 	}
-	return base
+	return resolve(base, ours, theirs)
 }
 
 // resolvePath merges a file that is no finding or session. A marker is never

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
@@ -11,8 +12,12 @@ import (
 type News struct {
 	// Overruled holds the unshared edits that gave way to the remote's; Before is the text that was here.
 	Overruled []FindingChange `json:"overruled"`
-	// Rewritten is set if the remote was forced back. What it lost, and did not reject, is unshared again.
+	// Rewritten is set if the remote was forced back. What it lost of this clone's own is unshared again.
 	Rewritten bool `json:"rewritten"`
+	// Purged names the other findings that it lost, which are gone here too.
+	Purged []format.ID `json:"purged"`
+	// Reclaimed is set if the ref was put back after git had deleted or overwritten it.
+	Reclaimed bool `json:"reclaimed"`
 }
 
 const newsFile, newsVersion = "merge-news", 1
@@ -24,13 +29,13 @@ func (s *Store) TakeNews() News {
 		_ = os.Remove(local.Of(s.repo).Path(newsFile)) // at worst it is told twice
 	}
 	news.Overruled = append([]FindingChange{}, news.Overruled...)
+	news.Purged = append([]format.ID{}, news.Purged...)
 	return news
 }
 
 // keepNews adds what a merge did to the news.
 func (r *rebasing) keepNews(ctx context.Context) error {
 	s := r.ours.store
-	news, _ := local.Load[News](local.Of(s.repo), newsFile, newsVersion)
 	lost := r.ours.newDiff(nil)
 	ids, _ := r.ours.sort(r.base.changesTo(r.ours))
 	for _, id := range ids {
@@ -46,8 +51,18 @@ func (r *rebasing) keepNews(ctx context.Context) error {
 		shallow, _ := s.repo.Run(ctx, "rev-parse", "--is-shallow-repository")
 		rewritten = shallow != "true"
 	}
-	if len(lost.Findings) == 0 && !rewritten {
+	purged := r.purged()
+	if len(lost.Findings)+len(purged) == 0 && !rewritten {
 		return nil
 	}
-	return local.Of(s.repo).Save(newsFile, newsVersion, News{append(news.Overruled, lost.Findings...), news.Rewritten || rewritten})
+	return s.addNews(News{Overruled: lost.Findings, Rewritten: rewritten || len(purged) > 0, Purged: purged})
+}
+
+func (s *Store) addNews(more News) error {
+	news, _ := local.Load[News](local.Of(s.repo), newsFile, newsVersion)
+	news.Overruled = append(news.Overruled, more.Overruled...)
+	news.Purged = append(news.Purged, more.Purged...)
+	news.Rewritten = news.Rewritten || more.Rewritten
+	news.Reclaimed = news.Reclaimed || more.Reclaimed
+	return local.Of(s.repo).Save(newsFile, newsVersion, news)
 }

@@ -1,11 +1,9 @@
 package gitstore
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -32,10 +30,10 @@ func (s *Store) Propose(ctx context.Context, opts ShareOptions) (p *Proposal, er
 	if !ok {
 		return nil, hint.With(fmt.Errorf("a pull request needs a branch, and %s is none", s.ref), "share with `git knowledge push`, or unset knowledge.ref")
 	}
-	branch := s.reviewBranch()
-	ref := "refs/heads/" + branch
-	err = s.racing(ctx, []string{s.ref, ref}, func(remotes []string) (err error) {
-		remote, review := remotes[0], remotes[1]
+	err = s.racing(ctx, opts, func(f fetched) (err error) {
+		branch := s.reviewBranch(ctx, f)
+		ref := "refs/heads/" + branch
+		remote, review := f.tip, f.proposals[branch]
 		p = &Proposal{Remote: s.Remote(), Base: base, Branch: branch}
 		if tip, _ := s.resolve(s.ref); remote == "" && tip != "" && !opts.DryRun {
 			if remote, err = s.createBase(ctx, opts); err != nil {
@@ -60,18 +58,9 @@ func (s *Store) Propose(ctx context.Context, opts ShareOptions) (p *Proposal, er
 		return s.exclusively(ctx, func() error { return sent.theirs.noteProposal(sent.merged) })
 	})
 	if errors.Is(err, errDeclined) && hint.Of(err) == "" {
-		err = hint.With(err, "ask for leave to push to %s, or set knowledge.remote to a repository where you have it", branch)
+		err = hint.With(err, "ask for leave to push to %s, or set knowledge.remote to a repository where you have it", p.Branch)
 	}
 	return p, err
-}
-
-// reviewBranch is named for knowledge.user, or else for the user's address.
-func (s *Store) reviewBranch() string {
-	_, email := s.user()
-	name, _, _ := strings.Cut(email, "@")
-	name = regexp.MustCompile(`^\d+\+`).ReplaceAllString(name, "") // a forge's number for a private address
-	name = strings.ToLower(cmp.Or(s.repo.Config("knowledge.user"), name))
-	return "knowledge-review/" + cmp.Or(strings.Join(regexp.MustCompile(`[\pL\pN_]+`).FindAllString(name, -1), "-"), "anonymous")
 }
 
 func (s *Store) createBase(ctx context.Context, opts ShareOptions) (string, error) {
@@ -103,16 +92,19 @@ func (r *rebasing) propose(p *Proposal, review string, n notes, opts ShareOption
 	remote := r.theirs.commit
 	want := r.merged.clone()
 	parent := remote
-	fork, open, err := r.openProposal(review)
+	fork, open, err := r.openProposal(p.Branch, review)
 	if err != nil {
 		return err
 	}
+	var restored []format.ID
 	if open {
 		reviewed := sc.at(review)
-		r.keepReview(want, sc.at(fork), reviewed)
+		start := sc.at(fork)
+		r.keepReview(want, start, reviewed)
+		restored, _ = sc.stamps(start.changesTo(reviewed))
 		if fork == remote { // then the reviewer's commits can stay as they are
 			parent = review
-			if len(reviewed.changesTo(want)) == 0 {
+			if onlyStamps(reviewed.changesTo(want)) {
 				p.Commit = review
 			}
 		}
@@ -128,12 +120,12 @@ func (r *rebasing) propose(p *Proposal, review string, n notes, opts ShareOption
 	if p.Commit != "" {
 		return nil
 	}
-	commit, err := r.writeProposal(want)
+	commit, err := r.writeProposal(want, r.stamp(want, parent, restored))
 	if err != nil {
 		return err
 	}
 	if parent == review { // it may differ only in spares, which were left out again
-		if changes, _ := s.compare(sc.ctx, review, commit); len(changes) == 0 {
+		if changes, _ := s.compare(sc.ctx, review, commit); onlyStamps(changes) {
 			p.Commit = review
 			return nil
 		}
@@ -142,86 +134,34 @@ func (r *rebasing) propose(p *Proposal, review string, n notes, opts ShareOption
 	return err
 }
 
-// openProposal reports whether the review branch holds changes that have not
-// been merged, by any kind of merge, and from which commit they started.
-func (r *rebasing) openProposal(review string) (fork string, open bool, err error) {
-	sc := r.ours.scene
-	s := r.ours.store
-	if review == "" {
-		return "", false, nil
-	}
-	if err := s.vet(s.Remote()+"'s "+s.reviewBranch(), review); err != nil {
-		return "", false, hint.With(err, "delete that branch, or choose another with `git config knowledge.user NAME`")
-	}
-	if fork, err = s.mergeBase(sc.ctx, review, r.theirs.commit); err != nil {
-		return "", false, err
-	}
-	proposed, err := s.compare(sc.ctx, fork, review)
-	if err != nil {
-		return "", false, err
-	}
-	since, err := s.history(sc.ctx, fork, r.theirs.commit)
-	landed := map[pathChange]bool{}
-	for _, commit := range since {
-		for _, c := range commit.changes {
-			landed[pathChange{path: c.path, to: c.to}] = true
-		}
-	}
-	return fork, slices.ContainsFunc(proposed, func(c pathChange) bool { return !landed[pathChange{path: c.path, to: c.to}] }), err
-}
+func onlyStamps(changes []pathChange) bool { return len(slices.DeleteFunc(changes, isStamp)) == 0 }
 
-// keepReview puts into want what others changed on the review branch: a
-// reviewer, or the same user from another clone.
-func (r *rebasing) keepReview(want, fork, reviewed *view) {
-	changes := fork.changesTo(reviewed)
-	if r.proposed != nil {
-		changes = append(changes, r.base.changesTo(r.proposed)...)
-	}
-	ids, others := fork.sort(changes)
-	for _, path := range others {
-		at := reviewed.entry(path)
-		onlyInReview := at != fork.entry(path) && r.theirs.entry(path) == fork.entry(path)
-		wantedMarker := markedBy(path) != "" && want.entry(path).exists()
-		if onlyInReview && !wantedMarker {
-			want.set(path, at)
+// stamp returns the stamp for a commit of want on a parent. It names what
+// this clone, or an earlier commit of the proposal, means to bring back.
+func (r *rebasing) stamp(want *view, parent string, earlier []format.ID) []byte {
+	var restored []format.ID
+	for _, before := range []*view{r.theirs, want.at(parent)} {
+		ids, _ := want.sort(before.changesTo(want))
+		for _, id := range ids {
+			meant := r.merged.state(id).present() || slices.Contains(earlier, id)
+			if meant && before.state(id).rejected() && want.state(id).present() && !slices.Contains(restored, id) {
+				restored = append(restored, id)
+			}
 		}
 	}
-	for _, id := range ids {
-		start := fork.state(id)
-		sent := start
-		if r.proposed != nil && !r.proposed.state(id).equal(r.base.state(id)) {
-			sent = r.proposed.state(id)
-		}
-		if now := reviewed.state(id); !now.equal(sent) {
-			// What the remote has decided meanwhile beats the review.
-			want.put(id, resolve(start, resolve(sent, r.merged.state(id), now), r.theirs.state(id)))
-		}
-	}
-}
-
-// contested returns the ids in a diff on which the review branch says otherwise.
-func (r *rebasing) contested(review string, d *Diff) (ids []format.ID) {
-	fork, open, err := r.openProposal(review)
-	if err != nil || !open { // a push does not depend on that branch
-		return nil
-	}
-	want := r.merged.clone()
-	r.keepReview(want, want.at(fork), want.at(review))
-	for _, c := range d.Findings {
-		if !want.state(c.ID).means(r.merged.state(c.ID)) {
-			ids = append(ids, c.ID)
-		}
-	}
-	return ids
+	return format.EncodeStamp(parent, restored)
 }
 
 // writeProposal returns a commit of want on the remote's. Anyone's proposal may
 // drop a spare. If git would take that for a rename, two of them would conflict,
 // so then the spares are left for another time.
-func (r *rebasing) writeProposal(want *view) (string, error) {
+func (r *rebasing) writeProposal(want *view, stamp []byte) (string, error) {
 	sc := want.scene
 	s := want.store
 	d := r.theirs.draftTo(want, "Proposed")
+	if len(d.entries) > 0 {
+		d.writes = map[string][]byte{s.stampPath(): stamp}
+	}
 	var spares []string
 	for _, c := range r.theirs.changesTo(want) {
 		id := sc.owner(c.path, c.from)

@@ -3,19 +3,21 @@ package gitstore
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 )
 
-// Behind reports whether git has fetched knowledge that is not merged yet.
+// Behind reports whether git has fetched knowledge that is not merged yet, or
+// has deleted the ref or moved it.
 func (s *Store) Behind() bool {
-	remote, _ := s.resolve(s.tracking(s.ref))
-	if remote == "" || remote == s.standIn {
+	if s.standIn != "" {
 		return false
 	}
+	tip, _, strayed := s.strayed()
+	remote, _ := s.resolve(s.tracking(s.ref))
 	merged, _ := s.resolve(s.bookmark(mergedMark))
-	tip, _ := s.resolve(s.ref)
-	return tip == "" || remote != merged && remote != tip
+	return strayed || remote != "" && (tip == "" || remote != merged)
 }
 
 // Refresh merges what git has already fetched from the remote, so that a clone
@@ -23,6 +25,7 @@ func (s *Store) Behind() bool {
 // network. If it fails, the ref serves as it is, and [Store.Unmerged] says why.
 func (s *Store) Refresh(ctx context.Context) {
 	s.unmerged = nil
+	s.standIn = ""
 	if !s.Behind() {
 		return
 	}
@@ -34,22 +37,31 @@ func (s *Store) Refresh(ctx context.Context) {
 		return err
 	})
 	// A team may have a branch of that name for something else.
-	if err != nil && !errors.Is(err, errForeignRef) && !s.readRemoteInstead(ctx) {
+	if err != nil && !errors.Is(err, errForeignRef) && !s.readInstead(ctx) {
 		s.unmerged = err
 	}
 }
 
-// readRemoteInstead serves readers who cannot write, as in an agent's sandbox:
+// readInstead serves readers who cannot write, as in an agent's sandbox, and
+// reports whether they miss nothing. They read the twin of a displaced ref; and
 // with nothing unshared, the remote's commit is what a merge would give.
-func (s *Store) readRemoteInstead(ctx context.Context) bool {
-	remote, _ := s.resolve(s.tracking(s.ref))
-	tip, err := s.resolve(s.ref)
-	known := err == nil && remote != ""
-	allShared := known && (tip == "" || s.isAncestor(ctx, tip, remote))
-	if allShared && s.vet(s.remoteRef(), remote) == nil {
-		s.standIn = remote
+func (s *Store) readInstead(ctx context.Context) bool {
+	tip, twin, strayed := s.strayed()
+	if strayed && s.displaced(ctx, tip, twin) {
+		s.standIn, tip = twin, twin
 	}
-	return s.standIn != ""
+	remote, _ := s.resolve(s.tracking(s.ref))
+	base, _, err := s.sharedBase(ctx, tip, remote)
+	switch {
+	case err != nil:
+		return false
+	case remote == "" || remote == base:
+		return true
+	case tip == base && s.vet(s.remoteRef(), remote) == nil:
+		s.standIn = remote
+		return true
+	}
+	return false
 }
 
 // Unmerged returns why the last [Store.Refresh] failed, or nil.
@@ -58,13 +70,20 @@ func (s *Store) Unmerged() error { return s.unmerged }
 // sharedBase returns the last of the ref's commits that is known to have been
 // on the remote, or "", and whether the remote has since dropped it.
 func (s *Store) sharedBase(ctx context.Context, tip, remote string) (base string, rewritten bool, err error) {
-	merged, err := s.resolve(s.bookmark(mergedMark))
-	if err != nil {
+	known, err := s.resolve(s.bookmark(mergedMark))
+	if err != nil || tip == "" {
 		return "", false, err
 	}
-	inRef := merged != "" && tip != "" && s.isAncestor(ctx, merged, tip)
-	if inRef && (remote == "" || !s.isAncestor(ctx, merged, remote)) {
-		return merged, true, nil
+	if known != "" && !s.isAncestor(ctx, known, tip) {
+		known = ""
+	}
+	if known != tip && remote != "" { // git's own push and fetch move no bookmark
+		if fork := s.forkPoint(ctx, tip); fork != "" && (known == "" || s.isAncestor(ctx, known, fork)) {
+			known = fork
+		}
+	}
+	if known != "" && (remote == "" || !s.isAncestor(ctx, known, remote)) {
+		return known, true, nil
 	}
 	base, err = s.mergeBase(ctx, tip, remote)
 	return base, false, err
@@ -73,7 +92,8 @@ func (s *Store) sharedBase(ctx context.Context, tip, remote string) (base string
 // A rebasing is a merge of the ref with the remote's commit, not yet written.
 type rebasing struct {
 	merge
-	merged *view
+	merged    *view
+	rewritten bool // theirs does not descend from base
 }
 
 func (s *Store) planRebase(ctx context.Context, remote string) (*rebasing, error) {
@@ -91,7 +111,7 @@ func (s *Store) planRebase(ctx context.Context, remote string) (*rebasing, error
 		}
 	}
 	sc := newScene(ctx, catalog)
-	r := &rebasing{merge: merge{ours: sc.local(), theirs: sc.at(remote), rewritten: rewritten}}
+	r := &rebasing{merge: merge{ours: sc.local(), theirs: sc.at(remote)}, rewritten: rewritten}
 	r.base = r.theirs
 	if remote != base {
 		r.base = sc.at(base)
@@ -103,11 +123,21 @@ func (s *Store) planRebase(ctx context.Context, remote string) (*rebasing, error
 		r.theirs.deleted = map[format.ID]bool{}
 		sc.check(s.addDeleted(ctx, r.theirs.deleted, base, remote))
 	}
+	if r.rewritten {
+		if r.purge, err = s.readPurge(ctx); err != nil {
+			return nil, err
+		}
+		r.purge.ours = s.forcedHere(ctx, base)
+	}
+	merged, err := s.resolve(s.bookmark(mergedMark))
+	sc.check(err)
+	r.revived = r.theirs.revivedSince(merged)
 	proposed, err := s.resolve(s.bookmark(proposedMark))
 	sc.check(err)
 	if proposed != "" {
 		if parent, _ := s.resolve(proposed + "^"); parent != "" && s.isAncestor(ctx, parent, catalog.Tip) {
 			r.proposed = merge{base: sc.at(parent), ours: sc.at(proposed), theirs: r.base}.result()
+			r.landed = r.theirs.entry(s.stampPath()) != r.base.entry(s.stampPath())
 		}
 	}
 	r.merged = r.result()
@@ -122,7 +152,7 @@ func (s *Store) rebase(ctx context.Context, remote string) (*rebasing, error) {
 	}
 	tip := r.ours.commit
 	next := r.ours.commit
-	if remote != "" && (remote != r.base.commit || r.rewritten) {
+	if remote != "" && (remote != r.base.commit || r.rewritten || len(r.revived) > 0) {
 		if next, err = r.write(); err != nil {
 			return nil, err
 		}
@@ -131,12 +161,15 @@ func (s *Store) rebase(ctx context.Context, remote string) (*rebasing, error) {
 		if err := s.checkMovable(ctx, tip); err != nil {
 			return nil, err
 		}
-		if err := s.move(ctx, tip, next, "merged "+s.remoteRef()); err != nil {
+		if err := s.move(ctx, tip, next, mergedStep+s.remoteRef()); err != nil {
 			return nil, err
 		}
 		err = r.keepNews(ctx)
 	}
 	r.merged.commit = next
+	if remote == "" { // the bookmark stays, to tell what was received from a ref that is now deleted
+		return r, err
+	}
 	return r, errors.Join(err, s.note(ctx, s.bookmark(mergedMark), remote), r.carryProposal())
 }
 
@@ -144,7 +177,7 @@ func (s *Store) rebase(ctx context.Context, remote string) (*rebasing, error) {
 // the remote changed too are left to a last commit, which holds their outcome.
 func (r *rebasing) write() (string, error) {
 	sc := r.ours.scene
-	if r.ours.commit == "" {
+	if r.ours.commit == "" && len(r.revived) == 0 {
 		return r.theirs.commit, nil
 	}
 	commits, err := sc.store.history(sc.ctx, r.base.commit, r.ours.commit)
@@ -167,8 +200,8 @@ func (r *rebasing) write() (string, error) {
 	return newReplay(commits, r.merged, dropped, "Merged with "+sc.store.remoteRef()).onto(r.theirs)
 }
 
-// keepUndoable saves the unshared findings that the remote has rejected, as no
-// commit will hold them, and lets go of saved ones that are back.
+// keepUndoable saves the unshared findings that the remote has rejected and the
+// purged ones, as no commit will hold them, and lets go of saved ones that are back.
 func (r *rebasing) keepUndoable() error {
 	bin := openTrash(r.ours.store)
 	for id := range bin.Items {
@@ -177,7 +210,7 @@ func (r *rebasing) keepUndoable() error {
 		}
 	}
 	ids, _ := r.ours.sort(r.base.changesTo(r.ours))
-	for _, id := range ids {
+	for _, id := range append(ids, r.purged()...) {
 		if ours := r.ours.state(id); ours.present() && !r.merged.state(id).present() {
 			if err := bin.add(r.ours.catalog, id, 0); err != nil {
 				return err
@@ -185,6 +218,17 @@ func (r *rebasing) keepUndoable() error {
 		}
 	}
 	return bin.save()
+}
+
+// purged returns the findings that go because a forced push took them off the remote.
+func (r *rebasing) purged() []format.ID {
+	if !r.rewritten {
+		return nil
+	}
+	ids, _ := r.ours.sort(r.ours.changesTo(r.merged))
+	return slices.DeleteFunc(ids, func(id format.ID) bool {
+		return r.ours.catalog.findings[id] == nil || r.theirs.state(id).seen || r.merged.state(id).present()
+	})
 }
 
 // carryProposal moves the record of what was proposed onto the remote's commit.

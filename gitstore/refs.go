@@ -1,6 +1,7 @@
 package gitstore
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -14,12 +15,7 @@ import (
 // move swaps the ref from one commit to another. The error is errRefMoved if it
 // was not there. From "" means that it must not exist, so first writes race safely too.
 func (s *Store) move(ctx context.Context, from, to, why string) error {
-	err := s.guarded(ctx, from, to, func() error { return s.updateRef(ctx, s.ref, "-m", "git-knowledge: "+why, s.ref, to, from) }, func() error {
-		if from == "" {
-			return s.updateRef(ctx, s.ref, "-d", s.ref, to)
-		}
-		return s.updateRef(ctx, s.ref, s.ref, from, to)
-	})
+	err := s.guarded(ctx, from, to, func() error { return s.swap(ctx, from, to, why) }, func() error { return s.swap(ctx, to, from, "taken back") })
 	if err == nil {
 		s.upkeep(ctx)
 		return nil
@@ -30,25 +26,46 @@ func (s *Store) move(ctx context.Context, from, to, why string) error {
 	return err
 }
 
+// swap moves the ref and its twin in one transaction.
+func (s *Store) swap(ctx context.Context, from, to, why string) error {
+	none := strings.Repeat("0", max(len(from), len(to)))
+	from, to = cmp.Or(from, none), cmp.Or(to, none)
+	s.clearLock(ctx, s.twin())
+	commands := fmt.Sprintf("update %s %s %s\nupdate %[4]s %[2]s\n", s.ref, to, from, s.twin())
+	return s.updateRef(ctx, s.ref, commands, "--create-reflog", "-m", ourStep+why)
+}
+
 // note points one of our own bookkeeping refs at a commit, or deletes it for "".
 func (s *Store) note(ctx context.Context, ref, commit string) error {
 	switch now, err := s.resolve(ref); {
 	case err != nil || now == commit:
 		return err
 	case commit == "":
-		return s.updateRef(ctx, ref, "-d", ref)
+		return s.updateRef(ctx, ref, "delete "+ref+"\n")
 	}
-	return s.updateRef(ctx, ref, ref, commit)
+	return s.updateRef(ctx, ref, "update "+ref+" "+commit+"\n")
 }
 
-func (s *Store) updateRef(ctx context.Context, ref string, args ...string) error {
+func (s *Store) updateRef(ctx context.Context, ref, commands string, options ...string) error {
 	s.clearLock(ctx, ref)
-	_, err := s.repo.Run(ctx, append(append(durable, "-c", "core.filesRefLockTimeout=1000", "update-ref", "--no-deref"), args...)...)
+	args := append(durable, "-c", "core.filesRefLockTimeout=1000", "update-ref", "--no-deref", "--stdin")
+	_, err := s.repo.Feed(ctx, strings.NewReader(commands), append(args, options...)...)
 	if err != nil {
 		return hint.With(fmt.Errorf("move %s: %w", ref, err),
 			"if git names a lock file and is not running, remove it; otherwise run `git fsck`")
 	}
 	return nil
+}
+
+// listRefs returns the commit of each ref that fits any of some patterns.
+func (s *Store) listRefs(ctx context.Context, patterns ...string) (map[string]string, error) {
+	out, err := s.repo.Run(ctx, append([]string{"for-each-ref", "--format=%(refname) %(objectname)"}, patterns...)...)
+	commits := map[string]string{}
+	for line := range strings.Lines(out) {
+		ref, commit, _ := strings.Cut(strings.TrimSpace(line), " ")
+		commits[ref] = commit
+	}
+	return commits, err
 }
 
 // abandoned is the age at which git's lock on a ref of ours must have outlived
@@ -74,8 +91,8 @@ func (s *Store) clearLock(ctx context.Context, ref string) {
 // checkNameFree refuses a name that git cannot hold beside an existing ref,
 // such as knowledge beside knowledge/x, before any object is written for it.
 func (s *Store) checkNameFree(ctx context.Context) error {
-	refs, err := s.repo.Run(ctx, "for-each-ref", "--format=%(refname)")
-	for other := range strings.SplitSeq(refs, "\n") {
+	refs, err := s.listRefs(ctx)
+	for other := range refs {
 		if strings.HasPrefix(other, s.ref+"/") || strings.HasPrefix(s.ref, other+"/") {
 			return hint.With(fmt.Errorf("cannot create %s: %s is in the way", s.ref, other), chooseAnotherRef)
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // Remote returns the name of the remote that knowledge is shared with:
@@ -75,38 +77,75 @@ func (s *Store) checkRemote() error {
 		"add it with `git remote add NAME URL`, then run `git config knowledge.remote NAME`")
 }
 
-// fetch brings the tracking ref of one of the remote's refs up to date, whole
-// even in a partial clone, and returns its commit: "" if the remote has none.
-func (s *Store) fetch(ctx context.Context, ref string) (string, error) {
-	if err := s.checkRemote(); err != nil {
-		return "", err
-	}
-	tracking := s.tracking(ref)
-	partial := s.partial()
-	fetch := func(options ...string) error {
-		s.clearLock(ctx, tracking)
-		args := []string{"fetch", "--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc", "--refmap="}
-		if partial {
-			args = append(args, "--no-filter")
-		}
-		_, err := s.repo.Attended(ctx, nil, append(append(args, options...), s.Remote(), "+"+ref+":"+tracking)...)
-		return err
-	}
-	err := fetch()
-	if err != nil && strings.Contains(err.Error(), "cannot lock ref") { // another fetch moved it
-		err = fetch()
-	}
-	if err == nil && partial && s.lacksObjects(ctx, tracking) {
-		err = fetch("--refetch")
-	}
-	switch {
-	case err != nil && strings.Contains(err.Error(), "couldn't find remote ref"):
-		return "", s.note(ctx, tracking, "")
-	case err != nil:
-		return "", hint.With(fmt.Errorf("fetch %s from %s: %w", ref, s.Remote(), err), "check that `git ls-remote %s` works; nothing here has changed", s.Remote())
-	}
-	return s.resolve(tracking)
+// fetched is what the remote holds.
+type fetched struct {
+	tip       string            // of its ref; "" if it has none
+	proposals map[string]string // the commit of each review branch
 }
+
+// fetch brings the tracking refs of the remote's ref, and of the proposals to it, up to date.
+func (s *Store) fetch(ctx context.Context) (f fetched, err error) {
+	if err := s.checkRemote(); err != nil {
+		return f, err
+	}
+	var proposals []string
+	if strings.HasPrefix(s.ref, "refs/heads/") {
+		proposals = []string{"refs/heads/" + s.reviewPrefix() + "*"}
+	}
+	commits, err := s.fetchRefs(ctx, append(proposals, s.ref))
+	if err != nil && strings.Contains(err.Error(), "couldn't find remote ref") {
+		commits, err = s.fetchRefs(ctx, proposals)
+		err = errors.Join(err, s.note(ctx, s.tracking(s.ref), ""))
+	}
+	if err != nil {
+		return f, hint.With(fmt.Errorf("fetch %s from %s: %w", s.ref, s.Remote(), err), "check that `git ls-remote %s` works; nothing here has changed", s.Remote())
+	}
+	f.proposals = map[string]string{}
+	for ref, commit := range commits {
+		if ref == s.tracking(s.ref) {
+			f.tip = commit
+		} else {
+			f.proposals[strings.TrimPrefix(ref, s.tracking("refs/heads/"))] = commit
+		}
+	}
+	return f, nil
+}
+
+// fetchRefs fetches refs or patterns of them, whole even in a partial clone,
+// and returns the commit of each tracking ref.
+func (s *Store) fetchRefs(ctx context.Context, refs []string) (map[string]string, error) {
+	if len(refs) == 0 {
+		return nil, nil
+	}
+	args := []string{"fetch", "--quiet", "--no-tags", "--prune", "--no-prune-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc", "--refmap="}
+	if s.partial() {
+		args = append(args, "--no-filter")
+	}
+	var refspecs, tracking []string
+	for _, ref := range refs {
+		refspecs = append(refspecs, "+"+ref+":"+s.tracking(ref))
+		tracking = append(tracking, s.tracking(ref))
+	}
+	fetch := func(options ...string) (map[string]string, error) {
+		if _, err := s.repo.Attended(ctx, nil, slices.Concat(args, options, []string{s.Remote()}, refspecs)...); err != nil {
+			return nil, err
+		}
+		return s.listRefs(ctx, tracking...)
+	}
+	commits, err := fetch()
+	if err != nil && strings.Contains(err.Error(), "cannot lock ref") { // another fetch moved it, or was killed
+		for _, name := range lockedRef().FindAllStringSubmatch(err.Error(), -1) {
+			s.clearLock(ctx, name[1])
+		}
+		commits, err = fetch()
+	}
+	if len(commits) > 0 && s.partial() && s.lacksObjects(ctx, slices.Collect(maps.Values(commits))...) {
+		return fetch("--refetch")
+	}
+	return commits, err
+}
+
+var lockedRef = text.Pattern(`cannot lock ref '(refs/[^']+)'`)
 
 func (s *Store) partial() bool { return s.repo.Config("remote."+s.Remote()+".promisor") != "" }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -26,10 +27,11 @@ type Pulled struct {
 // Pull fetches the remote's knowledge and merges it by meaning. The ref is then
 // the remote's commit plus what is unshared.
 func (s *Store) Pull(ctx context.Context) (*Pulled, error) {
-	remote, err := s.fetch(ctx, s.ref)
+	f, err := s.fetch(ctx)
 	if err != nil {
 		return nil, err
 	}
+	remote := f.tip
 	var r *rebasing
 	if err := s.exclusively(ctx, func() (err error) { r, err = s.rebase(ctx, remote); return err }); err != nil {
 		return nil, err
@@ -54,45 +56,35 @@ func (s *Store) Pull(ctx context.Context) (*Pulled, error) {
 type ShareOptions struct {
 	DryRun   bool // fetch and check, but send nothing and leave the ref as it is
 	NoVerify bool // skip the user's pre-push hook
+	Restart  bool // if the remote's ref was deleted, send even what was received from it
 }
 
 // Pushed says what [Store.Push] sent, or would send.
 type Pushed struct {
 	Remote string `json:"remote"`
 	Commit string `json:"commit"` // "" if nothing was sent
-	// Contested names what is sent although a reviewer has changed or deleted it in the user's open proposal.
-	Contested []format.ID `json:"contested"`
+	// Contested names what is held back, because a reviewer has changed or deleted it in an open proposal.
+	Contested []format.ID          `json:"contested"`
+	Reviews   map[format.ID]string `json:"reviews"` // the branch of that proposal, for each
 	*Diff
 }
 
 // Push merges the remote's knowledge, then sends what is unshared as one commit
 // on top of it. It never forces, and starts again if someone else pushes first.
-// Nothing is sent if a secret is found.
+// Nothing is sent if a secret is found, and nothing that a reviewer has contested.
 func (s *Store) Push(ctx context.Context, opts ShareOptions) (pushed *Pushed, err error) {
-	refs := []string{s.ref}
-	if proposed, _ := s.resolve(s.bookmark(proposedMark)); proposed != "" {
-		refs = append(refs, "refs/heads/"+s.reviewBranch())
-	}
-	err = s.racing(ctx, refs, func(remotes []string) error {
-		pushed = &Pushed{Remote: s.Remote(), Contested: []format.ID{}}
-		err := s.outgoing(ctx, remotes[0], opts, func(r *rebasing, n notes) (err error) {
-			pushed.Diff = r.theirs.diff(r.merged, n)
-			if len(remotes) > 1 {
-				pushed.Contested = append(pushed.Contested, r.contested(remotes[1], pushed.Diff)...)
-			}
+	err = s.racing(ctx, opts, func(remote fetched) error {
+		pushed = &Pushed{Remote: s.Remote(), Reviews: map[format.ID]string{}}
+		err := s.outgoing(ctx, remote.tip, opts, func(r *rebasing, n notes) (err error) {
+			maps.Copy(pushed.Reviews, r.contested(remote))
+			pushed.Contested = append([]format.ID{}, slices.Sorted(maps.Keys(pushed.Reviews))...)
+			want := r.without(pushed.Reviews)
+			pushed.Diff = r.theirs.diff(want, n)
 			if err := pushed.checkSecrets(); err != nil || opts.DryRun || len(pushed.changes) == 0 {
 				return err
 			}
-			// The ref takes the commit first. If we never learn whether it
-			// arrived, git's history will tell the next merge.
-			pushed.Commit, err = s.seal(ctx, r.merged.commit, remotes[0], n.appendTo("Share "+pushed.Summary()))
-			if err != nil {
-				return err
-			}
-			if err := s.checkMovable(ctx, r.merged.commit); err != nil {
-				return err
-			}
-			return s.move(ctx, r.merged.commit, pushed.Commit, "joined the unshared commits")
+			pushed.Commit, err = r.join(want, n.appendTo("Share "+pushed.Summary()))
+			return err
 		})
 		if err != nil || pushed.Commit == "" {
 			return err
@@ -106,6 +98,34 @@ func (s *Store) Push(ctx context.Context, opts ShareOptions) (pushed *Pushed, er
 		err = hint.With(err, "if the branch is protected, open a pull request with `git knowledge propose`")
 	}
 	return pushed, err
+}
+
+// join returns one commit of want on the remote's, and moves the ref to it with
+// what is held back on top. The ref takes the commit before it is sent: if we
+// never learn whether it arrived, git's history will tell the next merge.
+func (r *rebasing) join(want *view, message string) (string, error) {
+	ctx, s := want.ctx, want.store
+	tree := r.merged.commit
+	var held []draft
+	if rest := want.draftTo(r.merged, "Held back what is under review"); len(rest.entries) > 0 {
+		held = append(held, rest)
+		var err error
+		if tree, err = s.write(ctx, tree, r.merged.draftTo(want, message)); err != nil {
+			return "", err
+		}
+	}
+	commit, err := s.seal(ctx, tree, r.theirs.commit, message)
+	if err != nil {
+		return "", err
+	}
+	next, err := s.write(ctx, commit, held...)
+	if err != nil {
+		return "", err
+	}
+	if err := s.checkMovable(ctx, r.merged.commit); err != nil {
+		return "", err
+	}
+	return commit, s.move(ctx, r.merged.commit, next, "joined the unshared commits")
 }
 
 // outgoing calls use, under the lock, with the ref merged onto the remote's
@@ -159,25 +179,24 @@ type sendError struct{ error }
 
 func (e sendError) Unwrap() error { return e.error }
 
-// racing calls try with the commits of some of the remote's refs, and again for
-// as long as a push fails and they turn out to have moved.
-func (s *Store) racing(ctx context.Context, refs []string, try func(commits []string) error) error {
-	var before []string
+// racing calls try with what the remote holds, and again for as long as a push
+// fails and the remote turns out to have moved.
+func (s *Store) racing(ctx context.Context, opts ShareOptions, try func(fetched) error) error {
+	var before fetched
 	var err error
 	for attempt := range maxAttempts {
-		commits := make([]string, len(refs))
-		for i, ref := range refs {
-			var fetchErr error
-			commits[i], fetchErr = s.fetch(ctx, ref)
-			if fetchErr != nil {
-				return errors.Join(err, fetchErr)
-			}
+		now, fetchErr := s.fetch(ctx)
+		if fetchErr == nil && now.tip == "" {
+			fetchErr = s.checkRestart(ctx, opts)
 		}
-		if slices.Equal(commits, before) {
+		if fetchErr != nil {
+			return errors.Join(err, fetchErr)
+		}
+		if attempt > 0 && now.tip == before.tip && maps.Equal(now.proposals, before.proposals) {
 			return err
 		}
-		before = commits
-		err = try(commits)
+		before = now
+		err = try(now)
 		if _, failed := errors.AsType[sendError](err); !failed {
 			return err
 		}

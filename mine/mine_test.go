@@ -148,6 +148,7 @@ func TestResetRefIsMinedAgain(t *testing.T) {
 
 	for _, reset := range [][]string{{"update-ref", s.store.Ref(), early}, {"update-ref", "-d", s.store.Ref()}} {
 		s.git(reset...)
+		s.git("update-ref", "-d", "refs/knowledge-sync/local/heads/knowledge/twin")
 		s.mine(counts{Sessions: 1, New: 1})
 		equal(t, "tree", s.git("rev-parse", s.tip()+"^{tree}"), tree)
 	}

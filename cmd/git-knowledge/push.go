@@ -10,6 +10,7 @@ import (
 type shareFlags struct {
 	DryRun   bool `short:"n" help:"Show what would leave this machine, and send nothing."`
 	NoVerify bool `help:"Skip the pre-push hook."`
+	Restart  bool `help:"If the remote's branch was deleted, send again what others had put there."`
 }
 
 type pushCmd struct{ shareFlags }
@@ -21,7 +22,7 @@ func (c *pushCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	}
 	out.warnNews(store, store.TakeNews())
 	for _, id := range pushed.Contested {
-		out.warn(fmt.Sprintf("a reviewer has changed or deleted %.8s in your open proposal, and a push passes over that; edit or forget it if you agree", id))
+		out.warn(fmt.Sprintf("%.8s is held back, as it was changed or deleted in the proposal %s; merging or deleting that branch settles it", id, safe(pushed.Reviews[id])))
 	}
 	return out.result(pushed, func() {
 		switch {

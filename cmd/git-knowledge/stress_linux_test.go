@@ -65,7 +65,7 @@ func TestStressStaleLocks(t *testing.T) {
 	s.run("shop", "git", "remote", "add", "origin", "../origin.git")
 	var want []string
 	for n, lock := range []string{"refs/heads/knowledge", "refs/remotes/origin/knowledge", "refs/knowledge-sync/origin/heads/knowledge/merged",
-		"knowledge/ref", "knowledge/mine", "knowledge/index", "index", "config"} {
+		"refs/knowledge-sync/local/heads/knowledge/twin", "knowledge/ref", "knowledge/mine", "knowledge/index", "index", "config"} {
 		s.write("shop/.git/"+lock+".lock", []byte("12345\n"))
 		if age := time.Now().Add(-time.Hour); !*stress { // a new one must be waited out
 			s.must(os.Chtimes(filepath.Join(s.dir, "shop/.git", lock+".lock"), age, age))

@@ -44,8 +44,18 @@ func (p *printer) warnUnmerged(store *gitstore.Store) {
 }
 
 func (p *printer) warnNews(store *gitstore.Store, news gitstore.News) {
+	if news.Reclaimed {
+		p.warn(store.Ref() + " had been deleted or overwritten, and was put back. To be rid of it, see \"Local refs\" in docs/sharing.md")
+	}
 	if news.Rewritten {
-		p.warn(store.Remote() + "'s knowledge was force-pushed. What it lost and did not reject is kept here, and goes with the next push")
+		p.warn(store.Remote() + "'s knowledge was force-pushed. What it lost is gone here too, except rejections, and what this clone wrote unless it forced that push; those go with the next push")
+	}
+	if len(news.Purged) > 0 {
+		var ids []string
+		for _, id := range news.Purged {
+			ids = append(ids, string(id[:shortID]))
+		}
+		p.warn("if that was a mistake, this brings back the findings that went: git knowledge forget --undo " + strings.Join(ids, " "))
 	}
 	for _, c := range news.Overruled {
 		p.warn("your edit of " + string(c.ID[:shortID]) + " gave way to " + store.Remote() + "'s. It read: " + c.Before.Content)

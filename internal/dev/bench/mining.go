@@ -17,7 +17,7 @@ import (
 // mineAfresh times a first run over some logs: read, mine, redact, commit and index.
 func mineAfresh(repo, logs place) func() usage {
 	return func() usage {
-		repo.sh("git update-ref -d refs/heads/knowledge; rm -rf .git/knowledge .git/knowledge-archive .git/objects/pack/*")
+		repo.sh("git for-each-ref --format='delete %(refname)' refs/heads/knowledge refs/knowledge-sync | git update-ref --stdin; rm -rf .git/knowledge .git/knowledge-archive .git/objects/pack/*")
 		return repo.run("git-knowledge", "mine", string(logs)).saying("session")
 	}
 }
