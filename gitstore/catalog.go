@@ -13,6 +13,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 )
@@ -36,6 +37,10 @@ type Catalog struct {
 	replaced map[format.ID]bool
 	disputes map[format.ID][]format.ID
 	sketches map[plumbing.Hash]format.Sketch // the markers read so far
+
+	// What the archive has beyond the ref; nil until it is wanted.
+	names           map[string]archive.Names
+	privateSketches map[format.ID]format.Sketch
 }
 
 // Problem is a file on the ref that cannot be read.

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 )
 
 // Change collects the edits of one commit, on top of its Catalog.
@@ -19,13 +20,17 @@ type Change struct {
 	writes    map[string][]byte
 	deletes   map[string]bool
 	forgotten map[format.ID]bool // those whose earlier, unshared files are to go from history too
+	takesBack bool               // it ends a wording, so history is to be scrubbed
 	notes     notes
 
-	rejectedPhrases *format.Phrases // nil until a record is put
+	code            remoteCode
+	withheld        map[string]archive.Names // of the sessions that it puts or forgets
+	rejectedPhrases *format.Phrases          // nil until a record is put
 }
 
 func newChange(ctx context.Context, catalog *Catalog) *Change {
-	return &Change{Catalog: catalog, ctx: ctx, writes: map[string][]byte{}, deletes: map[string]bool{}, forgotten: map[format.ID]bool{}, notes: notes{}}
+	return &Change{Catalog: catalog, ctx: ctx, writes: map[string][]byte{}, deletes: map[string]bool{}, forgotten: map[format.ID]bool{}, notes: notes{},
+		code: remoteCode{ctx: ctx, store: catalog.store}, withheld: map[string]archive.Names{}}
 }
 
 // write returns a commit of the change, with the upkeep that is due.
@@ -55,12 +60,25 @@ func (c *Change) AddFinding(f *format.Finding) error {
 }
 
 // PutSession writes a session record in place of any earlier ones, and reports
-// whether that changed anything.
+// whether that changed anything. What is not to be shared of it goes to the archive.
 func (c *Change) PutSession(s *format.Session) (changed bool, err error) {
+	var stored *format.Session
+	if files := c.sessions[format.SessionID(s.Name)]; readable(files) {
+		stored = files[0].Session
+	}
+	return c.putSession(s, stored)
+}
+
+// putSession lets the record keep the names in fit, which may be nil.
+func (c *Change) putSession(s, fit *format.Session) (changed bool, err error) {
 	id := format.SessionID(s.Name)
 	if s, err = c.withoutRejected(s); err != nil {
 		return false, err
 	}
+	if err := c.withholdExcerpts(s); err != nil {
+		return false, err
+	}
+	c.withholdNames(s, fit)
 	var previous []byte
 	if readable(c.sessions[id]) {
 		if previous, err = c.read(c.sessions[id][0]); err != nil {

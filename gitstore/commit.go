@@ -26,27 +26,62 @@ const maxAttempts = 10
 func (s *Store) Update(ctx context.Context, edit func(*Change) error) error {
 	s.Refresh(ctx)
 	return s.exclusively(ctx, func() error {
-		catalog, err := s.current(ctx)
+		catalog, err := s.settled(ctx)
 		if err != nil {
 			return err
 		}
 		change := newChange(ctx, catalog)
-		if err := edit(change); err != nil || change.Empty() {
+		if err := edit(change); err != nil {
 			return err
 		}
-		if err := s.checkMovable(ctx, change.Tip); err != nil {
-			return err
+		base := ""
+		if change.takesBack {
+			if base, err = catalog.unsharedSince(ctx); err != nil {
+				return err
+			}
 		}
-		next, err := change.write()
-		if err == nil && len(change.forgotten) > 0 {
-			next, err = change.scrub(next)
-		}
-		if err != nil {
-			return err
-		}
-		subject, _, _ := strings.Cut(change.Message, "\n")
-		return s.move(ctx, change.Tip, next, subject)
+		return change.commit(base)
 	})
+}
+
+// commit moves the ref to the change, if that differs, and scrubs the commits after base
+// if it takes anything back. What it leaves off the ref is stored first, so that a crash loses nothing.
+func (c *Change) commit(base string) error {
+	s := c.store
+	empty := c.Empty()
+	// An archive that cannot be written costs no finding: the logs stay due, and have the names.
+	if err := c.keepNames(); err != nil && c.takesBack {
+		return err
+	}
+	if empty && !c.takesBack {
+		return nil
+	}
+	if !empty {
+		if err := s.checkMovable(c.ctx, c.Tip); err != nil {
+			return err
+		}
+	}
+	written, err := c.write()
+	next := written
+	if err == nil && c.takesBack {
+		next, err = c.scrub(base, written)
+	}
+	subject, _, _ := strings.Cut(c.Message, "\n")
+	switch {
+	case err != nil:
+		return err
+	case next != written:
+		if err := s.checkMovable(c.ctx, c.Tip); err != nil {
+			return err
+		}
+		return s.moveScrubbed(c.ctx, c.Tip, next, subject)
+	case empty: // mere upkeep can wait
+		return nil
+	}
+	if err := s.move(c.ctx, c.Tip, next, subject); err != nil {
+		return err
+	}
+	return s.endScrubbing(c.ctx, next)
 }
 
 // exclusively runs an attempt to move the ref, and again if it loses a race

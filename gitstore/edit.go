@@ -58,6 +58,7 @@ func (s *Store) Edit(ctx context.Context, id format.ID, before, after []byte) er
 			}
 		}
 		change.writes[path] = data
+		change.takesBack = true
 		change.Message = fmt.Sprintf("Edited %.8s", id)
 		return nil
 	})

@@ -29,3 +29,17 @@ func (c *Catalog) addExcerpts(s *format.Session, forgotten *format.Phrases) {
 		return text.Clip(text.OneLine(forgotten.Withhold(start)), limit)
 	})
 }
+
+// withholdExcerpts moves a record's words to the archive, unless they are to be shared.
+// It does so whatever knowledge.archive says, as they may be all that is left.
+func (c *Change) withholdExcerpts(s *format.Session) error {
+	share, err := c.store.SharesExcerpts()
+	if err != nil || share || !s.HasExcerpts() {
+		return err
+	}
+	if err := archive.Of(c.store.repo).Put(archive.FromRecord(c.withNames(s))); err != nil {
+		return err
+	}
+	s.DropExcerpts()
+	return nil
+}

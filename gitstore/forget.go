@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
@@ -86,6 +87,7 @@ func (c *Change) forget(item Item, reason string) {
 	c.notes[item.ID] = note{forgotFinding, reason}
 	if item.Session != "" {
 		c.notes[item.ID] = note{forgotSession, reason}
+		c.withheld[item.Session] = archive.Names{}
 	} else if f, err := c.Finding(item.ID); err == nil { // an unreadable one has no wording
 		c.mark(item.ID, f.Marker())
 		if wording := format.ContentID(f.Content); !c.Has(wording) && !c.Rejected(wording) {
@@ -95,6 +97,7 @@ func (c *Change) forget(item Item, reason string) {
 	}
 	c.mark(item.ID, "")
 	c.forgotten[item.ID] = true
+	c.takesBack = true
 	for _, f := range c.files(item.ID) {
 		c.deletes[f.path] = true
 	}
@@ -108,26 +111,4 @@ func (c *Catalog) unsharedSince(ctx context.Context) (string, error) {
 	}
 	base, _, err := c.store.sharedBase(ctx, c.Tip, remote)
 	return base, err
-}
-
-// scrub returns a commit with the tree of next, whose unshared history holds
-// nothing of what was forgotten. Commits before the first that did are kept.
-func (c *Change) scrub(next string) (string, error) {
-	base, err := c.unsharedSince(c.ctx)
-	if err != nil {
-		return "", err
-	}
-	commits, err := c.store.history(c.ctx, base, c.Tip)
-	if err != nil {
-		return "", err
-	}
-	sc := newScene(c.ctx, c.Catalog)
-	r := newReplay(commits, sc.at(next), c.forgotten, c.notes.appendTo(c.Message))
-	for len(r.commits) > 0 && !r.touches(r.commits[len(r.commits)-1]) {
-		r.commits = r.commits[:len(r.commits)-1]
-	}
-	if len(r.commits) == 0 {
-		return next, sc.err
-	}
-	return r.onto(sc.at(r.commits[len(r.commits)-1].parent))
 }

@@ -1,6 +1,7 @@
 package gitstore
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,6 +12,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 )
 
@@ -73,7 +75,13 @@ func (c *Catalog) Finding(id format.ID) (*format.Finding, error) {
 
 // Sessions returns the session records without their task, tools and slices,
 // oldest first. They must not be changed.
-func (c *Catalog) Sessions() []*format.Session { return slices.Clone(c.records) }
+func (c *Catalog) Sessions() []*format.Session {
+	sessions := slices.Clone(c.records)
+	for i, s := range sessions {
+		sessions[i] = c.withNames(s)
+	}
+	return sessions
+}
 
 // Ended returns how far the record of a session reaches, or false if it is absent or unreadable.
 func (c *Catalog) Ended(name string) (time.Time, bool) {
@@ -94,7 +102,11 @@ func (c *Catalog) Session(name string) (*format.Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.store.decoded.decode(data)
+	s, err := c.store.decoded.decode(data)
+	if err != nil {
+		return nil, err
+	}
+	return c.withNames(s), nil
 }
 
 // Resolve returns the id of the finding that starts with prefix. The error
@@ -167,12 +179,17 @@ func (c *Catalog) Identify(content string) (format.ID, error) {
 	return append(alike, own)[0], nil
 }
 
-// sketch returns the content of an id's marker, or "" if it has none.
+// sketch returns that of an id's marker, even if it was kept off the ref; or "" if it has none.
 func (c *Catalog) sketch(id format.ID) (format.Sketch, error) {
-	if blob, marked := c.markers[id]; marked {
-		return c.sketchAt(format.MarkerPath(id), blob)
+	blob, marked := c.markers[id]
+	if !marked {
+		return "", nil
 	}
-	return "", nil
+	if c.privateSketches == nil {
+		c.privateSketches = archive.Of(c.store.repo).Sketches()
+	}
+	sketch, err := c.sketchAt(format.MarkerPath(id), blob)
+	return cmp.Or(sketch, c.privateSketches[id]), err
 }
 
 func (c *Catalog) sketchAt(path string, blob plumbing.Hash) (format.Sketch, error) {

@@ -23,7 +23,9 @@ func (s *Store) Behind() bool {
 // Refresh merges what git has already fetched from the remote, so that a clone
 // or an ordinary pull is enough to know what the team knows. It uses no
 // network. If it fails, the ref serves as it is, and [Store.Unmerged] says why.
+// It also takes out of the unshared commits what is to stay in this clone.
 func (s *Store) Refresh(ctx context.Context) {
+	defer s.trySettling(ctx)
 	s.unmerged = nil
 	s.standIn = ""
 	if !s.Behind() {
@@ -165,6 +167,9 @@ func (s *Store) rebase(ctx context.Context, remote string) (*rebasing, error) {
 			return nil, err
 		}
 		err = r.keepNews(ctx)
+	}
+	if r.rewritten {
+		s.unsettle()
 	}
 	r.merged.commit = next
 	if remote == "" { // the bookmark stays, to tell what was received from a ref that is now deleted

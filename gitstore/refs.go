@@ -17,6 +17,9 @@ import (
 func (s *Store) move(ctx context.Context, from, to, why string) error {
 	err := s.guarded(ctx, from, to, func() error { return s.swap(ctx, from, to, why) }, func() error { return s.swap(ctx, to, from, "taken back") })
 	if err == nil {
+		if from != "" && s.isSettled(from) {
+			s.noteSettled(to)
+		}
 		s.upkeep(ctx)
 		return nil
 	}

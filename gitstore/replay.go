@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
-	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // A replay writes unshared commits again, so that they lead to a given tree and
@@ -47,6 +46,12 @@ func (r replay) onto(parent *view) (string, error) {
 		}
 		own := notesOf([]revision{commit})
 		if !whole { // its message may speak of what is gone
+			for id, n := range own {
+				if r.dropped[id] { // a note goes with its marker
+					lost[id] = n
+					delete(own, id)
+				}
+			}
 			d.message = own.appendTo(summarize(d.entries))
 		}
 		if bears(d.entries) {
@@ -116,7 +121,7 @@ func (r replay) censor(message string) string {
 // touches reports whether a commit holds anything of the dropped ids.
 func (r replay) touches(commit revision) bool {
 	return r.censor(commit.message) != commit.message || slices.ContainsFunc(commit.changes, func(c pathChange) bool {
-		return r.dropped[r.target.owner(c.path, c.to)]
+		return r.dropped[r.target.owner(c.path, c.to)] || r.dropped[markedBy(c.path)]
 	})
 }
 
@@ -134,5 +139,5 @@ func summarize(entries map[string]entry) string {
 	if findings+sessions == 0 {
 		return "Updated the knowledge"
 	}
-	return "Recorded " + text.Count(findings, "finding") + " and " + text.Count(sessions, "session")
+	return "Recorded " + counts(tallied{findings, "finding"}, tallied{sessions, "session"})
 }

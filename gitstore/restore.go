@@ -28,7 +28,7 @@ func (s *Store) Restore(ctx context.Context, prefixes ...string) (items []Item, 
 		}
 		items = nil
 		for _, id := range slices.Sorted(maps.Keys(found)) {
-			maps.Copy(change.writes, found[id].Files)
+			err = errors.Join(err, change.putBack(id, found[id]))
 			items = append(items, Item{ID: id, Session: found[id].Session})
 		}
 		change.Message = "Restored " + countItems(items)

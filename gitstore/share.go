@@ -140,6 +140,9 @@ func (s *Store) outgoing(ctx context.Context, remote string, opts ShareOptions, 
 		if err != nil {
 			return err
 		}
+		if err := s.settleToSend(ctx); err != nil {
+			return err
+		}
 		if err := use(r, r.ours.notesBetween(r.base.commit, r.ours.commit).stillTrue(r.merged)); err != nil {
 			return err
 		}

@@ -39,11 +39,15 @@ func openTrash(s *Store) *trash {
 }
 
 func (t *trash) add(c *Catalog, id format.ID, batch int) error {
+	return t.addFiles(c, id, c.files(id), batch)
+}
+
+func (t *trash) addFiles(c *Catalog, id format.ID, files []file, batch int) error {
 	item := trashed{Files: map[string][]byte{}, Batch: batch}
 	for _, other := range t.Items {
 		item.Order = max(item.Order, other.Order+1)
 	}
-	for _, f := range (state{files: c.files(id)}).withoutSpares() {
+	for _, f := range (state{files: files}).withoutSpares() {
 		data, err := c.read(f)
 		if errors.Is(err, format.ErrTooLarge) || !f.regular() {
 			continue
@@ -77,4 +81,29 @@ func (t *trash) save() error {
 		t.remove(id)
 	}
 	return t.dir.Save(trashFile, trashVersion, t)
+}
+
+// putBack writes the files of something that was forgotten.
+func (c *Change) putBack(id format.ID, item trashed) error {
+	for path, data := range item.Files {
+		if err := c.putBackFile(id, path, data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Change) putBackFile(id format.ID, path string, data []byte) error {
+	if record, err := format.DecodeSession(data); err == nil && !isFinding(path) {
+		_, err := c.PutSession(record) // it may be from before words were kept back
+		return err
+	}
+	c.writes[path] = data
+	marker := format.MarkerPath(id)
+	shared, err := c.knownElsewhere(marker)
+	// Its marker was emptied if it was never shared, and is to serve the team after all.
+	if f, unreadable := format.DecodeFinding(path, data); unreadable == nil && !shared && f.ClaimID() == id {
+		c.writes[marker] = []byte(f.Marker())
+	}
+	return err
 }

@@ -215,6 +215,7 @@ func TestLearnAgreesWithRun(t *testing.T) {
 	}
 	for _, record := range learned.Records {
 		record.DropExcerpts()
+		record.Branch = "" // there is no remote that has it
 		path, data, err := record.Encode(nil)
 		must(t, err)
 		equal(t, path, string(data), s.git("show", s.tip()+":"+path)+"\n")

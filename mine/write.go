@@ -108,7 +108,10 @@ func (w *writer) apply(sessions []*mined, earlier []rules.Candidate) error {
 	}
 	w.keepWaiting(sightings)
 	w.Message = w.notice()
-	return nil
+	if w.Empty() { // names alone are worth no commit
+		return nil
+	}
+	return w.NameWhatWasPushed()
 }
 
 // observed returns the present findings that the records written have seen.

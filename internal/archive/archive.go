@@ -2,8 +2,8 @@
 // owner alone. It outlives the agents' logs, so it is no cache: its format has
 // a version, and is described in docs/format.md.
 //
-// Package mine writes it, under its lock. Anyone else only reads, through
-// package index, which withholds what was forgotten.
+// Package mine writes it, under its lock, and package gitstore adds what it keeps
+// off the ref. Anyone else only reads, through package index, which withholds what was forgotten.
 package archive
 
 import (
@@ -138,7 +138,9 @@ func (a Archive) Put(c *Conversation) error {
 	if err := a.Make(); err != nil {
 		return err
 	}
-	if err := errors.Join(makeFolder(filepath.Dir(path)), replace(path, data)); err != nil {
+	// A first file that a loss of power tears is found damaged, and written again from the log that was just read.
+	flush := c.Excerpt || local.Exists(path)
+	if err := errors.Join(makeFolder(filepath.Dir(path)), replace(path, data, flush)); err != nil {
 		return a.explain(err)
 	}
 	a.forgetDamage(c.Session)
@@ -150,7 +152,7 @@ func (c *Conversation) after(old *Conversation, whole bool) *Conversation {
 	poorer := c.Excerpt && !old.Excerpt
 	// Without times, only the number of turns shows that a log was cut.
 	untimed := len(old.Turns) > len(c.Turns) && old.Turns[0].Ended.IsZero()
-	shorter := (old.Ended.After(c.Ended) || untimed) && !old.Excerpt
+	shorter := (old.Ended.After(c.Ended) || untimed) && old.Excerpt == c.Excerpt
 	if whole && (poorer || shorter) {
 		return old
 	}
@@ -175,15 +177,13 @@ func (t *Turn) endsBefore(moment time.Time) bool { return !t.Ended.IsZero() && t
 // that removing a session also finds what a killed writer left of it.
 const unfinished = ".new"
 
-// replace flushes a file to the disk if it takes the place of another. A first one that
-// a loss of power tears is found damaged, and written again from the log that was just read.
-func replace(path string, data []byte) error {
+func replace(path string, data []byte, flush bool) error {
 	file, err := os.OpenFile(path+unfinished, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, fileMode)
 	if err != nil {
 		return err
 	}
 	_, err = file.Write(data)
-	if local.Exists(path) {
+	if flush {
 		err = errors.Join(err, file.Sync())
 	}
 	if err := errors.Join(err, file.Close()); err != nil {

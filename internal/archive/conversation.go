@@ -136,8 +136,12 @@ func FromRecord(s *format.Session) *Conversation {
 	for _, path := range s.Files {
 		edits = append(edits, Edit{Path: path})
 	}
-	for i, slice := range s.Slices {
-		if i == 0 || slice.Turn != s.Slices[i-1].Turn {
+	parts := s.Slices
+	if len(parts) == 0 && s.Task != "" {
+		parts = []format.Slice{{Type: format.Prompt, Turn: 1, Content: s.Task}}
+	}
+	for i, slice := range parts {
+		if i == 0 || slice.Turn != parts[i-1].Turn {
 			c.Turns = append(c.Turns, Turn{Number: slice.Turn, Started: s.Started, Ended: s.Ended, Edits: edits, Commits: s.Commits})
 		}
 		switch t := &c.Turns[len(c.Turns)-1]; slice.Type {
