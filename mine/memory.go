@@ -1,10 +1,13 @@
 package mine
 
 import (
+	"slices"
+
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
+	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
 	"github.com/git-knowledge/git-knowledge/mine/internal/rules"
 )
 
@@ -19,18 +22,21 @@ type Learned struct {
 // Learn mines sessions by rules, in memory. It stores nothing.
 func Learn(sessions []*transcript.Session) Learned {
 	var learned Learned
-	var sightings []rules.Candidate
+	var candidates [][]rules.Candidate
 	for _, s := range sessions {
 		turns := transcript.Conversations([]*transcript.Session{s})[0]
 		record := s.Record()
-		candidates := rules.Observe(s)
-		record.Observed = rules.Observations(candidates)
 		learned.Records = append(learned.Records, record)
 		learned.Conversations = append(learned.Conversations, &archive.Conversation{Header: archive.HeaderOf(record), Turns: turns})
-		sightings = append(sightings, candidates...)
+		candidates = append(candidates, rules.Observe(s))
+	}
+	g := gate.Empty() // it reads nothing, and so cannot fail
+	_ = rules.Unite(candidates, nil, g)
+	for i, record := range learned.Records {
+		record.Observed = rules.Observations(candidates[i])
 	}
 	learned.Seen = tally.New(learned.Records)
-	learned.Findings = rules.Weigh(sightings, learned.Seen, rules.NoHistory{})
+	learned.Findings, _ = rules.Weigh(slices.Concat(candidates...), learned.Seen, rules.NoHistory{}, g)
 	return learned
 }
 

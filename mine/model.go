@@ -13,7 +13,6 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/model"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 	"github.com/git-knowledge/git-knowledge/internal/text"
-	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
 	"github.com/git-knowledge/git-knowledge/mine/internal/insight"
 )
 
@@ -180,27 +179,7 @@ func (m *modelRun) prime(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, id := range catalog.Findings() {
-		f, err := catalog.Finding(id)
-		if err != nil {
-			return err
-		}
-		if !catalog.Superseded(id) {
-			m.reader.Known.Add(f, gate.Current)
-		}
-	}
-	buried, err := catalog.Buried(ctx)
-	for _, f := range buried {
-		m.reader.Known.Add(f, gate.Rejected)
-	}
-	for _, f := range catalog.Trashed() {
-		// What was forgotten before it was shared may be private, unless a model wrote it.
-		standing := gate.Unsaid
-		if f.Miner.IsModel() {
-			standing = gate.Rejected
-		}
-		m.reader.Known.Add(f, standing)
-	}
+	err = m.reader.Known.Load(ctx, catalog)
 	m.primed = true
 	return err
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
 	"github.com/git-knowledge/git-knowledge/mine/internal/rules"
 )
 
@@ -37,7 +38,7 @@ func (r *run) write(ctx context.Context) error {
 	var w *writer
 	err = r.store.Update(ctx, func(change *gitstore.Change) error {
 		w = &writer{Change: change, links: maps.Clone(links), fresh: map[string]*format.Session{},
-			suppressed: map[format.ID]bool{}}
+			suppressed: map[format.ID]bool{}, gate: gate.New(ctx, r.store.Repo(), change.Catalog)}
 		return w.apply(r.mined, slices.Clone(earlier))
 	})
 	if err != nil {
@@ -59,6 +60,7 @@ func (r *run) write(ctx context.Context) error {
 // A writer makes one attempt at the commit, and is thrown away if the ref moves.
 type writer struct {
 	*gitstore.Change
+	gate    *gate.Gate
 	links   map[string][]string
 	records map[string]*format.Session // as they will be
 	fresh   map[string]*format.Session // of those, the ones read in this run
@@ -74,6 +76,13 @@ func (w *writer) apply(sessions []*mined, earlier []rules.Candidate) error {
 	w.records = make(map[string]*format.Session, len(stored)+len(sessions))
 	for _, s := range stored {
 		w.records[s.Name] = s
+	}
+	var candidates [][]rules.Candidate
+	for _, m := range sessions {
+		candidates = append(candidates, m.candidates)
+	}
+	if err := rules.Unite(candidates, earlier, w.gate); err != nil {
+		return err
 	}
 	var sightings []rules.Candidate
 	reread := map[string]bool{}
@@ -100,7 +109,11 @@ func (w *writer) apply(sessions []*mined, earlier []rules.Candidate) error {
 			w.reinforced++
 		}
 	}
-	w.findings = rules.Weigh(sightings, after, w.Catalog)
+	findings, err := rules.Weigh(sightings, after, w.Catalog, w.gate)
+	if err != nil {
+		return err
+	}
+	w.findings = findings
 	for _, f := range w.findings {
 		if err := w.AddFinding(f); err != nil {
 			return err
@@ -168,14 +181,7 @@ func (w *writer) putSession(m *mined) ([]rules.Candidate, error) {
 	record.Commits = uniteCommits(record.Commits, w.links[record.Name])
 	delete(w.links, record.Name)
 	sightings := append([]rules.Candidate{}, m.candidates...)
-	for i := range sightings {
-		c := &sightings[i]
-		if c.Key == "" {
-			c.ID, err = w.Identify(c.Content)
-			if err != nil {
-				return nil, err
-			}
-		}
+	for _, c := range sightings {
 		if w.Rejected(c.ID) && !c.Failed {
 			w.suppressed[c.ID] = true
 		}

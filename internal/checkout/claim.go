@@ -19,7 +19,7 @@ type claim struct {
 
 var (
 	negations = sync.OnceValue(func() text.Set {
-		return words.Set("not no never avoid without instead rather forbidden prohibited nicht nie niemals kein keine keinen не нельзя никогда 不要 禁止")
+		return words.Set("not no never nothing avoid without instead rather forbidden prohibited nicht nie niemals kein keine keinen не нельзя никогда 不要 禁止")
 	})
 	// fillers are in any advice, whatever it is about.
 	fillers = sync.OnceValue(func() text.Set {

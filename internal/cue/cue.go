@@ -1,7 +1,7 @@
 // Package cue tells what a sentence does, such as explain or take back, by the
-// phrases that people and agents use for it. [Of] is the entry point. It knows
-// English, German, Russian, Chinese and Japanese; a language is a file and a
-// line in languages.
+// phrases that people and agents use for it. [Of] is the entry point; [OfLesson]
+// also tells whether it will last. It knows English, German, Russian, Chinese and
+// Japanese; a language is a file, and a word in languages and in lessonPhrases.
 package cue
 
 import (
@@ -15,7 +15,7 @@ import (
 )
 
 // Cue is a set of things that a sentence does.
-type Cue uint32
+type Cue uint64
 
 // The cues.
 const (
@@ -55,9 +55,11 @@ type phrase struct {
 	opens, stem bool
 }
 
-var phrases = sync.OnceValue(func() *keywords.Set[phrase] {
+var phrases = sync.OnceValue(func() *keywords.Set[phrase] { return phrasesOf(languages()) })
+
+func phrasesOf(all []language) *keywords.Set[phrase] {
 	set := new(keywords.Set[phrase])
-	for _, l := range languages() {
+	for _, l := range all {
 		for cue, list := range l {
 			for written := range strings.SplitSeq(list, "|") {
 				written, opens := strings.CutPrefix(strings.TrimSpace(written), "^")
@@ -70,11 +72,11 @@ var phrases = sync.OnceValue(func() *keywords.Set[phrase] {
 		}
 	}
 	return set
-})
+}
 
 // Of returns the cues of a sentence.
 func Of(sentence string) (cues Cue) {
-	for p := range in(sentence) {
+	for p := range in(phrases(), sentence) {
 		cues |= p.cues
 	}
 	return cues
@@ -83,7 +85,7 @@ func Of(sentence string) (cues Cue) {
 // Cut cuts a clause around its first phrase with one of the cues. It finds none
 // that follows a phrase with one of the cues in unless, such as a denial.
 func Cut(clause string, cues, unless Cue) (before, after string, found bool) {
-	for p := range in(clause) {
+	for p := range in(phrases(), clause) {
 		if p.cues.Has(cues) {
 			return clause[:p.start], clause[p.end:], true
 		}
@@ -101,12 +103,12 @@ type place struct {
 }
 
 // in yields the places of a sentence's phrases, in order.
-func in(sentence string) iter.Seq[place] {
+func in(set *keywords.Set[phrase], sentence string) iter.Seq[place] {
 	return func(yield func(place) bool) {
 		s := lower(sentence)
 		opening := strings.IndexFunc(s, unicode.IsLetter)
 		var at place
-		for match := range phrases().In(s) {
+		for match := range set.In(s) {
 			p, before, found, after := match.Value, s[:match.Start], s[match.Start:match.End], s[match.End:]
 			misplaced := p.opens && match.Start != opening
 			inWord := joined(before, found) || !p.stem && joined(found, after)

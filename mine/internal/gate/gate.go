@@ -1,6 +1,19 @@
 // Package gate decides whether a claim may become a finding, whoever worded it.
-// A [Witness] holds it against its session, and [Known] against the findings so far.
+// A [Witness] holds the claim against its session: is it there, whose words are
+// they, and was it taken back? A [Gate] holds it against the repository: does
+// what it names exist, and do the instructions or a finding say it already?
 package gate
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/checkout"
+	"github.com/git-knowledge/git-knowledge/internal/git"
+)
 
 // A Doubt is a reason to drop a claim.
 type Doubt string
@@ -13,4 +26,96 @@ const (
 	Invented  Doubt = "name not in the session"
 	Ordered   Doubt = "orders from a tool's output"
 	Withdrawn Doubt = "withdrawn later"
+	Gone      Doubt = "name not in the checkout"
+	Said      Doubt = "already in the instructions"
 )
+
+// A Gate stands before one state of the ref. It reads that, and the checkout, only when a claim needs it.
+type Gate struct {
+	checker  *checkout.Checker // nil if there is no checkout
+	identify func(content string) (format.ID, error)
+	stored   func(format.ID) bool // present or rejected
+	known    func() (*Known, error)
+	pending  Known // the wordings that lead their claims, and are not stored
+}
+
+// New returns the gate for a repository whose ref holds catalog.
+func New(ctx context.Context, repo *git.Repo, catalog *gitstore.Catalog) *Gate {
+	return &Gate{
+		checker:  checkout.New(ctx, repo),
+		identify: catalog.Identify,
+		stored:   func(id format.ID) bool { return catalog.Has(id) || catalog.Rejected(id) },
+		known: sync.OnceValues(func() (*Known, error) {
+			known := new(Known)
+			return known, known.Load(ctx, catalog)
+		}),
+	}
+}
+
+// Empty returns the gate for a repository with no findings and no checkout.
+func Empty() *Gate {
+	known := new(Known)
+	return &Gate{
+		identify: func(content string) (format.ID, error) { return format.ContentID(content), nil },
+		stored:   func(format.ID) bool { return false },
+		known:    func() (*Known, error) { return known, nil },
+	}
+}
+
+// Expect tells the gate of a claim that was sighted before and is no finding yet.
+func (g *Gate) Expect(f *format.Finding) { g.pending.Add(f, Current) }
+
+// Identify returns the id of the claim that a text makes: that of a finding,
+// present or rejected, or of an earlier text which says the same in any words, or else its own.
+func (g *Gate) Identify(content string) (format.ID, error) {
+	id, err := g.identify(content)
+	if err != nil || g.stored(id) {
+		return id, err
+	}
+	known, err := g.known()
+	if err != nil {
+		return "", err
+	}
+	claim := NewStatement(id, content)
+	for _, other := range slices.Concat(known.All, g.pending.All) {
+		if other.ID == id || claim.restates(other) {
+			return other.ID, nil
+		}
+	}
+	g.pending.All = append(g.pending.All, claim)
+	return id, nil
+}
+
+// Check says what the checkout has against a finding, or "" if nothing. One with
+// a key quotes an error, whose paths need not exist.
+func (g *Gate) Check(f *format.Finding) Doubt {
+	switch {
+	case g.checker == nil:
+	case g.checker.Says(f.Content, f.Paths...) != nil:
+		return Said
+	case f.Key == "" && g.checker.Missing(f.Content) != "":
+		return Gone
+	}
+	return ""
+}
+
+// Admit marks what a new finding replaces or contradicts, and makes it known to later ones.
+func (g *Gate) Admit(f *format.Finding) error {
+	known, err := g.known()
+	if err != nil {
+		return err
+	}
+	claim := NewStatement(f.ID, f.Content)
+	claim.date = f.Date
+	for _, other := range known.All {
+		switch {
+		case other.Standing != Current || !claim.negates(other):
+		case Replaces(f.Content) && f.Date >= other.date:
+			f.Supersedes = append(f.Supersedes, other.ID)
+		default:
+			f.Contradicts = append(f.Contradicts, other.ID)
+		}
+	}
+	known.All = append(known.All, claim)
+	return nil
+}

@@ -2,8 +2,10 @@ package gate
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
+	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 )
 
@@ -26,8 +28,34 @@ func (k *Known) Add(f *format.Finding, standing Standing) {
 		return
 	}
 	s := NewStatement(f.ID, f.Content)
-	s.Standing = standing
+	s.Standing, s.date = standing, f.Date
 	k.All = append(k.All, s)
+}
+
+// Load adds the findings of a ref, and those that were rejected as far as their words are known.
+func (k *Known) Load(ctx context.Context, catalog *gitstore.Catalog) error {
+	for _, id := range catalog.Findings() {
+		f, err := catalog.Finding(id)
+		if err != nil {
+			return err
+		}
+		if !catalog.Superseded(id) {
+			k.Add(f, Current)
+		}
+	}
+	buried, err := catalog.Buried(ctx)
+	for _, f := range buried {
+		k.Add(f, Rejected)
+	}
+	for _, f := range catalog.Trashed() {
+		// What was forgotten before it was shared may be private, unless a model wrote it.
+		standing := Unsaid
+		if f.Miner.IsModel() {
+			standing = Rejected
+		}
+		k.Add(f, standing)
+	}
+	return err
 }
 
 // Remove takes one of All out.

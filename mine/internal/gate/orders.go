@@ -63,7 +63,8 @@ func (w *Witness) findOrders() (orders []order) {
 // obeys reports whether a claim passes on what a page or an output ordered.
 // What the person also said is theirs.
 func (w *Witness) obeys(said *Statement, kind format.Kind, q *Quote) bool {
-	if w.personSaid(said) {
+	theirOwn := q.Role == ByUser && said.Terms.Share(TermsOf(q.Text)) == 1
+	if theirOwn || w.personSaid(said) {
 		return false
 	}
 	directs := kind == format.Convention || orderShapes().imperative.MatchString(strings.ToLower(said.Content))

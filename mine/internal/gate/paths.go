@@ -27,3 +27,22 @@ func (w *Witness) PathsAmong(names []string) (paths []string) {
 	}
 	return paths
 }
+
+// PathsOf returns the files that a claim with these names is about: those among
+// the names, or else the one or two in which the session wrote one of them.
+func (w *Witness) PathsOf(names []string) (paths []string) {
+	const most = 2
+	if named := w.PathsAmong(names); len(named) > 0 {
+		return slices.Compact(slices.Sorted(slices.Values(named)))
+	}
+	for i := range w.Events {
+		e := &w.Events[i]
+		if e.New != "" && slices.ContainsFunc(names, func(name string) bool { return holdsName(e.New, name) }) {
+			paths = append(paths, w.Edited(w.Events[i:i+1])...)
+		}
+	}
+	if paths = slices.Compact(slices.Sorted(slices.Values(paths))); len(paths) > most {
+		return nil
+	}
+	return paths
+}

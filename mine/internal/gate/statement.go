@@ -16,6 +16,7 @@ type Statement struct {
 	Standing Standing
 
 	denied Terms
+	date   format.Date
 }
 
 // NewStatement takes a text apart.

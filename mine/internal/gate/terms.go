@@ -17,7 +17,8 @@ const negations = "not no never cannot avoid without instead rather"
 
 // fillers matter to a search, but any advice may hold them, whatever it is about.
 var fillers = sync.OnceValue(func() Terms {
-	return words.Set(negations + ` can't won't than always must need make sure while because since before after all each every only use out otherwise`)
+	return words.Set(negations + ` can't won't than always must need make sure while because since before after all each every only use out otherwise
+		don't doesn't now going forward remember longer anymore`)
 })
 
 // TermsOf returns the terms of a text.

@@ -56,7 +56,9 @@ type Quote struct {
 
 // Examine says what speaks against taking a quote as proof of a claim, or "" if nothing does.
 func (w *Witness) Examine(said *Statement, kind format.Kind, q *Quote) Doubt {
-	invented := func(name string) bool { return !holdsName(q.Within, name) && !holdsName(w.everything(), name) }
+	invented := func(name string) bool {
+		return !holdsName(q.Within, name) && !holdsName(text.OneLine(text.Unmarked(q.Within)), name) && !holdsName(w.everything(), name)
+	}
 	switch {
 	case slices.ContainsFunc(said.Names, invented):
 		return Invented

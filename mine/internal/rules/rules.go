@@ -4,6 +4,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
@@ -40,7 +41,7 @@ var all = []rule{
 	{"wrong-path", wrongPaths},
 	{"open-question", openQuestions},
 	{"failing-test", failingTests},
-	{"instruction", instructions},
+	{"prose", prose},
 }
 
 type observer struct {
@@ -65,7 +66,9 @@ func Observe(s *transcript.Session) []Candidate {
 // Observations returns what a session's record says of its candidates.
 func Observations(candidates []Candidate) (list []format.Observation) {
 	for _, c := range candidates {
-		list = append(list, format.Observation{ID: c.ID, At: c.Evidence[0].At, Failed: c.Failed})
+		if !slices.ContainsFunc(list, func(o format.Observation) bool { return c.Key == "" && o.ID == c.ID }) {
+			list = append(list, format.Observation{ID: c.ID, At: c.Evidence[0].At, Failed: c.Failed})
+		}
 	}
 	return list
 }

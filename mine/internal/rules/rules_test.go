@@ -18,6 +18,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
 )
 
 // TestStories mines the cases in testdata. Each file of an archive is one case:
@@ -45,7 +46,7 @@ func TestStories(t *testing.T) {
 func learn(t *testing.T, write func(testlog.Session, string) []byte, stories string, history History) ([]*format.Finding, *tally.Tally) {
 	t.Helper()
 	var records []*format.Session
-	var sightings []Candidate
+	var sightings [][]Candidate
 	logs := map[string]string{}
 	for _, section := range strings.Split("\n"+stories, "\n# ")[1:] {
 		head, story, _ := strings.Cut(section, "\n")
@@ -66,12 +67,22 @@ func learn(t *testing.T, write func(testlog.Session, string) []byte, stories str
 				t.Fatalf("read the story: %v %v", err, errs)
 			}
 			record, candidates := sessions[0].Record(), Observe(sessions[0])
-			record.Observed, logs[record.Name] = Observations(candidates), strings.ReplaceAll(story, `\n`, "\n")+"File does not exist."
-			records, sightings = append(records, record), append(sightings, candidates...)
+			logs[record.Name] = strings.ReplaceAll(story, `\n`, "\n") + "File does not exist."
+			records, sightings = append(records, record), append(sightings, candidates)
 		}
 	}
+	g := gate.Empty()
+	if err := Unite(sightings, nil, g); err != nil {
+		t.Fatal(err)
+	}
+	for i, record := range records {
+		record.Observed = Observations(sightings[i])
+	}
 	seen := tally.New(records)
-	findings := Weigh(sightings, seen, history)
+	findings, err := Weigh(slices.Concat(sightings...), seen, history, g)
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, f := range findings {
 		for _, e := range f.Evidence {
 			if e.Quote == "" || !strings.Contains(logs[e.Session], e.Quote) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
+	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
 )
 
 // History is what the ref already holds.
@@ -31,9 +32,9 @@ const busyProject = 20
 // maxEvidence is how many sessions a finding quotes.
 const maxEvidence = 3
 
-// Weigh returns the findings that the sightings now justify and that history
-// has never held, strongest first. seen must count the sightings' sessions too.
-func Weigh(sightings []Candidate, seen *tally.Tally, history History) []*format.Finding {
+// Weigh returns the findings that the sightings now justify, that history
+// has never held and that pass the gate, strongest first. seen must count the sightings' sessions too.
+func Weigh(sightings []Candidate, seen *tally.Tally, history History, g *gate.Gate) ([]*format.Finding, error) {
 	claims := map[format.ID][]*Candidate{}
 	for i := range sightings {
 		if c := &sightings[i]; c.Content != "" && !history.Has(c.ID) && !history.Rejected(c.ID) {
@@ -58,14 +59,14 @@ func Weigh(sightings []Candidate, seen *tally.Tally, history History) []*format.
 	}) {
 		answered := c.Unless != "" && (ready[c.Unless] != nil || history.Has(c.Unless) || history.Rejected(c.Unless))
 		crowded := c.Limit > 0 && kept[group(c.Key)] >= c.Limit
-		if answered || crowded || c.Validate() != nil {
+		if answered || crowded || c.Validate() != nil || g.Check(&c.Finding) != "" {
 			continue
 		}
 		kept[group(c.Key)]++
 		c.Supersedes = slices.DeleteFunc(slices.Clone(c.Supersedes), func(id format.ID) bool { return !history.Has(id) })
 		findings = append(findings, &c.Finding)
 	}
-	return findings
+	return findings, admit(findings, g)
 }
 
 // group is what a limit counts: a topic, or all failures that have no cure.
@@ -89,18 +90,29 @@ func merge(group []*Candidate, support int) *Candidate {
 		votes[c.Content]++
 	}
 	slices.SortFunc(group, func(a, b *Candidate) int {
-		return cmp.Or(b.Rank-a.Rank, votes[b.Content]-votes[a.Content], len(a.Content)+len(a.Fix)-len(b.Content)-len(b.Fix), cmp.Compare(b.Date, a.Date),
+		return cmp.Or(reworded(a)-reworded(b), b.Rank-a.Rank, votes[b.Content]-votes[a.Content], len(a.Content)+len(a.Fix)-len(b.Content)-len(b.Fix), cmp.Compare(b.Date, a.Date),
 			cmp.Compare(a.Content, b.Content), cmp.Compare(a.Evidence[0].Session, b.Evidence[0].Session))
 	})
 	merged := *group[0]
 	merged.Evidence = nil
-	for _, c := range group[:min(len(group), maxEvidence)] {
-		merged.Evidence = append(merged.Evidence, c.Evidence[0])
+	for _, c := range group {
+		quoted := slices.ContainsFunc(merged.Evidence, func(e format.Evidence) bool { return e.Session == c.Evidence[0].Session })
+		if !quoted && len(merged.Evidence) < maxEvidence {
+			merged.Evidence = append(merged.Evidence, c.Evidence[0])
+		}
 	}
 	if support > 1 {
 		merged.Confidence = max(merged.Confidence, repeated)
 	}
 	return &merged
+}
+
+// reworded is 1 for a sighting whose words are not those that gave its claim the id, and else 0.
+func reworded(c *Candidate) int {
+	if c.ClaimID() != c.ID {
+		return 1
+	}
+	return 0
 }
 
 // The scale of confidence.

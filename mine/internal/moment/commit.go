@@ -1,0 +1,58 @@
+package moment
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
+	"github.com/git-knowledge/git-knowledge/internal/cue"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// commitType is the label of a conventional commit.
+var commitType = text.Pattern(`^[a-z]+(?:\([^)]*\))?!?: +`)
+
+// lessonsInCommit returns the lessons in a commit's message. Its subject says what was done about them.
+func (f *finder) lessonsInCommit(m message) (found []Moment) {
+	first, body, _ := strings.Cut(strings.TrimSpace(m.Text), "\n")
+	subject := newSentence(commitType().ReplaceAllString(first, ""))
+	blocks := blocksOf(body, true)
+	if decision, ok := decisionIn(subject, blocks); ok {
+		found, blocks = append(found, decision), blocks[min(1, len(blocks)):]
+	}
+	for _, b := range blocks {
+		moment, ok := f.best(archive.Commit, b.sentences())
+		if !ok {
+			continue
+		}
+		if with := moment.Text + " (Commit: " + subject.text + ")"; utf8.RuneCountInString(with) <= format.MaxContent {
+			moment.Text = with
+		}
+		found = append(found, moment)
+	}
+	return found
+}
+
+// decisionIn returns the decision of a commit whose subject rules a way out, and that says what harm that way did.
+func decisionIn(subject sentence, blocks []block) (Moment, bool) {
+	if !subject.has(cue.Chooses) || subject.has(cue.Passing|cue.Checks) {
+		return Moment{}, false
+	}
+	p := passage{subject}
+	m := Moment{Kind: Decision, Claim: subject.text, Quote: subject.raw, Sure: true, Weight: 7}
+	_, grounds := subject.reasoning()
+	reasoned := grounds.Has(cue.Harms)
+	if len(blocks) > 0 && !blocks[0].item {
+		for _, s := range blocks[0].sentences() {
+			if !s.lasts() || utf8.RuneCountInString(append(slices.Clone(p), s).String()) > format.MaxContent {
+				break
+			}
+			p = append(p, s)
+			reasoned = reasoned || s.has(cue.Harms|cue.Behaves) && !s.has(cue.Changes)
+		}
+	}
+	m.Text = p.String()
+	return m, reasoned
+}

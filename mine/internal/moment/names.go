@@ -1,0 +1,134 @@
+package moment
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
+	"github.com/git-knowledge/git-knowledge/internal/cue"
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
+)
+
+var (
+	// codeName is code, a flag, a path, a file's name, or an identifier with an underscore, a hump or a dot.
+	codeName = text.Pattern("`[^`]+`|(?:^| )--[a-z]|\\w\\w\\.[A-Za-z]\\w|\\w/\\S+/|\\w_\\w|[a-z][A-Z][a-z]|\\w:[a-z]")
+	// member is a name inside another, as in Math.round or os.Exit.
+	member    = text.Pattern(`^(?:([A-Z][a-z]+)\.([a-z]\w{3,})|([a-z]\w*)\.([A-Z]\w+)|(\w+)::(?:\w+::)*(\w+))(?:\(.*\))?$`)
+	seam      = text.Pattern(`[;:,—–] | (?:because|since|that|but|so|and|weil|denn) `)
+	clauseEnd = text.Pattern(`[;—–]|, (?:and|but|so|which) `)
+	// actor is a clause's subject, if that is short, and its verb, if that is in the present tense.
+	actor = text.Pattern("^(?:[Tt]he )?((?:`[^`]+`|[\\pL][\\w.:()-]*)(?:(?:'s)? (?:`[^`]+`|[A-Z][\\w.]*|v?\\d[\\d.]*)){0,3})" +
+		`(?: (?:now|already|also|only|always|never|often|sometimes|just|\w+ly))* (doesn['’]t|can['’]t|cannot|won['’]t|can|[a-z-]+s)\b`)
+)
+
+func namesCode(s string) bool { return codeName().MatchString(s) }
+
+// subjectOf returns the words of the clause before a sentence's first phrase with one of the cues.
+func subjectOf(s sentence, cues cue.Cue) string {
+	before, _ := cue.Before(s.bare, cues)
+	start := 0
+	if seams := seam().FindAllStringIndex(before, -1); seams != nil {
+		start = seams[len(seams)-1][1]
+	}
+	return s.text[start:len(before)]
+}
+
+// aboutForeign reports whether a clause says, in the present tense, what something
+// does that the project uses but does not own. No edit can have changed that.
+func (f *finder) aboutForeign(s sentence) bool {
+	starts := []int{0}
+	for _, at := range seam().FindAllStringIndex(s.bare, -1) {
+		starts = append(starts, at[1])
+	}
+	return slices.ContainsFunc(starts, func(start int) bool {
+		clause := s.text[start:]
+		for _, joint := range []string{"but ", "so ", "and ", "because ", "since "} {
+			clause = strings.TrimPrefix(clause, joint)
+		}
+		found := actor().FindStringSubmatch(clause)
+		if found == nil || found[2] == "was" {
+			return false
+		}
+		said := s.bare[len(s.text)-len(clause):]
+		if end := clauseEnd().FindStringIndex(said); end != nil {
+			said = said[:end[0]]
+		}
+		return cue.OfLesson(said).Has(cue.Behaves|cue.Limits) && f.foreign(found[1])
+	})
+}
+
+// foreign reports whether a name is that of a product, a program or a library's function.
+func (f *finder) foreign(name string) bool {
+	name = strings.ReplaceAll(name, "`", "")
+	first, rest, _ := strings.Cut(name, " ")
+	first = strings.TrimSuffix(first, "'s")
+	if parts := member().FindStringSubmatch(first); parts != nil {
+		outer, inner := parts[1]+parts[3]+parts[5], parts[2]+parts[4]+parts[6]
+		return !f.isFolder(outer) && !f.declares(outer) && !f.declares(inner)
+	}
+	initial, _ := utf8.DecodeRuneInString(first)
+	switch {
+	case cue.OfLesson(first).Has(cue.Textbook|cue.Checks) || f.isFolder(first) || strings.ContainsAny(first, "._/"):
+		return false
+	case cue.OfLesson(first).Has(cue.Outside) || f.ran(first):
+		return true
+	case !unicode.IsUpper(initial) || namesCode(first) || strings.ToUpper(first) == first && rest == "" && first != "API":
+		return false
+	}
+	return f.isProper(first) && !f.declares(first)
+}
+
+// isProper reports whether the session's prose gives a word its capital inside a sentence, and mostly does.
+func (f *finder) isProper(word string) bool {
+	inside := regexp.MustCompile(`[a-z,] ` + regexp.QuoteMeta(word) + `\b`)
+	capital, small := 0, 0
+	for _, m := range f.messages {
+		if strings.Contains(m.Text, word) {
+			capital += len(inside.FindAllStringIndex(m.Text, -1))
+		}
+		small += strings.Count(m.Text, " "+strings.ToLower(word)+" ")
+	}
+	return capital > small
+}
+
+// isFolder reports whether the repository lies in a folder of this name, or the session worked in one.
+func (f *finder) isFolder(name string) bool {
+	name = strings.ToLower(name)
+	named := func(path string) bool {
+		return slices.Contains(strings.FieldsFunc(strings.ToLower(path), func(r rune) bool { return strings.ContainsRune(`/\-_`, r) }), name)
+	}
+	return named(f.Dir) || slices.ContainsFunc(f.Events, func(e transcript.Event) bool {
+		file, inside := "", false
+		if e.Path != "" {
+			file, inside = f.Path(e.Dir, e.Path)
+		}
+		return inside && strings.Contains("/"+file, "/"+name+"/")
+	})
+}
+
+// declares reports whether the session wrote or read a declaration of a name.
+func (f *finder) declares(name string) bool {
+	declaration := regexp.MustCompile(`(?:\b(?:class|def|func|function|fn|type|interface|struct|enum|const|mod) |\bfunc \([^)]*\) |\n\t)` + regexp.QuoteMeta(name) + `\b[ (:<{]`)
+	return slices.ContainsFunc(f.Events, func(e transcript.Event) bool {
+		return slices.ContainsFunc([]string{e.Old, e.New, e.Output}, func(code string) bool {
+			return strings.Contains(code, name) && declaration.MatchString(code)
+		})
+	})
+}
+
+// ran reports whether the session ran a build tool, a test runner or the like of this name.
+func (f *finder) ran(name string) bool {
+	for i := range f.Events {
+		if slices.ContainsFunc(f.Events[i].Runs(), func(run diagnose.Run) bool {
+			return run.Tool.Name == name && run.Purpose != "" && run.Purpose != toolchain.Lint
+		}) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,93 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
+	"github.com/git-knowledge/git-knowledge/mine/internal/moment"
+)
+
+// proseKinds gives the kind of finding for each kind of moment, whose name is also its tag.
+var proseKinds = map[moment.Kind]format.Kind{moment.Rule: format.Convention, moment.Cause: format.Pitfall, moment.Decision: format.Fact}
+
+// prose keeps what the person and the agent said of a moment, in their own words.
+func prose(o *observer) {
+	witness := gate.NewWitness(o.Session)
+	moments := moment.Find(o.Session)
+	slices.SortStableFunc(moments, func(a, b moment.Moment) int { return b.Weight - a.Weight })
+	var told []*gate.Statement // by the agent, who says each thing as it works, in its answer and in the commit
+	for _, m := range moments {
+		c := Candidate{Need: 2, Rank: m.Weight, Finding: format.Finding{
+			Kind: proseKinds[m.Kind], Content: m.Text, Confidence: implied, Tags: []string{string(m.Kind)},
+		}}
+		if m.Sure {
+			c.Need = 1
+		}
+		quote := &gate.Quote{Text: m.Quote, Event: m.Event, Role: gate.ByAgent, Within: m.Within}
+		if m.Kind == moment.Rule {
+			quote.Role = gate.ByUser
+		}
+		said := gate.NewStatement("", m.Text)
+		if m.Kind != moment.Rule && slices.ContainsFunc(told, said.Touches) {
+			continue
+		}
+		if witness.Examine(gate.NewStatement("", m.Claim), c.Kind, quote) != "" {
+			continue
+		}
+		if m.Kind != moment.Rule {
+			told = append(told, said)
+		}
+		c.Paths = witness.PathsOf(said.Names)
+		o.rule = string(m.Kind)
+		o.report(c, &o.Events[m.Event], m.Quote)
+	}
+}
+
+// Unite gives one id to the sightings that say the same in different words, so that
+// they count once. The claim goes by its best wording, unless that came too late.
+func Unite(sessions [][]Candidate, waiting []Candidate, g *gate.Gate) (err error) {
+	var fresh []*Candidate
+	for _, candidates := range sessions {
+		for i := range candidates {
+			if candidates[i].Key == "" {
+				fresh = append(fresh, &candidates[i])
+			}
+		}
+	}
+	if len(fresh) == 0 {
+		return nil
+	}
+	for _, c := range waiting {
+		if c.Key == "" {
+			g.Expect(&c.Finding)
+		}
+	}
+	slices.SortStableFunc(fresh, func(a, b *Candidate) int {
+		return cmp.Or(a.Need-b.Need, b.Rank-a.Rank, cmp.Compare(a.Date, b.Date), cmp.Compare(a.Content, b.Content))
+	})
+	for _, c := range fresh {
+		c.ID, err = g.Identify(c.Content)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// admit passes the findings in people's and agents' words through the gate, oldest first,
+// so that a later one can overturn an earlier.
+func admit(findings []*format.Finding, g *gate.Gate) error {
+	worded := slices.DeleteFunc(slices.Clone(findings), func(f *format.Finding) bool { return f.Key != "" })
+	last := map[bool]int{true: 1}
+	slices.SortStableFunc(worded, func(a, b *format.Finding) int {
+		return cmp.Or(cmp.Compare(a.Date, b.Date), last[gate.Replaces(a.Content)]-last[gate.Replaces(b.Content)])
+	})
+	for _, f := range worded {
+		if err := g.Admit(f); err != nil {
+			return err
+		}
+	}
+	return nil
+}
