@@ -46,11 +46,7 @@ func (r *rebasing) keepNews(ctx context.Context) error {
 			lost.add(id, ours, merged, note{})
 		}
 	}
-	rewritten := false
-	if r.rewritten { // in a shallow clone, history that is merely cut looks the same
-		shallow, _ := s.repo.Run(ctx, "rev-parse", "--is-shallow-repository")
-		rewritten = shallow != "true"
-	}
+	rewritten := r.rewritten && !s.shallow(ctx) // history that is merely cut looks the same
 	purged := r.purged()
 	if len(lost.Findings)+len(purged) == 0 && !rewritten {
 		return nil

@@ -21,9 +21,17 @@ type Pattern struct {
 }
 
 // Patterns returns those of the sound findings that have a match.
-func Patterns(findings []*Finding) (patterns []Pattern) {
+func Patterns(findings []*Finding) []Pattern { return patternsOf(findings, true) }
+
+// Withheld returns those that [Patterns] leaves out.
+func Withheld(findings []*Finding) []Pattern { return patternsOf(findings, false) }
+
+func patternsOf(findings []*Finding, sound bool) (patterns []Pattern) {
 	for _, f := range findings {
-		if expression, err := regexp.Compile(f.Match); err == nil && f.Match != "" && f.Sound() {
+		if f.Match == "" || f.Sound() != sound {
+			continue
+		}
+		if expression, err := regexp.Compile(f.Match); err == nil {
 			patterns = append(patterns, Pattern{f, expression, f.Key.Topic() == format.TopicLint})
 		}
 	}

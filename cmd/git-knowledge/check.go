@@ -10,14 +10,16 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/check"
 	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 type checkCmd struct {
-	Range  string `arg:"" optional:"" help:"Commits such as main..HEAD, or one commit for all since. Without it, all that is not committed."`
-	Staged bool   `aliases:"cached" help:"Check what is staged."`
-	Format string `enum:"text,json,sarif" default:"text" help:"What to print: ${enum}."`
+	Range   string `arg:"" optional:"" help:"Commits such as main..HEAD, or one commit for all since. Without it, all that is not committed."`
+	Staged  bool   `aliases:"cached" help:"Check what is staged."`
+	NoFetch bool   `help:"Use the findings that are here, even in a clone to which git does not bring the team's."`
+	Format  string `enum:"text,json,sarif" default:"text" help:"What to print: ${enum}."`
 }
 
 func (c *checkCmd) Validate() error {
@@ -30,6 +32,9 @@ func (c *checkCmd) Validate() error {
 func (c *checkCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
 	files, err := c.change(ctx, store)
 	if err != nil {
+		return err
+	}
+	if err := c.catchUp(ctx, store, out); err != nil {
 		return err
 	}
 	ix, _, err := openIndex(ctx, store, new(filterFlags), out)
@@ -70,7 +75,28 @@ func (c *checkCmd) Run(ctx context.Context, store *gitstore.Store, out *printer)
 	if err == nil && slices.ContainsFunc(remarks, func(r check.Remark) bool { return r.Type == check.Match }) {
 		return errFault
 	}
+	if err == nil && store.Unmerged() != nil { // the warning has said why
+		return hint.With(errors.New("the team's latest findings were not checked"), "run `git knowledge pull`, then check again")
+	}
 	return err
+}
+
+// catchUp fetches the team's findings where git does not, as in most CI, so that no change passes for want of them.
+func (c *checkCmd) catchUp(ctx context.Context, store *gitstore.Store, out *printer) error {
+	sight := store.Sight(ctx)
+	beforeCommit := c.Staged && sight != gitstore.Blind // which should not wait for the network
+	if c.NoFetch || beforeCommit || sight == gitstore.Clear {
+		return nil
+	}
+	err := store.CatchUp(ctx)
+	switch {
+	case err != nil && sight == gitstore.Blind:
+		return hint.With(fmt.Errorf("this clone lacks the team's findings, so nothing was checked: %w", err),
+			"let it fetch from %s, or give --no-fetch to check against what is here", store.Remote())
+	case err != nil:
+		out.warn("the team's findings may be newer than those here: " + err.Error())
+	}
+	return nil
 }
 
 func (c *checkCmd) change(ctx context.Context, store *gitstore.Store) ([]check.File, error) {

@@ -38,6 +38,9 @@ func (r *Repo) Config(key string) string {
 	return values[len(values)-1]
 }
 
+// ConfigAll returns every value of key.
+func (r *Repo) ConfigAll(key string) []string { return r.config[key] }
+
 // ConfigBool returns key as a boolean, or fallback if it is not set.
 func (r *Repo) ConfigBool(key string, fallback bool) (bool, error) {
 	if len(r.config[key]) == 0 {

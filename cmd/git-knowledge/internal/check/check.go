@@ -5,6 +5,7 @@ package check
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -23,6 +24,8 @@ type Type string
 // The types.
 const (
 	Match     Type = "match"     // an added line fits a finding's pattern
+	Withheld  Type = "withheld"  // it fits the pattern of a finding that is stale, contradicted or weak
+	Unread    Type = "unread"    // a pattern applies to a file whose lines cannot be read
 	Mention   Type = "mention"   // an added line has a name that a finding's words forbid
 	Companion Type = "companion" // a file that usually changes with this one did not
 	Note      Type = "note"      // a finding is about this file
@@ -60,7 +63,9 @@ func Run(ctx context.Context, ix *index.Index, files []File, sessions func() (*t
 		return nil, err
 	}
 	files = withoutMovedLines(files)
-	remarks = append(append(remarks, onLines(Match, index.Patterns(about), files)...), onLines(Mention, index.Mentions(laidDown), files)...)
+	patterns := index.Patterns(about)
+	remarks = append(remarks, slices.Concat(onLines(Match, patterns, files), onLines(Withheld, index.Withheld(laidDown), files),
+		onLines(Mention, index.Mentions(laidDown), files), unread(patterns, files))...)
 	for _, f := range about {
 		var more []Remark
 		switch {
@@ -132,8 +137,26 @@ func onLines(t Type, patterns []index.Pattern, files []File) (remarks []Remark) 
 	return remarks
 }
 
+// unread names each file that a pattern could not be tried on. A pattern for all files is not meant for binary ones.
+func unread(patterns []index.Pattern, files []File) (remarks []Remark) {
+	for _, file := range files {
+		applies := func(p index.Pattern) bool {
+			return p.Covers(file.Path) && (len(p.Globs) > 0 || !errors.Is(file.Unread, errBinary))
+		}
+		if i := slices.IndexFunc(patterns, applies); i >= 0 && file.Unread != nil {
+			r := remarkOn(file, Unread, patterns[i].Finding)
+			r.Message = "Not checked, as " + file.Unread.Error() + "."
+			remarks = append(remarks, r)
+		}
+	}
+	return remarks
+}
+
 func remarkOn(file File, t Type, f *index.Finding) Remark {
 	r := Remark{Type: t, File: file.Path, Line: 1, ID: f.ID, Kind: f.Kind, Message: f.Advice()}
+	if t == Withheld {
+		r.Message += " (not enforced, as the finding is stale, contradicted or weak)"
+	}
 	if len(file.Added) > 0 {
 		r.Line = file.Added[0].Number
 	}

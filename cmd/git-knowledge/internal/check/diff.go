@@ -22,6 +22,7 @@ type File struct {
 	Deleted bool
 	Added   []index.Line
 	Removed []string
+	Unread  error // why its lines are not known
 }
 
 // Staged returns the changes that a commit would record.
@@ -35,7 +36,7 @@ func Staged(ctx context.Context, repo *git.Repo) ([]File, error) {
 		}
 		env = []string{"GIT_INDEX_FILE=" + staged}
 	}
-	return diff(ctx, repo, env, "--cached")
+	return diff(ctx, repo, env, false, "--cached")
 }
 
 // Range returns the changes that a range of commits brings, such as main..topic.
@@ -44,7 +45,9 @@ func Staged(ctx context.Context, repo *git.Repo) ([]File, error) {
 func Range(ctx context.Context, repo *git.Repo, revisions string) ([]File, error) {
 	args := []string{"--merge-base", "--end-of-options", revisions}
 	switch {
-	case strings.Contains(revisions, "...") || strings.HasSuffix(revisions, "^!"):
+	case strings.HasSuffix(revisions, "^!"):
+		return commit(ctx, repo, strings.TrimSuffix(revisions, "^!"))
+	case strings.Contains(revisions, "..."):
 		args = args[1:]
 	case strings.Contains(revisions, ".."): // what the left side has gained since is not this range's doing
 		args = []string{"--end-of-options", strings.Replace(revisions, "..", "...", 1)}
@@ -53,8 +56,29 @@ func Range(ctx context.Context, repo *git.Repo, revisions string) ([]File, error
 	default:
 		return workTree(ctx, repo, revisions, args)
 	}
-	files, err := diff(ctx, repo, nil, args...)
+	files, err := diff(ctx, repo, nil, false, args...)
 	return files, explainRange(err)
+}
+
+// commit returns what one commit changed from its first parent. Git would take
+// one whose parent is cut off, or that has none, for a comparison with the work tree.
+func commit(ctx context.Context, repo *git.Repo, revision string) ([]File, error) {
+	object, err := repo.Run(ctx, "cat-file", "--end-of-options", "commit", revision)
+	if err != nil {
+		return nil, explainRange(err)
+	}
+	parent := revision + "^"
+	if header, _, _ := strings.Cut(object, "\n\n"); !strings.Contains(header, "\nparent ") {
+		if parent, err = emptyTree(ctx, repo); err != nil {
+			return nil, err
+		}
+	}
+	files, err := diff(ctx, repo, nil, false, "--end-of-options", parent, revision)
+	return files, explainRange(err)
+}
+
+func emptyTree(ctx context.Context, repo *git.Repo) (string, error) {
+	return repo.Feed(ctx, strings.NewReader(""), "hash-object", "-t", "tree", "--stdin")
 }
 
 func explainRange(err error) error {
@@ -68,41 +92,28 @@ func workTree(ctx context.Context, repo *git.Repo, since string, args []string) 
 	if since == "" {
 		base, err := repo.Run(ctx, "rev-parse", "--verify", "HEAD")
 		if err != nil { // before the first commit
-			if base, err = repo.Feed(ctx, strings.NewReader(""), "hash-object", "-t", "tree", "--stdin"); err != nil {
+			if base, err = emptyTree(ctx, repo); err != nil {
 				return nil, err
 			}
 		}
 		args = []string{base}
 	}
-	files, err := diff(ctx, repo, nil, args...)
+	files, err := diff(ctx, repo, nil, true, args...)
 	if err != nil {
 		return nil, explainRange(err)
 	}
 	untracked, err := repo.Run(ctx, "ls-files", "-z", "--others", "--exclude-standard")
 	for _, path := range git.SplitNUL(untracked) {
-		files = append(files, File{Path: path, Added: index.Lines(Source(repo, path))})
+		content, unread := readFile(repo, path)
+		files = append(files, File{Path: path, Added: index.Lines(content), Unread: unread})
 	}
 	return files, err
 }
 
-// Source returns a file of the work tree, or "" if it is not a plain text file of a size that people write.
-func Source(repo *git.Repo, path string) string {
-	const largest = 1 << 20
-	path = filepath.Join(repo.Top, path)
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largest {
-		return ""
-	}
-	data, err := os.ReadFile(path)
-	if err != nil || bytes.IndexByte(data, 0) >= 0 {
-		return ""
-	}
-	return string(data)
-}
-
-// diff overrides each setting that would change what git prints.
-func diff(ctx context.Context, repo *git.Repo, env []string, what ...string) ([]File, error) {
+// diff overrides each setting that would change what git prints. toWorkTree says that what is compared ends there.
+func diff(ctx context.Context, repo *git.Repo, env []string, toWorkTree bool, what ...string) ([]File, error) {
 	args := []string{"diff", "--unified=1", "--find-renames", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative",
-		"--ignore-submodules", "--src-prefix=a/", "--dst-prefix=b/"}
+		"--ignore-submodules", "--full-index", "--src-prefix=a/", "--dst-prefix=b/"}
 	cmd := repo.Command(ctx, append(append(args, what...), "--")...)
 	var stderr strings.Builder
 	cmd.Env = append(cmd.Env, env...)
@@ -117,9 +128,33 @@ func diff(ctx context.Context, repo *git.Repo, env []string, what ...string) ([]
 	}
 	var files []File
 	for _, p := range parsed {
-		files = append(files, fileOf(p))
+		file := fileOf(p)
+		if p.IsBinary && !p.IsDelete {
+			file.readWhole(ctx, repo, p, toWorkTree)
+		}
+		files = append(files, file)
 	}
 	return files, nil
+}
+
+// readWhole is for a file of which git shows no lines, though it may be text: a
+// large one, one in UTF-16, or one with the attribute -diff. Lines that it had
+// before count as moved.
+func (f *File) readWhole(ctx context.Context, repo *git.Repo, p *gitdiff.File, inWorkTree bool) {
+	var content string
+	if inWorkTree {
+		content, f.Unread = readFile(repo, f.Path)
+	} else {
+		content, f.Unread = readBlob(ctx, repo, p.NewOIDPrefix)
+	}
+	if f.Unread != nil {
+		return
+	}
+	f.Added = index.Lines(content)
+	before, _ := readBlob(ctx, repo, p.OldOIDPrefix) // then every line is new
+	for _, line := range index.Lines(before) {
+		f.Removed = append(f.Removed, line.Text)
+	}
 }
 
 func fileOf(p *gitdiff.File) File {
@@ -131,7 +166,7 @@ func fileOf(p *gitdiff.File) File {
 		number := int(hunk.NewPosition)
 		above := ""
 		for _, line := range hunk.Lines {
-			text := strings.TrimRight(line.Line, "\r\n")
+			text := strings.TrimPrefix(strings.TrimRight(line.Line, "\r\n"), "\ufeff")
 			switch line.Op {
 			case gitdiff.OpDelete:
 				file.Removed = append(file.Removed, text)

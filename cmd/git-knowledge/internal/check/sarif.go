@@ -32,6 +32,7 @@ type sarifText struct {
 type sarifRule struct {
 	ID               string    `json:"id"`
 	ShortDescription sarifText `json:"shortDescription"`
+	FullDescription  sarifText `json:"fullDescription"`
 	Help             sarifText `json:"help"`
 }
 
@@ -53,6 +54,9 @@ type sarifLocation struct {
 	} `json:"physicalLocation"`
 }
 
+// longestDescription keeps a rule within GitHub's limit of 1,024 characters.
+const longestDescription = 1000
+
 // SARIF returns the remarks as a log with a rule for each finding.
 func SARIF(remarks []Remark) Log {
 	// In a message, brackets make a link and braces a placeholder.
@@ -67,7 +71,8 @@ func SARIF(remarks []Remark) Log {
 		place.Region.StartLine = r.Line
 		run.Results = append(run.Results, result)
 		if !slices.ContainsFunc(rules, func(rule sarifRule) bool { return rule.ID == result.RuleID }) {
-			rules = append(rules, sarifRule{result.RuleID, result.Message, sarifText{"`git knowledge show " + result.RuleID + "` gives the evidence."}})
+			description := sarifText{text.Clip(message, longestDescription)}
+			rules = append(rules, sarifRule{result.RuleID, description, description, sarifText{"`git knowledge show " + result.RuleID + "` gives the evidence."}})
 		}
 	}
 	run.Tool.Driver.Name = "git-knowledge"
