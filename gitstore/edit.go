@@ -64,6 +64,12 @@ func (s *Store) Edit(ctx context.Context, id format.ID, before, after []byte) er
 	})
 }
 
+// ReadEdit returns the finding that [Store.Edit] would store, or an [*InvalidError].
+func ReadEdit(id format.ID, typed []byte) (*format.Finding, error) {
+	f, _, err := prepareEdit(id, "", typed)
+	return f, err
+}
+
 func prepareEdit(id format.ID, path string, typed []byte) (*format.Finding, []byte, error) {
 	if format.PathID(path) != id {
 		path = format.EditedPath(&format.Finding{ID: id, Kind: format.Fact}, nil)

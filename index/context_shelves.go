@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"path"
 	"slices"
@@ -102,22 +103,35 @@ func exactly(shelf string) string { return shelf + "\x00" }
 // Those that wanted turns down are not read.
 func (ix *Index) take(ctx context.Context, prefix string, limit int, wanted func(key string, id format.ID) bool) (found []*Finding, err error) {
 	err = ix.read(ctx, func() error {
-		found = nil
-		if ix.reader == nil {
-			return nil
-		}
-		var readErr error
-		err := ix.reader.Terms(shelfField, prefix, prefix+"\xff", func(term string) bool {
-			first, last := strings.IndexByte(term, 0), strings.LastIndexByte(term, 0)
-			if len(found) < limit && wanted(term[first+1:last], format.ID(term[last+1:])) {
-				// The term of a deleted document stays in the dictionary, but matches nothing.
-				readErr = each(ix.reader, engine.Selection{shelfField: {term}}, func(d *document) { found = append(found, d.Finding) })
+		byTerm := map[string]*Finding{}
+		for _, reader := range ix.findingReaders() {
+			if err := takeFrom(reader, prefix, limit, wanted, byTerm); err != nil {
+				return err
 			}
-			return readErr == nil && len(found) < limit
-		})
-		return cmp.Or(err, readErr)
+		}
+		found = nil
+		for _, term := range slices.Sorted(maps.Keys(byTerm)) {
+			if len(found) < limit && !ix.isSettled(byTerm[term]) {
+				found = append(found, byTerm[term])
+			}
+		}
+		return nil
 	})
 	return found, err
+}
+
+func takeFrom(reader *engine.Reader, prefix string, limit int, wanted func(key string, id format.ID) bool, byTerm map[string]*Finding) error {
+	taken := 0
+	var readErr error
+	err := reader.Terms(shelfField, prefix, prefix+"\xff", func(term string) bool {
+		first, last := strings.IndexByte(term, 0), strings.LastIndexByte(term, 0)
+		if taken < limit && byTerm[term] == nil && wanted(term[first+1:last], format.ID(term[last+1:])) {
+			// The term of a deleted document stays in the dictionary, but matches nothing.
+			readErr = each(reader, engine.Selection{shelfField: {term}}, func(d *document) { byTerm[term], taken = d.Finding, taken+1 })
+		}
+		return readErr == nil && taken < limit
+	})
+	return cmp.Or(err, readErr)
 }
 
 // sound checks findings against the checkout and returns those that hold, each once.

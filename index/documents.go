@@ -126,7 +126,10 @@ func (b *documenter) putFinding(id format.ID) error {
 	if err != nil {
 		return err
 	}
-	f := newFinding(stored, b.seen, b.from)
+	return b.index(newFinding(stored, b.seen, b.from))
+}
+
+func (b *documenter) index(f *Finding) error {
 	keywords := map[string][]string{
 		typeField: {findingType}, kindField: {string(f.Kind)}, scopeField: {string(f.Scope)}, dateField: {string(f.Date)},
 		shelfField: shelves(f), pathField: withFolders(f.Paths),
@@ -138,7 +141,7 @@ func (b *documenter) putFinding(id format.ID) error {
 	if err != nil {
 		return err
 	}
-	return b.add(engine.Document{ID: string(id), Text: appendTerms(nil, &b.analyzer, f.text()), Keywords: keywords, Stored: data})
+	return b.add(engine.Document{ID: string(f.ID), Text: appendTerms(nil, &b.analyzer, f.text()), Keywords: keywords, Stored: data})
 }
 
 func (b *documenter) putSession(name string) error {

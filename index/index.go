@@ -21,6 +21,7 @@ type Index struct {
 	reader        *engine.Reader  // of the ref; nil if that holds nothing
 	mark          mark
 	conversations conversations
+	notes         notes
 	peeked        bool // it is not to be rebuilt
 }
 
@@ -65,7 +66,8 @@ func Peek(store *gitstore.Store) (ix *Index, current bool, err error) {
 	if tip != "" && ix.reader == nil {
 		return ix, false, nil // without the ref's index, what was forgotten is not known
 	}
-	return ix, ix.conversations.peek() && ix.mark.Tip == tip && !store.Behind(), nil
+	notesCurrent := ix.notes.peek(store.Repo())
+	return ix, ix.conversations.peek() && notesCurrent && ix.mark.Tip == tip && !store.Behind(), nil
 }
 
 // Rebuild is like [Open], but starts from nothing and fails if it cannot write.
@@ -79,6 +81,9 @@ func open(ctx context.Context, store *gitstore.Store, rebuild bool) (*Index, err
 	err := ix.conversations.open(ctx, rebuild)
 	if err == nil {
 		err = ix.openRef(ctx, rebuild)
+	}
+	if err == nil {
+		err = ix.notes.open(ctx, store.Repo(), rebuild)
 	}
 	if err != nil {
 		ix.Close()
@@ -195,11 +200,14 @@ func (ix *Index) read(ctx context.Context, use func() error) error {
 func (ix *Index) Problems() []gitstore.Problem { return ix.mark.Problems }
 
 // Empty reports whether the store and the archive hold nothing yet.
-func (ix *Index) Empty() bool { return ix.reader == nil && ix.conversations.reader == nil }
+func (ix *Index) Empty() bool {
+	return len(ix.findingReaders()) == 0 && ix.conversations.reader == nil
+}
 
 // Close releases the index's files.
 func (ix *Index) Close() {
 	ix.reader.Close()
 	ix.reader = nil
 	ix.conversations.close()
+	ix.notes.close()
 }

@@ -23,6 +23,8 @@ type Finding struct {
 	Renamed        map[string]string `json:"renamed,omitempty"`         // the present names of paths that moved
 	ContradictedBy []format.ID       `json:"contradicted_by,omitempty"` // findings at odds with it, until a person decides
 	Shared         bool              `json:"shared"`                    // it is on the remote
+	// Memory names the page of an agent's memory that it is from, while it waits for a person to keep it.
+	Memory string `json:"memory,omitempty"`
 }
 
 func newFinding(stored *format.Finding, seen *tally.Tally, from source) *Finding {
@@ -48,7 +50,8 @@ func annotate(ctx context.Context, store *gitstore.Store, findings []*Finding) e
 	}
 	for i, state := range checkout.New(ctx, store.Repo()).Check(stored) {
 		f := findings[i]
-		f.Stale, f.StaleReason, f.Renamed, f.Shared = state.Reason != "", state.Reason, state.Renamed, shared(f.ID)
+		f.StaleReason, f.Renamed, f.Shared = cmp.Or(f.StaleReason, state.Reason), state.Renamed, shared(f.ID)
+		f.Stale = f.StaleReason != ""
 	}
 	return nil
 }
@@ -60,6 +63,9 @@ func Show(ctx context.Context, store *gitstore.Store, prefix string) (*Finding, 
 		return nil, err
 	}
 	id, err := catalog.Resolve(prefix)
+	if note := waitingNote(store, prefix, err); note != nil {
+		return note, annotate(ctx, store, []*Finding{note})
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -130,14 +136,17 @@ func (ix *Index) List(ctx context.Context, filter Filter) ([]*Finding, error) {
 	findings := []*Finding{}
 	err := ix.read(ctx, func() error {
 		findings = findings[:0]
-		if ix.reader == nil {
-			return nil
+		for _, reader := range ix.findingReaders() {
+			selected, err := filter.selection(reader, []string{findingType})
+			if err == nil {
+				err = each(reader, selected, func(d *document) { findings = append(findings, d.Finding) })
+			}
+			if err != nil {
+				return err
+			}
 		}
-		selected, err := filter.selection(ix.reader, []string{findingType})
-		if err != nil {
-			return err
-		}
-		return each(ix.reader, selected, func(d *document) { findings = append(findings, d.Finding) })
+		findings = slices.DeleteFunc(findings, ix.isSettled)
+		return nil
 	})
 	if err == nil {
 		err = annotate(ctx, ix.store, findings)

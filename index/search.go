@@ -56,7 +56,7 @@ func (ix *Index) Search(ctx context.Context, query Query) ([]Result, error) {
 	var findings []Result
 	var found []*work
 	err := ix.read(ctx, func() (err error) {
-		counts := newFrequencies(ix.reader, ix.conversations.reader)
+		counts := newFrequencies(ix.reader, ix.notes.reader, ix.conversations.reader)
 		q.findWords(counts)
 		if findings, err = ix.findFindings(q.weigh(counts, findingFloor)); err != nil {
 			return err
@@ -86,12 +86,23 @@ func (ix *Index) Search(ctx context.Context, query Query) ([]Result, error) {
 	return results, nil
 }
 
-// findFindings scores the findings that BM25 ranks highest, or that are nearest in meaning.
 func (ix *Index) findFindings(q *weighedQuery) (results []Result, err error) {
-	if ix.reader == nil || !q.Filter.allows(findingType) {
+	if !q.Filter.allows(findingType) {
 		return nil, nil
 	}
-	selected, err := q.Filter.selection(ix.reader, []string{findingType})
+	for _, reader := range ix.findingReaders() {
+		found, err := q.findingsIn(reader)
+		if err != nil {
+			return nil, err
+		}
+		results = append(results, found...)
+	}
+	return slices.DeleteFunc(results, func(r Result) bool { return ix.isSettled(r.Finding) }), nil
+}
+
+// findingsIn scores the findings that BM25 ranks highest, or that are nearest in meaning.
+func (q *weighedQuery) findingsIn(reader *engine.Reader) (results []Result, err error) {
+	selected, err := q.Filter.selection(reader, []string{findingType})
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +118,7 @@ func (ix *Index) findFindings(q *weighedQuery) (results []Result, err error) {
 		}
 	}
 	const candidates = 40
-	for match, err := range ix.reader.Ranked(selected, q.candidates()) {
+	for match, err := range reader.Ranked(selected, q.candidates()) {
 		if err != nil {
 			return nil, err
 		}
@@ -127,7 +138,7 @@ func (ix *Index) findFindings(q *weighedQuery) (results []Result, err error) {
 	for _, key := range near {
 		selected[engine.IDField] = append(selected[engine.IDField], key.Owner)
 	}
-	err = each(ix.reader, selected, func(d *document) { add(d, 0) })
+	err = each(reader, selected, func(d *document) { add(d, 0) })
 	return results, err
 }
 

@@ -13,10 +13,10 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
-// Forget is [gitstore.Store.Forget], and also deletes the sessions' conversations
+// forgetStored is [gitstore.Store.Forget], and also deletes the sessions' conversations
 // from the archive. It knows sessions that are only there. Their terms stay in
 // the index until that is rebuilt.
-func Forget(ctx context.Context, store *gitstore.Store, reason string, prefixes ...string) ([]gitstore.Item, error) {
+func forgetStored(ctx context.Context, store *gitstore.Store, reason string, prefixes ...string) ([]gitstore.Item, error) {
 	unlock, err := local.Of(store.Repo()).Lock(ctx, rulesLock) // or a run under way would put them back
 	if err != nil {
 		return nil, err

@@ -27,6 +27,7 @@ type logCache struct {
 	Slices  bool
 	Place   pathHash // of the repository's folder and remotes, which decide what is ours
 	Tip     string   // the commit whose records the waiting claims were last weighed against
+	Noted   bool     // there was a notebook
 	Entries map[pathHash]*fileEntry
 	Open    map[string][]touch // by session: recent work that a later commit may hold
 	// Foreign has, by agent, the sorted fingerprints of the files that hold one

@@ -19,6 +19,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/local"
+	"github.com/git-knowledge/git-knowledge/internal/notebook"
 	"github.com/git-knowledge/git-knowledge/mine/internal/insight"
 	"github.com/git-knowledge/git-knowledge/mine/internal/rules"
 )
@@ -53,6 +54,7 @@ type Report struct {
 	Damaged    int `json:"damaged_lines"` // lines that could not be read
 	Archived   int `json:"archived"`      // conversations that the archive lacked
 	Removed    int `json:"removed"`       // conversations deleted, as their sessions were rejected
+	Notes      int `json:"notes"`         // new ones from agents' memory, which wait for review
 
 	Notice   string   `json:"notice"`   // what was learned; empty if no commit was made
 	Warnings []string `json:"warnings"` // one for each file with a problem
@@ -94,6 +96,9 @@ func (r *run) byRules(ctx context.Context) error {
 		r.keeper.removeRejected()
 		err = r.write(ctx)
 	}
+	if err == nil {
+		r.takeNotes(ctx)
+	}
 	// Git's answers may have been cut short, so the run leaves no account of the logs or of itself.
 	if errors.Is(ctx.Err(), context.Canceled) {
 		return hint.With(fmt.Errorf("interrupted: %w", ctx.Err()), "run it again to go on")
@@ -130,6 +135,7 @@ type run struct {
 type mined struct {
 	record     *format.Session
 	candidates []rules.Candidate
+	memory     []notebook.Write
 	family     []string  // the sessions that share its history, itself included
 	modified   time.Time // of its log
 	kept       bool      // the archive has all that it should of it
@@ -152,6 +158,9 @@ func (r *run) gather(ctx context.Context) (err error) {
 	project := extract.ProjectOf(ctx, r.store.Repo())
 	r.logs = loadLogs(r.store.Repo(), r.slices)
 	if _, kept := r.dir.LoadBytes(waitingFile, cacheVersion); !kept {
+		r.logs.mineAgain()
+	}
+	if r.logs.Noted && !notebook.Exists(r.store.Repo()) {
 		r.logs.mineAgain()
 	}
 	r.logs.keepAgain(&r.keeper)
@@ -196,6 +205,7 @@ func (r *run) read(ctx context.Context, project *extract.Project, families [][]l
 					m.record.Root = root
 				}
 			}
+			m.memory = s.MemoryWrites()
 			m.kept = r.keeper.keep(m, conversations[i])
 			results[n] = append(results[n], m)
 			open[s.Name()] = touches(s)

@@ -26,10 +26,15 @@ func (c *editCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		return err
 	}
 	id, err := catalog.Resolve(c.ID)
+	subject := findingToEdit(ctx, store, id)
 	if err != nil {
-		return err
+		note, err := index.Show(ctx, store, c.ID)
+		if err != nil {
+			return err
+		}
+		id, subject = note.ID, noteToEdit(ctx, store, note.ID)
 	}
-	before, after, err := editFinding(ctx, store, id, out)
+	before, after, err := editFinding(ctx, store, subject, out)
 	if err != nil {
 		return err
 	}
@@ -49,13 +54,29 @@ func (c *editCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 // complaint starts the lines that tell a person what was wrong with their edit.
 const complaint = "#! "
 
+// An editable is a finding as a file, wherever it is stored.
+type editable struct {
+	id     format.ID
+	drafts local.Dir
+	read   func() ([]byte, error)
+	write  func(before, after []byte) error
+}
+
+func findingToEdit(ctx context.Context, store *gitstore.Store, id format.ID) editable {
+	return editable{
+		id: id, drafts: local.Of(store.Repo()),
+		read:  func() ([]byte, error) { return findingFile(ctx, store, id) },
+		write: func(before, after []byte) error { return store.Edit(ctx, id, before, after) },
+	}
+}
+
 // editFinding lets a person edit a finding until it is valid, and returns its
 // file as it was and as it is. A draft that was not stored waits for the next time.
-func editFinding(ctx context.Context, store *gitstore.Store, id format.ID, out *printer) (before, after []byte, err error) {
-	if before, err = findingFile(ctx, store, id); err != nil {
+func editFinding(ctx context.Context, store *gitstore.Store, subject editable, out *printer) (before, after []byte, err error) {
+	if before, err = subject.read(); err != nil {
 		return nil, nil, err
 	}
-	dir := local.Of(store.Repo())
+	id, dir := subject.id, subject.drafts
 	name := "edit-" + string(id) + ".yaml"
 	keep := func(err error) error {
 		return hint.With(err, "your text is kept in %s; `git knowledge edit %.8s` goes on from it", dir.Path(name), id)
@@ -81,10 +102,10 @@ func editFinding(ctx context.Context, store *gitstore.Store, id format.ID, out *
 		}
 		err = errors.Join(editErr, err)
 		if err == nil {
-			err = store.Edit(ctx, id, before, typed)
+			err = subject.write(before, typed)
 		}
 		if err == nil {
-			after, err = findingFile(ctx, store, id)
+			after, err = subject.read()
 			return before, after, errors.Join(err, os.Remove(dir.Path(name)))
 		}
 		invalid, ok := errors.AsType[*gitstore.InvalidError](err)

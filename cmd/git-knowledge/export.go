@@ -35,6 +35,8 @@ func (c *exportCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 	}
 	defer ix.Close()
 	findings, err := ix.List(ctx, filter)
+	// What is exported is handed on.
+	findings = slices.DeleteFunc(findings, func(f *index.Finding) bool { return f.Memory != "" })
 	switch {
 	case err != nil:
 		return err

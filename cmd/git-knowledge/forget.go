@@ -28,7 +28,7 @@ func (c *forgetCmd) Validate() error {
 
 func (c *forgetCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
 	if c.Undo {
-		items, err := store.Restore(ctx, c.IDs...)
+		items, err := mine.Restore(ctx, store, c.IDs...)
 		if err != nil {
 			return err
 		}

@@ -83,6 +83,9 @@ func remarks(out *printer, f *index.Finding) (s string) {
 			s += " " + out.paint(faint, safe("["+p+" is now "+now+"]"))
 		}
 	}
+	if f.Memory != "" {
+		s += " " + out.paint(faint, "[private note, until kept in review]")
+	}
 	if f.Match != "" {
 		s += " " + out.paint(faint, "[match: "+safe(f.Match)+"]")
 	}

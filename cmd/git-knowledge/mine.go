@@ -133,6 +133,7 @@ func printReport(out *printer, report *mine.Report) {
 		out.line("%s", wrapNotice(out, text.Plain(report.Notice)))
 	case m != nil && m.Calls+len(m.Campaigns) > 0:
 		out.line("No new findings.")
+	case report.Notes > 0:
 	case report.Archived > 0:
 		out.line("No new findings.")
 	case report.Skipped > 0:
@@ -140,6 +141,9 @@ func printReport(out *printer, report *mine.Report) {
 	default:
 		out.line("Nothing new.")
 		out.note("`git knowledge status` shows which logs are in view; `git knowledge mine PATH` reads others.")
+	}
+	if report.Notes > 0 {
+		out.line("Took %s from agents' memory, for this clone only; `git knowledge review` lets you share them.", text.Count(report.Notes, "note"))
 	}
 	if report.Archived > report.Sessions { // else it goes without saying
 		out.line("Added %s to this clone's archive.", text.Count(report.Archived, "conversation"))

@@ -8,6 +8,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/forge"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/internal/local"
+	"github.com/git-knowledge/git-knowledge/mine"
 )
 
 type proposeCmd struct{ shareFlags }
@@ -18,6 +19,7 @@ type proposeResult struct {
 	Body   string `json:"body"`
 	Opened bool   `json:"opened"` // gh or glab opened the pull request, or brought it up to date
 	URL    string `json:"url"`    // of the pull request, or else of the page that opens one
+	Notes  int    `json:"notes"`  // that wait for review, and so were not sent
 }
 
 const proposalFile = "proposal.md"
@@ -29,7 +31,7 @@ func (c *proposeCmd) Run(ctx context.Context, store *gitstore.Store, out *printe
 	}
 	out.warnNews(store, store.TakeNews())
 	// A squash merge takes its message from the title.
-	result := proposeResult{Proposal: proposal, Title: "Knowledge: " + proposal.Summary() + " [skip ci]"}
+	result := proposeResult{Proposal: proposal, Notes: mine.WaitingNotes(store), Title: "Knowledge: " + proposal.Summary() + " [skip ci]"}
 	if result.Body, err = proposalBody(ctx, store, proposal.Diff); err != nil {
 		return err
 	}
@@ -38,7 +40,10 @@ func (c *proposeCmd) Run(ctx context.Context, store *gitstore.Store, out *printe
 			out.warn("the pull request was not opened: " + err.Error())
 		}
 	}
-	return out.result(result, func() { c.print(store, out, result) })
+	return out.result(result, func() {
+		c.print(store, out, result)
+		out.lineOnNotes(result.Notes)
+	})
 }
 
 func (r *proposeResult) open(ctx context.Context, store *gitstore.Store) error {

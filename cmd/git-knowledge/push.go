@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/mine"
 )
 
 type shareFlags struct {
@@ -24,7 +25,11 @@ func (c *pushCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	for _, id := range pushed.Contested {
 		out.warn(fmt.Sprintf("%.8s is held back, as it was changed or deleted in the proposal %s; merging or deleting that branch settles it", id, safe(pushed.Reviews[id])))
 	}
-	return out.result(pushed, func() {
+	result := struct {
+		*gitstore.Pushed
+		Notes int `json:"notes"` // that wait for review, and so were not sent
+	}{pushed, mine.WaitingNotes(store)}
+	return out.result(result, func() {
 		switch {
 		case pushed.Commit == "" && pushed.Empty():
 			out.line("Nothing to push to %s.", pushed.Remote)
@@ -35,5 +40,6 @@ func (c *pushCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 			out.line("Pushed %s to %s.", pushed.Summary(), pushed.Remote)
 			out.briefly(pushed.Findings, mostListed)
 		}
+		out.lineOnNotes(result.Notes)
 	})
 }

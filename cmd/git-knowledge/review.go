@@ -14,6 +14,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/mine"
 )
 
 type reviewCmd struct {
@@ -66,16 +67,24 @@ func (c *reviewCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 		}
 	}
 	counts := map[byte]int{}
-	for _, d := range r.done {
+	var notes []format.ID
+	for i, d := range r.done {
 		counts[d.key]++
+		if f := r.queue[i]; f.Memory != "" && (d.key == 'k' || d.key == 'e') {
+			notes = append(notes, f.ID)
+		}
+	}
+	// Only now, as undoing would leave a note's marker on the ref.
+	if err := mine.KeepNotes(ctx, store, notes); err != nil {
+		return err
 	}
 	out.line("Kept %d, edited %d, rejected %d; %d left. Share with `git knowledge push` or `git knowledge propose`.",
 		counts['k'], counts['e'], counts['r'], len(r.queue)-len(r.done)+counts['s'])
 	return nil
 }
 
-// gather queues the unshared findings and those at odds with another: first
-// what an agent said, then contradictions, then what a model found.
+// gather queues the waiting notes, the unshared findings and those at odds with another:
+// first the notes, then what an agent said, then contradictions, then what a model found.
 func (r *review) gather(ctx context.Context, all bool) error {
 	unshared, err := r.store.Diff(ctx, "", "")
 	if err != nil {
@@ -93,8 +102,8 @@ func (r *review) gather(ctx context.Context, all bool) error {
 	findings, err := ix.List(ctx, index.Filter{})
 	stillKept := map[format.ID]uint32{}
 	r.queue = slices.DeleteFunc(findings, func(f *index.Finding) bool {
-		due := changed[f.ID] || len(f.ContradictedBy) > 0
-		if sum, kept := r.kept[f.ID]; due && kept && sum == checksum(f) {
+		due := f.Memory != "" || changed[f.ID] || len(f.ContradictedBy) > 0
+		if sum, kept := r.kept[f.ID]; due && kept && f.Memory == "" && sum == checksum(f) {
 			stillKept[f.ID] = sum
 			due = all
 		}
@@ -102,7 +111,7 @@ func (r *review) gather(ctx context.Context, all bool) error {
 	})
 	r.kept = stillKept
 	urgency := func(f *index.Finding) int {
-		return slices.Index([]bool{f.Miner == format.AgentMiner, len(f.ContradictedBy) > 0, f.Miner.IsModel(), true}, true)
+		return slices.Index([]bool{f.Memory != "", f.Miner == format.AgentMiner, len(f.ContradictedBy) > 0, f.Miner.IsModel(), true}, true)
 	}
 	slices.SortStableFunc(r.queue, func(a, b *index.Finding) int { return cmp.Compare(urgency(a), urgency(b)) })
 	return err
@@ -120,9 +129,9 @@ func (r *review) decide(ctx context.Context, key byte) (err error) {
 	d := decision{key: key}
 	switch key {
 	case 'r':
-		_, err = r.store.Forget(ctx, "", string(f.ID))
+		_, err = mine.Forget(ctx, r.store, "", string(f.ID))
 	case 'e':
-		d.before, d.after, err = editFinding(ctx, r.store, f.ID, r.out)
+		d.before, d.after, err = editFinding(ctx, r.store, r.editable(ctx, f), r.out)
 		if err == nil && bytes.Equal(d.before, d.after) {
 			return nil
 		}
@@ -141,6 +150,13 @@ func (r *review) decide(ctx context.Context, key byte) (err error) {
 	return r.save()
 }
 
+func (r *review) editable(ctx context.Context, f *index.Finding) editable {
+	if f.Memory != "" {
+		return noteToEdit(ctx, r.store, f.ID)
+	}
+	return findingToEdit(ctx, r.store, f.ID)
+}
+
 func (r *review) undo(ctx context.Context) (err error) {
 	if len(r.done) == 0 {
 		r.out.note("Nothing to undo.")
@@ -149,9 +165,9 @@ func (r *review) undo(ctx context.Context) (err error) {
 	last := len(r.done) - 1
 	switch id, d := r.queue[last].ID, r.done[last]; d.key {
 	case 'r':
-		_, err = r.store.Restore(ctx, string(id))
+		_, err = mine.Restore(ctx, r.store, string(id))
 	case 'e':
-		err = r.store.Edit(ctx, id, d.after, d.before)
+		err = r.editable(ctx, r.queue[last]).write(d.after, d.before)
 	}
 	if err != nil {
 		return err
@@ -172,6 +188,9 @@ func (r *review) show(ctx context.Context) error {
 	}
 	f := r.queue[len(r.done)]
 	from := map[format.Miner]string{format.AgentMiner: out.paint(red, "an agent's word"), format.PersonMiner: "a person"}[f.Miner]
+	if f.Memory != "" {
+		from = out.paint(red, "an agent's private memory")
+	}
 	out.line("\n%s  %s  %s, from %s, seen in %s", out.paint(bold, fmt.Sprintf("(%d/%d)", len(r.done)+1, len(r.queue))),
 		out.paint(yellow, string(f.ID[:shortID])), f.Kind, cmp.Or(from, safe(string(f.Miner))), text.Count(len(f.Sources), "session"))
 	claim := []labelled{{"", f.Content}, {"trigger", f.Trigger}, {"fix", f.Fix}, {"match", f.Match}, {"paths", strings.Join(f.Paths, ", ")}, {"stale", f.StaleReason}}
@@ -183,6 +202,9 @@ func (r *review) show(ctx context.Context) error {
 	var evidence []labelled
 	for _, e := range f.Evidence {
 		evidence = append(evidence, labelled{text.Clip(safe(e.Session), 24), e.Quote})
+	}
+	if f.Memory != "" {
+		evidence = append(evidence, labelled{"memory", f.Memory + "; keeping it lets it be shared, so look for hosts, logins and names"})
 	}
 	if len(evidence) == 0 {
 		evidence = []labelled{{"evidence", "none"}}

@@ -59,6 +59,9 @@ func (c *showCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 			field("seen in", text.Count(len(f.Sources), "session"))
 		}
 		field("from", strings.TrimSuffix(string(f.Miner)+", "+string(f.Date), ", "))
+		if f.Memory != "" {
+			field("memory", f.Memory+"; it stays in this clone until you keep it in `git knowledge review`")
+		}
 		field("shared", map[bool]string{true: "yes", false: "no"}[f.Shared])
 		if len(f.Evidence) > 0 {
 			out.line("\n%s", out.paint(bold, "Evidence"))

@@ -23,6 +23,7 @@ type status struct {
 	Commit     string              `json:"commit"`
 	Findings   int                 `json:"findings"`
 	Sessions   int                 `json:"sessions"`
+	Notes      int                 `json:"notes"`           // from agents' memory, waiting for review
 	Error      string              `json:"error,omitempty"` // why the ref cannot be read
 	Hint       string              `json:"hint,omitempty"`
 	Problems   []gitstore.Problem  `json:"problems,omitempty"`
@@ -38,7 +39,7 @@ type status struct {
 }
 
 func (*statusCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) (err error) {
-	s := status{Ref: store.Ref(), LastRun: mine.Last(store), Background: hooks.Background(store),
+	s := status{Ref: store.Ref(), Notes: mine.WaitingNotes(store), LastRun: mine.Last(store), Background: hooks.Background(store),
 		Archive: mine.ArchiveUsage(store), Model: mine.ModelUsage(ctx, store), Embeddings: index.Vectors(store)}
 	if catalog, err := store.Catalog(ctx); err != nil {
 		s.Error = err.Error()
@@ -93,6 +94,7 @@ func (s *status) print(out *printer) {
 	if s.Unshared != "" {
 		row("Unshared", s.Unshared+"; see `git knowledge diff`")
 	}
+	row("Notes", waitingNotes(s.Notes))
 	s.printArchive(out, row)
 	row("Hooks", s.describeHooks(out))
 	for _, hook := range s.Hooks {

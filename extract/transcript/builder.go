@@ -67,6 +67,7 @@ func (b *Builder) Add(e Event) int {
 	if e.Talks() {
 		e.words.talk.asked = strings.Clone(b.prose(e.words.talk.asked))
 	}
+	b.setMemoryApart(&e)
 	if e.Kind == Edit {
 		e.more().lines = addedLines(e.Old, cmp.Or(e.New, e.written))
 		e.written = ""

@@ -35,6 +35,7 @@ func ToolEvents(e Event, arguments []byte) (events []Event) {
 		e.Kind = Tool
 		e.subject = subjectOf(arguments)
 		e.ReadTalk(arguments)
+		e.readMemoryTool(arguments)
 	}
 	return []Event{e}
 }

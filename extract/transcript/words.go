@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/archive"
+	"github.com/git-knowledge/git-knowledge/internal/notebook"
 )
 
 // words is what an event holds for the conversation, beside what the rules read.
@@ -14,6 +15,7 @@ type words struct {
 	briefs    []archive.Message // what the subagent was asked just before it
 	notes     []archive.Message // what was said after it, and is no event
 	handsBack bool              // the agent stopped after this Reply, and the harness woke it
+	memory    *notebook.Write   // of a call that writes to the agent's own memory
 	lines     []uint32          // of an Edit: the hashes of those it added
 }
 

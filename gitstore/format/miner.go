@@ -10,6 +10,7 @@ const (
 	PersonMiner Miner = "person"
 	AgentMiner  Miner = "agent"
 	ImportMiner Miner = "import"
+	MemoryMiner Miner = "memory" // an agent, in its own notes
 )
 
 const rulePrefix, modelPrefix = "rule/", "model/"

@@ -44,6 +44,29 @@ func (c *Checker) missing(names []name) (reason string) {
 	return ""
 }
 
+// PathsIn returns the tracked files and folders that a statement names, by the end of one path only.
+func (c *Checker) PathsIn(statement string) (paths []string) {
+	for _, token := range nameToken().FindAllString(statement, -1) {
+		n, ok := nameOf(token)
+		if !ok || !n.isPath || c.repo.Top == "" {
+			continue
+		}
+		var found []string
+		for _, file := range c.tracked() {
+			switch isFolder := strings.HasSuffix(n.text, "/"); {
+			case file == n.text || isFolder && strings.HasPrefix(file, n.text):
+				found = []string{path.Clean(n.text)}
+			case !isFolder && isNamedBy(file, n.text) && !slices.Contains(found, n.text):
+				found = append(found, file)
+			}
+		}
+		if len(found) == 1 && !slices.Contains(paths, found[0]) {
+			paths = append(paths, found[0])
+		}
+	}
+	return paths
+}
+
 // lookUp finds the presence of the names that have none yet.
 func (c *Checker) lookUp(names []name) {
 	var paths, identifiers []string

@@ -23,9 +23,9 @@ func (c Command) CommitMessage(line string) string {
 		}
 		switch {
 		case flag == 'F':
-			value = hereDocument(line, value)
+			value = HereDocument(line, value)
 		case strings.HasPrefix(value, "$(cat"):
-			value = hereDocument(value, "")
+			value = HereDocument(value, "")
 		case strings.HasPrefix(c.Raw[i], "$'"):
 			value = strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\'`, "'").Replace(value)
 		case strings.HasPrefix(strings.TrimPrefix(c.Raw[i], `"`), "$"):
@@ -53,9 +53,9 @@ func commitFlag(word string) (flag byte, value string, attached bool) {
 	return letters[0], letters[1:], len(letters) > 1
 }
 
-// hereDocument returns the first one in source that is written to a file. For "-"
+// HereDocument returns the first one in source that is written to a file. For "-"
 // that is the one that feeds a commit, and for "" any.
-func hereDocument(source, file string) (body string) {
+func HereDocument(source, file string) (body string) {
 	parsed, err := syntax.NewParser().Parse(strings.NewReader(source), "")
 	if err != nil {
 		return ""

@@ -29,6 +29,8 @@ type Agent struct {
 	Files func(home string, roots []string) []string
 	// Place, if set, returns the working directory of a log that records none, or "".
 	Place func(log logfile.Log, roots []string) string
+	// Memories, if set, lists the folders in its home that hold its own notes on the repository.
+	Memories func(home string, roots []string) []Memory
 
 	// What lies beside its logs, for a person who names a file or a folder.
 	Companions   func(path string) string // the folder of logs that belong with one
@@ -58,6 +60,20 @@ type Agent struct {
 	HookPatch func(arguments []byte) string
 	// HookResult, if set, reads the result of a Shell call if it is in this agent's form.
 	HookResult func(tool, result string) (Ending, bool)
+}
+
+// A Memory is a folder in which an agent keeps notes for itself.
+type Memory struct {
+	Dir      string
+	Name     string   // as a path in a log gives it
+	Patterns []string // for its files
+	// Ours, if set, returns the part of a file that is about the repository.
+	Ours func(page string) string
+}
+
+// MarkdownIn returns a folder all of whose Markdown files are notes.
+func MarkdownIn(dir, name string) Memory {
+	return Memory{Dir: dir, Name: name, Patterns: []string{"*.md", "*/*.md"}}
 }
 
 // An Ending is how a command ended, and what it printed.

@@ -6,6 +6,7 @@
 //	| a line of its output
 //	! 2                        its exit status, if not 0; "! ?" leaves it running
 //	edit path|old text|new text
+//	write path|text            for Claude Code only; the path is as given
 //	read path                  followed by "! 1" if there is no such file
 //	< a reply
 //	cd dir                     relative to the session's directory
@@ -93,6 +94,8 @@ func (s Session) Claude(story string) []byte {
 			}
 		case "edit":
 			write("assistant", use+`{"file_path":%s,"old_string":%s,"new_string":%s}}]`, call, "Edit", path.Join(e.dir, part[0]), part[1], part[2])
+		case "write":
+			write("assistant", use+`{"file_path":%s,"content":%s}}]`, call, "Write", part[0], part[1])
 		case "read":
 			write("assistant", use+`{"file_path":%s}}]`, call, "Read", path.Join(e.dir, e.text))
 			if e.exit != "" {

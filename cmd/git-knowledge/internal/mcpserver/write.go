@@ -51,6 +51,13 @@ func (Server) reportWrong(ctx context.Context, store *gitstore.Store, in reportI
 	if err != nil {
 		return "", err
 	}
+	if wrong.Memory != "" { // the reason may be as private as the note, so it stays off the ref too
+		if err := mine.DoubtNote(ctx, store, wrong.ID, in.Reason); err != nil {
+			return "", err
+		}
+		refresh(ctx, store)
+		return fmt.Sprintf("Finding %.8s is withheld until a person decides.", wrong.ID), nil
+	}
 	// It does not quote the finding, whose text must go if that is forgotten.
 	id, _, err := add(ctx, store, format.Finding{Kind: format.Question, Contradicts: []format.ID{wrong.ID},
 		Content: fmt.Sprintf("Is finding %.8s wrong? An agent reports: %s", wrong.ID, in.Reason)})
@@ -67,10 +74,14 @@ func add(ctx context.Context, store *gitstore.Store, f format.Finding) (format.I
 		return "", false, errors.New("a person has rejected this before, so it was not stored")
 	}
 	if added {
-		// Hooks read the index as it was last written. If this fails, the next reader tries again.
-		if ix, err := index.Open(ctx, store); err == nil {
-			ix.Close()
-		}
+		refresh(ctx, store)
 	}
 	return id, added, err
+}
+
+// refresh is for hooks, which read the index as it was last written. If it fails, the next reader tries again.
+func refresh(ctx context.Context, store *gitstore.Store) {
+	if ix, err := index.Open(ctx, store); err == nil {
+		ix.Close()
+	}
 }

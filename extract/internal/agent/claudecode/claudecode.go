@@ -18,7 +18,7 @@ import (
 
 // Agent is Claude Code.
 var Agent = agent.Agent{
-	Name: "claude-code", HomeEnv: "CLAUDE_CONFIG_DIR", Home: ".claude", Logs: []string{"projects"},
+	Name: "claude-code", HomeEnv: "CLAUDE_CONFIG_DIR", Home: ".claude", Logs: []string{"projects"}, Memories: memories,
 	Identify: identify, NewReader: newReader, Housekeeping: isHousekeeping,
 	Companions:   subagents,
 	OtherFiles:   []string{".meta.json", "sessions-index.json"},

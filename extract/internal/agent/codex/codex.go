@@ -14,7 +14,7 @@ import (
 
 // Agent is Codex CLI.
 var Agent = agent.Agent{
-	Name: "codex", HomeEnv: "CODEX_HOME", Home: ".codex", Logs: []string{"sessions", "archived_sessions"},
+	Name: "codex", HomeEnv: "CODEX_HOME", Home: ".codex", Logs: []string{"sessions", "archived_sessions"}, Memories: memories,
 	Identify: identify, NewReader: newReader, HookPatch: hookPatch,
 }
 

@@ -13,7 +13,7 @@ import (
 
 // Agent is Gemini CLI.
 var Agent = agent.Agent{
-	Name: "gemini-cli", HomeEnv: "GEMINI_CLI_HOME", Home: ".gemini", Files: files, Place: place,
+	Name: "gemini-cli", HomeEnv: "GEMINI_CLI_HOME", Home: ".gemini", Files: files, Place: place, Memories: memories,
 	Identify: identify, NewReader: newReader, HookResult: hookResult,
 }
 

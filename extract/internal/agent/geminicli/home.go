@@ -14,13 +14,17 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
-func files(home string, _ []string) (paths []string) {
-	// GEMINI_CLI_HOME stands for the user's home, not for .gemini in it.
+// ownFolder allows for GEMINI_CLI_HOME, which stands for the user's home and not for .gemini in it.
+func ownFolder(home string) string {
 	if home != "" && filepath.Base(home) != ".gemini" {
-		home = filepath.Join(home, ".gemini")
+		return filepath.Join(home, ".gemini")
 	}
+	return home
+}
+
+func files(home string, _ []string) (paths []string) {
 	for _, pattern := range []string{"*.json", "*.jsonl", "*/*.json", "*/*.jsonl"} {
-		paths = append(paths, agent.Glob(home, "tmp/*/chats/"+pattern)...)
+		paths = append(paths, agent.Glob(ownFolder(home), "tmp/*/chats/"+pattern)...)
 	}
 	return paths
 }
@@ -35,7 +39,10 @@ func recordedDir(file logfile.File) string {
 	if !file.OnDisk() || filepath.Base(chats) != "chats" {
 		return ""
 	}
-	project := filepath.Dir(chats)
+	return dirOfProject(filepath.Dir(chats))
+}
+
+func dirOfProject(project string) string {
 	marker, _ := os.ReadFile(filepath.Join(project, ".project_root")) // older versions write neither file
 	if dir := strings.TrimSpace(string(marker)); dir != "" {
 		return dir
