@@ -31,7 +31,7 @@ func Learn(sessions []*transcript.Session) Learned {
 		candidates = append(candidates, rules.Observe(s))
 	}
 	g := gate.Empty() // it reads nothing, and so cannot fail
-	_ = rules.Unite(candidates, nil, g)
+	_ = rules.Unite(candidates, nil, nil, g)
 	for i, record := range learned.Records {
 		record.Observed = rules.Observations(candidates[i])
 	}

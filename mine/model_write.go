@@ -9,6 +9,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
 	"github.com/git-knowledge/git-knowledge/mine/internal/insight"
 )
 
@@ -27,6 +28,7 @@ type harvest struct {
 type modelWriter struct {
 	writer
 	kept     []*format.Finding // new and known
+	said     int               // the claims that the instructions make already
 	baseless []string          // the ids of findings that were withdrawn by their only source
 }
 
@@ -38,7 +40,8 @@ func (m *modelRun) commit(ctx context.Context, h *harvest) (*modelWriter, error)
 	}
 	ctx = context.WithoutCancel(ctx)
 	err := m.store.Update(ctx, func(change *gitstore.Change) error {
-		w = &modelWriter{writer: writer{Change: change, records: map[string]*format.Session{}, suppressed: map[format.ID]bool{}}}
+		w = &modelWriter{writer: writer{Change: change, records: map[string]*format.Session{}, suppressed: map[format.ID]bool{},
+			gate: gate.New(ctx, m.store.Repo(), change.Catalog)}}
 		err := w.apply(h)
 		w.Message = m.message(h.subject, "", w.findings, w.reinforced)
 		return err
@@ -49,6 +52,9 @@ func (m *modelRun) commit(ctx context.Context, h *harvest) (*modelWriter, error)
 	m.report.New += len(w.findings)
 	m.report.Reinforced += w.reinforced
 	m.report.Suppressed += len(w.suppressed)
+	if w.said > 0 {
+		m.reader.Dropped[gate.Said] += w.said
+	}
 	if len(w.baseless) > 0 {
 		_, err = m.store.Forget(ctx, "the session took it back", w.baseless...)
 		m.notices = append(m.notices, "Forgot "+text.Count(len(w.baseless), "finding")+" that a session took back")
@@ -133,6 +139,11 @@ func (w *modelWriter) sight(s *insight.Sighting) (err error) {
 		if err != nil {
 			return err
 		}
+	}
+	// A claim about code that the checkout lacks was paid for, so it is stored, and withheld when read.
+	if !w.Has(f.ID) && w.gate.Check(&f) == gate.Said {
+		w.said++
+		return nil
 	}
 	f.Evidence = nil
 	for _, e := range s.Evidence {

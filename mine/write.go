@@ -81,7 +81,7 @@ func (w *writer) apply(sessions []*mined, earlier []rules.Candidate) error {
 	for _, m := range sessions {
 		candidates = append(candidates, m.candidates)
 	}
-	if err := rules.Unite(candidates, earlier, w.gate); err != nil {
+	if err := rules.Unite(candidates, earlier, w.records, w.gate); err != nil {
 		return err
 	}
 	var sightings []rules.Candidate

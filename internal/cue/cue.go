@@ -1,7 +1,8 @@
 // Package cue tells what a sentence does, such as explain or take back, by the
 // phrases that people and agents use for it. [Of] is the entry point; [OfLesson]
 // also tells whether it will last. It knows English, German, Russian, Chinese and
-// Japanese; a language is a file, and a word in languages and in lessonPhrases.
+// Japanese, and a person's rules in French and Spanish. A language
+// is a file, and a word in languages and in lessonPhrases.
 package cue
 
 import (

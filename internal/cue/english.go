@@ -57,35 +57,37 @@ func englishLessons() language {
 			^we don't use|^we do not use|^we only use|^we only support|^we don't allow|^we prefer|^we always use|^we never use`,
 		Always: `^always|^never|^don't ever|^do not ever|you should always|you should never|you must always|you must never|
 			^whenever you|^every time you|, always|, never|^prefer`,
+		Habit: `^we use|^only use`,
 		Binds: `^we always|^we never|should always|should never|must always|must never|must not|mustn't|should not|shouldn't|must only|should only|should have nothing|must|is not allowed|
 			are not allowed|never be|has to stay|have to stay`,
 		Everywhere: `everywhere|anywhere|throughout|in this repo*|in this project|in this codebase|in our codebase|in general|^in future|^in the future`,
 		Passing: `for now|for the moment|today|tonight|tomorrow|yesterday|this time|right now|at the moment|currently|current code|the current implementation|yet|
 			temporar*|never mind|nevermind|this one|this task|this pr|the pr|this branch|this change|these changes|my change*|this session|this commit|this ticket|this fix|
-			this case|this run|this plan|the plan is|this step|this phase|this diff|this patch|this test|this file|this page|this function|this script|above|below|earlier|still|
-			out of scope|follow-up|option a|option b|option c|option 1|option 2|option 3|so far`,
+			this case|this run|this plan|this checkout|this worktree|this machine|the new test|the plan is|this step|this phase|this diff|this patch|this test|this file|this page|this function|this script|above|below|earlier|still|
+			out of scope|follow-up|review comment*|the comment|this comment|the finding|the suggestion|option a|option b|option c|option 1|option 2|option 3|so far`,
 		Quotes: `says|said|wrote|writes|reads|quote*|passage|readme|comment*|email|e-mail|message|review*|feedback|ticket|pasted|copied|forwarded|sent|replied|
 			output|log|logs|error*|docs|documentation|article|post|excerpt|snippet|text|prompt|translate|summari*|contents`,
 		Points:  `it|its|them|they|these|those|he|she|here|there|do this|do that|like this|like that|this way|that way|that one|that again`,
-		Follows: `^this|^that|^these|^those|^it|^its|^they|^so|^which|^otherwise|^without|^but|^however|^instead|^hence|^therefore|^as a result|^the result|^both|^such|^then|^also|^meanwhile|^even|^same|^the same|^and|^or|^in other words`,
+		Follows: `^this|^that|^these|^those|^it|^its|^they|^so|^which|^otherwise|^without|^but|^however|^instead|^hence|^therefore|^as a result|^the result|^both|^such|^then|^also|^meanwhile|^even|^same|^the same|^and|^or|^in other words|^rather|^to|^there`,
 		Speaks:  `i|me|my|you|your|yours|let's|let me|the user asked|the user wants|please`,
 		Hedges: `maybe|might|probably|likely|perhaps|possibly|seem*|appears to|looks like|apparently|suspect*|i think|i guess|not sure|presumably|could be|may be|
 			may have|theoretically|should|shouldn't|will|going to|^if|consider*|would need|todo`,
 		Behaves: `requires|require a|require an|expects|takes precedence|take precedence|takes priority|wins over|overrides|shadows|ignores|treats|interprets|
 			rejects|refuses|strips|swallows|truncates|overwrites|caches|spawns|inherits|follows symlinks|defaults to|by default|automatically|auto-load*|implicitly|
 			acts as|behaves|is unreliable|reliably|sometimes|often|are unreliable|only available|only works|only work|only accepts|only supports|only fires|only runs|only reads|only applies|only exists|
-			only set|only returns|only sends|only loads|only checks|errors with|errors out|errors when|errors if|panics|throws|deletes|
+			only set|only returns|only sends|only loads|only checks|errors with|exits early|exits as soon|stops early|errors out|errors when|errors if|panics|throws|deletes|
 			always returns|always sets|can be null|can be nil|can be empty|can return|may not contain|has a bug|known bug|known limitation|case-sensitive|case-insensitive|
 			is not thread-safe|is not atomic|is not idempotent|is not a valid|is not supported|are not supported|is not available|is not guaranteed`,
 		Limits: `doesn't|does not|don't support|don't work|do not support|do not work|cannot|can't|won't|has no|have no|never`,
-		Harms: `fail*|break*|broke*|crash*|hang|hangs|hung|hanging|deadlock*|race|races|racy|leak*|corrupt*|lose|loses|losing|lost|data loss|silent*|infinite|forever|loop|loops|
-			stale|timeout*|times out|timed out|wrong*|incorrect*|invalid|unreliabl*|error|errors|panic*|duplicate*|overwrit*|overwrote|block|blocks|blocked|blocking|drift*|
-			too sensitive|too slow|false positive*|falsely|flood*|unresponsive|out of memory|oom|wipe*|clobber*|bypass*|mismatch*|collision*|conflict*|unsafe|insecure|
-			vulnerab*|exits with|never reached|invisible|missed|misses|rejected|burn*|shadow*|twice`,
+		Fails: `fail*|error|errors|wrong*|incorrect*|invalid|duplicate*|block|blocks|blocked|blocking|stale|mismatch*|conflict*|rejected|exits with|missed|misses|
+			never reached|invisible|twice|timeout*`,
+		Ruins: `break*|broke*|crash*|hang|hangs|hung|hanging|deadlock*|race|races|racy|leak*|corrupt*|lose|loses|losing|lost|data loss|silent*|infinite|forever|
+			times out|timed out|unreliabl*|panic*|overwrit*|overwrote|drift*|too sensitive|too aggressive|false positive*|falsely|flood*|unresponsive|
+			out of memory|wipe*|clobber*|bypass*|collision*|unsafe|insecure|vulnerab*|burn*|wast*|shadow*|destroy*`,
 		Reasons: `because|since|otherwise|so that|, so|— so|^so|which means|that means|this means|causing|causes|caused|would|to avoid|to prevent|preventing|prevents|
 			due to|^without|—|–|, which|which is why|that's why|leads to|led to|resulting in|, as it|, as they|, it|, they`,
 		Diagnoses: `root cause*|the cause|the culprit|the bug is|the bug was|the problem is|the problem was|the issue is|the issue was|turns out|turned out|
-			this happens because|this happened because|^problem:|^cause:|^why:|^gotcha|^caveat|the catch`,
+			this happens because|this happened because|^problem:|^cause:|^why:|gotcha|caveat|the catch|nuance|subtlety|constraint|limitation|quirk|^found it`,
 		Chooses: `instead of|rather than|in favor of|in favour of|^don't|^do not|^never|^stop|^disable|^revert|^skip|^pin|^keep|^prefer|^avoid|reverted`,
 		Insists: `deliberate*|intentional*|on purpose|by design|^chose|^we chose|was chosen|chosen over|^decided|^we decided|^opted|^went with|^decision|^tried|^we tried|was tried`,
 		Changes: `^add|^adds|^added|^adding|^update*|^remov*|^replac*|^renam*|^move|^moves|^moved|^wrap*|^switch*|^change|^changed|^fix|^fixes|^fixed|^fixing|^use|^uses|^pass|
@@ -98,6 +100,6 @@ func englishLessons() language {
 		Textbook: `go|rust|python|java|javascript|typescript|ruby|kotlin|swift|json|css|html|markdown`,
 		Outside: `sdk|library|libraries|kernel|driver|browser*|upstream|third-party|framework|vendor|stdlib|
 			git|github|docker|kubernetes|npm|pnpm|yarn|bun|deno|cargo|pip|uv|gradle|maven|bash|zsh|sh|cmd.exe|powershell|windows|macos|linux|
-			postgres*|mysql|sqlite|redis|nginx|curl|ssh`,
+			postgres*|mysql|sqlite|redis|nginx|curl|ssh|grep|sed|awk|xargs|rsync`,
 	}
 }

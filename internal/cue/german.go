@@ -27,6 +27,7 @@ func germanLessons() language {
 		Lasts: `ab jetzt|ab sofort|von nun an|in zukunft|künftig|zukünftig|grundsätzlich|^merk dir|^merke dir|wir verwenden immer|wir nutzen immer|wir verwenden nie|wir nutzen nie|
 			in diesem projekt immer|in diesem projekt nie*|in diesem repo immer|in diesem repo nie*`,
 		Always:     `^immer|^nie|^niemals|^verwende immer|^nutze immer|^benutze immer|^verwende nie*|^nutze nie*|^benutze nie*|bitte immer|bitte nie|bitte niemals`,
+		Habit:      `immer|nie|niemals|stets|ausschließlich`,
 		Binds:      `muss immer|müssen immer|darf nie*|dürfen nie*|darf nicht|dürfen nicht|darf kein*|soll immer|soll nie|sollen immer|sollen nie`,
 		Everywhere: `überall|in diesem projekt|in diesem repo*`,
 		Passing:    `heute|diesmal|dieses mal|erstmal|erst mal|vorerst|im moment|momentan|aktuell|vorübergehend|noch nicht|immer noch|immer wieder`,
@@ -37,7 +38,7 @@ func germanLessons() language {
 		Hedges:     `vielleicht|vermutlich|wahrscheinlich|eventuell|scheint|könnte|sollte`,
 		Behaves:    `erfordert|verlangt|ignoriert|überschreibt|hat vorrang|standardmäßig|automatisch|funktioniert nur|nur verfügbar`,
 		Limits:     `unterstützt kein*|unterstützt nicht|kann nicht|kann kein*|kennt kein*|funktioniert nicht`,
-		Harms:      `schlägt fehl|fehlschl*|scheiter*|bricht|absturz|stürzt|hängt|verlier*|verloren|kaputt|falsch*|stillschweigend|endlos*|fehler`,
+		Ruins:      `schlägt fehl|fehlschl*|scheiter*|bricht|absturz|stürzt|hängt|verlier*|verloren|kaputt|falsch*|stillschweigend|endlos*|fehler`,
 		Reasons:    `weil|denn|sonst|deshalb|daher|sodass|so dass|, da|führt zu|führte zu`,
 		Diagnoses:  `ursache|lag daran|liegt daran|das problem war|das problem ist`,
 		Chooses:    `statt|anstatt|anstelle`,

@@ -11,6 +11,7 @@ import (
 const (
 	Lasts      Cue = 1 << (32 + iota) // it says of itself that it holds from now on
 	Always                            // it is an order with "always" or "never"
+	Habit                             // it has "always" or "never" where they may as well describe as order
 	Binds                             // it says what something must or must not do
 	Everywhere                        // it is about the whole project
 	Passing                           // it is about this moment or this task
@@ -21,7 +22,8 @@ const (
 	Hedges                            // it is a guess or a proposal
 	Behaves                           // it says how something acts as a rule
 	Limits                            // it says what something does not do
-	Harms                             // it names damage
+	Fails                             // it names a fault
+	Ruins                             // it names a grave one
 	Reasons                           // it joins a cause to its effect
 	Diagnoses                         // it announces the cause of a fault
 	Chooses                           // it takes one way over another
@@ -32,9 +34,13 @@ const (
 	Outside                           // it names a program or a platform that the project only uses
 )
 
+// Harms is a fault of any weight.
+const Harms = Fails | Ruins
+
 // lessonPhrases is a set of its own, so that a search does not pay for building it.
 var lessonPhrases = sync.OnceValue(func() *keywords.Set[phrase] {
-	return phrasesOf(slices.Concat(languages(), []language{englishLessons(), germanLessons(), russianLessons(), chineseLessons(), japaneseLessons()}))
+	return phrasesOf(slices.Concat(languages(), []language{englishLessons(), germanLessons(), russianLessons(), chineseLessons(), japaneseLessons(),
+		frenchLessons(), spanishLessons()}))
 })
 
 // OfLesson returns all the cues of a sentence.

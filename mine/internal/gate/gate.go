@@ -100,13 +100,17 @@ func (g *Gate) Check(f *format.Finding) Doubt {
 }
 
 // Admit marks what a new finding replaces or contradicts, and makes it known to later ones.
-func (g *Gate) Admit(f *format.Finding) error {
+// It reports false for one that another has come to say while it waited.
+func (g *Gate) Admit(f *format.Finding) (bool, error) {
 	known, err := g.known()
 	if err != nil {
-		return err
+		return false, err
 	}
 	claim := NewStatement(f.ID, f.Content)
 	claim.date = f.Date
+	if slices.ContainsFunc(known.All, claim.restates) {
+		return false, nil
+	}
 	for _, other := range known.All {
 		switch {
 		case other.Standing != Current || !claim.negates(other):
@@ -117,5 +121,5 @@ func (g *Gate) Admit(f *format.Finding) error {
 		}
 	}
 	known.All = append(known.All, claim)
-	return nil
+	return true, nil
 }

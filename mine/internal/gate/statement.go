@@ -31,6 +31,10 @@ func (s *Statement) Likeness(other *Statement) float64 {
 
 // opposes reports whether one statement denies a word that the other asserts.
 func (s *Statement) opposes(other *Statement) bool {
+	// A negation's place differs by language and by wording, so it is enough that only one has any.
+	if negative(s.Content) != negative(other.Content) && s.Terms.Share(other.Terms) == 1 && other.Terms.Share(s.Terms) == 1 {
+		return true
+	}
 	return s.denied.without(other.denied).Shared(other.Terms)+other.denied.without(s.denied).Shared(s.Terms) > 0
 }
 

@@ -3,9 +3,11 @@ package gate
 import (
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"unicode"
 
+	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/internal/words"
 )
 
@@ -13,18 +15,20 @@ import (
 type Terms map[string]bool
 
 // negations deny the word that follows.
-const negations = "not no never cannot avoid without instead rather"
+const negations = "not no never cannot avoid without instead rather nicht nie niemals kein keine keinen не нельзя никогда 不要 禁止"
+
+var spelledOut = strings.NewReplacer("can't", "cannot", "won't", "will not", "n't", " not", "n’t", " not")
 
 // fillers matter to a search, but any advice may hold them, whatever it is about.
 var fillers = sync.OnceValue(func() Terms {
-	return words.Set(negations + ` can't won't than always must need make sure while because since before after all each every only use out otherwise
-		don't doesn't now going forward remember longer anymore`)
+	return words.Set(negations + ` than always must need make sure while because since before after all each every only use out otherwise
+		ever now immer всегда going forward remember longer anymore`)
 })
 
 // TermsOf returns the terms of a text.
 func TermsOf(s string) Terms {
 	set := Terms{}
-	for _, word := range words.Of(s) {
+	for _, word := range words.Of(spelledOut.Replace(s)) {
 		for _, part := range word.Parts {
 			if !fillers()[part] {
 				set[part] = true
@@ -46,7 +50,7 @@ var negationTerms = sync.OnceValue(func() Terms { return words.Set(negations) })
 func denied(s string) Terms {
 	set := Terms{}
 	negated := false
-	for _, word := range words.Of(s) {
+	for _, word := range words.Of(spelledOut.Replace(s)) {
 		for _, part := range word.Parts {
 			switch {
 			case negationTerms()[part]:
@@ -81,3 +85,8 @@ func (t Terms) without(other Terms) Terms {
 
 // List returns the terms, sorted.
 func (t Terms) List() []string { return slices.Sorted(maps.Keys(t)) }
+
+// negation is a word that denies. Several are stop words, and so no terms.
+var negation = text.Pattern(`(?i)\b(?:not|no|never|cannot|avoid|nicht|nie|niemals|kein\w*|jamais|nunca)\b|n['’]t\b|(?:^|\s)(?:не|нельзя|никогда)\s|不|禁止|ない`)
+
+func negative(s string) bool { return negation().MatchString(s) }

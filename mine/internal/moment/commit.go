@@ -43,14 +43,18 @@ func decisionIn(subject sentence, blocks []block) (Moment, bool) {
 	p := passage{subject}
 	m := Moment{Kind: Decision, Claim: subject.text, Quote: subject.raw, Sure: true, Weight: 7}
 	_, grounds := subject.reasoning()
-	reasoned := grounds.Has(cue.Harms)
+	reasoned := grounds.Has(cue.Ruins)
 	if len(blocks) > 0 && !blocks[0].item {
 		for _, s := range blocks[0].sentences() {
 			if !s.lasts() || utf8.RuneCountInString(append(slices.Clone(p), s).String()) > format.MaxContent {
 				break
 			}
+			verb, _, _ := strings.Cut(strings.ToLower(s.text), " ")
+			if strings.HasPrefix(strings.ToLower(subject.text), verb+" ") && s.has(cue.Changes) && reasoned {
+				break // it says the subject again
+			}
 			p = append(p, s)
-			reasoned = reasoned || s.has(cue.Harms|cue.Behaves) && !s.has(cue.Changes)
+			reasoned = reasoned || s.has(cue.Ruins|cue.Behaves) && !s.has(cue.Changes)
 		}
 	}
 	m.Text = p.String()

@@ -23,13 +23,14 @@ const (
 // A Moment is a place where something was learned. Its texts are redacted.
 type Moment struct {
 	Kind   Kind
-	Event  int    // its index in the session's events
-	Text   string // the lesson, in sentences that stand alone
-	Claim  string // the one of them that matters most
-	Quote  string // that sentence as the log has it
-	Within string // the whole message
-	Sure   bool   // it is worth keeping even if no other session says it
-	Weight int    // of two that say the same, the heavier says it better
+	Role   archive.Role // of the message
+	Event  int          // its index in the session's events
+	Text   string       // the lesson, in sentences that stand alone
+	Claim  string       // the one of them that matters most
+	Quote  string       // that sentence as the log has it
+	Within string       // the whole message
+	Sure   bool         // it is worth keeping even if no other session says it
+	Weight int          // of two that say the same, the heavier says it better
 }
 
 // A message is something that the person or the main agent said.
@@ -51,7 +52,7 @@ func Find(s *transcript.Session) (found []Moment) {
 			}
 		}
 		for _, moment := range moments {
-			moment.Event, moment.Within = m.event, m.Text
+			moment.Role, moment.Event, moment.Within = m.Role, m.event, m.Text
 			found = append(found, moment)
 		}
 	}

@@ -18,13 +18,21 @@ var (
 	// codeName is code, a flag, a path, a file's name, or an identifier with an underscore, a hump or a dot.
 	codeName = text.Pattern("`[^`]+`|(?:^| )--[a-z]|\\w\\w\\.[A-Za-z]\\w|\\w/\\S+/|\\w_\\w|[a-z][A-Z][a-z]|\\w:[a-z]")
 	// member is a name inside another, as in Math.round or os.Exit.
-	member    = text.Pattern(`^(?:([A-Z][a-z]+)\.([a-z]\w{3,})|([a-z]\w*)\.([A-Z]\w+)|(\w+)::(?:\w+::)*(\w+))(?:\(.*\))?$`)
-	seam      = text.Pattern(`[;:,—–] | (?:because|since|that|but|so|and|weil|denn) `)
+	member    = text.Pattern(`^(\w+)(?:\.|::)[\w:.]+(?:\(.*\))?$`)
+	seam      = text.Pattern(`[;:,—–] | (?:because|since|that|but|so|and|otherwise|weil|denn) `)
 	clauseEnd = text.Pattern(`[;—–]|, (?:and|but|so|which) `)
+	passive   = text.Pattern(`\b(?:is|are|isn['’]t|aren['’]t|won['’]t be|can['’]t be|cannot be) (?:not |only |never )?(?:\w+ly )?[a-z-]+ed (?:\w+ly )?by (?:the )?([\w-]+(?: [A-Z]\w+)*)`)
 	// actor is a clause's subject, if that is short, and its verb, if that is in the present tense.
 	actor = text.Pattern("^(?:[Tt]he )?((?:`[^`]+`|[\\pL][\\w.:()-]*)(?:(?:'s)? (?:`[^`]+`|[A-Z][\\w.]*|v?\\d[\\d.]*)){0,3})" +
 		`(?: (?:now|already|also|only|always|never|often|sometimes|just|\w+ly))* (doesn['’]t|can['’]t|cannot|won['’]t|can|[a-z-]+s)\b`)
 )
+
+// namespaces are those of the common standard libraries. Any other may be the project's own.
+var namespaces = text.Words(`os filepath exec json yaml time bufio strings bytes http io sync sql regexp url t reflect
+	subprocess shutil pathlib asyncio datetime re sys fs process child_process Bun Deno JSON Math Date Promise Object Array Number String URL
+	std tokio serde_json Files System File Dir Time`)
+
+var sourceFile = text.Pattern(`\.(?:go|py|[jt]sx?|rs|rb|md)$`)
 
 func namesCode(s string) bool { return codeName().MatchString(s) }
 
@@ -41,13 +49,16 @@ func subjectOf(s sentence, cues cue.Cue) string {
 // aboutForeign reports whether a clause says, in the present tense, what something
 // does that the project uses but does not own. No edit can have changed that.
 func (f *finder) aboutForeign(s sentence) bool {
+	if found := passive().FindStringSubmatch(s.text); found != nil && f.foreign(found[1]) {
+		return true
+	}
 	starts := []int{0}
 	for _, at := range seam().FindAllStringIndex(s.bare, -1) {
 		starts = append(starts, at[1])
 	}
 	return slices.ContainsFunc(starts, func(start int) bool {
 		clause := s.text[start:]
-		for _, joint := range []string{"but ", "so ", "and ", "because ", "since "} {
+		for _, joint := range []string{"but ", "so ", "and ", "because ", "since ", "otherwise "} {
 			clause = strings.TrimPrefix(clause, joint)
 		}
 		found := actor().FindStringSubmatch(clause)
@@ -68,8 +79,7 @@ func (f *finder) foreign(name string) bool {
 	first, rest, _ := strings.Cut(name, " ")
 	first = strings.TrimSuffix(first, "'s")
 	if parts := member().FindStringSubmatch(first); parts != nil {
-		outer, inner := parts[1]+parts[3]+parts[5], parts[2]+parts[4]+parts[6]
-		return !f.isFolder(outer) && !f.declares(outer) && !f.declares(inner)
+		return namespaces[parts[1]] && !sourceFile().MatchString(first)
 	}
 	initial, _ := utf8.DecodeRuneInString(first)
 	switch {
@@ -77,7 +87,7 @@ func (f *finder) foreign(name string) bool {
 		return false
 	case cue.OfLesson(first).Has(cue.Outside) || f.ran(first):
 		return true
-	case !unicode.IsUpper(initial) || namesCode(first) || strings.ToUpper(first) == first && rest == "" && first != "API":
+	case !unicode.IsUpper(initial) || namesCode(first) || strings.ToUpper(first) == first && rest == "":
 		return false
 	}
 	return f.isProper(first) && !f.declares(first)

@@ -6,96 +6,11 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
-	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/cue"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/internal/words"
-	"github.com/git-knowledge/git-knowledge/mine/internal/condense"
 )
-
-// An occasion is what the person's words answer.
-type occasion struct {
-	subject  string // a stopped command or the agent's question, as it reads after "About "
-	corrects bool   // they turned a call down, broke in, or began by objecting
-}
-
-// occasion returns what the prompt at a position answers, as far as that is plain.
-func (f *finder) occasion(position int) occasion {
-	const room = 120
-	event := f.messages[position].event
-	var o occasion
-	for i := event; i >= max(0, event-2); i-- {
-		e := &f.Events[i]
-		o.corrects = o.corrects || e.Kind == transcript.Interrupt || e.Status == transcript.Refused
-		if target := e.Command + e.Path; e.Status == transcript.Refused && target != "" {
-			o.subject = text.Code(text.Clip(text.FirstLine(condense.Clean(f.Session, target)), room))
-			return o
-		}
-	}
-	if position == 0 || f.messages[position-1].Role != archive.Answer {
-		return o
-	}
-	if said := strings.TrimSpace(f.messages[position-1].Text); strings.HasSuffix(said, "?") || strings.HasSuffix(said, "？") {
-		said = condense.Clean(f.Session, said)
-		all := block{text: said[strings.LastIndex(said, "\n")+1:]}.sentences()
-		o.subject = question(all[len(all)-1].text)
-	}
-	return o
-}
-
-// question returns the agent's question as a subject, or "" if it is too long to be one.
-func question(asked string) string {
-	const longest = 140
-	if utf8.RuneCountInString(asked) > longest {
-		return ""
-	}
-	return "“" + asked + "”"
-}
-
-// rulesInAnswers reads what the person typed in answer to the agent's questions.
-func (f *finder) rulesInAnswers(m message) (found []Moment) {
-	for pair := range strings.SplitSeq("\n\n"+m.Text, "\n\nQ: ") {
-		asked, answer, _ := strings.Cut(pair, "\nA: ")
-		if strings.HasSuffix(answer, ")") { // the agent's own description of an option
-			answer, _, _ = strings.Cut(answer, " (")
-		}
-		found = append(found, f.rulesIn(m, answer, occasion{subject: question(text.OneLine(asked))})...)
-	}
-	return found
-}
-
-var (
-	// requestHeading is where a harness puts the person's words after a list of attachments.
-	requestHeading = text.Pattern(`(?m)^#+ My request\b.*:$`)
-	// document marks what was written beforehand: a specification, a command's template or a role for a program.
-	document = text.Pattern(`(?m)^#{1,6} |\AYou are (?:an?|the) `)
-	opener   = text.Pattern(`(?i)^(?:(?:ok|okay|no|nope|yes|also|and|but|btw|oh|hmm|wait|stop|please|actually|note|important|let's|make sure|nein|bitte|нет|пожалуйста)[,:.!]? +(?:[-–—] +)?)+|,? please[.!]*$`)
-)
-
-// typed returns the blocks of a prompt that the person wrote, and did not paste or quote.
-func typed(prompt string) []block {
-	const longest = 1500 // bytes; of more, only the first paragraph is sure to be theirs
-	if at := requestHeading().FindStringIndex(prompt); at != nil {
-		prompt = prompt[at[1]:]
-	}
-	if at := document().FindStringIndex(prompt); at != nil {
-		prompt = prompt[:at[0]]
-	}
-	if len(prompt) > longest {
-		prompt = text.FirstLine(prompt[:longest])
-	}
-	blocks := blocksOf(prompt, false)
-	for i, b := range blocks {
-		at := max(strings.Index(b.text+" ", ": "), strings.Index(b.text, "："))
-		if at > 0 && cue.OfLesson(b.text[:at]).Has(cue.Quotes) {
-			blocks[i].text = b.text[:at]
-			return blocks[:i+1]
-		}
-	}
-	return blocks
-}
 
 // rulesIn returns the rules in something that the person typed.
 func (f *finder) rulesIn(m message, prompt string, o occasion) (found []Moment) {
@@ -106,7 +21,7 @@ func (f *finder) rulesIn(m message, prompt string, o occasion) (found []Moment) 
 			o.corrects = o.corrects || opens && s.has(cue.Objects)
 			r := ruleAt(all, i)
 			r.prominent = opens || o.corrects
-			opens = false
+			opens = opens && len(words.Of(s.text)) < 2 // "Thanks." and "No." open nothing
 			if moment, ok := r.moment(o); ok && !f.repeatsWhatWasRead(m, s.raw) {
 				moment.Quote = s.raw
 				found = append(found, moment)
@@ -115,6 +30,9 @@ func (f *finder) rulesIn(m message, prompt string, o occasion) (found []Moment) 
 	}
 	return found
 }
+
+// ruling are the cues of which a rule has at least one.
+const ruling = cue.Lasts | cue.Always | cue.Habit | cue.Binds | cue.Forbids | cue.Everywhere | cue.Chooses
 
 // A rule is a sentence of the person's that may be one, with what belongs to it.
 type rule struct {
@@ -146,20 +64,27 @@ func ruleAt(all []sentence, i int) rule {
 // about one task, so a rule is sure only if it says that it lasts, gives its reason,
 // or is the point of the prompt.
 func (r rule) moment(o occasion) (m Moment, ok bool) {
-	const longest = 250
-	if r.asks() || r.has(cue.Passing) || leadsIn(r.text) || utf8.RuneCountInString(r.text) > longest || r.leans && o.subject == "" {
+	const longest, brief = 250, 6 // characters, and words
+	if !r.has(ruling) || r.asks() || r.reports() || r.has(cue.Passing) || leadsIn(r.text) || utf8.RuneCountInString(r.text) > longest || r.leans && o.subject == "" {
 		return m, false
 	}
 	m = Moment{Kind: Rule, Claim: r.text, Text: r.before + closed(r.text) + r.after}
 	ours := ofUs().MatchString(r.bare)
-	warned := r.reasoned && r.warns
+	_, rest, _ := strings.Cut(r.bare, ", ")
+	warned := r.reasoned && r.warns || cue.OfLesson(rest).Has(cue.Ruins)
+	swap := swaps().FindStringSubmatch(r.text)
 	switch {
-	case r.has(cue.Lasts), r.has(cue.Everywhere) && (r.has(cue.Always|cue.Forbids) || ours || uses().MatchString(r.bare)):
+	case r.has(cue.Lasts), r.has(cue.Everywhere) && (r.has(cue.Always|cue.Habit|cue.Forbids) || ours || uses().MatchString(r.bare)):
 		m.Sure, m.Weight = true, 4
 	case r.has(cue.Always):
 		m.Sure, m.Weight = r.prominent || r.reasoned, 2
 	case ours:
 		m.Sure = warned || o.corrects
+	case swap != nil && (warned || len(words.Of(r.text)) <= brief):
+		stopsIt := slices.Contains(strings.Fields(o.command), swap[1])
+		m.Sure = warned || stopsIt || r.has(cue.Habit)
+	case r.has(cue.Habit) && (warned || !r.has(cue.Harms)):
+		m.Sure = warned
 	case r.has(cue.Binds) && namesCode(subjectOf(r.sentence, cue.Binds)):
 		m.Sure = warned || boundary().MatchString(r.bare)
 	case r.has(cue.Forbids) && forbids().MatchString(r.bare) && (warned || namesCode(r.text)):
@@ -177,10 +102,13 @@ func (r rule) moment(o occasion) (m Moment, ok bool) {
 }
 
 var (
+	opener  = text.Pattern(`(?i)^(?:(?:ok|okay|no|nope|yes|also|and|but|btw|oh|hmm|wait|stop|please|actually|note|important|let's|make sure|nein|bitte|нет|пожалуйста)[,:.!]? +(?:[-–—] +)?)+|,? please[.!]*$`)
 	uses    = text.Pattern(`(?i)^(?:we're |we )?us(?:e|ing) `)
 	ofUs    = text.Pattern(`(?i)^we (?:should |must )?(?:always|never) `)
-	forbids = text.Pattern(`(?i)^(?:don['’]?t|do not|avoid|stop \w+ing|nicht|kein\w*)\b|^use .*, not |^[^[:ascii:]]`)
-	remedy  = text.Pattern(`(?i)^(?:\w+ )?should be |^use |\binstead\b`)
+	forbids = text.Pattern(`(?i)^(?:don['’]?t|do not|avoid|stop \w+ing|nicht|kein\w*)\b|^[^[:ascii:]]`)
+	// swaps puts one thing in the place of another, which it captures.
+	swaps  = text.Pattern("(?i)^(?:we )?(?:use|run) .*(?:, not|, never| instead of| rather than) `?([\\w./-]*\\w)")
+	remedy = text.Pattern(`(?i)^(?:\w+ )?should be |^use |\binstead\b`)
 	// boundary says what a part of the code may never do, and not what it is to do next.
 	boundary   = text.Pattern(`(?i)\b(?:must|should) (?:never|have nothing|always .* (?:no|never|without) )|\bmust not |\bshould(?: not|n['’]t) (?:use|depend|import|call|know|touch|access) `)
 	thisOrThat = text.Pattern(`(?i)\b(?:this|that)[ .!,]*$`)
@@ -199,12 +127,4 @@ func dangles(order string) bool {
 func (s sentence) statesFact() bool {
 	const longest = 200
 	return !s.asks() && !s.has(cue.Passing|cue.Speaks|cue.Lasts|cue.Always) && !leadsIn(s.text) && len(s.text) <= longest
-}
-
-// repeatsWhatWasRead reports whether a sentence stood in a tool's output before the
-// person sent it, so that they are likely to have copied it.
-func (f *finder) repeatsWhatWasRead(m message, sentence string) bool {
-	return slices.ContainsFunc(f.Events[:m.event], func(e transcript.Event) bool {
-		return e.Status != transcript.Refused && !e.Talks() && strings.Contains(e.Output, sentence)
-	})
 }

@@ -12,16 +12,13 @@ import (
 
 // A block is a paragraph or an item of a list.
 type block struct {
-	text    string
-	heading string // the last one above it
-	lead    string // the paragraph that introduces it with a colon, if any
-	item    bool
+	text string
+	item bool
 }
 
 var (
 	bullet  = text.Pattern(`^(?:[-*+•]|\d+[.)])\s+(?:\[[ x]\] )?`)
 	heading = text.Pattern(`^(?:#{1,6} +|\*\*[^*.!?]+\*\*:?$)`)
-	code    = text.Pattern("`[^`]+`")
 	// A place in a file is true for a day.
 	lineNumber = text.Pattern(`(\.[a-z]{1,5})(?::\d+(?:[-–:]\d+)?|#L\d+(?:-L?\d+)?)\b| \((?:at )?lines? ~?\d[\d, –-]*\)| (?:at|on) lines? ~?\d+(?:[-–]\d+)?`)
 )
@@ -29,7 +26,7 @@ var (
 // blocksOf returns the prose of a message, without its code, tables and
 // quotations. Where lines are wrapped, as in a commit's message, they are joined.
 func blocksOf(message string, wrapped bool) (blocks []block) {
-	var under, lead, fence string
+	var fence string
 	open := false // the last block may go on
 	for line := range strings.Lines(message) {
 		indented := strings.HasPrefix(line, "  ")
@@ -42,29 +39,26 @@ func blocksOf(message string, wrapped bool) (blocks []block) {
 			} else if mark == fence {
 				fence = ""
 			}
-			open, lead = false, ""
-		case line == "":
 			open = false
-		case strings.ContainsAny(line[:1], "|><") || strings.HasPrefix(line, "::") || strings.HasPrefix(line, "---"):
-			open, lead = false, ""
-		case strings.ContainsAny(line[:1], "#*") && heading().MatchString(line):
-			under, open, lead = strings.Trim(line, "#*: "), false, ""
+		case line == "" || noProse(line):
+			open = false
 		default:
 			marker := bullet().FindString(line)
 			if open && marker == "" && (wrapped || indented) {
 				blocks[len(blocks)-1].text += "\n" + line
 			} else {
-				blocks = append(blocks, block{line[len(marker):], under, lead, marker != ""})
+				blocks = append(blocks, block{line[len(marker):], marker != ""})
 			}
 			open = true
-			if last := blocks[len(blocks)-1]; leadsIn(last.text) {
-				lead = last.text
-			} else if !last.item {
-				lead = ""
-			}
 		}
 	}
 	return blocks
+}
+
+// noProse reports whether a line is a heading, a rule, a tag, a directive to the agent's interface, or part of a table or a quotation.
+func noProse(line string) bool {
+	return strings.ContainsAny(line[:1], "|><") || strings.HasPrefix(line, "::") || strings.HasPrefix(line, "---") ||
+		strings.ContainsAny(line[:1], "#*") && heading().MatchString(line)
 }
 
 // fenceOf returns the mark with which a line opens or closes code or a boxed aside, or "".
@@ -93,7 +87,7 @@ type sentence struct {
 	cues cue.Cue
 }
 
-var quoted = text.Pattern("`[^`]+`|\"[^\"]+\"|“[^”]+”|„[^“]+“|«[^»]+»|「[^」]+」")
+var quoted = text.Pattern("`[^`]+`|\"[^\"]+\"|“[^”]+”|„[^“]+“|«[^»]+»|「[^」]+」|\\B'[^']+'\\B")
 
 var decided = text.Pattern(`^I (?:chose|decided|opted|went with|kept|used|avoided|tried|removed|reverted|disabled|pinned|deliberately|intentionally) `)
 
@@ -106,7 +100,7 @@ func newSentence(raw string) sentence {
 		s.text = s.text[len("I "):] // a reader does not know who that is
 	}
 	s.bare = s.text
-	if strings.ContainsAny(s.text, "`\"“«「") {
+	if strings.ContainsAny(s.text, "`\"“«「'") {
 		s.bare = quoted().ReplaceAllStringFunc(s.text, func(span string) string { return strings.Repeat("X", len(span)) })
 	}
 	s.cues = cue.OfLesson(s.bare)

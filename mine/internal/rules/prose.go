@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
 	"github.com/git-knowledge/git-knowledge/mine/internal/moment"
 )
@@ -17,7 +18,8 @@ func prose(o *observer) {
 	witness := gate.NewWitness(o.Session)
 	moments := moment.Find(o.Session)
 	slices.SortStableFunc(moments, func(a, b moment.Moment) int { return b.Weight - a.Weight })
-	var told []*gate.Statement // by the agent, who says each thing as it works, in its answer and in the commit
+	// The agent says each thing as it works, in its answer and in a commit. Two commits are two things.
+	var committed, told []*gate.Statement
 	for _, m := range moments {
 		c := Candidate{Need: 2, Rank: m.Weight, Finding: format.Finding{
 			Kind: proseKinds[m.Kind], Content: m.Text, Confidence: implied, Tags: []string{string(m.Kind)},
@@ -30,13 +32,16 @@ func prose(o *observer) {
 			quote.Role = gate.ByUser
 		}
 		said := gate.NewStatement("", m.Text)
-		if m.Kind != moment.Rule && slices.ContainsFunc(told, said.Touches) {
+		repeats := slices.ContainsFunc(told, said.Touches) || m.Role != archive.Commit && slices.ContainsFunc(committed, said.Touches)
+		if m.Kind != moment.Rule && repeats {
 			continue
 		}
 		if witness.Examine(gate.NewStatement("", m.Claim), c.Kind, quote) != "" {
 			continue
 		}
-		if m.Kind != moment.Rule {
+		if m.Role == archive.Commit {
+			committed = append(committed, said)
+		} else if m.Kind != moment.Rule {
 			told = append(told, said)
 		}
 		c.Paths = witness.PathsOf(said.Names)
@@ -47,12 +52,17 @@ func prose(o *observer) {
 
 // Unite gives one id to the sightings that say the same in different words, so that
 // they count once. The claim goes by its best wording, unless that came too late.
-func Unite(sessions [][]Candidate, waiting []Candidate, g *gate.Gate) (err error) {
+// A sighting that its session's record has under its own id keeps that.
+func Unite(sessions [][]Candidate, waiting []Candidate, records map[string]*format.Session, g *gate.Gate) (err error) {
 	var fresh []*Candidate
 	for _, candidates := range sessions {
 		for i := range candidates {
-			if candidates[i].Key == "" {
-				fresh = append(fresh, &candidates[i])
+			switch c := &candidates[i]; {
+			case c.Key != "":
+			case c.isIn(records[c.Evidence[0].Session]):
+				waiting = append(slices.Clip(waiting), *c)
+			default:
+				fresh = append(fresh, c)
 			}
 		}
 	}
@@ -76,18 +86,26 @@ func Unite(sessions [][]Candidate, waiting []Candidate, g *gate.Gate) (err error
 	return nil
 }
 
+func (c *Candidate) isIn(record *format.Session) bool {
+	return record != nil && slices.ContainsFunc(record.Observed, func(o format.Observation) bool { return o.ID == c.ID })
+}
+
 // admit passes the findings in people's and agents' words through the gate, oldest first,
-// so that a later one can overturn an earlier.
-func admit(findings []*format.Finding, g *gate.Gate) error {
+// so that a later one can overturn an earlier. It returns the findings that remain.
+func admit(findings []*format.Finding, g *gate.Gate) ([]*format.Finding, error) {
 	worded := slices.DeleteFunc(slices.Clone(findings), func(f *format.Finding) bool { return f.Key != "" })
 	last := map[bool]int{true: 1}
 	slices.SortStableFunc(worded, func(a, b *format.Finding) int {
 		return cmp.Or(cmp.Compare(a.Date, b.Date), last[gate.Replaces(a.Content)]-last[gate.Replaces(b.Content)])
 	})
 	for _, f := range worded {
-		if err := g.Admit(f); err != nil {
-			return err
+		admitted, err := g.Admit(f)
+		if err != nil {
+			return nil, err
+		}
+		if !admitted {
+			findings = slices.DeleteFunc(findings, func(other *format.Finding) bool { return other == f })
 		}
 	}
-	return nil
+	return findings, nil
 }

@@ -72,7 +72,7 @@ func learn(t *testing.T, write func(testlog.Session, string) []byte, stories str
 		}
 	}
 	g := gate.Empty()
-	if err := Unite(sightings, nil, g); err != nil {
+	if err := Unite(sightings, nil, nil, g); err != nil {
 		t.Fatal(err)
 	}
 	for i, record := range records {

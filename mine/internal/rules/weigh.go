@@ -66,7 +66,7 @@ func Weigh(sightings []Candidate, seen *tally.Tally, history History, g *gate.Ga
 		c.Supersedes = slices.DeleteFunc(slices.Clone(c.Supersedes), func(id format.ID) bool { return !history.Has(id) })
 		findings = append(findings, &c.Finding)
 	}
-	return findings, admit(findings, g)
+	return admit(findings, g)
 }
 
 // group is what a limit counts: a topic, or all failures that have no cure.

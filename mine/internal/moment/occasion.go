@@ -1,0 +1,64 @@
+package moment
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/mine/internal/condense"
+)
+
+// An occasion is what the person's words answer.
+type occasion struct {
+	subject  string // a stopped command or the agent's question, as it reads after "About "
+	command  string // the one that was stopped, if any
+	corrects bool   // they turned a call down, broke in, or began by objecting
+}
+
+// occasion returns what the prompt at a position answers, as far as that is plain.
+func (f *finder) occasion(position int) occasion {
+	const room = 120
+	event := f.messages[position].event
+	var o occasion
+	for i := event; i >= max(0, event-2); i-- {
+		e := &f.Events[i]
+		o.corrects = o.corrects || e.Kind == transcript.Interrupt || e.Status == transcript.Refused
+		if target := e.Command + e.Path; e.Status == transcript.Refused && target != "" {
+			o.command = e.Command
+			o.subject = text.Code(text.Clip(text.FirstLine(condense.Clean(f.Session, target)), room))
+			return o
+		}
+	}
+	if position == 0 || f.messages[position-1].Role != archive.Answer {
+		return o
+	}
+	if said := strings.TrimSpace(f.messages[position-1].Text); strings.HasSuffix(said, "?") || strings.HasSuffix(said, "？") {
+		said = condense.Clean(f.Session, said)
+		all := block{text: said[strings.LastIndex(said, "\n")+1:]}.sentences()
+		o.subject = question(all[len(all)-1].text)
+	}
+	return o
+}
+
+// question returns the agent's question as a subject, or "" if it is too long to be one.
+func question(asked string) string {
+	const longest = 140
+	if utf8.RuneCountInString(asked) > longest {
+		return ""
+	}
+	return "“" + asked + "”"
+}
+
+// rulesInAnswers reads what the person typed in answer to the agent's questions.
+func (f *finder) rulesInAnswers(m message) (found []Moment) {
+	for pair := range strings.SplitSeq("\n\n"+m.Text, "\n\nQ: ") {
+		asked, answer, _ := strings.Cut(pair, "\nA: ")
+		if strings.HasSuffix(answer, ")") { // the agent's own description of an option
+			answer, _, _ = strings.Cut(answer, " (")
+		}
+		found = append(found, f.rulesIn(m, answer, occasion{subject: question(text.OneLine(asked))})...)
+	}
+	return found
+}
