@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs the main job on two sample sessions, in a scratch repository and HOME.
+# Runs the main job on three sample sessions, in a scratch repository and HOME.
 # usage: run.sh BINARY
 set -eu
 
@@ -14,15 +14,21 @@ fi
 samples=$(cd "$(dirname "$0")/sessions" && pwd)
 repo=$DEMO_SCRATCH/shop
 mkdir -p "$repo" "$HOME/.claude/projects/shop" "$HOME/.codex/sessions"
-sed "s|/demo/shop|$repo|g" "$samples/claude-code.jsonl" >"$HOME/.claude/projects/shop/session.jsonl"
+for log in "$samples"/claude-code-*.jsonl; do
+	sed "s|/demo/shop|$repo|g" "$log" >"$HOME/.claude/projects/shop/${log##*/}"
+done
 sed "s|/demo/shop|$repo|g" "$samples/codex.jsonl" >"$HOME/.codex/sessions/rollout.jsonl"
 
 cd "$repo"
 git init -q -b main
 git config user.name Demo
 git config user.email demo@example.com
-printf 'lint:\n\tgolangci-lint run\n' >Makefile
-git add Makefile
+for file in billing/rates.go cart/total.go pay/webhook.go; do
+	mkdir "${file%/*}"
+	echo "package ${file%/*}" >"$file"
+done
+git add .
+export GIT_AUTHOR_DATE=2026-03-01T09:00:00Z # the code is older than the sessions
 
 show() {
 	printf '\n$ %s\n' "$1"
@@ -30,7 +36,7 @@ show() {
 }
 
 show 'git knowledge init --no-mine'
-show 'git commit -q -m "Add a Makefile"'
+show 'git commit -q -m "Add the shop"'
 
 # The hook returned at once. Wait for its background run.
 tries=0
@@ -45,9 +51,9 @@ done
 git knowledge mine >/dev/null # returns once that run has ended
 
 show 'git knowledge list'
-show 'git knowledge search "package shop/api: build constraints exclude all Go files in /src/shop/api"'
+show 'git knowledge search "why are exchange rates loaded only once a day"'
 show 'git knowledge search "what was the fix for the coupon total"'
-show "git knowledge show $(git knowledge list --kind pitfall | awk 'NR == 2 { print $1 }')"
+show "git knowledge show $(git knowledge list --tag cause | awk 'NR == 2 { print $1 }')"
 
 git init -q --bare -b main ../origin.git
 git remote add origin ../origin.git
