@@ -89,9 +89,9 @@ func (b *Builder) Output(i int, more string) {
 	switch e := &b.Events[i]; {
 	case e.Kind == Shell:
 		b.Kept -= len(e.Output)
-		e.Output = b.keep(e.Output+more, outputLimit)
+		e.Output = b.keep(redact.Printed(e.Output+more), outputLimit)
 	case e.Status == Failed || e.Status == Refused:
-		e.Output = b.keep(more, briefLimit)
+		e.Output = b.keep(redact.Printed(more), briefLimit)
 	case e.Talks():
 		e.words.talk.told = strings.Clone(b.prose(e.words.talk.heard(more)))
 	}

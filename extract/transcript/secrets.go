@@ -27,6 +27,7 @@ func (s *Session) redactor() *redact.Redactor {
 // has been searched as it was added.
 func (s *Session) learn() {
 	const commandStart = 1000 // beyond it lie scripts and files in here-documents
+	s.secrets.LearnHome(s.Dir)
 	for _, turn := range s.Turns() {
 		s.secrets.Learn(redact.Start(turn.Answer, format.MaxResult))
 	}

@@ -52,7 +52,7 @@ func gitleaksRules() []*rule {
 			r.operators = "=:>|,"
 		}
 		if strings.HasPrefix(def.ID, "curl-") {
-			r.harmless = func(secret, match string) bool { return placeholder(secret[strings.IndexByte(secret, ':')+1:], match) }
+			r.harmless = func(secret, _ string) bool { return placeholder(secret[strings.IndexByte(secret, ':')+1:]) }
 		}
 		rules = append(rules, r)
 	}

@@ -1,81 +1,47 @@
 package redact
 
 import (
-	"os"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 var (
-	email = text.Pattern(`[\pL\d][\pL\d._%+-]*@(?:[\pL\d-]+\.)+\pL{2,}\b`)
-	// A home directory starts a path: src/home/page.tsx is not one.
-	home = text.Pattern(`(^|file://|\\n|(?:^|\s)-[IL]|[^\w./~\\)\]}-])(?:` +
-		`(?:/mnt/[a-z]|/[a-zA-Z]|/?[A-Za-z]:|/var|/usr|/export|/System/Volumes/Data)?/(?:Users|home)/(?:[\pL\d_.@-]+(?: \p{Lu}\pL+)?(/)|[\pL\d_][\pL\d_.@-]*)` +
-		`|[A-Za-z]:\\+Users\\+(?:[\pL\d_.@ -]+(\\)|[\pL\d_.@-]+)` +
-		`|/root\b)`)
-	// Agents name folders after a path with its separators turned into dashes.
-	dashedHome = text.Pattern(`(^|[/\\\s"'])(?:[A-Za-z]-)?-(?:Users|home)-[\pL\d_.]+`)
+	email      = text.Pattern(`[\pL\d][\pL\d._%+-]*@(?:[\pL\d-]+\.)+\pL{2,}\b`)
 	notMailbox = text.Pattern(`^git@|@\dx\.|@v?\d+\.\d|\.(?:png|jpe?g|svg|webp|service|socket|timer|patch|tgz|js|ts|json)$`)
+	// remoteShell is a command up to the account that it logs in to.
+	remoteShell = text.Pattern(`\b(?:ssh|sftp|mosh|ssh-copy-id)(?: +-\w+(?: +[^\s-]\S*)?)* +$`)
 )
 
-// ownHome matches this user's home directory, which may be anywhere.
-var ownHome = sync.OnceValues(func() (string, *regexp.Regexp) {
-	dir, err := os.UserHomeDir()
-	dir = strings.TrimRight(dir, `/\`)
-	if err != nil || strings.Count(dir, "/")+strings.Count(dir, `\`) < 2 {
-		return "", nil
-	}
-	return dir, regexp.MustCompile(regexp.QuoteMeta(dir) + `($|[^\w.-])`)
-})
-
 // personal removes e-mail addresses and home directories.
-func personal(s string) string {
-	if dir, own := ownHome(); own != nil && strings.Contains(s, dir) {
-		s = own.ReplaceAllString(s, "~$1")
-	}
-	s = withoutHomes(s)
-	if text.ContainsAny(s, "-Users-", "-home-") {
-		s = dashedHome().ReplaceAllString(s, "$1~")
-	}
-	return withoutAddresses(s)
-}
+func personal(s string) string { return withoutAddresses(withoutHomes(s)) }
 
-func mayNameHome(s string) bool { return text.ContainsAny(s, "/Users/", "/home/", `\Users\`, "/root") }
-
-// withoutHomes runs its pattern, which is slow, only on the lines that need it.
-func withoutHomes(s string) string {
-	if !mayNameHome(s) {
-		return s
-	}
-	var out strings.Builder
-	for line := range strings.Lines(s) {
-		if mayNameHome(line) {
-			line = home().ReplaceAllString(line, "$1~$2$3")
-		}
-		out.WriteString(line)
-	}
-	return out.String()
-}
-
-// withoutAddresses likewise looks only at the words that hold an @.
+// withoutAddresses runs its pattern, which is slow, only on the words that hold an @.
 func withoutAddresses(s string) string {
 	var out strings.Builder
-	for {
-		at := strings.IndexByte(s, '@')
+	written := 0
+	for searched := 0; ; {
+		at := strings.IndexByte(s[searched:], '@')
 		if at < 0 {
-			return out.String() + s
+			return out.String() + s[written:]
 		}
-		word := widen(s, at, at)
-		out.WriteString(s[:word.start])
-		out.WriteString(email().ReplaceAllStringFunc(s[word.start:word.end], func(address string) string {
-			if notMailbox().MatchString(address) {
-				return address
+		word := widen(s[searched:], at, at)
+		for _, match := range email().FindAllStringIndex(s[searched+word.start:searched+word.end], -1) {
+			address := span{searched + word.start + match[0], searched + word.start + match[1]}
+			if isMailbox(s, address) {
+				out.WriteString(s[written:address.start] + "[EMAIL]")
+				written = address.end
 			}
-			return "[EMAIL]"
-		}))
-		s = s[word.end:]
+		}
+		searched += word.end
 	}
+}
+
+// isMailbox tells an address from a file's name, and from an account on a host.
+func isMailbox(s string, at span) bool {
+	const near = 80
+	before := s[max(0, at.start-near):at.start]
+	copies := prefixIn(s[at.end:], ":/", ":~") != ""
+	logsIn := text.ContainsAny(before, "ssh", "sftp", "mosh") && (strings.HasSuffix(before, "://") || remoteShell().MatchString(before))
+	return !copies && !logsIn && !notMailbox().MatchString(s[at.start:at.end])
 }

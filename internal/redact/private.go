@@ -25,6 +25,20 @@ func Private(s string) string {
 	return s
 }
 
+// Printed prepares what a program printed. There an unclosed <private> within
+// a line stands for something that the program withheld, and hides nothing more.
+func Printed(s string) string {
+	spans := privateSpans(s)
+	if len(spans) == 0 {
+		return s
+	}
+	last := spans[len(spans)-1].start
+	if rest := s[last:]; strings.TrimSpace(lineBefore(s, last)) != "" && !strings.Contains(strings.ToLower(rest), "</private>") {
+		s = s[:last] + privateTag().ReplaceAllLiteralString(rest, Mark)
+	}
+	return s
+}
+
 // privateSpans returns the outermost <private> elements. One that is never
 // closed runs to the end of s, and one that was never opened from its start.
 func privateSpans(s string) (spans []span) {
@@ -34,6 +48,7 @@ func privateSpans(s string) (spans []span) {
 	depth := 0
 	for _, tag := range privateTag().FindAllStringIndex(s, -1) {
 		switch opens := s[tag[0]+1] != '/'; {
+		case depth == 0 && strings.HasSuffix(s[:tag[0]], "`") && prefixIn(s[tag[1]:], "`", ellipsis) != "": // the tag is being talked of
 		case opens:
 			depth++
 			if depth == 1 {

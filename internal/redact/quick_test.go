@@ -26,7 +26,7 @@ func TestQuickTestsMissNothing(t *testing.T) {
 			}
 			slow := *rule
 			slow.quick = nil
-			secrets := slow.find(s, span{0, len(s)}, nil)
+			secrets := slow.find(s, span{0, len(s)})
 			found += len(secrets)
 			if len(secrets) > 0 && !rule.quick()(s) {
 				t.Fatalf("%q is passed over, but has a secret for %s", s, rule.pattern())

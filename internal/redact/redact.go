@@ -4,8 +4,6 @@
 package redact
 
 import (
-	"cmp"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,13 +21,9 @@ func String(s string) string { return new(Redactor).String(s) }
 // A Redactor remembers the secrets it has met, and so also removes them where
 // they recur without the context that gave them away. The zero value is ready.
 type Redactor struct {
-	secrets map[string]bool
-	sorted  []string // longest first; nil when out of date
+	secrets *memory // nil until there is one
+	homes   []string
 }
-
-// Shorter secrets are removed where they are found but not remembered: they
-// are too likely to be ordinary words elsewhere.
-const minRemembered = 6
 
 // Learn remembers the secrets in s, and those in its <private> elements.
 func (r *Redactor) Learn(s string) {
@@ -64,7 +58,13 @@ func secretName(name string) bool {
 }
 
 // Clone returns a Redactor that knows what r knows, and learns apart from it.
-func (r *Redactor) Clone() *Redactor { return &Redactor{secrets: maps.Clone(r.secrets)} }
+func (r *Redactor) Clone() *Redactor {
+	clone := *r
+	if r.secrets != nil {
+		clone.secrets = r.secrets.clone()
+	}
+	return &clone
+}
 
 func (r *Redactor) find(s string) []span {
 	spans := findSecrets(s)
@@ -75,48 +75,46 @@ func (r *Redactor) find(s string) []span {
 }
 
 func (r *Redactor) remember(secret string) {
-	// A value may have been taken with the punctuation that follows it.
-	secret = strings.TrimRight(secret, `.,;:)]}\`)
-	common := len(secret) < minRemembered || plainWord(secret) && len(secret) < 12
-	if common || r.secrets[secret] || strings.Contains(secret, "REDACTED") {
-		return
-	}
 	if r.secrets == nil {
-		r.secrets = map[string]bool{}
+		r.secrets = newMemory()
 	}
-	r.secrets[strings.Clone(secret)] = true
-	r.sorted = nil
+	r.secrets.add(secret)
 }
 
 // String is like the function [String], and also removes remembered secrets.
 func (r *Redactor) String(s string) string {
-	s = Private(text.Plain(s))
-	return personal(r.Known(cutOut(s, r.find(s))))
+	r.All([]*string{&s})
+	return s
 }
 
 // All is [Redactor.String] for texts that belong together: a secret that any of
 // them gives away is removed from all, the earlier ones too.
 func (r *Redactor) All(texts []*string) {
-	for _, s := range texts {
-		*s = Private(text.Plain(*s))
-		*s = cutOut(*s, r.find(*s))
-	}
-	for _, s := range texts {
-		*s = personal(r.Known(*s))
+	// What is removed changes the words around the rest, so a text that lost any is read again.
+	const mostRounds = 5
+	for round := 0; round < mostRounds && len(texts) > 0; round++ {
+		before := make([]string, len(texts))
+		for i, s := range texts {
+			before[i] = Private(text.Plain(*s))
+			*s = cutOut(before[i], r.find(before[i]))
+		}
+		var changed []*string
+		for i, s := range texts {
+			*s = personal(r.Known(*s))
+			if *s != before[i] {
+				changed = append(changed, s)
+			}
+		}
+		texts = changed
 	}
 }
 
-// Known removes only the remembered secrets from s.
+// Known removes only the remembered secrets and home directories from s.
 func (r *Redactor) Known(s string) string {
-	if r.sorted == nil {
-		r.sorted = slices.SortedFunc(maps.Keys(r.secrets), func(a, b string) int {
-			return cmp.Or(len(b)-len(a), strings.Compare(a, b))
-		})
+	if r.secrets != nil {
+		s = cutOut(s, r.secrets.find(s))
 	}
-	for _, secret := range r.sorted {
-		s = strings.ReplaceAll(s, secret, Mark)
-	}
-	return s
+	return withoutThese(s, r.homes)
 }
 
 // Start returns as much of the start of s as must be redacted to show its first

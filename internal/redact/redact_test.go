@@ -160,6 +160,26 @@ func TestRedactorRemembers(t *testing.T) {
 	}
 }
 
+func TestKnownHomeIsNoRoute(t *testing.T) {
+	var r Redactor
+	r.LearnHome("/home/news/shop")
+	if got, want := r.String("probe /home/news, /home/newsletter, /home/feed and src/home/news"), "probe ~, /home/newsletter, /home/feed and src/home/news"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestPrintedTagHidesNothingMore(t *testing.T) {
+	for in, want := range map[string]string{
+		"login of <private> failed\nerror: no keychain": "login of [REDACTED] failed\nerror: no keychain",
+		"notes:\n<private>\nmy salary":                  "notes:\n[REDACTED]",
+		"a <private>my salary</private> b":              "a [REDACTED] b",
+	} {
+		if got := Private(Printed(in)); got != want {
+			t.Errorf("%q gives %q, want %q", in, got, want)
+		}
+	}
+}
+
 func TestStartCutsNoWord(t *testing.T) {
 	s := strings.Repeat("abcdefghi ", 100)
 	if got, want := Start(s, 10), s[:239]; got != want {
