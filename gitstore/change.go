@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
+	"github.com/git-knowledge/git-knowledge/internal/redact"
 )
 
 // Change collects the edits of one commit, on top of its Catalog.
@@ -48,11 +49,12 @@ func (c *Change) write() (string, error) {
 // Empty reports whether the change would leave the ref as it is.
 func (c *Change) Empty() bool { return len(c.writes)+len(c.deletes) == 0 }
 
-// AddFinding writes a new finding and its marker.
+// AddFinding writes a new finding and its marker. It first takes out of f what
+// [Store.Check] would call a secret. The error wraps [ErrUnfit] if a fault remains.
 func (c *Change) AddFinding(f *format.Finding) error {
-	path, data, err := f.Encode()
+	path, data, err := soundFinding(f)
 	if err != nil {
-		return fmt.Errorf("encode finding %s: %w", f.ID, err)
+		return fmt.Errorf("finding %s %w: %w", f.ID, ErrUnfit, err)
 	}
 	c.writes[path] = data
 	c.mark(f.ID, f.Marker())
@@ -61,6 +63,7 @@ func (c *Change) AddFinding(f *format.Finding) error {
 
 // PutSession writes a session record in place of any earlier ones, and reports
 // whether that changed anything. What is not to be shared of it goes to the archive.
+// Faults are dealt with as in [Change.AddFinding].
 func (c *Change) PutSession(s *format.Session) (changed bool, err error) {
 	var stored *format.Session
 	if files := c.sessions[format.SessionID(s.Name)]; readable(files) {
@@ -85,9 +88,9 @@ func (c *Change) putSession(s, fit *format.Session) (changed bool, err error) {
 			return false, err
 		}
 	}
-	path, data, err := s.Encode(previous)
+	path, data, err := soundSession(s, previous)
 	if err != nil {
-		return false, fmt.Errorf("encode session %s: %w", s.Name, err)
+		return false, fmt.Errorf("session %s %w: %w", redact.String(s.Name), ErrUnfit, err)
 	}
 	if slices.Equal(data, previous) {
 		return false, nil

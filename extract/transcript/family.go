@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/extract/logfile"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 )
@@ -27,6 +28,11 @@ func (f *Family) NewBuilder(log logfile.Log) *Builder {
 func (f *Family) Add(b *Builder) {
 	b.learn()
 	b.dropEchoes()
+	for i := range b.Events {
+		if !format.Datable(b.Events[i].Time) {
+			b.Events[i].Time = time.Time{}
+		}
+	}
 	b.ID, b.Root = SafeID(b.ID), SafeID(b.Root)
 	b.SetRoot(b.Dir)
 	// Of two copies of one log, the longer is the later.

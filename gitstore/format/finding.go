@@ -89,6 +89,9 @@ type Date string
 // DateOf returns the day of t.
 func DateOf(t time.Time) Date { return Date(t.UTC().Format(time.DateOnly)) }
 
+// Datable reports whether t is a time at which an agent may have worked. Others cannot all be written.
+func Datable(t time.Time) bool { return 1970 <= t.UTC().Year() && t.UTC().Year() <= 9999 }
+
 // Evidence points into a transcript.
 type Evidence struct {
 	Session string `yaml:"session" json:"session"` // agent/id

@@ -32,7 +32,7 @@ func contextRules() []*rule {
 			harmless: func(secret, _ string) bool { return !madeUp(secret) }},
 		{pattern: text.Pattern(`(?:^|\s)(?:-u|--user|--proxy-user|--auth|--creds)[ =]["']?[^\s:"']+:([^\s"']{3,})`),
 			keywords: []string{"-u ", "-user", "--auth", "--creds"}, local: true, operators: ":", harmless: notLogin},
-		{pattern: text.Pattern(`(?:(?:https?|xh) -a|s?ftp) [\w.-]+:([^\s"'/]+?)(?:@[\w.-]+)?(?:\s|$)`), keywords: []string{"http -a", "https -a", "xh -a", "ftp "}, local: true,
+		{pattern: text.Pattern(`(?:https?|xh) -a [\w.-]+:([^\s"']+)|ftp [\w.-]+:([^\s"'/]+)@`), keywords: []string{"http -a", "https -a", "xh -a", "ftp "}, local: true,
 			operators: ":", harmless: func(secret, _ string) bool { return !madeUp(secret) }},
 		{pattern: text.Pattern(`\b((?:sk-(?:ant-|proj-|or-)?|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|npm_|hf_|gsk_|xai-|pypi-|AIza)[\w-]{16,})`),
 			keywords: []string{"sk-", "k_live_", "k_test_", "whsec_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xox", "npm_", "hf_", "gsk_", "xai-", "pypi-", "aiza"},
