@@ -9,7 +9,6 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
-	"github.com/git-knowledge/git-knowledge/internal/redact"
 )
 
 // Change collects the edits of one commit, on top of its Catalog.
@@ -78,6 +77,9 @@ func (c *Change) putSession(s, fit *format.Session) (changed bool, err error) {
 	if s, err = c.withoutRejected(s); err != nil {
 		return false, err
 	}
+	if err := mendSession(s); err != nil {
+		return false, err
+	}
 	if err := c.withholdExcerpts(s); err != nil {
 		return false, err
 	}
@@ -88,9 +90,9 @@ func (c *Change) putSession(s, fit *format.Session) (changed bool, err error) {
 			return false, err
 		}
 	}
-	path, data, err := soundSession(s, previous)
+	path, data, err := s.Encode(previous)
 	if err != nil {
-		return false, fmt.Errorf("session %s %w: %w", redact.String(s.Name), ErrUnfit, err)
+		return false, unfitSession(s, err)
 	}
 	if slices.Equal(data, previous) {
 		return false, nil

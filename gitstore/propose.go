@@ -14,12 +14,13 @@ import (
 
 // Proposal says what [Store.Propose] put up for review, or would.
 type Proposal struct {
-	Remote string `json:"remote"`
-	Base   string `json:"base"`   // the branch to merge into
-	Branch string `json:"branch"` // the branch under review
-	Commit string `json:"commit"` // its tip; "" if there is nothing to propose, or in a dry run
-	Sent   bool   `json:"sent"`   // the branch was created or moved
-	*Diff         // what merging it would change, a reviewer's edits included
+	Remote   string  `json:"remote"`
+	Base     string  `json:"base"`      // the branch to merge into
+	Branch   string  `json:"branch"`    // the branch under review
+	Commit   string  `json:"commit"`    // its tip; "" if there is nothing to propose, or in a dry run
+	Sent     bool    `json:"sent"`      // the branch was created or moved
+	HeldBack []Fault `json:"held_back"` // the faults for which files were left out
+	*Diff            // what merging it would change, a reviewer's edits included
 }
 
 // Propose sends what is unshared to the user's review branch, on top of the
@@ -90,6 +91,7 @@ func (r *rebasing) propose(p *Proposal, review string, n notes, opts ShareOption
 	sc := r.ours.scene
 	s := r.ours.store
 	remote := r.theirs.commit
+	r.merged, p.HeldBack = r.withoutFaulty(r.merged)
 	want := r.merged.clone()
 	parent := remote
 	fork, open, err := r.openProposal(p.Branch, review)
@@ -113,7 +115,7 @@ func (r *rebasing) propose(p *Proposal, review string, n notes, opts ShareOption
 	// All of a branch may have landed by other ways while its request is open, and git could no longer merge it.
 	outdated := review != "" && fork != review
 	needless := p.Empty() && !open && !outdated
-	if err := p.checkSecrets(); err != nil || opts.DryRun || needless {
+	if err := p.checkLeft(p.HeldBack); err != nil || opts.DryRun || needless {
 		p.Commit = ""
 		return err
 	}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
-	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // Pulled says what [Store.Pull] did.
@@ -65,22 +64,24 @@ type Pushed struct {
 	Commit string `json:"commit"` // "" if nothing was sent
 	// Contested names what is held back, because a reviewer has changed or deleted it in an open proposal.
 	Contested []format.ID          `json:"contested"`
-	Reviews   map[format.ID]string `json:"reviews"` // the branch of that proposal, for each
+	Reviews   map[format.ID]string `json:"reviews"`   // the branch of that proposal, for each
+	HeldBack  []Fault              `json:"held_back"` // the faults for which files were not sent
 	*Diff
 }
 
 // Push merges the remote's knowledge, then sends what is unshared as one commit
 // on top of it. It never forces, and starts again if someone else pushes first.
-// Nothing is sent if a secret is found, and nothing that a reviewer has contested.
+// It holds back each record with a secret, and each that a reviewer has contested.
 func (s *Store) Push(ctx context.Context, opts ShareOptions) (pushed *Pushed, err error) {
 	err = s.racing(ctx, opts, func(remote fetched) error {
 		pushed = &Pushed{Remote: s.Remote(), Reviews: map[format.ID]string{}}
 		err := s.outgoing(ctx, remote.tip, opts, func(r *rebasing, n notes) (err error) {
 			maps.Copy(pushed.Reviews, r.contested(remote))
 			pushed.Contested = append([]format.ID{}, slices.Sorted(maps.Keys(pushed.Reviews))...)
-			want := r.without(pushed.Reviews)
+			want, faults := r.withoutFaulty(r.without(pushed.Reviews))
+			pushed.HeldBack = faults
 			pushed.Diff = r.theirs.diff(want, n)
-			if err := pushed.checkSecrets(); err != nil || opts.DryRun || len(pushed.changes) == 0 {
+			if err := pushed.checkLeft(faults); err != nil || opts.DryRun || len(pushed.changes) == 0 {
 				return err
 			}
 			pushed.Commit, err = r.join(want, n.appendTo("Share "+pushed.Summary()))
@@ -107,7 +108,7 @@ func (r *rebasing) join(want *view, message string) (string, error) {
 	ctx, s := want.ctx, want.store
 	tree := r.merged.commit
 	var held []draft
-	if rest := want.draftTo(r.merged, "Held back what is under review"); len(rest.entries) > 0 {
+	if rest := want.draftTo(r.merged, "Held back what is under review or at fault"); len(rest.entries) > 0 {
 		held = append(held, rest)
 		var err error
 		if tree, err = s.write(ctx, tree, r.merged.draftTo(want, message)); err != nil {
@@ -206,23 +207,4 @@ func (s *Store) racing(ctx context.Context, opts ShareOptions, try func(fetched)
 		time.Sleep(rand.N(time.Duration(attempt+1) * 50 * time.Millisecond))
 	}
 	return hint.With(fmt.Errorf("others pushed to %s first, %d times", s.Remote(), maxAttempts), "try again; nothing is lost")
-}
-
-// checkSecrets scans the files that the diff adds or changes.
-func (d *Diff) checkSecrets() error {
-	var found []Fault
-	for _, c := range d.changes {
-		if c.to.exists() && (markedBy(c.path) == "" || c.from.exists()) {
-			found = append(found, d.scene.secretsIn(c.path, c.to)...)
-		}
-	}
-	if len(found) == 0 {
-		return d.scene.err
-	}
-	list := ""
-	for _, fault := range found[:min(len(found), 10)] {
-		list += "\n  " + fault.String()
-	}
-	return hint.With(fmt.Errorf("nothing was sent, because of %s:%s", text.Count(len(found), "place"), list),
-		"mend a finding with `git knowledge edit ID`, or drop it or a session with `git knowledge forget ID`")
 }

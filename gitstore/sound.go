@@ -2,6 +2,7 @@ package gitstore
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -72,12 +73,13 @@ func soundFinding(f *format.Finding) (path string, data []byte, err error) {
 	return path, data, nil
 }
 
-// soundSession is like soundFinding. Records are many and long, so their files are not read back.
-func soundSession(s *format.Session, previous []byte) (path string, data []byte, err error) {
+// mendSession is like soundFinding. Records are many and long, so their files are not read back.
+func mendSession(s *format.Session) error {
 	if redact.HasSecret(s.Name) || redact.HasSecret(s.Root) {
-		return "", nil, errSecret
+		return unfitSession(s, errSecret)
 	}
 	for _, t := range []*time.Time{&s.Started, &s.Ended} {
+		*t = t.UTC()
 		if !format.Datable(*t) {
 			*t = time.Time{}
 		}
@@ -96,7 +98,11 @@ func soundSession(s *format.Session, previous []byte) (path string, data []byte,
 		texts = append(texts, &s.ModelRead[i].From, &s.ModelRead[i].To)
 	}
 	if err := scrub(texts...); err != nil {
-		return "", nil, err
+		return unfitSession(s, err)
 	}
-	return s.Encode(previous)
+	return nil
+}
+
+func unfitSession(s *format.Session, cause error) error {
+	return fmt.Errorf("session %s %w: %w", redact.String(s.Name), ErrUnfit, cause)
 }

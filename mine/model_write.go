@@ -2,6 +2,7 @@ package mine
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -171,6 +172,10 @@ func (w *modelWriter) sight(s *insight.Sighting) (err error) {
 	const mostQuoted = 3
 	stored := f
 	stored.Evidence = f.Evidence[:min(len(f.Evidence), mostQuoted)]
+	err = w.AddFinding(&stored)
+	if errors.Is(err, gitstore.ErrUnfit) { // the others were paid for too
+		return nil
+	}
 	w.findings = append(w.findings, &stored)
-	return w.AddFinding(&stored)
+	return err
 }

@@ -48,6 +48,7 @@ func (r *run) write(ctx context.Context) error {
 	r.report.New = len(w.findings)
 	r.report.Reinforced = w.reinforced
 	r.report.Suppressed = len(w.suppressed)
+	r.report.Warnings = append(r.report.Warnings, w.unfit...)
 	if !w.Empty() {
 		r.report.Notice = w.Message
 	}
@@ -69,6 +70,7 @@ type writer struct {
 	suppressed                  map[format.ID]bool
 	findings                    []*format.Finding
 	waiting                     []rules.Candidate
+	unfit                       []string // why each record was left out that could not be stored
 }
 
 func (w *writer) apply(sessions []*mined, earlier []rules.Candidate) error {
@@ -113,10 +115,14 @@ func (w *writer) apply(sessions []*mined, earlier []rules.Candidate) error {
 	if err != nil {
 		return err
 	}
-	w.findings = findings
-	for _, f := range w.findings {
-		if err := w.AddFinding(f); err != nil {
+	for _, f := range findings {
+		switch err := w.AddFinding(f); {
+		case errors.Is(err, gitstore.ErrUnfit):
+			w.unfit = append(w.unfit, err.Error())
+		case err != nil:
 			return err
+		default:
+			w.findings = append(w.findings, f)
 		}
 	}
 	w.keepWaiting(sightings)
@@ -195,6 +201,10 @@ func (w *writer) putSession(m *mined) ([]rules.Candidate, error) {
 		}
 	}
 	changed, err := w.putRecord(&record)
+	if errors.Is(err, gitstore.ErrUnfit) {
+		w.unfit = append(w.unfit, err.Error())
+		return nil, nil
+	}
 	if changed {
 		w.written++
 	}

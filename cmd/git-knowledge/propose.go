@@ -30,6 +30,7 @@ func (c *proposeCmd) Run(ctx context.Context, store *gitstore.Store, out *printe
 		return err
 	}
 	out.warnNews(store, store.TakeNews())
+	out.warnHeldBack(proposal.HeldBack)
 	// A squash merge takes its message from the title.
 	result := proposeResult{Proposal: proposal, Notes: mine.WaitingNotes(store), Title: "Knowledge: " + proposal.Summary() + " [skip ci]"}
 	if result.Body, err = proposalBody(ctx, store, proposal.Diff); err != nil {

@@ -22,6 +22,7 @@ func (c *pushCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		return err
 	}
 	out.warnNews(store, store.TakeNews())
+	out.warnHeldBack(pushed.HeldBack)
 	for _, id := range pushed.Contested {
 		out.warn(fmt.Sprintf("%.8s is held back, as it was changed or deleted in the proposal %s; merging or deleting that branch settles it", id, safe(pushed.Reviews[id])))
 	}

@@ -20,6 +20,15 @@ func (p *printer) warnUnreadable(store *gitstore.Store, problems []gitstore.Prob
 	}
 }
 
+func (p *printer) warnHeldBack(faults []gitstore.Fault) {
+	for _, fault := range faults[:min(len(faults), mostListed)] {
+		p.warn("held back " + fault.String())
+	}
+	if len(faults) > 0 {
+		p.warn("`git knowledge fsck` lists all that is held back; " + gitstore.MendFaults)
+	}
+}
+
 // warnDamage names each file of the archive that could not be read, once.
 func (p *printer) warnDamage(ix *index.Index) {
 	for _, err := range ix.Damage() {

@@ -86,8 +86,13 @@ type Finding struct {
 // Date is a day in UTC, as yyyy-mm-dd.
 type Date string
 
-// DateOf returns the day of t.
-func DateOf(t time.Time) Date { return Date(t.UTC().Format(time.DateOnly)) }
+// DateOf returns the day of t, or none if that could not be read back.
+func DateOf(t time.Time) Date {
+	if year := t.UTC().Year(); year < 1 || year > 9999 {
+		return ""
+	}
+	return Date(t.UTC().Format(time.DateOnly))
+}
 
 // Datable reports whether t is a time at which an agent may have worked. Others cannot all be written.
 func Datable(t time.Time) bool { return 1970 <= t.UTC().Year() && t.UTC().Year() <= 9999 }
