@@ -16,11 +16,17 @@ type Item struct {
 	ID      format.ID `json:"id"`
 	Session string    `json:"session,omitempty"` // its name, if it is a session
 	Sent    bool      `json:"sent"`              // its text was pushed or proposed before it was forgotten
+
+	// These say what became of the findings of a forgotten session.
+	Taught []format.ID `json:"taught,omitempty"` // it was their only source, and they went with it
+	Quoted []format.ID `json:"quoted,omitempty"` // they stay, without its quotes
+	Worded []format.ID `json:"worded,omitempty"` // of those, the ones whose statement came from it
 }
 
 // Forget rejects findings and sessions, named by unique prefixes of their ids:
 // all of them, or none if any is unknown. Their markers stay, so they are not
-// mined again. Unshared commits are rewritten without their text.
+// mined again. A session takes along what only it taught. Unshared commits are
+// rewritten without their text.
 func (s *Store) Forget(ctx context.Context, reason string, prefixes ...string) (items []Item, err error) {
 	reason = text.Clip(text.OneLine(redact.String(reason)), format.MaxContent)
 	err = s.Update(ctx, func(change *Change) error {
@@ -32,14 +38,10 @@ func (s *Store) Forget(ctx context.Context, reason string, prefixes ...string) (
 			if err != nil {
 				return err
 			}
-			for _, f := range change.files(item.ID) {
-				sent, err := change.knownElsewhere(f.path)
-				item.Sent = item.Sent || sent
-				if err != nil {
-					return err
-				}
+			if item.Sent, err = change.wasSent(item.ID); err != nil {
+				return err
 			}
-			if !slices.Contains(items, item) {
+			if !change.forgotten[item.ID] {
 				items = append(items, item)
 				change.forget(item, reason)
 				if err := bin.add(change.Catalog, item.ID, bin.Batch); err != nil {
@@ -48,9 +50,22 @@ func (s *Store) Forget(ctx context.Context, reason string, prefixes ...string) (
 			}
 		}
 		change.Message = "Forgot " + countItems(items)
+		if err := change.forgetLessons(items, reason, bin); err != nil {
+			return err
+		}
 		return errors.Join(change.withholdForgotten(), bin.save())
 	})
 	return items, err
+}
+
+// wasSent reports whether any file of an id has been shared or proposed.
+func (c *Change) wasSent(id format.ID) (bool, error) {
+	for _, f := range c.files(id) {
+		if sent, err := c.knownElsewhere(f.path); sent || err != nil {
+			return sent, err
+		}
+	}
+	return false, nil
 }
 
 func countItems(items []Item) string {
@@ -96,9 +111,14 @@ func (c *Change) forget(item Item, reason string) {
 		}
 	}
 	c.mark(item.ID, "")
-	c.forgotten[item.ID] = true
+	c.remove(item.ID)
+}
+
+// remove deletes the files of an id, from the unshared history too.
+func (c *Change) remove(id format.ID) {
+	c.forgotten[id] = true
 	c.takesBack = true
-	for _, f := range c.files(item.ID) {
+	for _, f := range c.files(id) {
 		c.deletes[f.path] = true
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
@@ -14,37 +13,13 @@ import (
 // meant, so each clone sends again only what it wrote itself: an accident then
 // loses nothing, and no bystander undoes what an author took back.
 type purge struct {
-	created map[string]bool     // the paths that this clone added
-	written map[pathChange]bool // what it wrote, by path and new entry
-	ours    bool                // this clone forced the push
+	authorship
+	ours bool // this clone forced the push
 }
 
-// readPurge finds what this clone wrote in the ref's reflog. What that no longer shows counts as received.
 func (s *Store) readPurge(ctx context.Context) (*purge, error) {
-	steps, err := s.steps(ctx, s.ref)
-	if err != nil {
-		return nil, err
-	}
-	var pairs strings.Builder
-	for i, st := range steps {
-		switch {
-		case st.wrote() && i+1 < len(steps):
-			fmt.Fprintln(&pairs, st.commit, steps[i+1].commit)
-		case st.wrote():
-			fmt.Fprintln(&pairs, st.commit)
-		}
-	}
-	out, err := s.repo.Feed(ctx, strings.NewReader(pairs.String()), append([]string{"diff-tree", "--stdin", "--root", "--no-commit-id"}, rawDiff...)...)
-	if err != nil {
-		return nil, err
-	}
-	changes, _, err := s.parseChanges(strings.Split(out, "\x00"))
-	p := &purge{created: map[string]bool{}, written: map[pathChange]bool{}}
-	for _, c := range changes {
-		p.created[c.path] = p.created[c.path] || !c.from.exists()
-		p.written[pathChange{path: c.path, to: c.to}] = true
-	}
-	return p, err
+	a, err := s.readAuthorship(ctx)
+	return &purge{authorship: a}, err
 }
 
 // forcedHere reports whether a push from this clone took a commit off the remote.
@@ -60,9 +35,9 @@ func (s *Store) forcedHere(ctx context.Context, commit string) bool {
 func (p *purge) own(base, theirs state) bool {
 	lost := base.files[0]
 	if !theirs.seen { // it is ours even if a reviewer corrected it
-		return p.created[lost.path]
+		return p.created(lost.path)
 	}
-	return p.written[pathChange{path: lost.path, to: lost.entry}]
+	return p.wrote(lost.path, lost.entry)
 }
 
 // resolve is like the function of that name, where theirs may be older than base.
@@ -93,7 +68,7 @@ func (s *Store) holdsReceived(ctx context.Context) (bool, error) {
 	}
 	for _, group := range []map[format.ID][]file{catalog.findings, catalog.sessions} {
 		for _, files := range group {
-			if !p.created[files[0].path] {
+			if !p.created(files[0].path) {
 				return true, nil
 			}
 		}

@@ -64,7 +64,7 @@ func (v *view) takenBack(commits []revision) map[format.ID]bool {
 				ids[id] = true
 			}
 			id := v.owner(c.path, c.to)
-			if id == "" || v.isBroken(id, c.path) {
+			if id == "" || v.isBroken(id) {
 				continue
 			}
 			if isFinding(c.path) || !v.state(id).present() {
@@ -75,12 +75,9 @@ func (v *view) takenBack(commits []revision) map[format.ID]bool {
 	return ids
 }
 
-// isBroken reports whether what became of a file cannot be read. A slip of the hand takes nothing back.
-func (v *view) isBroken(id format.ID, path string) bool {
+// isBroken reports whether an id's file cannot be read. A slip of the hand takes nothing back.
+func (v *view) isBroken(id format.ID) bool {
 	now := v.state(id)
-	if at := v.entry(path); !now.present() && at.exists() {
-		return v.describe(path, at).Error != ""
-	}
 	return now.present() && !readable(now.files)
 }
 
@@ -151,15 +148,18 @@ func (v *view) privateSketches(shared *view) map[format.ID]format.Sketch {
 		}
 		sketch, err := v.catalog.sketchAt(c.path, c.to.blob)
 		v.check(err)
-		if len(sketch.Words()) > 0 && !told[sketch] {
+		if len(sketch.Words()) > 0 && !told[sketch] && !v.isBroken(id) {
 			private[id] = sketch
 		}
 	}
 	return private
 }
 
-// expireReflogs drops the entries by which git would keep what scrub left behind.
+// expireReflogs empties those of our refs, by which git would keep what scrub left behind.
 func (s *Store) expireReflogs(ctx context.Context) error {
+	if err := s.keepAuthorship(ctx); err != nil {
+		return err
+	}
 	bookmarks, err := s.repo.Run(ctx, "for-each-ref", "--format=%(refname)", "refs/knowledge-sync/")
 	if err != nil {
 		return err
@@ -170,9 +170,20 @@ func (s *Store) expireReflogs(ctx context.Context) error {
 		}
 		s.clearLock(ctx, ref)
 		s.clearLock(ctx, "logs/"+ref)
-		if _, err := s.repo.Run(ctx, "reflog", "expire", "--expire=never", "--expire-unreachable=all", ref); err != nil {
+		if _, err := s.repo.Run(ctx, "reflog", "expire", "--expire=all", ref); err != nil {
 			return s.unwritable(err)
 		}
 	}
 	return nil
+}
+
+// TookBack reports whether a finding's wording or a session has gone since an
+// earlier commit, or if that cannot be told.
+func (c *Catalog) TookBack(since string) (gone bool) {
+	err := c.store.walkChanges(since, c.Tip, func(change pathChange) error {
+		wasRecord := change.from.exists() && isRecord(change.path)
+		gone = gone || wasRecord && (isFinding(change.path) || !c.Has(format.PathID(change.path)))
+		return nil
+	})
+	return gone || err != nil
 }

@@ -25,6 +25,13 @@ type trashed struct {
 	Session string // its name, if it is one
 	Batch   int    // 0 if it was rejected elsewhere
 	Order   int
+	Lessons map[format.ID]lesson // the findings that went or changed with a session
+}
+
+// A lesson is a finding as it was before its session was forgotten.
+type lesson struct {
+	Files    map[string][]byte
+	Rejected bool
 }
 
 const trashFile, trashVersion, trashSize = "forgotten", 1, 1000
@@ -67,6 +74,18 @@ func (t *trash) addFiles(c *Catalog, id format.ID, files []file, batch int) erro
 	return nil
 }
 
+// addLesson saves a finding with a session that was just added.
+func (t *trash) addLesson(c *Catalog, session, id format.ID, rejected bool) error {
+	path, data, err := c.File(id)
+	item := t.Items[session]
+	if item.Lessons == nil {
+		item.Lessons = map[format.ID]lesson{}
+	}
+	item.Lessons[id] = lesson{map[string][]byte{path: data}, rejected}
+	t.Items[session] = item
+	return err
+}
+
 func (t *trash) remove(id format.ID) {
 	delete(t.Items, id)
 	t.changed = true
@@ -90,7 +109,7 @@ func (c *Change) putBack(id format.ID, item trashed) error {
 			return err
 		}
 	}
-	return nil
+	return c.putBackLessons(item.Lessons)
 }
 
 func (c *Change) putBackFile(id format.ID, path string, data []byte) error {
@@ -105,5 +124,6 @@ func (c *Change) putBackFile(id format.ID, path string, data []byte) error {
 	if f, unreadable := format.DecodeFinding(path, data); unreadable == nil && !shared && f.ClaimID() == id {
 		c.writes[marker] = []byte(f.Marker())
 	}
+	c.mark(id, "")
 	return err
 }

@@ -192,6 +192,9 @@ func (ix *Index) fill(add func(engine.Document) error, from source) error {
 // update indexes what changed since an earlier commit: those findings and
 // sessions, and the findings whose sources those sessions are or were.
 func (ix *Index) update(w *engine.Writer, catalog *gitstore.Catalog, since string) error {
+	if catalog.TookBack(since) {
+		return errors.New("a deleted document's words would linger in the files")
+	}
 	ids, sessions, err := catalog.Changed(since)
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"errors"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index/internal/engine"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/local"
@@ -154,7 +155,9 @@ func (ix *Index) refresh(catalog *gitstore.Catalog, rebuild bool) error {
 	}
 	if rebuild || err != nil {
 		ix.reader, ix.mark, err = ix.folder().Rebuild(func(w *engine.Writer) (mark, error) { return now, ix.fill(w.Add, catalog) })
-		dropVectors(local.Of(ix.store.Repo()), func(owner string) bool { return !now.Rejections.Session(owner) })
+		dropVectors(local.Of(ix.store.Repo()), func(owner string) bool {
+			return !now.Rejections.Session(owner) && !now.Rejections.IDs[format.ID(owner)]
+		})
 	}
 	return err
 }

@@ -8,8 +8,7 @@ import (
 // ArchiveStatus describes the clone's archive.
 type ArchiveStatus struct {
 	Path       string        `json:"path"`
-	On         bool          `json:"on"`       // by knowledge.archive
-	Readable   bool          `json:"readable"` // false if it is another user's
+	On         bool          `json:"on"` // by knowledge.archive
 	Sessions   int           `json:"sessions"`
 	Bytes      int64         `json:"bytes"`
 	CacheBytes int64         `json:"cache_bytes"` // of those, the index and vectors
@@ -29,11 +28,11 @@ func ArchiveUsage(store *gitstore.Store) ArchiveStatus {
 	kept := archive.Of(store.Repo())
 	names, listErr := kept.Sessions()
 	on, settingErr := store.Repo().ConfigBool(archiveKey, true)
-	s := ArchiveStatus{Path: string(kept), On: on, Readable: !isAnothers(listErr), Sessions: len(names), Damaged: []DamagedFile{}}
+	s := ArchiveStatus{Path: string(kept), On: on, Sessions: len(names), Damaged: []DamagedFile{}}
 	switch {
 	case settingErr != nil:
 		s.Error = settingErr.Error()
-	case listErr != nil && s.Readable:
+	case listErr != nil:
 		s.Error = listErr.Error()
 	}
 	s.Bytes, s.CacheBytes = kept.Size()

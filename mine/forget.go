@@ -15,7 +15,7 @@ import (
 
 // forgetStored is [gitstore.Store.Forget], and also deletes the sessions' conversations
 // from the archive. It knows sessions that are only there. Their terms stay in
-// the index until that is rebuilt.
+// the index until that is rebuilt. Worded is left with the findings that no other log could reword.
 func forgetStored(ctx context.Context, store *gitstore.Store, reason string, prefixes ...string) ([]gitstore.Item, error) {
 	unlock, err := local.Of(store.Repo()).Lock(ctx, rulesLock) // or a run under way would put them back
 	if err != nil {
@@ -23,7 +23,7 @@ func forgetStored(ctx context.Context, store *gitstore.Store, reason string, pre
 	}
 	defer unlock()
 	kept := archive.Of(store.Repo())
-	held, _ := kept.Sessions() // of another user's archive, its owner's next run deletes them
+	held, _ := kept.Sessions() // a recorded session is found without it
 	if err := recordArchived(ctx, store, held, prefixes); err != nil {
 		return nil, err
 	}
@@ -31,10 +31,13 @@ func forgetStored(ctx context.Context, store *gitstore.Store, reason string, pre
 	if err != nil {
 		return nil, err
 	}
-	for _, item := range items {
-		if slices.Contains(held, item.Session) {
-			err = errors.Join(err, kept.Remove(item.Session))
+	for i, item := range items {
+		if item.Session == "" {
+			continue
 		}
+		var rewordErr error
+		items[i].Worded, rewordErr = reword(ctx, store, item.Worded)
+		err = errors.Join(err, rewordErr, kept.Remove(item.Session), dropWaiting(store.Repo(), item.Session))
 	}
 	return items, err
 }

@@ -3,9 +3,7 @@ package mine
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"strings"
 	"sync"
 	"time"
@@ -36,10 +34,7 @@ func (k *keeper) open(repo *git.Repo, catalog *gitstore.Catalog) (err error) {
 	k.archive = archive.Of(repo)
 	k.catalog = catalog
 	k.on, err = repo.ConfigBool(archiveKey, true)
-	names, listErr := k.archive.Sessions()
-	if isAnothers(listErr) {
-		k.on = false
-	}
+	names, _ := k.archive.Sessions() // if it cannot be listed, writing to it says why
 	k.sound = make(map[string]bool, len(names))
 	for _, name := range names {
 		k.sound[name] = true
@@ -52,8 +47,8 @@ func (k *keeper) open(repo *git.Repo, catalog *gitstore.Catalog) (err error) {
 	return err
 }
 
-// isAnothers reports whether listing the archive failed as it does for another user of a shared clone.
-func isAnothers(listErr error) bool { return errors.Is(listErr, fs.ErrPermission) }
+// fail notes an error, which may be nil.
+func (k *keeper) fail(err error) { k.failure = cmp.Or(k.failure, err) }
 
 func (k *keeper) rejected(session string) bool { return k.catalog.Rejected(format.SessionID(session)) }
 
@@ -84,7 +79,7 @@ func (k *keeper) put(c *archive.Conversation) (ok bool) {
 	err := k.archive.Put(c)
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	k.failure = cmp.Or(k.failure, err)
+	k.fail(err)
 	if err == nil && !k.sound[c.Session] {
 		k.added++
 	}
@@ -99,7 +94,7 @@ func (k *keeper) removeRejected() {
 			continue
 		}
 		err := k.archive.Remove(name)
-		k.failure = cmp.Or(k.failure, err)
+		k.fail(err)
 		if err == nil {
 			k.removed++
 		}
@@ -123,7 +118,7 @@ func (k *keeper) fillFromSlices(ctx context.Context) {
 	if err == nil && k.failure == nil {
 		err = k.archive.SetFilled()
 	}
-	k.failure = cmp.Or(k.failure, err)
+	k.fail(err)
 }
 
 func (k *keeper) putExcerpt(session string) error {

@@ -118,7 +118,8 @@ type run struct {
 	store  *gitstore.Store
 	dir    local.Dir
 	opts   Options
-	dry    bool // nothing is to be stored
+	dry    bool            // nothing is to be stored
+	again  map[string]bool // sessions that are to be read although they are stored
 	slices bool
 	logs   *logCache
 	keeper keeper
@@ -157,7 +158,7 @@ func (r *run) gather(ctx context.Context) (err error) {
 	r.keeper.on = r.keeper.on && !r.dry
 	project := extract.ProjectOf(ctx, r.store.Repo())
 	r.logs = loadLogs(r.store.Repo(), r.slices)
-	if _, kept := r.dir.LoadBytes(waitingFile, cacheVersion); !kept {
+	if !hasWaiting(r.store.Repo()) {
 		r.logs.mineAgain()
 	}
 	if r.logs.Noted && !notebook.Exists(r.store.Repo()) {

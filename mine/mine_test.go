@@ -56,7 +56,7 @@ func TestFirstRun(t *testing.T) {
 
 	equal(t, "notice", notice, "Learned 1 finding from 1 session\n\n  "+string(repairID[:8])+"  "+f.Content)
 	equal(t, "the ref's history", s.git("log", "--format=%B", s.store.Ref()), notice+"\n\n[skip ci]")
-	equal(t, "last notice", Last(s.store).Notice, notice)
+	equal(t, "last notice", Last(s.Context(), s.store).Notice, notice)
 }
 
 func TestUnchangedLogIsNotOpened(t *testing.T) {
@@ -163,7 +163,7 @@ func TestCancelledRunLeavesTheLogsDue(t *testing.T) {
 	if !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v", err)
 	}
-	equal(t, "last run", Last(s.store), nil)
+	equal(t, "last run", Last(s.Context(), s.store), nil)
 	s.mine(counts{Sessions: 1, New: 1})
 }
 

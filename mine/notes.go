@@ -3,7 +3,6 @@ package mine
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -46,9 +45,6 @@ const drawnFile = "drawn"
 // drawNotes returns how many notes are new. Its caller holds the rules' lock.
 func drawNotes(ctx context.Context, store *gitstore.Store, project *extract.Project, writes map[string][]notebook.Write) (added int, err error) {
 	book, err := notebook.Read(store.Repo())
-	if errors.Is(err, notebook.ErrAnothers) {
-		return 0, nil
-	}
 	if err != nil {
 		return 0, err
 	}

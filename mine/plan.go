@@ -80,6 +80,11 @@ func (r *run) plan(project *extract.Project, files []logfile.File, catalog *gits
 }
 
 func (r *run) due(entry *logEntry, catalog *gitstore.Catalog) bool {
+	for name := range r.again {
+		if _, holds := entry.Sessions[name]; holds {
+			return true
+		}
+	}
 	return !entry.stored(catalog) || r.keeper.on && !entry.Kept
 }
 

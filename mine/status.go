@@ -12,6 +12,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // LastRun is the outcome of the latest run in a repository.
@@ -27,10 +28,29 @@ type LastRun struct {
 const lastRunFile, lastRunVersion = "last-run", 1
 
 // Last returns the outcome of the latest run, or nil if there has been none.
-func Last(store *gitstore.Store) *LastRun {
+func Last(ctx context.Context, store *gitstore.Store) *LastRun {
 	last, _ := local.Load[*LastRun](local.Of(store.Repo()), lastRunFile, lastRunVersion)
+	if last == nil {
+		return nil
+	}
+	catalog, catalogErr := store.Catalog(ctx)
+	last.Notice = listedLine().ReplaceAllStringFunc(last.Notice, func(line string) string {
+		if catalogErr != nil {
+			return ""
+		}
+		id, _ := catalog.Resolve(strings.Fields(line)[0])
+		f, err := catalog.Finding(id)
+		if err != nil {
+			return ""
+		}
+		return quoteLine(f)
+	})
+	last.Notice = strings.TrimSpace(last.Notice)
 	return last
 }
+
+// listedLine finds what [quoteLine] wrote. Only the id is stored, as the finding may yet be edited or forgotten.
+var listedLine = text.Pattern(`(\n  [0-9a-f]{8}  ).*`)
 
 func saveLastRun(dir local.Dir, report *Report, failure error) {
 	last, _ := local.Load[LastRun](dir, lastRunFile, lastRunVersion)
@@ -41,6 +61,7 @@ func saveLastRun(dir local.Dir, report *Report, failure error) {
 	} else if report.Notice != "" {
 		last.Notice = report.Notice
 	}
+	last.Notice = listedLine().ReplaceAllString(last.Notice, "$1")
 	const mostWarnings = 10
 	for _, warning := range report.Warnings[:min(len(report.Warnings), mostWarnings)] {
 		last.Warnings = append(last.Warnings, redact.String(warning))

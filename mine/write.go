@@ -1,7 +1,6 @@
 package mine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,16 +11,11 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
-	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
 	"github.com/git-knowledge/git-knowledge/mine/internal/rules"
 )
-
-// waitingFile holds the words of claims that are too weak so far. The ref has
-// only their ids, which is enough to count a teammate's sighting with ours.
-const waitingFile = "waiting"
 
 // write commits the sessions that were read and the findings they justify.
 func (r *run) write(ctx context.Context) error {
@@ -34,7 +28,7 @@ func (r *run) write(ctx context.Context) error {
 		return nil
 	}
 	r.expand(ctx)
-	earlier, _ := local.Load[[]rules.Candidate](r.dir, waitingFile, cacheVersion) // without them, every log has been read again
+	earlier, _ := loadWaiting(r.store.Repo()) // without them, every log has been read again
 	var w *writer
 	err = r.store.Update(ctx, func(change *gitstore.Change) error {
 		w = &writer{Change: change, links: maps.Clone(links), fresh: map[string]*format.Session{},
@@ -55,7 +49,8 @@ func (r *run) write(ctx context.Context) error {
 	// Not the tip as it is now, which may hold a teammate's records already.
 	r.logs.Tip = w.Tip
 	r.logs.changed = true
-	return r.dir.Save(waitingFile, cacheVersion, w.waiting)
+	r.keeper.fail(saveWaiting(r.store.Repo(), w.waiting))
+	return nil
 }
 
 // A writer makes one attempt at the commit, and is thrown away if the ref moves.
@@ -260,26 +255,6 @@ func (w *writer) putLinks() error {
 	return nil
 }
 
-// keepWaiting keeps the latest sightings of the claims that are not findings.
-func (w *writer) keepWaiting(sightings []rules.Candidate) {
-	const mostEach, mostInAll = 8, 10000
-	counts := map[format.ID]int{}
-	for _, f := range w.findings {
-		counts[f.ID] = mostEach
-	}
-	slices.SortStableFunc(sightings, func(a, b rules.Candidate) int { return cmp.Or(b.Rank-a.Rank, cmp.Compare(b.Date, a.Date)) })
-	for _, c := range sightings {
-		full := counts[c.ID] >= mostEach || len(w.waiting) >= mostInAll
-		if c.Content == "" || full {
-			continue
-		}
-		if !w.Has(c.ID) && !w.Rejected(c.ID) {
-			counts[c.ID]++
-			w.waiting = append(w.waiting, c)
-		}
-	}
-}
-
 // notice says what was learned. It is also the commit message.
 func (w *writer) notice() string {
 	var b strings.Builder
@@ -298,10 +273,10 @@ func (w *writer) notice() string {
 
 // listing is the body of a notice. Each of its lines starts with a newline.
 func listing(findings []*format.Finding, reinforced int) string {
-	const mostListed, width = 8, 110
+	const mostListed = 8
 	var b strings.Builder
 	for _, f := range findings[:min(len(findings), mostListed)] {
-		fmt.Fprintf(&b, "\n  %.8s  %s", f.ID, text.Clip(f.Content, width))
+		b.WriteString(quoteLine(f))
 	}
 	if more := len(findings) - mostListed; more > 0 {
 		fmt.Fprintf(&b, "\n  and %d more", more)

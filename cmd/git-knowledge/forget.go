@@ -48,31 +48,50 @@ func (c *forgetCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(items, isSession) {
-		ix, err := index.Rebuild(ctx, store) // an update would leave their terms in the files
-		if err != nil {
-			return fmt.Errorf("it is forgotten, but may still be in the index: %w", err)
-		}
-		ix.Close()
+	ix, err := index.Open(ctx, store) // which rebuilds what held their words
+	if err != nil {
+		return fmt.Errorf("it is forgotten, but may still be in the index: %w", err)
 	}
+	ix.Close()
 	result := struct {
 		Forgotten []string    `json:"forgotten"`
-		Quoting   []format.ID `json:"quoting,omitempty"` // findings that quote a forgotten session
+		Taught    []format.ID `json:"taught,omitempty"`  // findings that went with a session
+		Quoting   []format.ID `json:"quoting,omitempty"` // findings that quoted one, and stay
 	}{Forgotten: itemNames(items)}
-	if result.Quoting, err = quoting(ctx, store, items); err != nil {
+	for _, item := range items {
+		result.Taught = append(result.Taught, item.Taught...)
+		result.Quoting = append(result.Quoting, item.Quoted...)
+	}
+	catalog, err := store.Catalog(ctx)
+	if err != nil {
 		return err
 	}
 	return out.result(result, func() {
-		for _, name := range result.Forgotten {
-			out.line("Forgot %s. It will not be mined again.", safe(name))
+		for _, item := range items {
+			printForgotten(out, catalog, item)
 		}
 		if slices.ContainsFunc(items, func(item gitstore.Item) bool { return item.Sent }) {
 			out.line("What was sent stays in %s's history; if it is private, see \"Purging\" in docs/sharing.md.", store.Remote())
 		}
-		for _, id := range result.Quoting {
-			out.note("The finding %.8s still quotes it; `git knowledge show %.8[1]s` shows how.", id)
-		}
 	})
+}
+
+func printForgotten(out *printer, catalog *gitstore.Catalog, item gitstore.Item) {
+	out.line("Forgot %s. It will not be mined again.", safe(cmp.Or(item.Session, string(item.ID))))
+	for _, id := range item.Taught {
+		out.line("  %.8s  went with it, as it had no other source", id)
+	}
+	for _, id := range item.Quoted {
+		out.line("  %.8s  no longer quotes it", id)
+	}
+	for _, id := range item.Worded {
+		out.note("The statement of %.8s came from it, and no other source's log is here; `git knowledge edit %.8[1]s` rewords it.", id)
+	}
+	for _, s := range catalog.Sessions() {
+		if isSession(item) && s.Root == item.Session {
+			out.note("%s was forked or delegated from it, and stays until you forget that too.", safe(s.Name))
+		}
+	}
 }
 
 func isSession(item gitstore.Item) bool { return item.Session != "" }
@@ -82,26 +101,4 @@ func itemNames(items []gitstore.Item) (names []string) {
 		names = append(names, cmp.Or(item.Session, string(item.ID)))
 	}
 	return names
-}
-
-// quoting returns the findings whose evidence is from any of the sessions among items.
-func quoting(ctx context.Context, store *gitstore.Store, items []gitstore.Item) (ids []format.ID, err error) {
-	if !slices.ContainsFunc(items, isSession) {
-		return nil, nil
-	}
-	catalog, err := store.Catalog(ctx)
-	if err != nil {
-		return nil, err
-	}
-	names := itemNames(items)
-	for _, id := range catalog.Findings() {
-		f, err := catalog.Finding(id)
-		if err != nil {
-			return nil, err
-		}
-		if slices.ContainsFunc(f.Evidence, func(e format.Evidence) bool { return slices.Contains(names, e.Session) }) {
-			ids = append(ids, id)
-		}
-	}
-	return ids, nil
 }

@@ -42,7 +42,7 @@ func (c *fsckCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 
 // checkArchive adds a fault for each conversation that cannot be read whole.
 func checkArchive(kept archive.Archive, checked *gitstore.Checked) {
-	sessions, _ := kept.Sessions() // it may be another user's
+	sessions, _ := kept.Sessions() // `status` says why it cannot be listed
 	for _, fault := range kept.Check(sessions) {
 		checked.Faults = append(checked.Faults, gitstore.Fault{Path: fault.Path, Line: 1, Message: fault.Cause.Error() + "; " + fault.Remedy()})
 	}

@@ -59,6 +59,9 @@ func (c *showCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 			field("seen in", text.Count(len(f.Sources), "session"))
 		}
 		field("from", strings.TrimSuffix(string(f.Miner)+", "+string(f.Date), ", "))
+		if f.Edited {
+			field("edited", "by a person, so the evidence may be for an earlier wording")
+		}
 		if f.Memory != "" {
 			field("memory", f.Memory+"; it stays in this clone until you keep it in `git knowledge review`")
 		}

@@ -39,7 +39,7 @@ type status struct {
 }
 
 func (*statusCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) (err error) {
-	s := status{Ref: store.Ref(), Notes: mine.WaitingNotes(store), LastRun: mine.Last(store), Background: hooks.Background(store),
+	s := status{Ref: store.Ref(), Notes: mine.WaitingNotes(store), LastRun: mine.Last(ctx, store), Background: hooks.Background(store),
 		Archive: mine.ArchiveUsage(store), Model: mine.ModelUsage(ctx, store), Embeddings: index.Vectors(store)}
 	if catalog, err := store.Catalog(ctx); err != nil {
 		s.Error = err.Error()
@@ -158,8 +158,6 @@ func (s *status) printArchive(out *printer, row func(label, content string)) {
 	switch {
 	case a.Error != "":
 		content = out.paint(red, safe(a.Error))
-	case !a.Readable:
-		content += "another user's, so your conversations are not kept"
 	case a.Sessions == 0:
 		content += "nothing kept yet"
 	default:

@@ -3,6 +3,7 @@ package format
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"regexp/syntax"
 	"slices"
 	"strings"
@@ -81,6 +82,9 @@ type Finding struct {
 	Supersedes  []ID       `yaml:"supersedes,omitempty,flow" json:"supersedes,omitempty"`
 	Contradicts []ID       `yaml:"contradicts,omitempty,flow" json:"contradicts,omitempty"` // findings that cannot hold if this does
 	Evidence    []Evidence `yaml:"evidence,omitempty" json:"evidence"`
+
+	// Edited is set on reading, if a person has changed what another miner wrote.
+	Edited bool `yaml:"-" json:"edited,omitempty"`
 }
 
 // Date is a day in UTC, as yyyy-mm-dd.
@@ -154,4 +158,19 @@ func (f *Finding) Encode() (path string, data []byte, err error) {
 		return "", nil, err
 	}
 	return findingPath(f, data), data, nil
+}
+
+// Revise returns the path and bytes of a file for f that replaces another. Fields
+// that this build does not know are carried over, and so is whether it is [Edited].
+func (f *Finding) Revise(path string, previous []byte) (string, []byte, error) {
+	old, err := parse(previous, maxFindingSize)
+	if err := errors.Join(err, f.Validate()); err != nil {
+		return "", nil, err
+	}
+	relax(old)
+	data, err := write(toNode(reflect.ValueOf(f).Elem(), old), maxFindingSize)
+	if !Edited(path, previous) {
+		path = findingPath(f, data)
+	}
+	return path, data, err
 }

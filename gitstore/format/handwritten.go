@@ -39,6 +39,7 @@ func DecodeFinding(path string, data []byte) (*Finding, error) {
 	if f.ID == "" {
 		f.ID = f.ClaimID()
 	}
+	f.Edited = f.Miner != PersonMiner && Edited(path, data)
 	return f, f.Validate()
 }
 

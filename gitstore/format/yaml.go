@@ -120,7 +120,7 @@ func structNode(v reflect.Value, old *yaml.Node) *yaml.Node {
 		known = append(known, name)
 		field := v.Field(i)
 		empty := field.IsZero() || field.Kind() == reflect.Slice && field.Len() == 0
-		if empty && strings.Contains(options, "omitempty") {
+		if name == "-" || empty && strings.Contains(options, "omitempty") {
 			continue
 		}
 		value := toNode(field, fieldOf(old, name))

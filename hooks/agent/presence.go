@@ -32,8 +32,11 @@ func (p presence) attend(session, branch string) {
 	if session == "" {
 		return
 	}
-	_ = os.Mkdir(string(p), 0o777)
-	_ = os.WriteFile(p.file(session), []byte(branch), 0o666)
+	state := local.Dir(filepath.Dir(string(p)))
+	_ = os.Mkdir(string(p), 0o700)
+	_ = os.WriteFile(p.file(session), []byte(branch), 0o600)
+	state.SetMode(string(p))
+	state.SetMode(p.file(session))
 }
 
 func (p presence) leave(session string) { _ = os.Remove(p.file(session)) }

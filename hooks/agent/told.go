@@ -73,7 +73,7 @@ func (t told) save(ids map[format.ID]bool) {
 		return
 	}
 	if !local.Exists(t.state.Path(t.name)) {
-		_ = os.Mkdir(t.state.Path(toldFolder), 0o777)
+		_ = t.state.Make(toldFolder)
 		dropOldest(t.state.Path(toldFolder), mostTold-1)
 	}
 	var lines strings.Builder

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -25,8 +26,16 @@ import (
 // Archive is the folder of an archive. It is made on first write.
 type Archive string
 
-// Of returns the archive that all of repo's worktrees share.
-func Of(repo *git.Repo) Archive { return Archive(filepath.Join(repo.CommonDir, local.ArchiveFolder)) }
+// Of returns this user's archive, which all of repo's worktrees share. In a clone
+// of several users, all but the first have their number in its name.
+func Of(repo *git.Repo) Archive {
+	first := filepath.Join(repo.CommonDir, local.ArchiveFolder)
+	own := first + "-" + strconv.Itoa(os.Getuid())
+	if _, err := os.Stat(filepath.Join(first, sessionsDir)); errors.Is(err, fs.ErrPermission) || local.Exists(own) {
+		return Archive(own)
+	}
+	return Archive(first)
+}
 
 // Cache returns the folder for what is derived from the archive, and so is as
 // private. It is safe to delete.
@@ -86,7 +95,14 @@ func (a Archive) Sessions() (names []string, err error) {
 // Make creates the archive's folders if they are missing. It never makes the
 // repository's own folder, which may have just been moved or deleted.
 func (a Archive) Make() error {
-	for _, folder := range []string{string(a), filepath.Join(string(a), sessionsDir), string(a.Cache())} {
+	return a.make(filepath.Join(string(a), sessionsDir), string(a.Cache()))
+}
+
+// MakeCache is like [Archive.Make], but the archive does not come to exist by it.
+func (a Archive) MakeCache() error { return a.make(string(a.Cache())) }
+
+func (a Archive) make(folders ...string) error {
+	for _, folder := range append([]string{string(a)}, folders...) {
 		if err := makeFolder(folder); err != nil {
 			return a.explain(err)
 		}

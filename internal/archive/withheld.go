@@ -53,8 +53,8 @@ func (a Archive) writeTable(name string, table any) error {
 	if err != nil {
 		return err
 	}
-	if err := makeFolder(string(a)); err != nil {
-		return a.explain(err)
+	if err := a.make(); err != nil {
+		return err
 	}
 	return a.explain(replace(filepath.Join(string(a), name), append(data, '\n'), true))
 }

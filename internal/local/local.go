@@ -26,30 +26,8 @@ type Dir string
 // Of returns the folder that all of repo's worktrees share.
 func Of(repo *git.Repo) Dir { return Dir(filepath.Join(repo.CommonDir, "knowledge")) }
 
-// ArchiveFolder is the archive's name in git's folder. A Dir in it is for its owner only.
-const ArchiveFolder = "knowledge-archive"
-
-// FolderMode returns the mode, before the umask, of the folder and those in it.
-func (d Dir) FolderMode() os.FileMode {
-	if filepath.Base(filepath.Dir(string(d))) == ArchiveFolder {
-		return 0o700
-	}
-	return 0o777
-}
-
-func (d Dir) fileMode() os.FileMode { return d.FolderMode() & 0o666 }
-
 // Path returns the path of a file in the folder.
 func (d Dir) Path(name string) string { return filepath.Join(string(d), name) }
-
-// Make creates the folder if it is missing.
-// It never makes the repository's own folder, which may have just been moved or deleted.
-func (d Dir) Make() error {
-	if err := os.Mkdir(string(d), d.FolderMode()); !errors.Is(err, os.ErrExist) {
-		return d.explain(err)
-	}
-	return nil
-}
 
 func (d Dir) explain(err error) error {
 	if err == nil {
@@ -80,13 +58,15 @@ func (d Dir) lock(name string, take func(*flock.Flock) (bool, error)) (unlock fu
 	if err := d.Make(); err != nil {
 		return nil, err
 	}
-	file := flock.New(d.Path(name+".lock"), flock.SetPermissions(d.fileMode()), flock.SetFlag(os.O_CREATE|os.O_RDWR))
+	path := d.Path(name + ".lock")
+	file := flock.New(path, flock.SetPermissions(ownerOnly&fileBits), flock.SetFlag(os.O_CREATE|os.O_RDWR))
 	switch held, err := take(file); {
 	case err != nil:
 		return nil, d.explain(fmt.Errorf("take the %s lock: %w", name, err))
 	case !held:
 		return nil, errors.New("another git-knowledge is running")
 	}
+	d.SetMode(path)
 	return func() { _ = file.Close() }, nil
 }
 
@@ -98,10 +78,11 @@ func (d Dir) Write(name string, data []byte) error {
 	// The name is fixed, so that killed writers leave at most one such file.
 	// A second writer at the same moment can tear it; Load's checksum shows that.
 	temp := d.Path(name + ".new")
-	if err := os.WriteFile(temp, data, d.fileMode()); err != nil {
+	if err := os.WriteFile(temp, data, ownerOnly&fileBits); err != nil {
 		_ = os.Remove(temp)
 		return d.explain(err)
 	}
+	d.SetMode(temp)
 	return d.explain(os.Rename(temp, d.Path(name)))
 }
 

@@ -11,7 +11,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -77,17 +76,11 @@ func Exists(repo *git.Repo) bool {
 	return exists
 }
 
-// ErrAnothers means that the book belongs to another user of a shared clone.
-var ErrAnothers = errors.New("the notes are another user's")
-
 // Read returns the book, which is empty if there is none or it cannot be read.
 func Read(repo *git.Repo) (*Book, error) {
 	path := Dir(repo).Path(bookFile)
 	data, err := os.ReadFile(path)
-	switch {
-	case errors.Is(err, fs.ErrPermission):
-		return new(Book), ErrAnothers
-	case err != nil && !local.Exists(path):
+	if err != nil && !local.Exists(path) {
 		return new(Book), nil
 	}
 	book := new(Book)

@@ -83,7 +83,7 @@ func (f *files) verify(dir local.Dir, toWrite bool) bool {
 
 func (f *files) path(dir local.Dir) string { return filepath.Join(dir.Path("index"), f.Folder) }
 
-func (f *files) make(dir local.Dir) error { return os.MkdirAll(f.path(dir), dir.FolderMode()) }
+func (f *files) make(dir local.Dir) error { return dir.Make("index", filepath.Join("index", f.Folder)) }
 
 // pinned is a folder in which bluge sees only one snapshot.
 type pinned struct {
@@ -143,18 +143,14 @@ func fileName(id uint64, kind string) string { return fmt.Sprintf("%012x%s", id,
 
 // seal makes the named files those of the index.
 func (f *files) seal(dir local.Dir, names []string) error {
-	folder, err := os.Stat(f.path(dir))
-	if err != nil {
-		return err
-	}
 	seals := map[string]seal{}
 	for _, name := range names {
 		known, ok := f.Seals[name]
 		if path := filepath.Join(f.path(dir), name); !ok {
-			// bluge keeps files to their owner, which would leave a sandboxed agent to index afresh for each search.
-			_ = os.Chmod(path, folder.Mode().Perm()&0o666) // not every file system has modes
+			dir.SetMode(path) // bluge keeps files to their owner
 			// Dated back, so that a change shows even within the same tick of the file system's clock.
 			_ = os.Chtimes(path, time.Time{}, time.Now().Add(-time.Minute))
+			var err error
 			if known, err = reseal(path, seal{}, false); err != nil {
 				return err
 			}

@@ -83,6 +83,20 @@ func (c *Candidate) ready(seen *tally.Tally) bool {
 	return !chance && support >= c.Need && float64(support) >= c.Share*float64(all)
 }
 
+// Word returns a known finding as these sightings alone would put it, or nil if none does.
+func Word(id format.ID, sightings []Candidate) *format.Finding {
+	var group []*Candidate
+	for i := range sightings {
+		if c := &sightings[i]; c.ID == id && c.Content != "" {
+			group = append(group, c)
+		}
+	}
+	if len(group) == 0 {
+		return nil
+	}
+	return &merge(group, len(group)).Finding
+}
+
 // merge takes the best wording, and among equals the commonest, then the shortest.
 func merge(group []*Candidate, support int) *Candidate {
 	votes := map[string]int{}

@@ -39,7 +39,7 @@ func Resolve(ctx context.Context, store *gitstore.Store, prefix string) (string,
 	if err != nil {
 		return "", err
 	}
-	names, _ := archive.Of(store.Repo()).Sessions() // another user's archive is as good as none
+	names, _ := archive.Of(store.Repo()).Sessions() // one that cannot be listed is as good as none
 	for _, record := range catalog.Sessions() {
 		names = append(names, record.Name)
 	}
