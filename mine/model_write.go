@@ -9,7 +9,6 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
-	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
 	"github.com/git-knowledge/git-knowledge/mine/internal/insight"
 )
@@ -28,9 +27,8 @@ type harvest struct {
 // A modelWriter makes one attempt at the commit for a harvest.
 type modelWriter struct {
 	writer
-	kept     []*format.Finding // new and known
-	said     int               // the claims that the instructions make already
-	baseless []string          // the ids of findings that were withdrawn by their only source
+	kept []*format.Finding // new and known
+	said int               // the claims that the instructions make already
 }
 
 // commit writes a harvest, even if the run has been interrupted.
@@ -56,9 +54,9 @@ func (m *modelRun) commit(ctx context.Context, h *harvest) (*modelWriter, error)
 	if w.said > 0 {
 		m.reader.Dropped[gate.Said] += w.said
 	}
-	if len(w.baseless) > 0 {
-		_, err = m.store.Forget(ctx, "the session took it back", w.baseless...)
-		m.notices = append(m.notices, "Forgot "+text.Count(len(w.baseless), "finding")+" that a session took back")
+	notice, err := m.forgetWithdrawn(ctx, &w.writer)
+	if notice != "" {
+		m.notices = append(m.notices, notice)
 	}
 	return w, err
 }
@@ -114,15 +112,7 @@ func (w *modelWriter) apply(h *harvest) error {
 		}
 	}
 	for _, o := range h.withdrawn {
-		f, err := w.Finding(o.ID)
-		if err != nil {
-			continue
-		}
-		// Only a model's own words, which nothing else bears out, go with the diagnosis.
-		modelsOwnWords := f.Miner.IsModel() && f.ID == f.ClaimID()
-		if modelsOwnWords && after.Support(o.ID) == 0 {
-			w.baseless = append(w.baseless, string(o.ID))
-		}
+		w.noteWithdrawn(o.ID, after)
 	}
 	for _, name := range slices.Sorted(maps.Keys(w.records)) {
 		if _, err := w.putRecord(w.records[name]); err != nil {

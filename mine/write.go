@@ -46,6 +46,11 @@ func (r *run) write(ctx context.Context) error {
 	if !w.Empty() {
 		r.report.Notice = w.Message
 	}
+	forgot, err := r.forgetWithdrawn(ctx, w)
+	if err != nil {
+		return err
+	}
+	r.report.Notice = strings.TrimSpace(r.report.Notice + "\n\n" + forgot)
 	// Not the tip as it is now, which may hold a teammate's records already.
 	r.logs.Tip = w.Tip
 	r.logs.changed = true
@@ -64,6 +69,7 @@ type writer struct {
 	written, linked, reinforced int
 	suppressed                  map[format.ID]bool
 	findings                    []*format.Finding
+	baseless                    []string // the ids of findings that were withdrawn by their only source
 	waiting                     []rules.Candidate
 	unfit                       []string // why each record was left out that could not be stored
 }
@@ -104,6 +110,11 @@ func (w *writer) apply(sessions []*mined, earlier []rules.Candidate) error {
 	for _, id := range w.observed() {
 		if after.Support(id) > before.Support(id) {
 			w.reinforced++
+		}
+	}
+	for _, c := range sightings {
+		if c.Failed && c.Key == "" {
+			w.noteWithdrawn(c.ID, after)
 		}
 	}
 	findings, err := rules.Weigh(sightings, after, w.Catalog, w.gate)

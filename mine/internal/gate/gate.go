@@ -32,11 +32,13 @@ const (
 
 // A Gate stands before one state of the ref. It reads that, and the checkout, only when a claim needs it.
 type Gate struct {
-	checker  *checkout.Checker // nil if there is no checkout
-	identify func(content string) (format.ID, error)
-	stored   func(format.ID) bool // present or rejected
-	known    func() (*Known, error)
-	pending  Known // the wordings that lead their claims, and are not stored
+	checker   *checkout.Checker // nil if there is no checkout
+	identify  func(content string) (format.ID, error)
+	stored    func(format.ID) bool // present or rejected
+	known     func() (*Known, error)
+	admitted  []*Statement
+	withdrawn []format.ID
+	pending   Known // the wordings that lead their claims, and are not stored
 }
 
 // New returns the gate for a repository whose ref holds catalog.
@@ -65,6 +67,16 @@ func Empty() *Gate {
 // Expect tells the gate of a claim that was sighted before and is no finding yet.
 func (g *Gate) Expect(f *format.Finding) { g.pending.Add(f, Current) }
 
+// Withdraw tells the gate of a claim that its session has taken back, so that
+// the correction is not taken for a rewording of it.
+func (g *Gate) Withdraw(id format.ID) { g.withdrawn = append(g.withdrawn, id) }
+
+// standing returns the findings that a claim is held against.
+func (g *Gate) standing() ([]*Statement, error) {
+	known, err := g.known()
+	return slices.DeleteFunc(slices.Concat(known.All, g.admitted), func(s *Statement) bool { return slices.Contains(g.withdrawn, s.ID) }), err
+}
+
 // Identify returns the id of the claim that a text makes: that of a finding,
 // present or rejected, or of an earlier text which says the same in any words, or else its own.
 func (g *Gate) Identify(content string) (format.ID, error) {
@@ -72,12 +84,12 @@ func (g *Gate) Identify(content string) (format.ID, error) {
 	if err != nil || g.stored(id) {
 		return id, err
 	}
-	known, err := g.known()
+	known, err := g.standing()
 	if err != nil {
 		return "", err
 	}
 	claim := NewStatement(id, content)
-	for _, other := range slices.Concat(known.All, g.pending.All) {
+	for _, other := range slices.Concat(known, g.pending.All) {
 		if other.ID == id || claim.restates(other) {
 			return other.ID, nil
 		}
@@ -102,16 +114,16 @@ func (g *Gate) Check(f *format.Finding) Doubt {
 // Admit marks what a new finding replaces or contradicts, and makes it known to later ones.
 // It reports false for one that another has come to say while it waited.
 func (g *Gate) Admit(f *format.Finding) (bool, error) {
-	known, err := g.known()
+	known, err := g.standing()
 	if err != nil {
 		return false, err
 	}
 	claim := NewStatement(f.ID, f.Content)
 	claim.date = f.Date
-	if slices.ContainsFunc(known.All, claim.restates) {
+	if slices.ContainsFunc(known, claim.restates) {
 		return false, nil
 	}
-	for _, other := range known.All {
+	for _, other := range known {
 		switch {
 		case other.Standing != Current || !claim.negates(other):
 		case Replaces(f.Content) && f.Date >= other.date:
@@ -120,6 +132,6 @@ func (g *Gate) Admit(f *format.Finding) (bool, error) {
 			f.Contradicts = append(f.Contradicts, other.ID)
 		}
 	}
-	known.All = append(known.All, claim)
+	g.admitted = append(g.admitted, claim)
 	return true, nil
 }

@@ -15,7 +15,7 @@ import (
 var retraction = sync.OnceValue(func() *regexp.Regexp {
 	const inClause = `(?:[^.;:!?\n—]|\.\w)*`
 	return regexp.MustCompile(inClause + `(?:\b(?:i|that|diagnosis|theory|guess|hypothesis|assumption|analysis)(?: about [^.;:\n]{1,60})? (?:was|is) (?:wrong|mistaken|incorrect)|red herring|` +
-		`scratch that|take (?:that|it) back|misdiagnos|(?:has|had|is|was) nothing to do with|(?:\bnot|n't) (?:actually |really )?the (?:real |root |actual )?(?:cause|problem|issue|culprit|reason))` + inClause)
+		`scratch that|take (?:that|it) back|misdiagnos|(?:has|have|had|is|was) nothing to do with|(?:\bnot|n't) (?:actually |really )?the (?:real |root |actual )?(?:cause|problem|issue|culprit|reason))` + inClause)
 })
 
 // withdraws reports whether a message after the quote takes the claim back. It
@@ -42,7 +42,7 @@ func (w *Witness) withdraws(said *Statement, q *Quote) bool {
 				if !namesIt && !followsIt {
 					continue
 				}
-				rest := strings.Replace(lower, clause, "", 1)
+				rest := retraction().ReplaceAllString(lower, "")
 				if said.Terms.Share(TermsOf(rest)) < restated {
 					return true
 				}

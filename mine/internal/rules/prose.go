@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
@@ -18,94 +17,53 @@ func prose(o *observer) {
 	witness := gate.NewWitness(o.Session)
 	moments := moment.Find(o.Session)
 	slices.SortStableFunc(moments, func(a, b moment.Moment) int { return b.Weight - a.Weight })
-	// The agent says each thing as it works, in its answer and in a commit. Two commits are two things.
-	var committed, told []*gate.Statement
+	var lessons []*lesson
 	for _, m := range moments {
-		c := Candidate{Need: 2, Rank: m.Weight, Finding: format.Finding{
-			Kind: proseKinds[m.Kind], Content: m.Text, Confidence: implied, Tags: []string{string(m.Kind)},
+		l := &lesson{Moment: m, said: gate.NewStatement(format.ContentID(m.Text), m.Text)}
+		switch doubt := witness.Examine(gate.NewStatement("", m.Claim), proseKinds[m.Kind], l.quote()); {
+		case doubt == gate.Withdrawn: // an earlier run may have stored it
+			o.report(Candidate{Finding: format.Finding{ID: l.said.ID}, Failed: true}, &o.Events[m.Event], "")
+		case doubt != "":
+		case slices.ContainsFunc(lessons, l.repeats):
+			o.report(Candidate{Finding: format.Finding{ID: l.said.ID}}, &o.Events[m.Event], "")
+			if best := lessons[slices.IndexFunc(lessons, l.repeats)]; best.earlier == "" && m.Event < best.Event {
+				best.earlier = l.said.ID
+			}
+		default:
+			lessons = append(lessons, l)
+		}
+	}
+	for _, l := range lessons {
+		c := Candidate{Need: 2, Rank: l.Weight, Unless: l.earlier, Finding: format.Finding{
+			Kind: proseKinds[l.Kind], Content: l.Text, Confidence: implied, Tags: []string{string(l.Kind)}, Paths: witness.PathsOf(l.said.Names),
 		}}
-		if m.Sure {
+		if l.Sure {
 			c.Need = 1
 		}
-		quote := &gate.Quote{Text: m.Quote, Event: m.Event, Role: gate.ByAgent, Within: m.Within}
-		if m.Kind == moment.Rule {
-			quote.Role = gate.ByUser
-		}
-		said := gate.NewStatement("", m.Text)
-		repeats := slices.ContainsFunc(told, said.Touches) || m.Role != archive.Commit && slices.ContainsFunc(committed, said.Touches)
-		if m.Kind != moment.Rule && repeats {
-			continue
-		}
-		if witness.Examine(gate.NewStatement("", m.Claim), c.Kind, quote) != "" {
-			continue
-		}
-		if m.Role == archive.Commit {
-			committed = append(committed, said)
-		} else if m.Kind != moment.Rule {
-			told = append(told, said)
-		}
-		c.Paths = witness.PathsOf(said.Names)
-		o.rule = string(m.Kind)
-		o.report(c, &o.Events[m.Event], m.Quote)
+		o.rule = string(l.Kind)
+		o.report(c, &o.Events[l.Event], l.Quote)
 	}
 }
 
-// Unite gives one id to the sightings that say the same in different words, so that
-// they count once. The claim goes by its best wording, unless that came too late.
-// A sighting that its session's record has under its own id keeps that.
-func Unite(sessions [][]Candidate, waiting []Candidate, records map[string]*format.Session, g *gate.Gate) (err error) {
-	var fresh []*Candidate
-	for _, candidates := range sessions {
-		for i := range candidates {
-			switch c := &candidates[i]; {
-			case c.Key != "":
-			case c.isIn(records[c.Evidence[0].Session]):
-				waiting = append(slices.Clip(waiting), *c)
-			default:
-				fresh = append(fresh, c)
-			}
-		}
-	}
-	if len(fresh) == 0 {
-		return nil
-	}
-	for _, c := range waiting {
-		if c.Key == "" {
-			g.Expect(&c.Finding)
-		}
-	}
-	slices.SortStableFunc(fresh, func(a, b *Candidate) int {
-		return cmp.Or(a.Need-b.Need, b.Rank-a.Rank, cmp.Compare(a.Date, b.Date), cmp.Compare(a.Content, b.Content))
-	})
-	for _, c := range fresh {
-		c.ID, err = g.Identify(c.Content)
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+// A lesson is the best wording of a moment.
+type lesson struct {
+	moment.Moment
+	said    *gate.Statement
+	earlier format.ID // a lesser wording, which was the best while the session was shorter
 }
 
-func (c *Candidate) isIn(record *format.Session) bool {
-	return record != nil && slices.ContainsFunc(record.Observed, func(o format.Observation) bool { return o.ID == c.ID })
+func (l *lesson) quote() *gate.Quote {
+	q := &gate.Quote{Text: l.Quote, Event: l.Event, Role: gate.ByAgent, Within: l.Within}
+	if l.Kind == moment.Rule {
+		q.Role = gate.ByUser
+	}
+	return q
 }
 
-// admit passes the findings in people's and agents' words through the gate, oldest first,
-// so that a later one can overturn an earlier. It returns the findings that remain.
-func admit(findings []*format.Finding, g *gate.Gate) ([]*format.Finding, error) {
-	worded := slices.DeleteFunc(slices.Clone(findings), func(f *format.Finding) bool { return f.Key != "" })
-	last := map[bool]int{true: 1}
-	slices.SortStableFunc(worded, func(a, b *format.Finding) int {
-		return cmp.Or(cmp.Compare(a.Date, b.Date), last[gate.Replaces(a.Content)]-last[gate.Replaces(b.Content)])
-	})
-	for _, f := range worded {
-		admitted, err := g.Admit(f)
-		if err != nil {
-			return nil, err
-		}
-		if !admitted {
-			findings = slices.DeleteFunc(findings, func(other *format.Finding) bool { return other == f })
-		}
-	}
-	return findings, nil
+// repeats reports whether the agent says the same again, as it does in a remark,
+// in its answer and in the commit. Two commits are two things.
+func (l *lesson) repeats(other *lesson) bool {
+	agents := l.Kind != moment.Rule && other.Kind != moment.Rule
+	commits := l.Role == archive.Commit && other.Role == archive.Commit
+	return agents && !commits && l.said.Touches(other.said)
 }

@@ -4,6 +4,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -91,7 +92,7 @@ func (o *observer) report(c Candidate, e *transcript.Event, quote string) {
 	} else {
 		c.Content = o.Clean(c.Content)
 	}
-	c.ID = c.ClaimID()
+	c.ID = cmp.Or(c.ID, c.ClaimID())
 	if c.Content == "" {
 		c.Rank = -1
 	}
