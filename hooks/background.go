@@ -21,7 +21,7 @@ import (
 )
 
 // A file of this name says that the work is due.
-const mineDue, indexDue, modelDue = "due-mine", "due-index", "due-model"
+const mineDue, catchUpDue, indexDue, modelDue = "due-mine", "due-catch-up", "due-index", "due-model"
 
 var (
 	// commandVariables describe the git command that ran the hook, which we outlive.
@@ -38,16 +38,24 @@ func unset(variables []string) {
 }
 
 // Handle does the work for one of git's hooks in the repository at dir: it
-// mines after a commit or rewrite, and always brings the index up to date. Then,
-// unless it was a checkout, any model reads what is new and what has landed,
-// and any embeddings are fetched.
+// mines after a commit or rewrite, catches up after anything else, and brings
+// the index up to date. Then, after a commit, rewrite or merge, any model reads
+// what is new and what has landed, and any embeddings are fetched.
 //
 // It takes the process over: that leaves its terminal's session, lowers its
 // priority and drops git's variables. If another is already at work, Handle
 // leaves it a note and returns; that one runs again before it ends. Failures go
-// to the log and to [Background], as nobody is watching.
-func Handle(ctx context.Context, dir, event string) {
-	if !slices.Contains(events, event) || model.InCall() {
+// to the log and to [Background], as nobody is watching. Before the work it
+// calls [Mend], and mendAgents.
+func Handle(ctx context.Context, dir, event string, mendAgents func(context.Context, *git.Repo) error) {
+	if event == indexHook {
+		event = "post-checkout"
+		if command, _, _ := strings.Cut(os.Getenv("GIT_REFLOG_ACTION"), " "); command == "merge" || command == "pull" {
+			event = "post-merge"
+		}
+	}
+	known := slices.Contains(events, event) || event == catchUpEvent
+	if !known || model.InCall() {
 		return
 	}
 	detach()
@@ -58,29 +66,51 @@ func Handle(ctx context.Context, dir, event string) {
 		return
 	}
 	state := local.Of(repo)
-	notes := []string{indexDue}
-	if event == "post-commit" || event == "post-rewrite" {
-		notes = []string{mineDue}
-	}
-	if event != "post-checkout" && repo.Config(model.ProviderKey)+repo.Config(model.EmbedKey) != "" {
-		notes = append(notes, modelDue)
-	}
-	for _, note := range notes {
-		if state.Make() != nil || os.WriteFile(state.Path(note), nil, 0o666) != nil {
-			return
+	leave := func() {
+		_ = state.Make() // where notes cannot be left, no work could be done
+		for _, note := range dueAfter(repo, event) {
+			_ = os.WriteFile(state.Path(note), nil, 0o666)
 		}
 	}
-	drain(ctx, state, "background", []string{mineDue, indexDue}, func() bool { return work(ctx, repo, state) })
+	if waited := awaitGit(ctx, state, leave); !waited {
+		return
+	}
+	leave()
+	if err := catch(func() error { return errors.Join(Mend(ctx, repo), mendAgents(ctx, repo)) }); err != nil {
+		appendLog(state, "error: mend the hooks: "+err.Error())
+	}
+	drain(ctx, state, "background", []string{mineDue, catchUpDue, indexDue}, func() bool { return work(ctx, repo, state) })
 	// The model has a lock of its own, so that the next commit's rules need not wait for it.
 	drain(ctx, state, "background-model", []string{modelDue}, func() bool { return modelWork(ctx, repo, state) })
 }
+
+// dueAfter returns the notes that an event leaves.
+func dueAfter(repo *git.Repo, event string) (notes []string) {
+	switch {
+	case event == "post-commit" || event == "post-rewrite":
+		notes = append(notes, mineDue)
+	case Initialized(repo):
+		notes = append(notes, catchUpDue)
+	}
+	if event == catchUpEvent {
+		return notes
+	}
+	notes = append(notes, indexDue)
+	if event != "post-checkout" && repo.Config(model.ProviderKey)+repo.Config(model.EmbedKey) != "" {
+		notes = append(notes, modelDue)
+	}
+	return notes
+}
+
+// home returns the folder in which git runs hooks.
+func home(repo *git.Repo) string { return cmp.Or(repo.Top, repo.GitDir) }
 
 // Start runs binary as git's hook for event would, and does not wait for it.
 func Start(repo *git.Repo, binary, event string) error {
 	var err error
 	for _, attributes := range aloof() {
 		cmd := exec.Command(binary, "hook", event)
-		cmd.Dir = cmp.Or(repo.Top, repo.GitDir)
+		cmd.Dir = home(repo)
 		cmd.SysProcAttr = attributes
 		err = cmd.Start()
 		if err == nil {
@@ -117,11 +147,14 @@ func drain(ctx context.Context, state local.Dir, lock string, notes []string, do
 // the work would then never end.
 func work(ctx context.Context, repo *git.Repo, state local.Dir) bool {
 	mineErr := os.Remove(state.Path(mineDue))
+	catchUpErr := os.Remove(state.Path(catchUpDue))
 	indexErr := os.Remove(state.Path(indexDue))
 	// A run that was cut short may have taken down a note that it never answered.
-	mining := mineErr == nil || loadRun(state).Running
-	record(ctx, state, func() error { return refreshAnywhere(ctx, repo, state, mining, mine.NoModel) })
-	return gone(mineErr) && gone(indexErr)
+	mining := mineErr == nil || loadRun(state).Running || catchUpErr == nil && behind(ctx, repo)
+	if mining || indexErr == nil {
+		record(ctx, state, func() error { return refreshAnywhere(ctx, repo, state, mining, mine.NoModel) })
+	}
+	return gone(mineErr) && gone(catchUpErr) && gone(indexErr)
 }
 
 // modelWork is like work. Packages mine and index keep what their calls came to.
@@ -139,7 +172,7 @@ func gone(removeErr error) bool { return removeErr == nil || errors.Is(removeErr
 
 // refreshAnywhere allows for agents that remove a worktree right after they commit in it.
 func refreshAnywhere(ctx context.Context, repo *git.Repo, state local.Dir, mining bool, use mine.ModelUse) error {
-	dir := cmp.Or(repo.Top, repo.GitDir)
+	dir := home(repo)
 	err := refresh(ctx, dir, state, mining, use)
 	if err != nil && (!local.Exists(dir) || !local.Exists(repo.GitDir)) {
 		unset(placeVariables)

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/moby/sys/atomicwriter"
@@ -47,44 +48,66 @@ func ownsHooksDir(repo *git.Repo) bool {
 	return err != nil || info.IsDir()
 }
 
-// inspectFiles reports whether no other hook uses our events, and whether all
-// that do are shell scripts that can take a block.
-func inspectFiles(repo *git.Repo) (free, editable bool) {
+// inspectScript reports whether no other tool uses a hook, and whether it can
+// take a block, as an executable shell script can.
+func inspectScript(repo *git.Repo, name string) (free, editable bool) {
 	if !ownsHooksDir(repo) {
 		return false, false
 	}
-	free = true
-	for _, event := range events {
-		path, managed := chained(filepath.Join(hooksDir(repo), event))
-		free = free && !managed
-		info, err := os.Lstat(path)
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		script, readErr := os.ReadFile(path)
-		rest, block := fence.Cut(string(script))
-		ours := rest == shebang && strings.Contains(block, createdNote)
-		plainShell := shellScript.MatchString(rest) && !polyglot.MatchString(rest)
-		readable := err == nil && readErr == nil && info.Mode().IsRegular()
-		turnedOff := readable && !executable(info) && !ours
-		if !readable || !plainShell || turnedOff {
-			return false, false
-		}
-		free = free && ours
+	path, managed := chained(filepath.Join(hooksDir(repo), name))
+	info, err := os.Lstat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return !managed, true
 	}
-	return free, true
+	script, readErr := os.ReadFile(path)
+	rest, block := fence.Cut(string(script))
+	ours := rest == shebang && strings.Contains(block, createdNote)
+	plainShell := shellScript.MatchString(rest) && !polyglot.MatchString(rest)
+	readable := err == nil && readErr == nil && info.Mode().IsRegular()
+	turnedOff := readable && !executable(info) && !ours
+	editable = readable && plainShell && !turnedOff
+	return editable && ours && !managed, editable
+}
+
+// filesFree reports whether no other tool uses the scripts that we prefer.
+func filesFree(repo *git.Repo) bool {
+	return !slices.ContainsFunc(preferredScripts, func(name string) bool {
+		free, _ := inspectScript(repo, name)
+		return !free
+	})
+}
+
+// planFiles returns the scripts that can start us, and whether they tell of every event.
+func planFiles(repo *git.Repo) (names []string, complete bool) {
+	commits := false
+	for _, name := range ourScripts {
+		forCommits := slices.Contains(commitHooks, name)
+		needless := forCommits && commits
+		if _, editable := inspectScript(repo, name); editable && !needless {
+			names = append(names, name)
+			commits = commits || forCommits
+		}
+	}
+	return names, commits && slices.Contains(names, indexHook)
+}
+
+// inWayOfLFS reports whether our block is in a script that Git LFS needs, where the last release put it.
+func inWayOfLFS(repo *git.Repo) bool {
+	return ownsHooksDir(repo) && slices.ContainsFunc(lfsHooks, func(name string) bool { return runsBlock(filepath.Join(hooksDir(repo), name)) })
 }
 
 // installFiles puts the block first in each script, where no exit can skip it.
-func installFiles(_ context.Context, repo *git.Repo, binary string) error {
+func installFiles(ctx context.Context, repo *git.Repo, binary string) error {
 	if err := os.MkdirAll(hooksDir(repo), 0o777); err != nil {
 		return err
 	}
-	for _, event := range events {
-		path, _ := chained(filepath.Join(hooksDir(repo), event))
+	names, _ := planFiles(repo)
+	var written []string
+	for _, name := range names {
+		path, _ := chained(filepath.Join(hooksDir(repo), name))
 		script, err := os.ReadFile(path)
 		rest, old := fence.Cut(string(script))
-		block := launch(binary, event) + "\n"
+		block := launch(binary, name) + "\n"
 		if err != nil || strings.Contains(old, createdNote) {
 			block = createdNote + block
 		}
@@ -95,20 +118,25 @@ func installFiles(_ context.Context, repo *git.Repo, binary string) error {
 		if err := writeScript(path, rest[:first]+fence.Wrap(block)+rest[first:]); err != nil {
 			return err
 		}
+		written = append(written, path)
 	}
-	return nil
+	return removeFiles(ctx, repo, written)
 }
 
-// removeFiles also looks where lefthook and pre-commit move a hook that is in their way.
-func removeFiles(repo *git.Repo) error {
+// removeFiles takes the block out of every script but some. It also looks where
+// lefthook and pre-commit move a hook that is in their way.
+func removeFiles(ctx context.Context, repo *git.Repo, except []string) error {
 	if !ownsHooksDir(repo) {
 		return nil
 	}
+	if inWayOfLFS(repo) {
+		defer restoreLFS(ctx, repo)
+	}
 	var errs []error
-	for _, event := range events {
+	for _, name := range slices.Concat(ourScripts, lfsHooks) {
 		for _, suffix := range []string{"", ".old", ".legacy"} {
-			path := filepath.Join(hooksDir(repo), event+suffix)
-			if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+			path := filepath.Join(hooksDir(repo), name+suffix)
+			if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || slices.Contains(except, path) {
 				continue
 			}
 			script, _ := os.ReadFile(path) // one that cannot be read has no block
@@ -145,5 +173,5 @@ func runsBlock(path string) bool {
 	script, _ := os.ReadFile(path)
 	_, block := fence.Cut(string(script))
 	next, managed := chained(path)
-	return block != "" || managed && runsBlock(next)
+	return strings.Contains(block, callsBinary) || managed && runsBlock(next)
 }

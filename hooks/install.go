@@ -2,30 +2,28 @@
 //
 // A git hook is a line of shell that starts the binary in the background and
 // returns, so it cannot slow or fail git. [Install] adds that line without
-// disturbing other hooks, and [Handle] is what the binary then does.
+// disturbing other hooks, and [Handle] is what the binary then does. Whatever
+// else runs the binary calls [CatchUp], for the sessions that no hook has mined.
 package hooks
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
-	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/local"
 )
-
-var events = []string{"post-commit", "post-checkout", "post-merge", "post-rewrite"}
 
 // Method is how the hooks are installed.
 type Method string
 
 // The methods.
 const (
-	Files   Method = "files"   // a block in each script in .git/hooks
+	Files   Method = "files"   // a block in a few scripts in .git/hooks
 	Config  Method = "config"  // hook.<name>.command, which needs git 2.54
 	Forward Method = "forward" // a hooks folder of our own, which calls the user's
 )
@@ -33,18 +31,11 @@ const (
 // These settings tell [Status] what to expect.
 const methodKey, binaryKey = "knowledge.installed", "knowledge.binary"
 
-// launch returns the shell command that starts the binary. If that has moved
-// it looks on PATH, and if it is gone it does nothing. The trap covers a
-// terminal that closes before the binary has had time to detach.
-func launch(binary, event string) string {
-	command := fmt.Sprintf(`(trap '' HUP; k=%s; [ -x "$k" ] || k=git-knowledge; "$k" hook %s &) </dev/null >/dev/null 2>&1 || :`,
-		shell.Quote(filepath.ToSlash(binary)), event)
-	if event == "post-commit" {
-		// A process for each commit would slow a rebase, and post-rewrite follows it.
-		return `[ -d "${GIT_DIR:-.git}/rebase-merge" ] || ` + command
-	}
-	return command
-}
+// Initialized reports whether [Install] was run in a repository, and not undone.
+func Initialized(repo *git.Repo) bool { return repo.Config(methodKey) != "" }
+
+// Binary returns the path by which the hooks start us.
+func Binary(repo *git.Repo) string { return repo.Config(binaryKey) }
 
 // Install makes git start binary after each commit, checkout, merge and
 // rewrite, and returns the method it used. Installing again changes nothing.
@@ -56,44 +47,58 @@ func Install(ctx context.Context, store *gitstore.Store, binary string) (Method,
 	if strings.Contains(binary, "\n") {
 		return "", hint.With(fmt.Errorf("the path %q has a newline", binary), "install git-knowledge somewhere else")
 	}
+	unlock, err := local.Of(repo).Lock(ctx, installLock)
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
 	// This comes first, as the choice depends on the hooks that it moves.
 	if err := handBack(ctx, repo); err != nil {
 		return "", explain(repo, "init", err)
 	}
 	method := choose(ctx, repo)
-	err := remove(ctx, repo, method)
+	err = install(ctx, repo, method, binary)
 	if err == nil {
-		err = map[Method]func(context.Context, *git.Repo, string) error{
-			Files: installFiles, Config: installConfig, Forward: installForward,
-		}[method](ctx, repo, binary)
-	}
-	if err == nil {
-		err = errors.Join(repo.SetConfig(ctx, methodKey, string(method)), repo.SetConfig(ctx, binaryKey, binary), rememberHomes(ctx, repo))
+		err = rememberHomes(ctx, repo)
 	}
 	if err != nil {
 		return "", explain(repo, "init", err)
 	}
-	return method, verify(ctx, store, method)
+	return method, verify(ctx, repo, method)
+}
+
+func install(ctx context.Context, repo *git.Repo, method Method, binary string) error {
+	if err := remove(ctx, repo, method); err != nil {
+		return err
+	}
+	err := map[Method]func(context.Context, *git.Repo, string) error{
+		Files: installFiles, Config: installConfig, Forward: installForward,
+	}[method](ctx, repo, binary)
+	if err != nil {
+		return err
+	}
+	return errors.Join(repo.SetConfig(ctx, methodKey, string(method)), repo.SetConfig(ctx, binaryKey, binary))
 }
 
 // choose prefers plain files, which every git and GUI runs, where they are ours
 // alone. It never edits a folder that is tracked or shared with other repositories.
 func choose(ctx context.Context, repo *git.Repo) Method {
-	free, editable := inspectFiles(repo)
-	switch own := repo.Config("core.hookspath") == ""; {
-	case own && free:
+	_, elsewhere := userHooksPath(ctx, repo)
+	_, complete := planFiles(repo)
+	switch {
+	case !elsewhere && filesFree(repo):
 		return Files
 	case runsConfigHooks(ctx, repo):
 		return Config
-	case own && editable:
+	case !elsewhere && complete:
 		return Files
 	}
 	return Forward
 }
 
 // verify catches a setting that outranks ours.
-func verify(ctx context.Context, store *gitstore.Store, method Method) error {
-	hooks, err := Status(ctx, store)
+func verify(ctx context.Context, repo *git.Repo, method Method) error {
+	hooks, err := Status(ctx, repo)
 	for _, hook := range hooks {
 		if hook.State != Overwritten {
 			continue
@@ -111,6 +116,13 @@ func verify(ctx context.Context, store *gitstore.Store, method Method) error {
 // Uninstall removes what [Install] added. The findings stay.
 func Uninstall(ctx context.Context, store *gitstore.Store) error {
 	repo := store.Repo()
+	if Initialized(repo) { // else no run mends them meanwhile, and there may be no local state
+		unlock, err := local.Of(repo).Lock(ctx, installLock)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+	}
 	err := remove(ctx, repo, "")
 	if err == nil {
 		err = errors.Join(forgetHomes(ctx, repo), repo.UnsetConfig(ctx, binaryKey), repo.UnsetConfig(ctx, methodKey))
@@ -133,7 +145,7 @@ func explain(repo *git.Repo, command string, err error) error {
 func remove(ctx context.Context, repo *git.Repo, keep Method) error {
 	var errs []error
 	if keep != Files {
-		errs = append(errs, removeFiles(repo))
+		errs = append(errs, removeFiles(ctx, repo, nil))
 	}
 	if keep != Config {
 		errs = append(errs, removeConfig(ctx, repo))

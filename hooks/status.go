@@ -4,9 +4,9 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 
-	"github.com/git-knowledge/git-knowledge/gitstore"
-	"github.com/git-knowledge/git-knowledge/internal/local"
+	"github.com/git-knowledge/git-knowledge/internal/git"
 )
 
 // State says whether git will run a hook.
@@ -18,7 +18,6 @@ const (
 	Missing     State = "not installed"
 	Overwritten State = "overwritten"  // it was installed, but git no longer runs it
 	Moved       State = "binary moved" // git runs it, but it works only if the binary is on PATH
-	Hidden      State = "hidden"       // a hook of the user's that [Forward] does not call yet
 )
 
 // Hook is the state of one of git's hooks, or of all those of an agent.
@@ -31,21 +30,24 @@ type Hook struct {
 	Todo string `json:"todo,omitempty"` // what the user is known to have left to do
 }
 
-// Status returns the state of each of our git hooks, then any [Hidden] ones.
-func Status(ctx context.Context, store *gitstore.Store) ([]Hook, error) {
-	repo := store.Repo()
-	dir, err := repo.Run(ctx, "rev-parse", "--git-path", "hooks")
-	if err != nil {
-		return nil, err
+// Status returns, for each of git's events, whether we will hear of it.
+func Status(ctx context.Context, repo *git.Repo) ([]Hook, error) {
+	dir := hooksDir(repo)
+	if repo.Config("core.hookspath") != "" { // every command asks, so a process is spared where it can be
+		path, err := repo.Run(ctx, "rev-parse", "--git-path", "hooks")
+		if err != nil {
+			return nil, err
+		}
+		dir = from(home(repo), path)
 	}
-	dir = fromHook(repo, dir)
 	method := Method(repo.Config(methodKey))
 	inConfig := method == Config && runsConfigHooks(ctx, repo)
-	_, binaryErr := os.Stat(repo.Config(binaryKey))
+	_, binaryErr := os.Stat(Binary(repo))
 	var hooks []Hook
 	for _, event := range events {
 		hook := Hook{Event: event, State: Missing}
-		switch runs := runsBlock(filepath.Join(dir, event)) || inConfig && configured(repo, event); {
+		inScript := slices.ContainsFunc(scriptsFor(event), func(name string) bool { return runsBlock(filepath.Join(dir, name)) })
+		switch runs := inScript || inConfig && configured(repo, event); {
 		case runs && method != "" && binaryErr != nil:
 			hook.State = Moved
 		case runs:
@@ -54,13 +56,6 @@ func Status(ctx context.Context, store *gitstore.Store) ([]Hook, error) {
 			hook.State = Overwritten
 		}
 		hooks = append(hooks, hook)
-	}
-	if filepath.Base(dir) == forwardFolder {
-		for _, name := range rareHooks(userHooksDir(ctx, repo)) {
-			if !local.Exists(filepath.Join(dir, name)) {
-				hooks = append(hooks, Hook{Event: name, State: Hidden})
-			}
-		}
 	}
 	return hooks, nil
 }

@@ -37,13 +37,13 @@ func (c *hookCmd) Run(ctx context.Context, out *printer) error {
 func (c *hookCmd) work(ctx context.Context) {
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()
-	hooks.Handle(ctx, ".", c.Event)
+	hooks.Handle(ctx, ".", c.Event, agent.Mend)
 }
 
 func (c *hookCmd) answer(ctx context.Context, out *printer) {
 	binary, _ := os.Executable() // without it, only the background work is lost
 	// Flushing gives the error of a write.
-	_, _ = out.stdout.Write(agent.Answer(ctx, binary, c.Event, c.Args[0], out.stdin))
+	_, _ = out.stdout.Write(agent.Answer(ctx, binary, c.Event, c.Args[0], out.stdin, c.Args[1:]...))
 	if err := out.flush(); err != nil {
 		out.stdout.Reset(io.Discard)
 		c.log(ctx, fmt.Errorf("print the answer: %w", err))

@@ -75,7 +75,7 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		if result.Mined != nil {
 			printReport(out, result.Mined)
 		} else if pending > 0 {
-			out.line("%s", out.wrap(found+"Run `git knowledge mine`, or leave it to your next commit.", 0))
+			out.line("%s", out.wrap(found+"Run `git knowledge mine`, or leave it to the background.", 0))
 		}
 	})
 }

@@ -94,11 +94,15 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return exitUsage
 	}
 	out.json = root.JSON
+	command := parsed.Selected().Name
 	var store *gitstore.Store
 	parsed.BindTo(ctx, (*context.Context)(nil))
 	var openErr error
 	err = errors.Join(parsed.BindSingletonProvider(func() (*gitstore.Store, error) {
 		store, openErr = gitstore.Open(ctx, ".")
+		if openErr == nil {
+			mendHooks(ctx, store.Repo(), command)
+		}
 		return store, openErr
 	}), parsed.Run(out))
 	if openErr != nil {
@@ -106,6 +110,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	if store != nil {
 		store.Close()
+		out.standInForHooks(ctx, store.Repo(), command)
 	}
 	err = errors.Join(err, out.flush())
 	if err == nil {

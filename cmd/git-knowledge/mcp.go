@@ -5,6 +5,8 @@ import (
 	"context"
 
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/mcpserver"
+	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/hooks"
 )
 
 type mcpCmd struct{}
@@ -12,7 +14,9 @@ type mcpCmd struct{}
 // Run does not open the store: a client may start the server outside a
 // repository, and should hear of that from a tool, not from a dead process.
 func (mcpCmd) Run(ctx context.Context, out *printer) error {
-	return mcpserver.Server{Dir: ".", Version: cmp.Or(version, "devel"), Paths: repoPaths}.Serve(ctx, out.stdin, flushing{out})
+	server := mcpserver.Server{Dir: ".", Version: cmp.Or(version, "devel"), Paths: repoPaths,
+		Used: func(store *gitstore.Store) { catchUp(store.Repo(), hooks.Seldom) }}
+	return server.Serve(ctx, out.stdin, flushing{out})
 }
 
 // flushing sends each message at once.

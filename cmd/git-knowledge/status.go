@@ -59,7 +59,7 @@ func (*statusCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		out.warnUnmerged(store)
 		out.warnNews(store, store.TakeNews())
 	}
-	s.Hooks, err = hooks.Status(ctx, store)
+	s.Hooks, err = hooks.Status(ctx, store.Repo())
 	if err != nil {
 		return err
 	}
@@ -231,8 +231,6 @@ func (s *status) describeHooks(out *printer) string {
 	switch {
 	case len(events[hooks.Overwritten]) > 0:
 		return out.paint(red, strings.Join(events[hooks.Overwritten], ", ")+" overwritten or bypassed") + "; run `git knowledge init` again"
-	case len(events[hooks.Hidden]) > 0:
-		return out.paint(red, "git does not run your "+strings.Join(events[hooks.Hidden], ", ")) + "; run `git knowledge init` again"
 	case len(events[hooks.Moved]) > 0:
 		return out.paint(yellow, "installed for a git-knowledge that has moved") + "; run `git knowledge init` again"
 	case len(events[hooks.Missing]) > 0:

@@ -55,7 +55,7 @@ var agents = []*agent{{
 		{"PostToolUse", atResult, "Bash|PowerShell|Edit|MultiEdit|Write"}, {"PostToolUseFailure", atFailure, "Bash|PowerShell"},
 		{"SessionEnd", atEnd, ""},
 	},
-	wiring: settings{file: ".claude/settings.local.json", timeout: timeout},
+	wiring: settings{file: ".claude/settings.local.json", personal: true, userFile: "settings.json", timeout: timeout},
 	reply:  claudeReply,
 	trust:  "Claude Code runs the hooks from its next session, once you trust this folder.",
 }, {
@@ -64,9 +64,9 @@ var agents = []*agent{{
 		{"SessionStart", atStart, ""}, {"UserPromptSubmit", atPrompt, ""}, {"PostToolUse", atResult, "Bash|apply_patch"},
 		{"SessionEnd", atEnd, ""},
 	},
-	wiring: settings{file: ".codex/hooks.json", timeout: timeout},
+	wiring: settings{file: ".codex/hooks.json", userFile: "hooks.json", timeout: timeout},
 	reply:  claudeReply,
-	trust:  "Codex skips the hooks, without a word, until you trust this folder and approve them in /hooks.",
+	trust:  "Codex skips the hooks, without a word, until you approve them in /hooks.",
 }, {
 	name: "gemini", logs: "gemini-cli", programs: []string{"gemini"},
 	events: []agentEvent{
@@ -74,16 +74,16 @@ var agents = []*agent{{
 		// With the trigger "auto" it comes before every request to the model, compacted or not.
 		{"PreCompress", atCompact, "manual"}, {"SessionEnd", atEnd, ""},
 	},
-	wiring: settings{file: ".gemini/settings.json", timeout: timeout * 1000},
+	wiring: settings{file: ".gemini/settings.json", userFile: "settings.json", timeout: timeout * 1000},
 	reply:  claudeReply,
-	trust:  "Gemini CLI runs the hooks once you trust this folder, and warns about them the first time.",
+	trust:  "Gemini CLI runs the hooks from its next session, once you trust this folder.",
 }, {
 	name: "cursor", logs: "cursor", programs: []string{"cursor", "cursor-agent"},
 	events: []agentEvent{
 		{"sessionStart", atStart, ""}, {"beforeSubmitPrompt", atPrompt, ""}, {"postToolUse", atResult, "Shell|Write|StrReplace"},
 		{"postToolUseFailure", atFailure, "Shell"}, {"preCompact", atCompact, ""}, {"sessionEnd", atEnd, ""},
 	},
-	wiring: settings{file: ".cursor/hooks.json", timeout: timeout, flat: true},
+	wiring: settings{file: ".cursor/hooks.json", userFile: "hooks.json", timeout: timeout, flat: true},
 	reply:  cursorReply,
 	trust:  "Cursor runs the hooks in new chats, once you trust this workspace.",
 }, {

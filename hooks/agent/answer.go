@@ -19,6 +19,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/hooks"
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/block"
+	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/handover"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 )
@@ -35,7 +36,7 @@ var errLate = fmt.Errorf("no answer within %v", patience)
 // input. That is nothing if there is nothing new to say. Bad input, an error, a
 // panic or a delay goes to the log, never to the agent. To mine, or to bring the
 // index up to date, it starts binary in the background and does not wait.
-func Answer(ctx context.Context, binary, agent, event string, input io.Reader) []byte {
+func Answer(ctx context.Context, binary, agent, event string, input io.Reader, flags ...string) []byte {
 	a := agentNamed(agent)
 	if a == nil || a.moment(event) == 0 {
 		return nil
@@ -46,6 +47,8 @@ func Answer(ctx context.Context, binary, agent, event string, input io.Reader) [
 	defer cancel()
 
 	v := &visit{agent: a, event: event, moment: a.moment(event), binary: binary}
+	_, plugin := a.wiring.(hermesPlugin)
+	v.everywhere = plugin || slices.Contains(flags, ifWired)
 	v.dir.Store(".")
 	done := make(chan outcome, 1)
 	go func() { done <- v.run(ctx, input) }()
@@ -64,12 +67,13 @@ func Answer(ctx context.Context, binary, agent, event string, input io.Reader) [
 
 // A visit is one call of a hook by an agent.
 type visit struct {
-	agent  *agent
-	event  string
-	moment moment
-	binary string
-	in     *payload
-	dir    atomic.Value // a string: where to log, which [Answer] may read while the visit goes on
+	agent      *agent
+	event      string
+	moment     moment
+	binary     string
+	everywhere bool // the hook runs in every repository
+	in         *payload
+	dir        atomic.Value // a string: where to log, which [Answer] may read while the visit goes on
 }
 
 // An outcome has both a reply and an error if one of two look-ups failed.
@@ -114,9 +118,10 @@ func (v *visit) answer(ctx context.Context) (string, error) {
 	}
 	defer store.Close()
 	repo := store.Repo()
-	if _, everywhere := v.agent.wiring.(hermesPlugin); everywhere && !slices.Contains(wired(repo), v.agent) {
+	if v.everywhere && !slices.Contains(wired(repo), v.agent) {
 		return "", nil
 	}
+	defer v.catchUp(repo) // last, as a handover waits while a run is at work
 	record := toldIn(local.Of(repo), v.agent, v.in.conversation())
 	switch {
 	case v.moment == atEnd:
@@ -143,6 +148,17 @@ func (v *visit) answer(ctx context.Context) (string, error) {
 	}
 	text, err := v.speak(ctx, knowledge{store, ix, current}, record, need)
 	return text, errors.Join(startErr, err)
+}
+
+// catchUp has sessions mined that reported no end, and that no commit followed.
+func (v *visit) catchUp(repo *git.Repo) {
+	switch v.moment {
+	case atEnd: // it has started a run
+	case atStart:
+		hooks.CatchUp(repo, v.binary, 0)
+	default:
+		hooks.CatchUp(repo, v.binary, hooks.Seldom)
+	}
 }
 
 // knowledge is what a visit answers from.

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -71,6 +72,12 @@ func inWorktree(top, name string) (string, error) {
 	return there, nil
 }
 
+// ignored is false for a file that git tracks.
+func ignored(ctx context.Context, repo *git.Repo, name string) bool {
+	_, err := repo.Run(ctx, "check-ignore", "--quiet", "--", name)
+	return err == nil
+}
+
 // putInWorktree edits a file of this worktree. If it creates the file, it keeps
 // git from listing it. The edit is told whether git may commit the file.
 func putInWorktree(ctx context.Context, repo *git.Repo, name string, change func(shared bool) edit) (Wiring, error) {
@@ -85,8 +92,7 @@ func putInWorktree(ctx context.Context, repo *git.Repo, name string, change func
 			return Wiring{}, err
 		}
 	}
-	_, err = repo.Run(ctx, "check-ignore", "--quiet", "--", real)
-	w := Wiring{File: name, Shared: err != nil}
+	w := Wiring{File: name, Shared: !ignored(ctx, repo, real)}
 	err = editFile(path, change(w.Shared))
 	if err != nil && creating {
 		_ = exclude(repo, real, false) // the first error says more
@@ -95,8 +101,8 @@ func putInWorktree(ctx context.Context, repo *git.Repo, name string, change func
 }
 
 // takeFromWorktrees undoes [putInWorktree] in every worktree. The edit is told
-// whether we created the file.
-func takeFromWorktrees(ctx context.Context, repo *git.Repo, name string, change func(created bool) edit) error {
+// whether we created the file, and git's name for its committed version.
+func takeFromWorktrees(ctx context.Context, repo *git.Repo, name string, change func(created bool, revision string) edit) error {
 	trees, err := repo.Worktrees(ctx)
 	if err != nil {
 		return err
@@ -108,7 +114,7 @@ func takeFromWorktrees(ctx context.Context, repo *git.Repo, name string, change 
 			continue // we wrote nothing there
 		}
 		created := slices.Contains(excluded(repo), real)
-		if err := editFile(filepath.Join(tree.Path, real), change(created)); err != nil {
+		if err := editFile(filepath.Join(tree.Path, real), change(created, cmp.Or(tree.Branch, "HEAD")+":"+real)); err != nil {
 			return err
 		}
 		if created {

@@ -14,7 +14,6 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/hooks"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
@@ -73,7 +72,7 @@ func (opencodePlugin) install(ctx context.Context, repo *git.Repo, _ *agent, bin
 }
 
 func (opencodePlugin) remove(ctx context.Context, repo *git.Repo, _ *agent) error {
-	return takeFromWorktrees(ctx, repo, opencodeFile, func(bool) edit { return removePlugin })
+	return takeFromWorktrees(ctx, repo, opencodeFile, func(bool, string) edit { return removePlugin })
 }
 
 func (opencodePlugin) inspect(repo *git.Repo, _ *agent) (hooks.Hook, bool) {
@@ -87,45 +86,26 @@ type hermesPlugin struct{}
 
 const (
 	hermesFolder = "plugins/git-knowledge"
+	hermesUsers  = "repositories"
 	hermesKey    = "knowledge.hermes.plugin" // the folder, as the user may change profile
 	enableHermes = "run `hermes plugins enable git-knowledge`"
 )
 
 // hermesHome returns the folder of the profile in use.
-func hermesHome(ctx context.Context, repo *git.Repo) (string, error) {
-	for _, home := range extract.ProjectOf(ctx, repo).Homes() {
-		if home.Agent != "hermes" {
-			continue
-		}
-		active, _ := os.ReadFile(filepath.Join(home.Dir, "active_profile")) // without it, the default one is
-		if name := string(bytes.TrimSpace(active)); filepath.IsLocal(name) && local.Exists(filepath.Join(home.Dir, "profiles", name)) {
-			home.Dir = filepath.Join(home.Dir, "profiles", name)
-		}
-		return filepath.Abs(home.Dir)
+func hermesHome(ctx context.Context, repo *git.Repo, a *agent) (string, error) {
+	home, err := homeOf(ctx, repo, a)
+	if err != nil {
+		return "", err
 	}
-	return "", hint.With(errors.New("its home is unknown"), "set HERMES_HOME")
-}
-
-// enlist adds the repository to the plugin's list or takes it off, drops those
-// that are gone, and reports whether any is left.
-func enlist(dir string, repo *git.Repo, add bool) (used bool, err error) {
-	err = editFile(filepath.Join(dir, "repositories"), func(old []byte) ([]byte, error) {
-		users := slices.DeleteFunc(strings.Split(string(old), "\n"), func(user string) bool { return user == repo.CommonDir || !local.Exists(user) })
-		if add {
-			users = append(users, repo.CommonDir)
-		}
-		used = len(users) > 0
-		if !used {
-			return nil, nil
-		}
-		slices.Sort(users)
-		return []byte(strings.Join(users, "\n") + "\n"), nil
-	})
-	return used, err
+	active, _ := os.ReadFile(filepath.Join(home, "active_profile")) // without it, the default one is
+	if name := string(bytes.TrimSpace(active)); filepath.IsLocal(name) && local.Exists(filepath.Join(home, "profiles", name)) {
+		home = filepath.Join(home, "profiles", name)
+	}
+	return home, nil
 }
 
 func (h hermesPlugin) install(ctx context.Context, repo *git.Repo, a *agent, binary string) (Wiring, error) {
-	home, err := hermesHome(ctx, repo)
+	home, err := hermesHome(ctx, repo, a)
 	if err != nil {
 		return Wiring{}, err
 	}
@@ -141,7 +121,7 @@ func (h hermesPlugin) install(ctx context.Context, repo *git.Repo, a *agent, bin
 			return Wiring{}, err
 		}
 	}
-	if _, err := enlist(dir, repo, true); err != nil {
+	if _, err := enlist(filepath.Join(dir, hermesUsers), repo, true); err != nil {
 		return Wiring{}, err
 	}
 	return Wiring{File: dir}, repo.SetConfig(ctx, hermesKey, dir)
@@ -150,7 +130,7 @@ func (h hermesPlugin) install(ctx context.Context, repo *git.Repo, a *agent, bin
 func (hermesPlugin) remove(ctx context.Context, repo *git.Repo, _ *agent) error {
 	dir := repo.Config(hermesKey)
 	if filepath.IsAbs(dir) && holdsOurs(filepath.Join(dir, "plugin.yaml")) {
-		used, err := enlist(dir, repo, false)
+		used, err := enlist(filepath.Join(dir, hermesUsers), repo, false)
 		if err == nil && !used {
 			err = errors.Join(os.RemoveAll(filepath.Join(dir, "__pycache__")),
 				editFile(filepath.Join(dir, "__init__.py"), removePlugin), editFile(filepath.Join(dir, "plugin.yaml"), removePlugin))

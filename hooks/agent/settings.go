@@ -2,188 +2,168 @@ package agent
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/git-knowledge/git-knowledge/hooks"
 	"github.com/git-knowledge/git-knowledge/hooks/agent/internal/jsonedit"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
-	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
-// settings wires an agent up through a JSON file in the worktree, which lists
-// handlers under "hooks" by event.
+// settings wires an agent up through a JSON file that lists handlers under
+// "hooks" by event.
+//
+// A project's file is no place for them if a team may commit it. A change to it,
+// or an untracked copy, stops a pull, and an ignored copy is overwritten with all
+// that its owner has added. So they go in the user's file, in the agent's home.
 type settings struct {
-	file    string
-	timeout int  // in the agent's unit
-	flat    bool // handlers are not put in groups, and the file has a version
+	file     string // the project's
+	personal bool   // that one is not meant to be committed, so it serves while git ignores it
+	userFile string // in the agent's home; if there is none, the project's file is ours alone
+	timeout  int    // in the agent's unit
+	flat     bool   // handlers are not put in groups, and the file has a version
 }
 
-type handler struct {
-	Type    string `json:"type"`
-	Command string `json:"command"`
-	Matcher string `json:"matcher,omitempty"`
-	Timeout int    `json:"timeout"`
+// userFileKey holds the path of the user's file, if the hooks are there.
+func userFileKey(a *agent) string { return "knowledge." + a.name + ".hooks" }
+
+// usersOf returns the file that lists the repositories for which the user's file has hooks.
+func usersOf(userFile string) string {
+	return filepath.Join(filepath.Dir(userFile), "git-knowledge-repositories")
 }
 
-type handlerGroup struct {
-	Matcher string    `json:"matcher,omitempty"`
-	Hooks   []handler `json:"hooks"`
-}
-
-// agentCommand returns a command that succeeds even if the binary is gone or
-// crashes with status 2, which would block the user's prompt. Without a binary
-// it is one that sh, fish, PowerShell and cmd all read.
-func agentCommand(binary string, a *agent, event string) string {
-	hook := " hook " + a.name + " " + event
-	if binary == "" {
-		return "git knowledge" + hook + " ; exit 0"
+func unreadable(file string, err error) error {
+	if err == nil {
+		return nil
 	}
-	return shell.Quote(binary) + hook + " 2>/dev/null || git-knowledge" + hook + " 2>/dev/null; exit 0"
+	return hint.With(fmt.Errorf("%s: %w", file, err), "correct the file, which was left as it is, then run the command again")
 }
 
-// commandOf returns the command of a handler that is ours, and otherwise "".
-func commandOf(node *jsonedit.Node, a *agent) (command string) {
-	if !node.Get("command").Decode(&command) || !strings.Contains(command, "knowledge hook "+a.name+" ") {
-		return ""
+func (s settings) adding(file string, a *agent, binary string, everywhere bool) edit {
+	return func(old []byte) ([]byte, error) {
+		data, err := s.merge(old, a, func(event string) string { return agentCommand(binary, a, event, everywhere) })
+		return data, unreadable(file, err)
 	}
-	return command
 }
 
-// calls reports whether an event's list has a handler of ours.
-func calls(list *jsonedit.Node, a *agent) bool {
-	return slices.ContainsFunc(list.Children(), func(entry *jsonedit.Node) bool {
-		return commandOf(entry, a) != "" || calls(entry.Get("hooks"), a)
-	})
-}
-
-// prune removes our handlers, but for those that keep picks, and the groups and
-// lists that this empties. It reports whether no hook is left.
-func prune(byEvent *jsonedit.Node, a *agent, keep func(event, command string) bool) bool {
-	return byEvent.Remove(func(event string, list *jsonedit.Node) bool {
-		unwanted := func(_ string, node *jsonedit.Node) bool {
-			command := commandOf(node, a)
-			return command != "" && !keep(event, command)
+// removing also removes a file that has nothing else in it, if that is disposable.
+func (s settings) removing(file string, a *agent, disposable bool) edit {
+	return func(old []byte) ([]byte, error) {
+		data, emptied, err := s.unmerge(old, a)
+		if emptied && disposable {
+			return nil, nil
 		}
-		return list.Remove(func(_ string, entry *jsonedit.Node) bool {
-			return unwanted("", entry) || entry.Get("hooks").Remove(unwanted)
-		})
-	})
-}
-
-func (s settings) unreadable(err error) error {
-	return hint.With(fmt.Errorf("%s: %w", s.file, err), "correct the file, which was left as it is, then run the command again")
+		return data, unreadable(file, err)
+	}
 }
 
 func (s settings) install(ctx context.Context, repo *git.Repo, a *agent, binary string) (Wiring, error) {
+	if !s.fitsProject(ctx, repo, a) {
+		return s.installForUser(ctx, repo, a, binary)
+	}
 	return putInWorktree(ctx, repo, s.file, func(shared bool) edit {
-		if shared || runtime.GOOS == "windows" {
+		if shared {
 			binary = ""
 		}
-		return func(old []byte) ([]byte, error) {
-			data, err := s.merge(old, a, binary)
-			if err != nil {
-				return nil, s.unreadable(err)
-			}
-			return data, nil
-		}
+		return s.adding(s.file, a, binary, false)
 	})
 }
 
-// merge adds our handlers after the user's, since Codex trusts each by its
-// position. One that is there already keeps any change the user made to it.
-func (s settings) merge(old []byte, a *agent, binary string) ([]byte, error) {
-	if len(bytes.TrimSpace(old)) == 0 {
-		old = []byte("{}\n")
+// fitsProject reports whether the hooks can be in the project's file without git noticing.
+func (s settings) fitsProject(ctx context.Context, repo *git.Repo, a *agent) bool {
+	if s.userFile == "" {
+		return true
 	}
-	document, err := jsonedit.Parse(old)
+	real, err := inWorktree(repo.Top, s.file)
+	if !s.personal || repo.Config(userFileKey(a)) != "" || err != nil {
+		return false
+	}
+	if local.Exists(filepath.Join(repo.Top, real)) {
+		return ignored(ctx, repo, real)
+	}
+	tracked, _ := repo.Run(ctx, "ls-files", "--", real) // it may have been deleted from the worktree
+	return tracked == ""
+}
+
+func (s settings) installForUser(ctx context.Context, repo *git.Repo, a *agent, binary string) (Wiring, error) {
+	home, err := homeOf(ctx, repo, a)
 	if err != nil {
-		return nil, err
+		return Wiring{}, err
 	}
-	if s.flat {
-		if _, err := member(document.Root(), "version", 1); err != nil {
-			return nil, err
+	file := filepath.Join(home, s.userFile)
+	if err := editFile(file, s.adding(file, a, binary, true)); err != nil {
+		return Wiring{}, err
+	}
+	if _, err := enlist(usersOf(file), repo, true); err != nil {
+		return Wiring{}, err
+	}
+	if repo.Config(userFileKey(a)) != file {
+		if err := s.removeForUser(ctx, repo, a); err != nil {
+			return Wiring{}, err
 		}
 	}
-	byEvent, err := member(document.Root(), "hooks", struct{}{})
-	if err != nil || !byEvent.IsObject() {
-		return nil, fmt.Errorf("%q is not an object", "hooks")
-	}
-	prune(byEvent, a, func(event, command string) bool {
-		return a.moment(event) != 0 && command == agentCommand(binary, a, event)
+	err = takeFromWorktrees(ctx, repo, s.file, func(created bool, revision string) edit {
+		if committed, _ := repo.Run(ctx, "cat-file", "blob", revision); mentionsUs([]byte(committed)) {
+			return func(old []byte) ([]byte, error) { return old, nil } // the team's hooks
+		}
+		return s.removing(s.file, a, created)
 	})
-	for _, event := range a.events {
-		list, err := member(byEvent, event.name, []handler{})
-		if err != nil || !list.IsArray() {
-			return nil, fmt.Errorf("%q is not a list", event.name)
-		}
-		if calls(list, a) {
-			continue
-		}
-		entry := handler{Type: "command", Command: agentCommand(binary, a, event.name), Timeout: s.timeout}
-		if s.flat {
-			entry.Matcher = event.tools
-			_, err = list.Add("", entry)
-		} else {
-			_, err = list.Add("", handlerGroup{event.tools, []handler{entry}})
-		}
-		if err != nil {
-			return nil, err
-		}
+	if err != nil {
+		return Wiring{}, err
 	}
-	return document.Bytes(), nil
+	return Wiring{File: file}, repo.SetConfig(ctx, userFileKey(a), file)
 }
 
-// member returns a member of an object, after adding it if it is missing.
-func member(object *jsonedit.Node, name string, blank any) (*jsonedit.Node, error) {
-	if node := object.Get(name); node != nil {
-		return node, nil
+// misplaced reports whether the hooks are in a project's file that they do not fit, where the last release put them.
+func (s settings) misplaced(ctx context.Context, repo *git.Repo, a *agent) bool {
+	if s.userFile == "" || repo.Config(userFileKey(a)) != "" {
+		return false
 	}
-	return object.Add(name, blank)
+	// In a personal file, the command has no path only if git did not ignore the file.
+	data, _ := os.ReadFile(filepath.Join(repo.Top, s.file)) // there may be none
+	suspect := !s.personal || bytes.Contains(data, []byte(`"git knowledge hook `))
+	return suspect && !s.fitsProject(ctx, repo, a)
 }
 
 func (s settings) remove(ctx context.Context, repo *git.Repo, a *agent) error {
-	return takeFromWorktrees(ctx, repo, s.file, func(created bool) edit {
-		return func(old []byte) ([]byte, error) {
-			if !bytes.Contains(old, []byte("knowledge hook ")) {
-				return old, nil
-			}
-			document, err := jsonedit.Parse(old)
-			if err != nil {
-				return nil, s.unreadable(err)
-			}
-			root := document.Root()
-			emptied := prune(root.Get("hooks"), a, func(_, _ string) bool { return false })
-			// A flat file is not valid without its version and its hooks.
-			if s.flat {
-				emptied = emptied && len(root.Children()) == 2
-			} else if emptied {
-				emptied = root.Remove(func(name string, _ *jsonedit.Node) bool { return name == "hooks" })
-			}
-			if emptied && created {
-				return nil, nil
-			}
-			return document.Bytes(), nil
-		}
-	})
+	return errors.Join(s.removeForUser(ctx, repo, a),
+		takeFromWorktrees(ctx, repo, s.file, func(created bool, _ string) edit { return s.removing(s.file, a, created) }))
+}
+
+func (s settings) removeForUser(ctx context.Context, repo *git.Repo, a *agent) error {
+	file := repo.Config(userFileKey(a))
+	if file == "" {
+		return nil
+	}
+	used, err := enlist(usersOf(file), repo, false)
+	if err == nil && !used {
+		_, notLink := os.Readlink(file) // one into the user's dotfiles must not be left broken
+		err = editFile(file, s.removing(file, a, notLink != nil))
+	}
+	if err != nil {
+		return err
+	}
+	return repo.UnsetConfig(ctx, userFileKey(a))
 }
 
 func (s settings) inspect(repo *git.Repo, a *agent) (hooks.Hook, bool) {
-	hook := hooks.Hook{File: s.file}
-	data, _ := os.ReadFile(filepath.Join(repo.Top, s.file)) // one that cannot be read has no hooks
+	userFile := repo.Config(userFileKey(a))
+	hook := hooks.Hook{File: cmp.Or(userFile, s.file)}
+	data, _ := os.ReadFile(cmp.Or(userFile, filepath.Join(repo.Top, s.file))) // one that cannot be read has no hooks
 	document, err := jsonedit.Parse(data)
 	if err != nil {
 		return hook, false
 	}
 	var off bool
 	if document.Root().Get("disableAllHooks").Decode(&off) && off {
-		hook.Todo = "remove disableAllHooks from " + s.file
+		hook.Todo = "remove disableAllHooks from " + hook.File
 	}
 	byEvent := document.Root().Get("hooks")
 	return hook, !slices.ContainsFunc(a.events, func(event agentEvent) bool { return !calls(byEvent.Get(event.name), a) })

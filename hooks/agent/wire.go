@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
 // agentsKey lists the agents that are wired up.
@@ -78,6 +80,51 @@ func Wire(ctx context.Context, store *gitstore.Store, binary string, names []str
 		ix.Close()
 	}
 	return done, err
+}
+
+// movedFile holds what the user is yet to be told of [Mend]'s work.
+const movedFile = "agents-moved"
+
+// Mend moves hooks out of a project's settings that a team may commit. [TakeMoved] tells of it.
+func Mend(ctx context.Context, repo *git.Repo) error {
+	misplaced := func(a *agent) bool {
+		s, ok := a.wiring.(settings)
+		return ok && repo.Top != "" && s.misplaced(ctx, repo, a)
+	}
+	if !slices.ContainsFunc(wired(repo), misplaced) {
+		return nil
+	}
+	state := local.Of(repo)
+	unlock, err := state.Lock(ctx, movedFile)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	errs := []error{repo.ReadConfig(ctx)} // whoever held the lock may have done it
+	for _, a := range wired(repo) {
+		if !misplaced(a) {
+			continue
+		}
+		w, err := a.wiring.install(ctx, repo, a, hooks.Binary(repo))
+		if err != nil {
+			errs = append(errs, explainWiring("move the hooks of", a, err))
+			continue
+		}
+		news, _ := os.ReadFile(state.Path(movedFile)) // there may be none
+		errs = append(errs, state.Write(movedFile, fmt.Appendf(news, "the hooks for %s have moved to %s, out of git's way. %s\n", a.name, w.File, a.trust)))
+	}
+	return errors.Join(errs...)
+}
+
+// TakeMoved returns, once, a line for each agent whose hooks [Mend] has moved.
+func TakeMoved(repo *git.Repo) []string {
+	path := local.Of(repo).Path(movedFile)
+	news, err := os.ReadFile(path)
+	if err != nil {
+		return nil
+	}
+	_ = os.Remove(path) // else it is said again
+	return strings.Split(strings.TrimSpace(string(news)), "\n")
 }
 
 // Unwire undoes [Wire] in every worktree. An agent whose settings cannot be

@@ -9,7 +9,8 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 )
 
-func (r *Repo) readConfig(ctx context.Context) error {
+// ReadConfig reads the configuration anew.
+func (r *Repo) ReadConfig(ctx context.Context) error {
 	out, err := r.Run(ctx, "config", "--list", "-z")
 	if err != nil {
 		return err
@@ -91,7 +92,7 @@ func (r *Repo) EditConfig(ctx context.Context, args ...string) error {
 	if _, err := r.Run(ctx, append([]string{"config", "--local"}, args...)...); err != nil {
 		return err
 	}
-	return r.readConfig(ctx)
+	return r.ReadConfig(ctx)
 }
 
 // ConfigKeys returns the keys that start with prefix.

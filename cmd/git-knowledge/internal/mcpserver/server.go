@@ -22,6 +22,8 @@ type Server struct {
 	Dir, Version string
 	// Paths turns the paths that an agent gives into paths from the repository's root.
 	Paths func(*gitstore.Store, []string) ([]string, error)
+	// Used is called after each call of a tool.
+	Used func(*gitstore.Store)
 }
 
 // Some clients show a model only this until it asks for a tool.
@@ -69,6 +71,7 @@ func addTool[In any](server *mcp.Server, s Server, answer func(context.Context, 
 			return nil, nil, withHint(err)
 		}
 		defer store.Close()
+		defer s.Used(store)
 		text, err := answer(ctx, store, in)
 		if err != nil {
 			return nil, nil, withHint(err)

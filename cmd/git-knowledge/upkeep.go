@@ -1,0 +1,55 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-knowledge/git-knowledge/hooks"
+	"github.com/git-knowledge/git-knowledge/hooks/agent"
+	"github.com/git-knowledge/git-knowledge/internal/git"
+)
+
+// mendHooks comes before a command. What it cannot do is no reason for that to fail.
+func mendHooks(ctx context.Context, repo *git.Repo, command string) {
+	if command == "init" || command == "uninstall" {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	if err := errors.Join(hooks.Mend(ctx, repo), agent.Mend(ctx, repo)); err != nil {
+		hooks.LogFailure(ctx, ".", "upkeep", err)
+	}
+}
+
+// withoutCatchUp lists the commands that mine for themselves, that promise to
+// store nothing, or that show what the next push will send.
+var withoutCatchUp = strings.Fields("init mine  extract verify  diff review")
+
+// standInForHooks comes after a command. It says if git's hooks are gone, and
+// has the sessions mined that they missed.
+func (p *printer) standInForHooks(ctx context.Context, repo *git.Repo, command string) {
+	if !hooks.Initialized(repo) {
+		return
+	}
+	p.warn(agent.TakeMoved(repo)...)
+	if states, err := hooks.Status(ctx, repo); err == nil { // `status` would give the error
+		gone := hooks.NewlyGone(repo, states)
+		if saidSo := command == "status" || command == "init"; len(gone) > 0 && !saidSo {
+			p.warn(fmt.Sprintf("git no longer runs our hooks for %s; run `git knowledge init` to put them back beside the others",
+				strings.Join(gone, ", ")))
+		}
+	}
+	if !slices.Contains(withoutCatchUp, command) {
+		catchUp(repo, 0)
+	}
+}
+
+func catchUp(repo *git.Repo, pause time.Duration) {
+	binary, _ := os.Executable() // without it the start fails, and that is logged
+	hooks.CatchUp(repo, binary, pause)
+}
