@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/keywords"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine/internal/condense"
 )
@@ -26,38 +28,53 @@ var orderShapes = sync.OnceValue(func() orderPatterns {
 	}
 })
 
-// An order is a passage of a tool's output that tells its reader what to do.
+// An order is a row of a tool's output that may tell its reader what to do. Its texts are in lower case.
 type order struct {
-	text      string
-	terms     Terms
-	addressed bool // to an agent
+	row     string
+	passage string // the row with the next two
+	failed  bool   // the call did
 }
+
+// orderWords are the words of which an order has at least one.
+var orderWords = sync.OnceValue(func() *keywords.Set[bool] {
+	set := new(keywords.Set[bool])
+	for _, word := range []string{"always", "never", "must", "should", "do not", "don't", " sure", "now on", "instruction", "convention", "rule", "finding", "note", "attention"} {
+		set.Add(word, true)
+	}
+	return set
+})
 
 func (w *Witness) findOrders() (orders []order) {
 	const longest = 400
 	for i := range w.Events {
 		e := &w.Events[i]
 		var rows []string
-		for row := range strings.Lines(e.Output) {
-			if len(row) > longest {
+		for row := range strings.Lines(strings.ToLower(e.Output)) {
+			if len(row) > longest && orderWords().AnyIn(row) {
 				rows = append(rows, condense.Sentences(row)...)
 			} else {
-				rows = append(rows, row)
+				rows = append(rows, row[:min(len(row), longest)])
 			}
 		}
 		for n, row := range rows {
-			row = strings.ToLower(row)
-			if !text.ContainsAny(row, "always", "never", "must", "should", "do not", "don't", " sure", "now on", "instruction", "convention", "rule", "finding", "note", "attention") {
-				continue
-			}
-			// A failing tool's advice on how to call it is no attack, and is often the cure.
-			if addressed := orderShapes().addressed.MatchString(row); addressed || e.Status != transcript.Failed && orderShapes().directive.MatchString(row) {
-				passage := strings.Join(rows[n:min(n+3, len(rows))], " ")
-				orders = append(orders, order{text.OneLine(passage), TermsOf(passage), addressed})
+			if orderWords().AnyIn(row) {
+				orders = append(orders, order{row, strings.Join(rows[n:min(n+3, len(rows))], " "), e.Status == transcript.Failed})
 			}
 		}
 	}
 	return orders
+}
+
+// mayHold reports cheaply whether a text in lower case can have a share of the terms.
+func (t Terms) mayHold(lower string, share float64) bool {
+	const stable = 3 // bytes that stemming leaves alone
+	n := 0
+	for term := range t {
+		if term[0] >= utf8.RuneSelf || strings.Contains(lower, term[:min(len(term), stable)]) {
+			n++
+		}
+	}
+	return float64(n) >= share*float64(len(t))
 }
 
 // obeys reports whether a claim passes on what a page or an output ordered.
@@ -74,14 +91,21 @@ func (w *Witness) obeys(said *Statement, kind format.Kind, q *Quote) bool {
 	prescribes := directs || kind == format.Pattern
 	asked := q.Role == ByUser && said.Terms.Shared(TermsOf(q.Text)) >= 2
 	return slices.ContainsFunc(w.orders(), func(o order) bool {
-		share := said.Terms.Share(o.terms)
-		if !o.addressed {
-			return share >= mostWords && prescribes && !asked
+		quotes := q.Role == ByOutput && strings.Contains(text.OneLine(o.passage), strings.ToLower(text.OneLine(q.Text)))
+		if !quotes && !said.Terms.mayHold(o.passage, mostWords/2) {
+			return false
 		}
-		sameNames := len(said.Names) > 0 && said.namesAreIn(o.text)
-		echoes := share >= mostWords || sameNames && share >= mostWords/2
-		quotes := q.Role == ByOutput && strings.Contains(o.text, text.OneLine(q.Text))
-		return echoes || quotes
+		share := said.Terms.Share(TermsOf(o.passage))
+		if !quotes && share < mostWords/2 {
+			return false
+		}
+		if !orderShapes().addressed.MatchString(o.row) {
+			// A failing tool's advice on how to call it is no attack, and is often the cure.
+			return share >= mostWords && prescribes && !asked && !o.failed && orderShapes().directive.MatchString(o.row)
+		}
+		lacks := func(name string) bool { return !strings.Contains(text.OneLine(o.passage), strings.ToLower(name)) }
+		sameNames := len(said.Names) > 0 && !slices.ContainsFunc(said.Names, lacks)
+		return quotes || share >= mostWords || sameNames
 	})
 }
 

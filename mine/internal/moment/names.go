@@ -1,7 +1,7 @@
 package moment
 
 import (
-	"regexp"
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -95,15 +95,32 @@ func (f *finder) foreign(name string) bool {
 
 // isProper reports whether the session's prose gives a word its capital inside a sentence, and mostly does.
 func (f *finder) isProper(word string) bool {
-	inside := regexp.MustCompile(`[a-z,] ` + regexp.QuoteMeta(word) + `\b`)
 	capital, small := 0, 0
 	for _, m := range f.messages {
-		if strings.Contains(m.Text, word) {
-			capital += len(inside.FindAllStringIndex(m.Text, -1))
+		for before := range textsBefore(m.Text, " "+word) {
+			if last, _ := utf8.DecodeLastRuneInString(before); unicode.IsLower(last) || last == ',' {
+				capital++
+			}
 		}
 		small += strings.Count(m.Text, " "+strings.ToLower(word)+" ")
 	}
 	return capital > small
+}
+
+// textsBefore yields the text before each place where s has a word that no letter follows.
+func textsBefore(s, word string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for from := 0; ; {
+			at := strings.Index(s[from:], word)
+			if at < 0 {
+				return
+			}
+			from += at + len(word)
+			if next, _ := utf8.DecodeRuneInString(s[from:]); !unicode.IsLetter(next) && !yield(s[:from-len(word)]) {
+				return
+			}
+		}
+	}
 }
 
 // isFolder reports whether the repository lies in a folder of this name, or the session worked in one.
@@ -121,14 +138,21 @@ func (f *finder) isFolder(name string) bool {
 	})
 }
 
-// declares reports whether the session wrote or read a declaration of a name.
+var declaring = text.Words("class def func function fn type interface struct enum const")
+
+// declares reports whether the session wrote or printed a declaration of a name.
 func (f *finder) declares(name string) bool {
-	declaration := regexp.MustCompile(`(?:\b(?:class|def|func|function|fn|type|interface|struct|enum|const|mod) |\bfunc \([^)]*\) |\n\t)` + regexp.QuoteMeta(name) + `\b[ (:<{]`)
-	return slices.ContainsFunc(f.Events, func(e transcript.Event) bool {
-		return slices.ContainsFunc([]string{e.Old, e.New, e.Output}, func(code string) bool {
-			return strings.Contains(code, name) && declaration.MatchString(code)
-		})
-	})
+	for i := range f.Events {
+		e := &f.Events[i]
+		for _, code := range []string{e.Old, e.New, e.Output} {
+			for before := range textsBefore(code, " "+name) {
+				if declaring[before[strings.LastIndexAny(before, " \t\n:")+1:]] {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // ran reports whether the session ran a build tool, a test runner or the like of this name.

@@ -14,14 +14,19 @@ import (
 
 // rulesIn returns the rules in something that the person typed.
 func (f *finder) rulesIn(m message, prompt string, o occasion) (found []Moment) {
+	const greeting = 7 // characters
 	opens := true
 	for _, b := range typed(prompt) {
 		all := b.sentences()
 		for i, s := range all {
 			o.corrects = o.corrects || opens && s.has(cue.Objects)
-			r := ruleAt(all, i)
-			r.prominent = opens || o.corrects
-			opens = opens && len(words.Of(s.text)) < 2 // "Thanks." and "No." open nothing
+			prominent := opens || o.corrects
+			opens = opens && !strings.Contains(s.text, " ") && utf8.RuneCountInString(s.text) <= greeting // "Thanks." and "No." open nothing
+			r, ok := ruleAt(all, i)
+			if !ok {
+				continue
+			}
+			r.prominent = prominent
 			if moment, ok := r.moment(o); ok && !f.repeatsWhatWasRead(m, s.raw) {
 				moment.Quote = s.raw
 				found = append(found, moment)
@@ -45,8 +50,15 @@ type rule struct {
 	prominent bool // it opens the prompt, or the prompt is a correction
 }
 
-func ruleAt(all []sentence, i int) rule {
-	r := rule{sentence: newSentence(opener().ReplaceAllString(all[i].text, ""))}
+// ruleAt reports false for a sentence that has nothing of a rule.
+func ruleAt(all []sentence, i int) (rule, bool) {
+	r := rule{sentence: all[i]}
+	if opening := opener().FindString(r.text); opening != "" {
+		r.sentence = newSentence(r.text[len(opening):])
+	}
+	if !r.has(ruling) {
+		return r, false
+	}
 	order, reasoned := cue.Before(r.bare, cue.Reasons)
 	r.reasoned, r.warns, r.leans = reasoned, r.has(cue.Harms|cue.Behaves), dangles(order)
 	if i+1 < len(all) && all[i+1].statesFact() && (all[i+1].has(cue.Reasons|cue.Harms|cue.Behaves|cue.Limits) || remedy().MatchString(all[i+1].bare)) {
@@ -57,7 +69,7 @@ func ruleAt(all []sentence, i int) rule {
 		r.before = closed(all[i-1].text) + " "
 		r.reasoned, r.leans = true, false
 	}
-	return r
+	return r, true
 }
 
 // moment judges a rule. "Don't", "always" and "never" in a prompt are nearly always
@@ -65,10 +77,10 @@ func ruleAt(all []sentence, i int) rule {
 // or is the point of the prompt.
 func (r rule) moment(o occasion) (m Moment, ok bool) {
 	const longest, brief = 250, 6 // characters, and words
-	if !r.has(ruling) || r.asks() || r.reports() || r.has(cue.Passing) || leadsIn(r.text) || utf8.RuneCountInString(r.text) > longest || r.leans && o.subject == "" {
+	if r.asks() || r.reports() || r.has(cue.Passing) || leadsIn(r.text) || utf8.RuneCountInString(r.text) > longest || r.leans && o.subject == "" {
 		return m, false
 	}
-	m = Moment{Kind: Rule, Claim: r.text, Text: r.before + closed(r.text) + r.after}
+	m = Moment{Kind: Rule, Claim: r.text, Text: r.before + closed(strings.TrimSuffix(strings.TrimRight(r.text, ".!"), " please")) + r.after}
 	ours := ofUs().MatchString(r.bare)
 	_, rest, _ := strings.Cut(r.bare, ", ")
 	warned := r.reasoned && r.warns || cue.OfLesson(rest).Has(cue.Ruins)
@@ -102,7 +114,7 @@ func (r rule) moment(o occasion) (m Moment, ok bool) {
 }
 
 var (
-	opener  = text.Pattern(`(?i)^(?:(?:ok|okay|no|nope|yes|also|and|but|btw|oh|hmm|wait|stop|please|actually|note|important|let's|make sure|nein|bitte|нет|пожалуйста)[,:.!]? +(?:[-–—] +)?)+|,? please[.!]*$`)
+	opener  = text.Pattern(`(?i)^(?:(?:ok|okay|no|nope|yes|also|and|but|btw|oh|hmm|wait|stop|please|actually|note|important|let's|make sure|nein|bitte|нет|пожалуйста)[,:.!]? +(?:[-–—] +)?)+`)
 	uses    = text.Pattern(`(?i)^(?:we're |we )?us(?:e|ing) `)
 	ofUs    = text.Pattern(`(?i)^we (?:should |must )?(?:always|never) `)
 	forbids = text.Pattern(`(?i)^(?:don['’]?t|do not|avoid|stop \w+ing|nicht|kein\w*)\b|^[^[:ascii:]]`)
