@@ -77,7 +77,9 @@ func englishLessons() language {
 			acts as|behaves|is unreliable|reliably|sometimes|often|are unreliable|only available|only works|only work|only accepts|only supports|only fires|only runs|only reads|only applies|only exists|
 			only set|only returns|only sends|only loads|only checks|errors with|exits early|exits as soon|stops early|errors out|errors when|errors if|panics|throws|deletes|
 			always returns|always sets|can be null|can be nil|can be empty|can return|may not contain|has a bug|known bug|known limitation|case-sensitive|case-insensitive|
-			is not thread-safe|is not atomic|is not idempotent|is not a valid|is not supported|are not supported|is not available|is not guaranteed`,
+			is not thread-safe|is not atomic|is not idempotent|is not a valid|is not supported|are not supported|is not available|is not guaranteed|
+			asynchronously|lazily|even when|even if|even though|regardless of|no matter|relative to|only when|only after|only once|at random|in random order|
+			limits|caps|rate-limits|throttles|retries|normalizes|normalises|lowercases|reorders|skips|drops|omits|hides|masks|resets|clears|kills|assumes|reuses`,
 		Limits: `doesn't|does not|don't support|don't work|do not support|do not work|cannot|can't|won't|has no|have no|never`,
 		Fails: `fail*|error|errors|wrong*|incorrect*|invalid|duplicate*|block|blocks|blocked|blocking|stale|mismatch*|conflict*|rejected|exits with|missed|misses|
 			never reached|invisible|twice|timeout*`,

@@ -15,7 +15,7 @@ import (
 type Terms map[string]bool
 
 // negations deny the word that follows.
-const negations = "not no never cannot avoid without instead rather nicht nie niemals kein keine keinen не нельзя никогда 不要 禁止"
+const negations = "not no never nothing cannot avoid without instead rather nicht nie niemals kein keine keinen не нельзя никогда 不要 禁止"
 
 var spelledOut = strings.NewReplacer("can't", "cannot", "won't", "will not", "n't", " not", "n’t", " not")
 
@@ -87,6 +87,6 @@ func (t Terms) without(other Terms) Terms {
 func (t Terms) List() []string { return slices.Sorted(maps.Keys(t)) }
 
 // negation is a word that denies. Several are stop words, and so no terms.
-var negation = text.Pattern(`(?i)\b(?:not|no|never|cannot|avoid|nicht|nie|niemals|kein\w*|jamais|nunca)\b|n['’]t\b|(?:^|\s)(?:не|нельзя|никогда)\s|不|禁止|ない`)
+var negation = text.Pattern(`(?i)\b(?:not|no|never|nothing|cannot|avoid|nicht|nie|niemals|kein\w*|jamais|nunca)\b|n['’]t\b|(?:^|\s)(?:не|нельзя|никогда)\s|不|禁止|ない`)
 
 func negative(s string) bool { return negation().MatchString(s) }

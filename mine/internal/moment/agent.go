@@ -14,10 +14,14 @@ func (f *finder) lessonsIn(m message) (found []Moment) {
 	if !f.actedOn(m) {
 		return nil
 	}
+	wanted := telling
+	if m.Role == archive.Remark {
+		wanted = cue.Behaves | cue.Limits | cue.Insists
+	}
 	blocks := blocksOf(m.Text, false)
 	for i, b := range blocks {
 		// Sentences are costly, and most paragraphs have none that matters.
-		if !cue.OfLesson(b.text).Has(telling) {
+		if !cue.OfLesson(b.text).Has(wanted) {
 			continue
 		}
 		all := b.sentences()

@@ -76,7 +76,7 @@ func (f *finder) aboutForeign(s sentence) bool {
 // foreign reports whether a name is that of a product, a program or a library's function.
 func (f *finder) foreign(name string) bool {
 	name = strings.ReplaceAll(name, "`", "")
-	first, rest, _ := strings.Cut(name, " ")
+	first, _, _ := strings.Cut(name, " ")
 	first = strings.TrimSuffix(first, "'s")
 	if parts := member().FindStringSubmatch(first); parts != nil {
 		return namespaces[parts[1]] && !sourceFile().MatchString(first)
@@ -87,7 +87,7 @@ func (f *finder) foreign(name string) bool {
 		return false
 	case cue.OfLesson(first).Has(cue.Outside) || f.ran(first):
 		return true
-	case !unicode.IsUpper(initial) || namesCode(first) || strings.ToUpper(first) == first && rest == "":
+	case !unicode.IsUpper(initial) || namesCode(first) || strings.ToUpper(first) == first:
 		return false
 	}
 	return f.isProper(first) && !f.declares(first)

@@ -77,7 +77,7 @@ func ruleAt(all []sentence, i int) (rule, bool) {
 // or is the point of the prompt.
 func (r rule) moment(o occasion) (m Moment, ok bool) {
 	const longest, brief = 250, 6 // characters, and words
-	if r.asks() || r.reports() || r.has(cue.Passing) || leadsIn(r.text) || utf8.RuneCountInString(r.text) > longest || r.leans && o.subject == "" {
+	if r.asks() || r.reports() || personal().MatchString(r.bare) || r.has(cue.Passing) || leadsIn(r.text) || utf8.RuneCountInString(r.text) > longest || r.leans && o.subject == "" {
 		return m, false
 	}
 	m = Moment{Kind: Rule, Claim: r.text, Text: r.before + closed(strings.TrimSuffix(strings.TrimRight(r.text, ".!"), " please")) + r.after}
@@ -119,8 +119,10 @@ var (
 	ofUs    = text.Pattern(`(?i)^we (?:should |must )?(?:always|never) `)
 	forbids = text.Pattern(`(?i)^(?:don['’]?t|do not|avoid|stop \w+ing|nicht|kein\w*)\b|^[^[:ascii:]]`)
 	// swaps puts one thing in the place of another, which it captures.
-	swaps  = text.Pattern("(?i)^(?:we )?(?:use|run) .*(?:, not|, never| instead of| rather than) `?([\\w./-]*\\w)")
-	remedy = text.Pattern(`(?i)^(?:\w+ )?should be |^use |\binstead\b`)
+	swaps = text.Pattern("(?i)^(?:we )?(?:use|run) .*(?:, not|, never| instead of| rather than) `?([\\w./-]*\\w)")
+	// personal is how one person likes to be treated, which is no rule for their team.
+	personal = text.Pattern(`(?i)\b(?:me|mir|mich)\b`)
+	remedy   = text.Pattern(`(?i)^(?:\w+ )?should be |^use |\binstead\b`)
 	// boundary says what a part of the code may never do, and not what it is to do next.
 	boundary   = text.Pattern(`(?i)\b(?:must|should) (?:never|have nothing|always .* (?:no|never|without) )|\bmust not |\bshould(?: not|n['’]t) (?:use|depend|import|call|know|touch|access) `)
 	thisOrThat = text.Pattern(`(?i)\b(?:this|that)[ .!,]*$`)

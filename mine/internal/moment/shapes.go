@@ -47,7 +47,8 @@ func (c claim) isQuirk() bool {
 	verb, _, _ := strings.Cut(c.bare, " ")
 	reportsEdit := c.role != archive.Commit && cue.OfLesson(verb).Has(cue.Changes) && !strings.Contains(c.bare, " because ")
 	matters := c.around.Has(cue.Harms|cue.Diagnoses) || c.named && (c.has(cue.Limits) || strings.Contains(c.bare, " requires "))
-	return c.has(cue.Behaves|cue.Limits) && matters && !reportsEdit && c.foreign()
+	proposes := !c.final() && strings.Contains(c.bare, " would ")
+	return c.has(cue.Behaves|cue.Limits) && matters && !reportsEdit && !proposes && c.foreign()
 }
 
 var (
