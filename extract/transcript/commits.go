@@ -43,14 +43,40 @@ var credit = text.Pattern(`(?im)^(?:Co-Authored-By:|Signed-off-by:|(?:🤖 )?Gen
 
 // commitMessages returns the messages of the commits that a Shell call made.
 func (e *Event) commitMessages() (messages []string) {
-	for _, run := range e.Runs() {
-		if run.Tool.Name != "git" || run.Tool.Head() != "git commit" {
-			continue
-		}
-		unfailed := run.Result != diagnose.Failed && e.Status != Failed
-		if unfailed || run.Result == diagnose.Passed || len(commitIDs(e)) > 0 {
-			messages = append(messages, credit().ReplaceAllString(run.CommitMessage(e.Command), ""))
+	commits := slices.DeleteFunc(slices.Clone(e.Runs()), func(run diagnose.Run) bool { return run.Tool.Name != "git" || run.Tool.Head() != "git commit" })
+	for _, run := range commits {
+		message := run.CommitMessage(e.Command)
+		if e.committed(&run, text.FirstLine(message), len(commits) == 1) {
+			messages = append(messages, credit().ReplaceAllString(message, ""))
 		}
 	}
 	return messages
+}
+
+var (
+	// commitSummary is what follows commitLine, and may be all that a filter left.
+	commitSummary = text.Pattern(`(?m)^ (?:\d+ files? changed|(?:create|delete) mode \d{6} |rename .* \(\d+%\)$)`)
+	listedCommit  = text.Pattern(`(?m)^(?:\[[^\]\n]+ [0-9a-f]{7,64}\]|[* ]*[0-9a-f]{7,64}(?: \([^)\n]*\))?) (.*)`)
+	quietFlag     = text.Pattern(`^(?:--quiet$|-[a-z]*q[a-z]*$)`)
+	objection     = text.Pattern(`(?i)\b(?:fail(?:ed|ure)?|error|blocked|abort(?:ed|ing)|rejected|nothing to commit|no changes added)\b`)
+)
+
+// committed reports whether a `git commit` of the call went through. A pipe or a
+// later command hides the status of one that a hook blocked, so then git must have said so.
+func (e *Event) committed(run *diagnose.Run, subject string, only bool) bool {
+	listed := slices.ContainsFunc(listedCommit().FindAllStringSubmatch(e.Output, -1), func(match []string) bool {
+		return subject != "" && strings.HasPrefix(match[1], subject)
+	})
+	printed := len(commitIDs(e)) > 0
+	switch {
+	case listed || printed && only || run.Result == diagnose.Passed: // a hook may have changed its subject
+		return true
+	case run.Result == diagnose.Failed || e.Status == Failed || e.Status == Refused:
+		return false
+	case e.Status == Unknown || strings.TrimSpace(e.Output) == "":
+		return true
+	}
+	silent := slices.ContainsFunc(run.Args, quietFlag().MatchString)
+	summarized := !printed && commitSummary().MatchString(e.Output)
+	return (silent || summarized) && !objection().MatchString(e.Output)
 }
