@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
@@ -44,6 +46,11 @@ func (s *Store) Edit(ctx context.Context, id format.ID, before, after []byte) er
 		if err != nil || bytes.Equal(data, before) {
 			return err
 		}
+		if earlier, unreadable := change.Finding(id); unreadable == nil {
+			if data, err = withoutEchoes(data, earlier.Content, f); err != nil {
+				return err
+			}
+		}
 		known, err := change.knownElsewhere(path)
 		if err != nil {
 			return err
@@ -61,6 +68,26 @@ func (s *Store) Edit(ctx context.Context, id format.ID, before, after []byte) er
 		change.takesBack = true
 		change.Message = fmt.Sprintf("Edited %.8s", id)
 		return nil
+	})
+}
+
+// withoutEchoes returns the file of f without the quotes that repeat its earlier
+// statement, if the edit took any words out of that.
+func withoutEchoes(data []byte, earlier string, f *format.Finding) ([]byte, error) {
+	before, kept := format.NewSketch(earlier), format.NewSketch(f.Content).Words()
+	if !slices.ContainsFunc(before.Words(), func(word string) bool { return !slices.Contains(kept, word) }) {
+		return data, nil
+	}
+	var phrases format.Phrases
+	phrases.Add(before)
+	return format.MapTexts(data, func(value string) string {
+		quoted := slices.ContainsFunc(f.Evidence, func(e format.Evidence) bool { return e.Quote == value })
+		// A statement may also be a quote with more around it.
+		echoes := quoted && (phrases.In(value) || strings.Contains(earlier, value) && !strings.Contains(f.Content, value))
+		if echoes && value != f.Content && value != f.Trigger {
+			return ""
+		}
+		return value
 	})
 }
 

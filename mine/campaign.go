@@ -144,8 +144,8 @@ func (m *modelRun) campaign(ctx context.Context, title string, members []member,
 		m.announce("Sending the %s of the campaign %q to %s.", text.Count(len(members)-c.Done, "session"), c.Title, m.Name)
 	}
 	sightings, readErr := m.reader.Campaign(ctx, c)
-	subject := fmt.Sprintf("the campaign %q", c.Title)
-	written, err := m.commit(ctx, &harvest{subject: subject, sightings: sightings})
+	// Its title stays out of the commit: it may be that of a branch which the remote never had.
+	written, err := m.commit(ctx, &harvest{subject: "a campaign", sightings: sightings})
 	if err != nil {
 		return err
 	}
@@ -154,7 +154,7 @@ func (m *modelRun) campaign(ctx context.Context, title string, members []member,
 	}
 	if c.Done > state.Done && m.dry == nil {
 		// The summary stays out of the commit, as forgetting a finding could not take it out of that.
-		m.notices = append(m.notices, m.message(subject, c.Summary, written.findings, written.reinforced))
+		m.notices = append(m.notices, m.message(fmt.Sprintf("the campaign %q", c.Title), c.Summary, written.findings, written.reinforced))
 	}
 	m.queue.Campaigns[key] = progress{Done: c.Done, Strikes: state.Strikes, Summary: c.Summary}
 	result.Summary = c.Summary

@@ -35,21 +35,14 @@ func TestStressKill(t *testing.T) {
 			s.run("mate", "git-knowledge", "add", due)
 			s.run("mate", "git-knowledge", "push")
 		}
-		// The moment is within the time that the last whole run took. Half the kills spare its children.
-		cmd := s.command("shop", "git-knowledge", verb)
-		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-		s.must(cmd.Start())
-		start, victim := time.Now(), cmd.Process.Pid*(1-2*s.IntN(2))
-		timer := time.AfterFunc(time.Duration(s.Float64()*float64(max(took[verb], 50*time.Millisecond))), func() { _ = syscall.Kill(victim, syscall.SIGKILL) })
-		err := cmd.Wait()
-		if timer.Stop(); err == nil {
-			took[verb], want = time.Since(start), append(want, due)
-		} else if killed++; cmd.ProcessState.Exited() {
-			t.Fatalf("%s failed: %v", verb, err)
+		// The moment is within the time that the last whole run took.
+		within := max(took[verb], 50*time.Millisecond)
+		if whole, done := s.runOrKill(within, verb); done {
+			took[verb], want = whole, append(want, due)
 		} else {
-			took[verb] = max(took[verb], 50*time.Millisecond) * 11 / 10
+			killed++
+			took[verb] = within * 11 / 10
 		}
-		waitIdle(s.dir)
 		s.sound("shop", want)
 		s.run("shop", "git-knowledge", verb)
 		if want = append(want, due); n%15 == 14 {
@@ -57,6 +50,68 @@ func TestStressKill(t *testing.T) {
 		}
 	}
 	s.sound("shop", want)
+}
+
+// An earlier release left excerpts and a private branch in unshared commits, and their logs are gone.
+func TestStressKillDuringUpgrade(t *testing.T) {
+	s := newSandbox(t, t.TempDir())
+	const sessions = 6
+	s.run("shop", "git", "update-ref", "refs/remotes/origin/main", "HEAD") // so that the records name it
+	var want []string
+	for n := range sessions {
+		want = append(want, s.lesson(n))
+		s.run("shop", "git", "-c", "knowledge.slices=true", "knowledge", "mine")
+	}
+	s.run("shop", "git", "update-ref", "-d", "refs/remotes/origin/main")
+	s.run(".", "sh", "-ec", "rm -r home/.claude shop/.git/knowledge-archive shop/.git/knowledge/settled; mv shop before")
+	var took time.Duration
+	for killed := 0; killed < size(4, 100); {
+		s.run(".", "sh", "-ec", "rm -rf shop; cp -a before shop")
+		whole, done := s.runOrKill(took, "mine")
+		if done {
+			took = whole
+		} else {
+			killed++
+		}
+		s.run("shop", "git", "fsck", "--no-dangling")
+		s.run("shop", "git-knowledge", "mine")
+		s.sound("shop", want)
+		if all := s.run("shop", "git", "log", "-p", "--all", "--reflog"); strings.Contains(all, "Tidy commit") {
+			t.Fatalf("a ref or a reflog still holds a prompt:\n%s", all)
+		}
+		listed := s.run("shop", "git-knowledge", "list", "--sessions", "--json")
+		for n := range sessions {
+			if answer := fmt.Sprintf("Commit %d is clean", n); !strings.Contains(listed, answer) {
+				t.Fatalf("the answer %q is lost", answer)
+			}
+		}
+		if strings.Count(listed, `"branch": "main"`) != sessions {
+			t.Fatalf("a session has lost its branch:\n%s", listed)
+		}
+	}
+}
+
+// runOrKill runs a command in shop, and kills it at some moment within a time, unless that
+// is 0. Half the kills spare its children. It reports how long a run took that ended by itself.
+func (s *sandbox) runOrKill(within time.Duration, verb string) (took time.Duration, done bool) {
+	cmd := s.command("shop", "git-knowledge", verb)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	s.must(cmd.Start())
+	start, victim := time.Now(), cmd.Process.Pid*(1-2*s.IntN(2))
+	var timer *time.Timer
+	if within > 0 {
+		timer = time.AfterFunc(time.Duration(s.Float64()*float64(within)), func() { _ = syscall.Kill(victim, syscall.SIGKILL) })
+	}
+	err := cmd.Wait()
+	if timer != nil {
+		timer.Stop()
+	}
+	took = time.Since(start)
+	if err != nil && cmd.ProcessState.Exited() {
+		s.Fatalf("%s failed: %v", verb, err)
+	}
+	waitIdle(s.dir)
+	return took, err == nil
 }
 
 func TestStressStaleLocks(t *testing.T) {

@@ -68,8 +68,9 @@ func (e *Event) committed(run *diagnose.Run, subject string, only bool) bool {
 		return subject != "" && strings.HasPrefix(match[1], subject)
 	})
 	printed := len(commitIDs(e)) > 0
+	passed := run.Result == diagnose.Passed && (run.Decides && e.Status == OK || e.Status == Failed)
 	switch {
-	case listed || printed && only || run.Result == diagnose.Passed: // a hook may have changed its subject
+	case passed || listed || printed && only: // a hook may have changed its subject
 		return true
 	case run.Result == diagnose.Failed || e.Status == Failed || e.Status == Refused:
 		return false
