@@ -206,6 +206,6 @@ func (s *Store) stream(parent string, drafts []draft) *bytes.Buffer {
 // user is the user, as on their other commits, or else the program.
 func (s *Store) user() (name, email string) {
 	clean := strings.NewReplacer("<", "", ">", "", "\n", "").Replace
-	return clean(cmp.Or(os.Getenv("GIT_COMMITTER_NAME"), s.repo.Config("user.name"), "git-knowledge")),
-		clean(cmp.Or(os.Getenv("GIT_COMMITTER_EMAIL"), s.repo.Config("user.email"), anonymous))
+	return clean(cmp.Or(os.Getenv("GIT_COMMITTER_NAME"), s.repo.Config("committer.name"), s.repo.Config("user.name"), "git-knowledge")),
+		clean(cmp.Or(os.Getenv("GIT_COMMITTER_EMAIL"), s.repo.Config("committer.email"), s.repo.Config("user.email"), os.Getenv("EMAIL"), anonymous))
 }

@@ -2,6 +2,7 @@ package gitstore
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
@@ -112,11 +113,32 @@ func (m merge) outcome(id format.ID) state {
 	asProposed := m.proposed != nil && (theirs.present() || m.landed) && theirs.means(m.proposed.state(id))
 	switch {
 	case asProposed && !theirs.means(base):
-		return resolve(m.proposed.state(id), ours, theirs) // accepted as it was, so what we did since is newer
+		return m.ours.reconcile(m.proposed.state(id), ours, theirs) // accepted as it was, so what we did since is newer
 	case m.purge != nil && !theirs.equal(base):
 		return m.purge.resolve(base, ours, theirs)
 	}
+	return m.ours.reconcile(base, ours, theirs)
+}
+
+// reconcile is [resolve], for which saving a finding in another form is no change.
+func (sc *scene) reconcile(base, ours, theirs state) state {
+	switch {
+	case ours.means(base) || theirs.means(base):
+	case sc.reformatted(base, theirs):
+		base = theirs
+	case sc.reformatted(base, ours):
+		base = ours
+	}
 	return resolve(base, ours, theirs)
+}
+
+// reformatted reports whether two states are one file each, of a finding that reads the same.
+func (sc *scene) reformatted(a, b state) bool {
+	if len(a.withoutSpares()) != 1 || len(b.withoutSpares()) != 1 || !isFinding(a.files[0].path) {
+		return false
+	}
+	before := load(sc, a, format.DecodeFinding)
+	return before != nil && reflect.DeepEqual(before, load(sc, b, format.DecodeFinding))
 }
 
 // resolvePath merges a file that is no finding or session. A marker is never

@@ -29,6 +29,7 @@ type objects struct {
 
 	cmd    *exec.Cmd
 	in     io.WriteCloser
+	pipe   io.Closer // what out reads
 	out    *bufio.Reader
 	stderr bytes.Buffer
 	long   map[plumbing.Hash]string
@@ -56,13 +57,15 @@ func (o *objects) start() (err error) {
 		return fmt.Errorf("start git cat-file: %w", err)
 	}
 	o.cmd = cmd
+	o.pipe = out
 	o.out = bufio.NewReaderSize(out, 64<<10)
 	return nil
 }
 
 func (o *objects) close() {
 	if o.cmd != nil {
-		_ = o.cmd.Process.Kill() // it only reads, and may be in the middle of a huge object
+		_, _ = o.in.Close(), o.pipe.Close() // killing a wrapper script would leave git running
+		_ = o.cmd.Process.Kill()            // it only reads, and may be in the middle of a huge object
 		_ = o.cmd.Wait()
 		o.cmd = nil
 	}

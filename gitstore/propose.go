@@ -15,12 +15,15 @@ import (
 // Proposal says what [Store.Propose] put up for review, or would.
 type Proposal struct {
 	Remote   string  `json:"remote"`
+	Head     string  `json:"head"`      // the remote that has the branch under review, which may be a fork
 	Base     string  `json:"base"`      // the branch to merge into
 	Branch   string  `json:"branch"`    // the branch under review
 	Commit   string  `json:"commit"`    // its tip; "" if there is nothing to propose, or in a dry run
 	Sent     bool    `json:"sent"`      // the branch was created or moved
 	HeldBack []Fault `json:"held_back"` // the faults for which files were left out
 	*Diff            // what merging it would change, a reviewer's edits included
+
+	unforced func() (string, error) // seals the same on top of the branch; nil if its history must go
 }
 
 // Propose sends what is unshared to the user's review branch, on top of the
@@ -31,11 +34,10 @@ func (s *Store) Propose(ctx context.Context, opts ShareOptions) (p *Proposal, er
 	if !ok {
 		return nil, hint.With(fmt.Errorf("a pull request needs a branch, and %s is none", s.ref), "share with `git knowledge push`, or unset knowledge.ref")
 	}
-	err = s.racing(ctx, opts, func(f fetched) (err error) {
+	err = s.racing(ctx, opts, true, func(f fetched) (err error) {
 		branch := s.reviewBranch(ctx, f)
-		ref := "refs/heads/" + branch
-		remote, review := f.tip, f.proposals[branch]
-		p = &Proposal{Remote: s.Remote(), Base: base, Branch: branch}
+		remote, review := f.tip, f.own[branch]
+		p = &Proposal{Remote: s.Remote(), Head: s.reviewRemote(), Base: base, Branch: branch}
 		if tip, _ := s.resolve(s.ref); remote == "" && tip != "" && !opts.DryRun {
 			if remote, err = s.createBase(ctx, opts); err != nil {
 				return err
@@ -51,17 +53,27 @@ func (s *Store) Propose(ctx context.Context, opts ShareOptions) (p *Proposal, er
 		}
 		p.Sent = p.Commit != review
 		if p.Sent {
-			// The lease fails if a reviewer has changed the branch since we read it.
-			if err := s.send(ctx, p.Commit, ref, opts, "--force-with-lease="+ref+":"+review); err != nil {
-				return sendError{err}
+			if err := s.sendProposal(ctx, p, review, opts); err != nil {
+				return err
 			}
 		}
 		return s.exclusively(ctx, func() error { return sent.theirs.noteProposal(sent.merged) })
 	})
-	if errors.Is(err, errDeclined) && hint.Of(err) == "" {
-		err = hint.With(err, "ask for leave to push to %s, or set knowledge.remote to a repository where you have it", p.Branch)
-	}
 	return p, err
+}
+
+// sendProposal replaces the review branch, or adds to it where that is forbidden.
+func (s *Store) sendProposal(ctx context.Context, p *Proposal, review string, opts ShareOptions) error {
+	ref := "refs/heads/" + p.Branch
+	// The lease fails if a reviewer has changed the branch since we read it.
+	err := s.send(ctx, p.Head, p.Commit, ref, opts, "--force-with-lease="+ref+":"+review)
+	if !errors.Is(err, errNoForce) || p.unforced == nil {
+		return err
+	}
+	if p.Commit, err = p.unforced(); err != nil {
+		return err
+	}
+	return s.send(ctx, p.Head, p.Commit, ref, opts)
 }
 
 func (s *Store) createBase(ctx context.Context, opts ShareOptions) (string, error) {
@@ -69,21 +81,14 @@ func (s *Store) createBase(ctx context.Context, opts ShareOptions) (string, erro
 	var commit string
 	err := s.exclusively(ctx, func() (err error) {
 		if commit, err = s.write(ctx, "", draft{message: message, writes: newRef()}); err == nil {
-			commit, err = s.seal(ctx, commit, "", message)
+			commit, err = s.seal(ctx, commit, message)
 		}
 		return err
 	})
 	if err != nil {
 		return "", err
 	}
-	err = s.send(ctx, commit, s.ref, opts)
-	if errors.Is(err, errDeclined) {
-		err = hint.With(err, "a pull request needs that branch to exist: have someone who may create it run `git knowledge propose` or `push` once")
-	}
-	if err != nil {
-		return "", sendError{err}
-	}
-	return commit, nil
+	return commit, s.send(ctx, s.Remote(), commit, s.ref, opts)
 }
 
 // propose writes the commit for the review branch, which now stands at review.
@@ -99,12 +104,14 @@ func (r *rebasing) propose(p *Proposal, review string, n notes, opts ShareOption
 		return err
 	}
 	var restored []format.ID
+	mayStay := fork != "" && s.isAncestor(sc.ctx, fork, remote) // the branch's history holds nothing that was purged or taken back
 	if open {
 		reviewed := sc.at(review)
 		start := sc.at(fork)
 		r.keepReview(want, start, reviewed)
 		restored, _ = sc.stamps(start.changesTo(reviewed))
-		if fork == remote { // then the reviewer's commits can stay as they are
+		mayStay = mayStay && !r.takesBack(reviewed, want)
+		if fork == remote && mayStay { // then the reviewer's commits can stay as they are
 			parent = review
 			if onlyStamps(reviewed.changesTo(want)) {
 				p.Commit = review
@@ -132,8 +139,45 @@ func (r *rebasing) propose(p *Proposal, review string, n notes, opts ShareOption
 			return nil
 		}
 	}
-	p.Commit, err = s.seal(sc.ctx, commit, parent, n.appendTo("Share "+p.Summary()))
+	message := n.appendTo("Share " + p.Summary())
+	if mayStay {
+		p.unforced = func() (string, error) { return r.afterMerge(fork, review, p.Commit, message) }
+	}
+	p.Commit, err = s.seal(sc.ctx, commit, message, parent)
 	return err
+}
+
+// afterMerge returns a commit with the tree of another, on a merge of the remote's commit into the review branch.
+func (r *rebasing) afterMerge(fork, review, commit, message string) (sealed string, err error) {
+	sc, s := r.ours.scene, r.ours.store
+	subject := "Merge " + strings.TrimPrefix(s.ref, "refs/heads/")
+	err = s.exclusively(sc.ctx, func() error {
+		merged := merge{base: sc.at(fork), ours: sc.at(review), theirs: r.theirs}.result()
+		tree, err := s.write(sc.ctx, r.theirs.commit, r.theirs.draftTo(merged, subject))
+		if err = errors.Join(err, sc.err); err != nil {
+			return err
+		}
+		parent, err := s.seal(sc.ctx, tree, subject, review, r.theirs.commit)
+		if err == nil {
+			sealed, err = s.seal(sc.ctx, commit, message, parent)
+		}
+		return err
+	})
+	return sealed, err
+}
+
+// takesBack reports whether the user has forgotten or reworded something that
+// only the proposal has. Merging the branch's history would keep that for good.
+func (r *rebasing) takesBack(reviewed, want *view) bool {
+	ids, _ := want.sort(reviewed.changesTo(want))
+	return slices.ContainsFunc(ids, func(id format.ID) bool {
+		before, after := reviewed.state(id), want.state(id)
+		if !before.present() || r.theirs.state(id).seen && after.means(r.theirs.state(id)) {
+			return false
+		}
+		reworded := isFinding(before.files[0].path) && !after.means(before)
+		return (reworded || !after.present()) && !before.means(r.theirs.state(id))
+	})
 }
 
 func onlyStamps(changes []pathChange) bool { return len(slices.DeleteFunc(changes, isStamp)) == 0 }

@@ -17,16 +17,60 @@ import (
 )
 
 // Remote returns the name of the remote that knowledge is shared with:
-// knowledge.remote, or else origin. It need not exist.
-func (s *Store) Remote() string { return cmp.Or(s.repo.Config("knowledge.remote"), "origin") }
+// knowledge.remote, or else the only one, or else origin. It need not exist.
+func (s *Store) Remote() string {
+	if name := s.repo.Config("knowledge.remote"); name != "" {
+		return name
+	}
+	if s.hasRemote("origin") {
+		return "origin"
+	}
+	if names := s.remotes(); len(names) == 1 {
+		return names[0]
+	}
+	return "origin"
+}
+
+// reviewRemote returns the remote that proposals go to: knowledge.reviewRemote,
+// or else the fork that git pushes to. Knowledge that has a remote of its own stays there.
+func (s *Store) reviewRemote() string {
+	name := s.repo.Config("knowledge.reviewremote")
+	if fork := s.repo.Config("remote.pushdefault"); s.repo.Config("knowledge.remote") == "" && s.hasRemote(fork) {
+		name = cmp.Or(name, fork)
+	}
+	return cmp.Or(name, s.Remote())
+}
+
+func (s *Store) remotes() (names []string) {
+	for _, key := range s.repo.ConfigKeys("remote.") {
+		if name, ok := strings.CutSuffix(strings.TrimPrefix(key, "remote."), ".url"); ok {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (s *Store) hasRemote(name string) bool {
+	return s.repo.Config("remote."+name+".url") != "" && !strings.HasPrefix(name, "-")
+}
+
+// Elsewhere returns the other remotes from which git has fetched knowledge, such as a fork's upstream.
+func (s *Store) Elsewhere() []string {
+	return slices.DeleteFunc(s.remotes(), func(name string) bool {
+		commit, _ := s.resolve(s.trackingOn(name, s.ref))
+		return name == s.Remote() || commit == "" || s.checkFormat(name, commit) != nil
+	})
+}
 
 // tracking returns the ref that holds the remote's ref as last fetched. For a
 // branch that is where git keeps it, so an ordinary fetch or push counts too.
-func (s *Store) tracking(ref string) string {
+func (s *Store) tracking(ref string) string { return s.trackingOn(s.Remote(), ref) }
+
+func (s *Store) trackingOn(remote, ref string) string {
 	if branch, ok := strings.CutPrefix(ref, "refs/heads/"); ok {
-		return "refs/remotes/" + s.Remote() + "/" + branch
+		return "refs/remotes/" + remote + "/" + branch
 	}
-	return s.bookmark("fetched")
+	return s.bookmarkOn(remote, "fetched")
 }
 
 // Bookmarks are refs of our own. Without them merges fall back on git's history.
@@ -35,8 +79,10 @@ const (
 	proposedMark = "proposed" // that commit, with the changes last proposed
 )
 
-func (s *Store) bookmark(name string) string {
-	return "refs/knowledge-sync/" + s.Remote() + "/" + strings.TrimPrefix(s.ref, "refs/") + "/" + name
+func (s *Store) bookmark(name string) string { return s.bookmarkOn(s.Remote(), name) }
+
+func (s *Store) bookmarkOn(remote, name string) string {
+	return "refs/knowledge-sync/" + remote + "/" + strings.TrimPrefix(s.ref, "refs/") + "/" + name
 }
 
 // remoteRef is what messages call the remote's ref.
@@ -65,9 +111,8 @@ func (s *Store) Shared() (func(format.ID) bool, error) {
 }
 
 func (s *Store) checkRemote() error {
-	name := s.Remote()
 	switch {
-	case s.repo.Config("remote."+name+".url") != "" && !strings.HasPrefix(name, "-"):
+	case s.hasRemote(s.Remote()):
 		return nil
 	case s.repo.Config("knowledge.remote") == "":
 		return hint.With(errors.New("there is no remote named origin"),
@@ -81,6 +126,7 @@ func (s *Store) checkRemote() error {
 type fetched struct {
 	tip       string            // of its ref; "" if it has none
 	proposals map[string]string // the commit of each review branch
+	own       map[string]string // the same on the remote that this user's proposals go to
 }
 
 // fetch brings the tracking refs of the remote's ref, and of the proposals to it, up to date.
@@ -88,32 +134,53 @@ func (s *Store) fetch(ctx context.Context) (f fetched, err error) {
 	if err := s.checkRemote(); err != nil {
 		return f, err
 	}
-	var proposals []string
-	if strings.HasPrefix(s.ref, "refs/heads/") {
-		proposals = []string{"refs/heads/" + s.reviewPrefix() + "*"}
-	}
-	commits, err := s.fetchRefs(ctx, append(proposals, s.ref))
+	commits, err := s.fetchRefs(ctx, s.Remote(), append(s.reviewRefs(), s.ref))
 	if err != nil && strings.Contains(err.Error(), "couldn't find remote ref") {
-		commits, err = s.fetchRefs(ctx, proposals)
+		commits, err = s.fetchRefs(ctx, s.Remote(), s.reviewRefs())
 		err = errors.Join(err, s.note(ctx, s.tracking(s.ref), ""))
 	}
 	if err != nil {
 		return f, hint.With(fmt.Errorf("fetch %s from %s: %w", s.ref, s.Remote(), err), "check that `git ls-remote %s` works; nothing here has changed", s.Remote())
 	}
-	f.proposals = map[string]string{}
-	for ref, commit := range commits {
-		if ref == s.tracking(s.ref) {
-			f.tip = commit
-		} else {
-			f.proposals[strings.TrimPrefix(ref, s.tracking("refs/heads/"))] = commit
-		}
-	}
+	f.tip = commits[s.tracking(s.ref)]
+	delete(commits, s.tracking(s.ref))
+	f.proposals = s.byBranch(s.Remote(), commits)
+	f.own = f.proposals
 	return f, nil
+}
+
+// fetchFork returns the proposals on a review remote that is not the knowledge's own.
+func (s *Store) fetchFork(ctx context.Context) (map[string]string, error) {
+	fork := s.reviewRemote()
+	if !s.hasRemote(fork) {
+		return nil, hint.With(errors.New("knowledge.reviewRemote does not name one of this repository's remotes"), "add it with `git remote add NAME URL`")
+	}
+	commits, err := s.fetchRefs(ctx, fork, s.reviewRefs())
+	if err != nil {
+		return nil, hint.With(fmt.Errorf("fetch the proposals from %s: %w", fork, err), "check that `git ls-remote %s` works, or set knowledge.reviewRemote to another", fork)
+	}
+	return s.byBranch(fork, commits), nil
+}
+
+// reviewRefs returns the pattern of the review branches, if the ref can have any.
+func (s *Store) reviewRefs() []string {
+	if !strings.HasPrefix(s.ref, "refs/heads/") {
+		return nil
+	}
+	return []string{"refs/heads/" + s.reviewPrefix() + "*"}
+}
+
+func (s *Store) byBranch(remote string, commits map[string]string) map[string]string {
+	branches := map[string]string{}
+	for ref, commit := range commits {
+		branches[strings.TrimPrefix(ref, s.trackingOn(remote, "refs/heads/"))] = commit
+	}
+	return branches
 }
 
 // fetchRefs fetches refs or patterns of them, whole even in a partial clone,
 // and returns the commit of each tracking ref.
-func (s *Store) fetchRefs(ctx context.Context, refs []string) (map[string]string, error) {
+func (s *Store) fetchRefs(ctx context.Context, remote string, refs []string) (map[string]string, error) {
 	if len(refs) == 0 {
 		return nil, nil
 	}
@@ -123,11 +190,11 @@ func (s *Store) fetchRefs(ctx context.Context, refs []string) (map[string]string
 	}
 	var refspecs, tracking []string
 	for _, ref := range refs {
-		refspecs = append(refspecs, "+"+ref+":"+s.tracking(ref))
-		tracking = append(tracking, s.tracking(ref))
+		refspecs = append(refspecs, "+"+ref+":"+s.trackingOn(remote, ref))
+		tracking = append(tracking, s.trackingOn(remote, ref))
 	}
 	fetch := func(options ...string) (map[string]string, error) {
-		if _, err := s.repo.Attended(ctx, nil, slices.Concat(args, options, []string{s.Remote()}, refspecs)...); err != nil {
+		if _, err := s.repo.Attended(ctx, nil, slices.Concat(args, options, []string{remote}, refspecs)...); err != nil {
 			return nil, err
 		}
 		return s.listRefs(ctx, tracking...)
@@ -152,49 +219,4 @@ func (s *Store) partial() bool { return s.repo.Config("remote."+s.Remote()+".pro
 func (s *Store) lacksObjects(ctx context.Context, revisions ...string) bool {
 	out, err := s.repo.Run(ctx, slices.Concat([]string{"rev-list", "--objects", "--no-object-names", "--missing=print"}, revisions, []string{"--"})...)
 	return err != nil || strings.Contains(out, "?")
-}
-
-// errDeclined means that the remote itself said no, as to a protected branch.
-var errDeclined = errors.New("declined")
-
-// send points the remote's ref at a commit, and its tracking ref too. That must
-// be a fast-forward, unless options say otherwise.
-func (s *Store) send(ctx context.Context, commit, ref string, opts ShareOptions, options ...string) error {
-	args := append([]string{"-c", "remote." + s.Remote() + ".mirror=false", "push", "--porcelain", "--no-follow-tags", "--recurse-submodules=no"}, options...)
-	if opts.NoVerify {
-		args = append(args, "--no-verify")
-	}
-	out, err := s.repo.Attended(ctx, nil, append(args, s.Remote(), commit+":"+ref)...)
-	_, verdict, rejected := strings.Cut(out, "\t[remote rejected]")
-	verdict, _, _ = strings.Cut(verdict, "\n")
-	switch {
-	case err == nil:
-		return s.note(ctx, s.tracking(ref), commit)
-	case rejected:
-		return fmt.Errorf("%s %w %s%s: %w", s.Remote(), errDeclined, ref, verdict, err)
-	}
-	return hint.With(fmt.Errorf("send %s to %s: %w", ref, s.Remote(), err),
-		"check that you may push to %s; --no-verify skips a pre-push hook. Nothing is lost", s.Remote())
-}
-
-// seal returns a commit with the tree of another on a parent, signed if the
-// user signs commits. Only commands that a person runs may call it, as signing can prompt.
-func (s *Store) seal(ctx context.Context, commit, parent, message string) (string, error) {
-	sign, err := s.repo.ConfigBool("commit.gpgsign", false)
-	if err != nil {
-		return "", err
-	}
-	name, email := s.user()
-	args := append(durable, "-c", "user.name="+name, "-c", "user.email="+email, "commit-tree", commit+"^{tree}")
-	if parent != "" {
-		args = append(args, "-p", parent)
-	}
-	if sign {
-		args = append(args, "-S")
-	}
-	sealed, err := s.repo.Attended(ctx, strings.NewReader(withSkipCI(message)), args...)
-	if err != nil && sign {
-		return "", hint.With(fmt.Errorf("sign the commit: %w", err), "check that `git commit -S` works; nothing was sent")
-	}
-	return sealed, err
 }

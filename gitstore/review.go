@@ -32,12 +32,12 @@ func (s *Store) reviewBranch(ctx context.Context, f fetched) string {
 		return named(name)
 	}
 	_, email := s.user()
-	if f.proposals[named(email)] != "" {
+	if f.own[named(email)] != "" {
 		return named(email)
 	}
-	if review := f.proposals[short(email)]; review != "" {
-		out, _ := s.repo.Run(ctx, append([]string{"log", "--no-show-signature", "--format=%ae"}, between(f.tip, review)...)...)
-		namesakes := slices.DeleteFunc(strings.Fields(strings.ToLower(out)), func(author string) bool { return short(author) != short(email) })
+	if review := f.own[short(email)]; review != "" {
+		out, _ := s.repo.Run(ctx, append([]string{"log", "--no-show-signature", "--format=%ce"}, between(f.tip, review)...)...)
+		namesakes := slices.DeleteFunc(strings.Fields(strings.ToLower(out)), func(other string) bool { return short(other) != short(email) })
 		if len(namesakes) > 0 && !slices.Contains(namesakes, strings.ToLower(email)) {
 			return named(email)
 		}
@@ -53,7 +53,7 @@ func (r *rebasing) openProposal(branch, review string) (fork string, open bool, 
 	if review == "" {
 		return "", false, nil
 	}
-	if err := s.vet(s.Remote()+"'s "+branch, review); err != nil {
+	if err := s.vet(s.reviewRemote()+"'s "+branch, review); err != nil {
 		return "", false, hint.With(err, "delete that branch, or choose another with `git config knowledge.user NAME`")
 	}
 	if fork, err = s.mergeBase(sc.ctx, review, r.theirs.commit); err != nil {
@@ -101,7 +101,7 @@ func (r *rebasing) keepReview(want, fork, reviewed *view) {
 		}
 		if now := reviewed.state(id); !now.equal(sent) {
 			// What the remote has decided meanwhile beats the review.
-			want.put(id, resolve(start, resolve(sent, r.merged.state(id), now), r.decided(id)))
+			want.put(id, want.reconcile(start, want.reconcile(sent, r.merged.state(id), now), r.decided(id)))
 		}
 	}
 }
@@ -120,21 +120,22 @@ func (r *rebasing) contested(f fetched) map[format.ID]string {
 	own := sc.store.reviewBranch(sc.ctx, f)
 	fresh := slices.DeleteFunc(slices.Clone(ids), func(id format.ID) bool { return r.theirs.state(id).seen })
 	for _, branch := range slices.Sorted(maps.Keys(f.proposals)) {
-		if branch != own {
+		if f.proposals[branch] != f.own[own] {
 			for _, id := range sc.struck(f.proposals[branch], fresh) {
 				contested[id] = branch
 			}
 		}
 	}
-	fork, open, err := r.openProposal(own, f.proposals[own])
+	fork, open, err := r.openProposal(own, f.own[own])
 	if err != nil || !open { // a push does not depend on that branch
 		return contested
 	}
 	want := r.merged.clone()
-	r.keepReview(want, sc.at(fork), sc.at(f.proposals[own]))
+	r.keepReview(want, sc.at(fork), sc.at(f.own[own]))
 	for _, id := range ids {
 		reviewed := want.state(id)
-		if !reviewed.means(r.merged.state(id)) && !staysAsMined(reviewed) {
+		same := reviewed.means(r.merged.state(id)) || sc.reformatted(r.merged.state(id), reviewed)
+		if !same && !staysAsMined(reviewed) {
 			contested[id] = own
 		}
 	}

@@ -15,10 +15,11 @@ import (
 
 // Pulled says what [Store.Pull] did.
 type Pulled struct {
-	Remote   string `json:"remote"`
-	Absent   bool   `json:"absent"`   // the remote has no knowledge yet
-	Received *Diff  `json:"received"` // how the ref changed
-	Unshared *Diff  `json:"-"`
+	Remote    string   `json:"remote"`
+	Absent    bool     `json:"absent"`    // the remote has no knowledge yet
+	Elsewhere []string `json:"elsewhere"` // the other remotes that have some
+	Received  *Diff    `json:"received"`  // how the ref changed
+	Unshared  *Diff    `json:"-"`
 	News
 	Problems []Problem `json:"problems"` // files that cannot be read, and are skipped
 }
@@ -36,7 +37,7 @@ func (s *Store) Pull(ctx context.Context) (*Pulled, error) {
 		return nil, err
 	}
 	sc := r.ours.scene
-	p := &Pulled{Remote: s.Remote(), Absent: remote == "", News: s.TakeNews(),
+	p := &Pulled{Remote: s.Remote(), Absent: remote == "", Elsewhere: append([]string{}, s.Elsewhere()...), News: s.TakeNews(),
 		Received: r.ours.diff(r.merged, sc.notesBetween(r.base.commit, remote)), Unshared: r.theirs.diff(r.merged, sc.notesBetween(remote, r.merged.commit))}
 	// A teammate's file of a finding that we mined too is no news.
 	p.Received.Findings = slices.DeleteFunc(p.Received.Findings, func(c FindingChange) bool {
@@ -73,7 +74,8 @@ type Pushed struct {
 // on top of it. It never forces, and starts again if someone else pushes first.
 // It holds back each record with a secret, and each that a reviewer has contested.
 func (s *Store) Push(ctx context.Context, opts ShareOptions) (pushed *Pushed, err error) {
-	err = s.racing(ctx, opts, func(remote fetched) error {
+	proposed, _ := s.resolve(s.bookmark(proposedMark))
+	err = s.racing(ctx, opts, proposed != "", func(remote fetched) error {
 		pushed = &Pushed{Remote: s.Remote(), Reviews: map[format.ID]string{}}
 		err := s.outgoing(ctx, remote.tip, opts, func(r *rebasing, n notes) (err error) {
 			maps.Copy(pushed.Reviews, r.contested(remote))
@@ -90,14 +92,11 @@ func (s *Store) Push(ctx context.Context, opts ShareOptions) (pushed *Pushed, er
 		if err != nil || pushed.Commit == "" {
 			return err
 		}
-		if err := s.send(ctx, pushed.Commit, s.ref, opts); err != nil {
-			return sendError{err}
+		if err := s.send(ctx, s.Remote(), pushed.Commit, s.ref, opts); err != nil {
+			return err
 		}
 		return s.exclusively(ctx, func() error { _, err := s.rebase(ctx, pushed.Commit); return err })
 	})
-	if errors.Is(err, errDeclined) {
-		err = hint.With(err, "if the branch is protected, open a pull request with `git knowledge propose`")
-	}
 	return pushed, err
 }
 
@@ -115,7 +114,7 @@ func (r *rebasing) join(want *view, message string) (string, error) {
 			return "", err
 		}
 	}
-	commit, err := s.seal(ctx, tree, r.theirs.commit, message)
+	commit, err := s.seal(ctx, tree, message, r.theirs.commit)
 	if err != nil {
 		return "", err
 	}
@@ -178,33 +177,49 @@ func (s *Store) tidyAndRebase(ctx context.Context, remote string) (*rebasing, er
 	return s.rebase(ctx, remote)
 }
 
-// A sendError is a failed push, which may have been a lost race.
-type sendError struct{ error }
-
-func (e sendError) Unwrap() error { return e.error }
-
 // racing calls try with what the remote holds, and again for as long as a push
-// fails and the remote turns out to have moved.
-func (s *Store) racing(ctx context.Context, opts ShareOptions, try func(fetched) error) error {
+// fails and the remote turns out to have moved. withFork asks for the user's
+// proposals even if they are on another remote.
+func (s *Store) racing(ctx context.Context, opts ShareOptions, withFork bool, try func(fetched) error) error {
 	var before fetched
-	var err error
+	var failed sendError
 	for attempt := range maxAttempts {
-		now, fetchErr := s.fetch(ctx)
-		if fetchErr == nil && now.tip == "" {
-			fetchErr = s.checkRestart(ctx, opts)
+		now, err := s.survey(ctx, opts, withFork)
+		if err != nil {
+			return errors.Join(failed.error, err)
 		}
-		if fetchErr != nil {
-			return errors.Join(err, fetchErr)
-		}
-		if attempt > 0 && now.tip == before.tip && maps.Equal(now.proposals, before.proposals) {
-			return err
+		if attempt > 0 && now.tip == before.tip && maps.Equal(now.own, before.own) {
+			return failed.error
 		}
 		before = now
+		arrived := attempt > 0 && (s.isAncestor(ctx, failed.commit, now.tip) || slices.Contains(slices.Collect(maps.Values(now.own)), failed.commit))
 		err = try(now)
-		if _, failed := errors.AsType[sendError](err); !failed {
+		if arrived && err == nil {
+			return hint.With(fmt.Errorf("it arrived, but perhaps not at every push URL: %w", failed.error), "the next time that anything is sent, the others catch up")
+		}
+		var lost bool
+		if failed, lost = errors.AsType[sendError](err); !lost {
 			return err
 		}
 		time.Sleep(rand.N(time.Duration(attempt+1) * 50 * time.Millisecond))
 	}
 	return hint.With(fmt.Errorf("others pushed to %s first, %d times", s.Remote(), maxAttempts), "try again; nothing is lost")
+}
+
+// survey fetches what is needed to share, and refuses a remote that is not ready for it.
+func (s *Store) survey(ctx context.Context, opts ShareOptions, withFork bool) (fetched, error) {
+	f, err := s.fetch(ctx)
+	if err == nil && withFork && s.reviewRemote() != s.Remote() {
+		f.own, err = s.fetchFork(ctx)
+	}
+	if err != nil || f.tip != "" {
+		return f, err
+	}
+	if tip, _ := s.resolve(s.ref); tip != "" && !opts.DryRun {
+		err = s.checkNotFirst(ctx)
+	}
+	if err != nil {
+		return f, err
+	}
+	return f, s.checkRestart(ctx, opts)
 }

@@ -29,6 +29,8 @@ func newTeam(t testing.TB) team {
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	tm.git(".", "init", "-q", "--bare", "origin.git")
+	first := tm.git("origin.git", "-c", "user.name=forge", "-c", "user.email=forge@example.com", "commit-tree", "-m", "first", tm.git("origin.git", "mktree"))
+	tm.git("origin.git", "update-ref", "HEAD", first)
 	return tm
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/forge"
 	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/mine"
 )
@@ -49,11 +50,11 @@ func (c *proposeCmd) Run(ctx context.Context, store *gitstore.Store, out *printe
 
 func (r *proposeResult) open(ctx context.Context, store *gitstore.Store) error {
 	repo := store.Repo()
-	remote := forge.Parse(repo.Config("remote." + r.Remote + ".url"))
-	if expanded, _ := repo.Run(ctx, "remote", "get-url", r.Remote); forge.Parse(expanded).Hosted() {
-		remote = forge.Parse(expanded) // through url.<base>.insteadOf
-	}
+	remote := forgeOf(ctx, repo, r.Remote)
 	request := forge.Request{Base: r.Base, Branch: r.Branch, Title: r.Title, Body: r.Body}
+	if r.Head != r.Remote {
+		request.Fork = forgeOf(ctx, repo, r.Head)
+	}
 	r.URL = remote.CompareURL(request)
 	err := forge.ErrNoTool
 	// Left to choose, a tool might post what is meant for a private remote on a public one.
@@ -71,6 +72,13 @@ func (r *proposeResult) open(ctx context.Context, store *gitstore.Store) error {
 	return err
 }
 
+func forgeOf(ctx context.Context, repo *git.Repo, remote string) forge.Repository {
+	if expanded, _ := repo.Run(ctx, "remote", "get-url", remote); forge.Parse(expanded).Hosted() {
+		return forge.Parse(expanded) // through url.<base>.insteadOf
+	}
+	return forge.Parse(repo.Config("remote." + remote + ".url"))
+}
+
 func (c *proposeCmd) print(store *gitstore.Store, out *printer, r proposeResult) {
 	switch {
 	case r.Empty() && r.Sent:
@@ -78,10 +86,10 @@ func (c *proposeCmd) print(store *gitstore.Store, out *printer, r proposeResult)
 	case r.Empty():
 		out.line("Nothing to propose to %s.", r.Remote)
 	case c.DryRun:
-		out.line("Would propose %s on %s of %s.\n", r.Summary(), r.Branch, r.Remote)
+		out.line("Would propose %s on %s of %s.\n", r.Summary(), r.Branch, r.Head)
 		out.diff(r.Diff, true)
 	default:
-		out.line("Proposed %s on %s of %s.", r.Summary(), r.Branch, r.Remote)
+		out.line("Proposed %s on %s of %s.", r.Summary(), r.Branch, r.Head)
 		out.briefly(r.Findings, mostListed)
 		if r.Opened {
 			out.line("Pull request: %s", safe(r.URL))

@@ -22,6 +22,10 @@ func (*pullCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) er
 	out.warnNews(store, pulled.News)
 	return out.result(pulled, func() {
 		switch {
+		case pulled.Absent && len(pulled.Elsewhere) > 0:
+			out.line("%s has no knowledge, but %s has. To use that, run `git config knowledge.remote %[2]s`; to propose from %[1]s, also `git config knowledge.reviewRemote %[1]s`.",
+				pulled.Remote, safe(pulled.Elsewhere[0]))
+			return
 		case pulled.Absent:
 			out.line("%s has no knowledge yet. Share yours with `git knowledge push` or `git knowledge propose`.", pulled.Remote)
 			return

@@ -23,6 +23,7 @@ func TestStressKill(t *testing.T) {
 	s.run(".", "git", "init", "-q", "--bare", "origin.git")
 	s.run(".", "git", "clone", "-q", "origin.git", "mate")
 	s.run("shop", "git", "remote", "add", "origin", "../origin.git")
+	s.run("shop", "git", "config", "knowledge.remote", "origin")
 	var want []string
 	took, killed := map[string]time.Duration{}, 0
 	for n := 0; killed < size(6, 200); n++ {
@@ -118,6 +119,7 @@ func TestStressStaleLocks(t *testing.T) {
 	s := newSandbox(t, t.TempDir())
 	s.run(".", "git", "init", "-q", "--bare", "origin.git")
 	s.run("shop", "git", "remote", "add", "origin", "../origin.git")
+	s.run("shop", "git", "config", "knowledge.remote", "origin")
 	var want []string
 	for n, lock := range []string{"refs/heads/knowledge", "refs/remotes/origin/knowledge", "refs/knowledge-sync/origin/heads/knowledge/merged",
 		"refs/knowledge-sync/local/heads/knowledge/twin", "knowledge/ref", "knowledge/mine", "knowledge/index", "index", "config"} {

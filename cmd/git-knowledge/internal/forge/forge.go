@@ -45,21 +45,34 @@ func (r Repository) Hosted() bool { return r.site != "" }
 // Request is a pull request.
 type Request struct {
 	Base, Branch, Title, Body string
+	Fork                      Repository // where the branch is, if that is hosted and not with the base
+}
+
+// head names the branch as GitHub and its like do.
+func (req Request) head() string {
+	if owner, _, _ := strings.Cut(req.Fork.path, "/"); owner != "" {
+		return owner + ":" + req.Branch
+	}
+	return req.Branch
 }
 
 // CompareURL returns the page on which a person opens the request, or "" if the
 // remote is a folder. An unknown forge is taken to be like GitHub, as Gitea and Forgejo are.
 func (r Repository) CompareURL(req Request) string {
 	page := r.site + "/" + r.path
+	source := page // some forges open a request from the fork's pages
+	if req.Fork.Hosted() {
+		source = req.Fork.site + "/" + req.Fork.path
+	}
 	switch {
 	case !r.Hosted():
 		return ""
 	case strings.Contains(r.host, "gitlab"):
-		return page + "/-/merge_requests/new?" + url.Values{"merge_request[source_branch]": {req.Branch}, "merge_request[target_branch]": {req.Base}}.Encode()
+		return source + "/-/merge_requests/new?" + url.Values{"merge_request[source_branch]": {req.Branch}, "merge_request[target_branch]": {req.Base}}.Encode()
 	case strings.Contains(r.host, "bitbucket"):
-		return page + "/pull-requests/new?" + url.Values{"source": {req.Branch}, "dest": {req.Base}}.Encode()
+		return source + "/pull-requests/new?" + url.Values{"source": {req.Branch}, "dest": {req.Base}}.Encode()
 	}
-	return page + "/compare/" + (&url.URL{Path: req.Base + "..." + req.Branch}).EscapedPath() + "?expand=1"
+	return page + "/compare/" + (&url.URL{Path: req.Base + "..." + req.head()}).EscapedPath() + "?expand=1"
 }
 
 // ErrNoTool means that no program for the remote's forge is installed.
@@ -101,13 +114,16 @@ func (r Repository) Open(ctx context.Context, dir string, req Request) (address 
 
 func (r Repository) commands(tool string, req Request) (create, update []string) {
 	common := []string{"--title", req.Title, "--body-file", "-"}
-	create = []string{"pr", "create", "--base", req.Base, "--head", req.Branch}
-	update = []string{"pr", "edit", req.Branch}
+	create = []string{"pr", "create", "--base", req.Base, "--head", req.head()}
+	update = []string{"pr", "edit", req.head()}
 	name := r.host + "/" + r.path
 	if tool == "glab" {
 		common = []string{"--title", req.Title, "--description", req.Body}
 		name = r.site + "/" + r.path
 		create = []string{"mr", "create", "--yes", "--target-branch", req.Base, "--source-branch", req.Branch}
+		if req.Fork.Hosted() {
+			create = append(create, "--head", req.Fork.path)
+		}
 		update = []string{"mr", "update", req.Branch}
 	}
 	if r.Hosted() {

@@ -20,3 +20,11 @@ func TestCompareURL(t *testing.T) {
 		}
 	}
 }
+
+func TestCompareURLFromFork(t *testing.T) {
+	req := Request{Base: "knowledge", Branch: "knowledge-review/dev", Fork: Parse("git@github.com:dev/api.git")}
+	const want = "https://github.com/shop/api/compare/knowledge...dev:knowledge-review/dev?expand=1"
+	if got := Parse("git@github.com:shop/api.git").CompareURL(req); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
