@@ -49,7 +49,12 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		Description: "Store one thing that will save a later session time: lasting, not obvious from the code, and verified by you. Not for task progress or secrets. It is marked as an agent's word for a person to review."})
 	addTool(server, s, s.reportWrong, &mcp.Tool{Name: "report_wrong", Annotations: adds,
 		Description: "Report that a finding is wrong or out of date. It is withheld from agents until a person decides; nothing is deleted."})
-	if err := server.Run(ctx, streams{in, out}); err != nil {
+	transport := &streams{in: in, out: out}
+	err := server.Run(ctx, transport)
+	if err == nil && transport.refused.Load() && !transport.heard.Load() {
+		err = errors.New("no line was a message")
+	}
+	if err != nil {
 		return hint.With(fmt.Errorf("serve MCP: %w", err), "an MCP client starts this command, and sends it one JSON-RPC message on each line")
 	}
 	return nil
@@ -65,6 +70,7 @@ func addTool[In any](server *mcp.Server, s Server, answer func(context.Context, 
 		panic(err) // as AddTool does: In is one of our own types
 	}
 	tool.InputSchema = schema
+	server.AddReceivingMiddleware(lenient(tool.Name, schema))
 	mcp.AddTool(server, tool, func(ctx context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
 		store, err := gitstore.Open(ctx, s.Dir)
 		if err != nil {
