@@ -126,7 +126,9 @@ func (c *Client) Ask(ctx context.Context, req Request, answer Answer) (tokens in
 // tells only that the rest was cached.
 func shortened(req Request, got reply) bool {
 	const floor = 1000
-	return got.input >= floor && got.input < (Tokens(req.System)+Tokens(req.User))/2
+	// Not [Tokens], which is several times too high for some scripts and tokenizers.
+	fewest := (utf8.RuneCountInString(req.System) + utf8.RuneCountInString(req.User)) * 15 / 100
+	return got.input >= floor && got.input < fewest
 }
 
 // decode takes the first complete answer in a reply, which may have reasoning,

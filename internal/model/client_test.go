@@ -105,6 +105,13 @@ func TestServers(t *testing.T) {
 	}
 }
 
+func TestRussianThatWasReadWholeIsNotShortened(t *testing.T) {
+	req := Request{User: strings.Repeat("слово", 2000)}
+	if shortened(req, reply{input: 2800}) || !shortened(req, reply{input: 1024}) {
+		t.Error("want 10,000 letters to fit 2,800 tokens, and not 1,024")
+	}
+}
+
 func TestKeyComesFromTheEnvironmentAndIsNotRepeated(t *testing.T) {
 	t.Setenv(modelKey, "")
 	for provider, variable := range map[string]string{"anthropic": "ANTHROPIC_API_KEY", "openai": "OPENAI_API_KEY"} {

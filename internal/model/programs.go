@@ -1,13 +1,19 @@
 package model
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/pelletier/go-toml/v2"
 
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
@@ -34,6 +40,11 @@ func (c *Client) claude(ctx context.Context, req Request) (reply, error) {
 		Terminal   string          `json:"terminal_reason"`
 		Usage      anthropicUsage  `json:"usage"`
 	}
+	// If the user's settings say verbose, it prints every message, and the result last.
+	var messages []json.RawMessage
+	if json.Unmarshal(out, &messages) == nil && len(messages) > 0 {
+		out = messages[len(messages)-1]
+	}
 	if json.Unmarshal(out, &result) != nil {
 		return reply{}, cmp.Or(err, fmt.Errorf("%w: claude printed %q", ErrInvalid, brief(string(out))))
 	}
@@ -55,7 +66,7 @@ func (c *Client) claude(ctx context.Context, req Request) (reply, error) {
 	return got, err
 }
 
-// codex runs Codex read-only, with no hooks, instruction files or log, and as few tools as it allows.
+// codex runs Codex read-only, with no hooks, MCP servers, project instructions or log, and as few tools as it allows.
 func (c *Client) codex(ctx context.Context, req Request) (got reply, err error) {
 	dir, err := os.MkdirTemp("", "git-knowledge-")
 	if err != nil {
@@ -68,6 +79,9 @@ func (c *Client) codex(ctx context.Context, req Request) (got reply, err error) 
 	}
 	args := c.named("codex", "exec", "--ephemeral", "--skip-git-repo-check", "-s", "read-only", "--output-schema", schema, "--json",
 		"-c", `web_search="disabled"`, "-c", "project_doc_max_bytes=0")
+	if servers := codexServersOff(); servers != "" {
+		args = append(args, "-c", "mcp_servers={"+servers+"}")
+	}
 	// Unlike --disable, this form does not fail on a version that lacks the feature.
 	for feature := range strings.FieldsSeq("hooks shell_tool view_image multi_agent goals apps plugins browser_use computer_use image_generation") {
 		args = append(args, "-c", "features."+feature+"=false")
@@ -93,6 +107,23 @@ func (c *Client) codex(ctx context.Context, req Request) (got reply, err error) 
 		}
 	}
 	return got, err
+}
+
+// codexServersOff returns the TOML members that turn off each of the user's MCP
+// servers, whose tools a transcript could otherwise talk the model into calling.
+// Codex merges tables, so an empty one would change nothing.
+func codexServersOff() string {
+	home, _ := os.UserHomeDir()
+	data, _ := os.ReadFile(filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml"))
+	var config struct {
+		Servers map[string]struct{} `toml:"mcp_servers"`
+	}
+	_ = toml.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &config) // Codex will say what is wrong with it
+	var members []string
+	for _, name := range slices.Sorted(maps.Keys(config.Servers)) {
+		members = append(members, strconv.Quote(name)+"={enabled=false}")
+	}
+	return strings.Join(members, ",")
 }
 
 // command runs the user's own command line.
