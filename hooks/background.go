@@ -60,6 +60,9 @@ func Handle(ctx context.Context, dir, event string, mendAgents func(context.Cont
 	}
 	detach()
 	unset(commandVariables)
+	if event == catchUpEvent {
+		unset([]string{"GIT_CONFIG_PARAMETERS"}) // `git -c`, which was meant for one command
+	}
 	repo, err := git.Open(ctx, dir)
 	if err != nil {
 		LogFailure(ctx, dir, event, err)

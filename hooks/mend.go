@@ -53,7 +53,7 @@ const goneFile = "hooks-gone"
 
 // NewlyGone names the hooks that are [Overwritten], unless it has named them
 // since they last worked.
-func NewlyGone(repo *git.Repo, hooks []Hook) []string {
+func NewlyGone(ctx context.Context, repo *git.Repo, hooks []Hook) []string {
 	state := local.Of(repo)
 	old, _ := os.ReadFile(state.Path(goneFile)) // there may be none
 	var gone []string
@@ -64,6 +64,10 @@ func NewlyGone(repo *git.Repo, hooks []Hook) []string {
 	}
 	list := strings.Join(gone, " ")
 	if list == string(old) {
+		return nil
+	}
+	// Gemini CLI, for one, turns hooks off for the commands that it runs.
+	if setting, _ := repo.Run(ctx, "config", "--show-scope", "core.hooksPath"); strings.HasPrefix(setting, "command") {
 		return nil
 	}
 	if err := state.Write(goneFile, []byte(list)); err != nil {

@@ -38,7 +38,7 @@ func (p *printer) standInForHooks(ctx context.Context, repo *git.Repo, command s
 	}
 	p.warn(agent.TakeMoved(repo)...)
 	if states, err := hooks.Status(ctx, repo); err == nil { // `status` would give the error
-		gone := hooks.NewlyGone(repo, states)
+		gone := hooks.NewlyGone(ctx, repo, states)
 		if saidSo := command == "status" || command == "init"; len(gone) > 0 && !saidSo {
 			p.warn(fmt.Sprintf("git no longer runs our hooks for %s; run `git knowledge init` to put them back beside the others",
 				strings.Join(gone, ", ")))

@@ -67,8 +67,6 @@ projects.%q.trust_level = "trusted"
 }, {
 	name: "gemini", marker: `"name":"run_shell_command"`, shell: shellTool("run_shell_command"), create: createTool("write_file", "file_path", "content"),
 	command: func(d *developer, url, prompt string) []string {
-		d.write(filepath.Join(d.home, ".gemini/settings.json"), `{"security":{"auth":{"selectedType":"gemini-api-key"}},
-			"privacy":{"usageStatisticsEnabled":false},"general":{"enableAutoUpdate":false,"enableAutoUpdateNotification":false}}`)
 		return []string{"env", "GOOGLE_GEMINI_BASE_URL=" + url, "GEMINI_API_KEY=dummy", "GEMINI_CLI_TRUST_WORKSPACE=true",
 			platformBinary(d, ".bin/gemini"), "-m", "gemini-2.5-pro", "--approval-mode", "yolo", "-p", prompt}
 	},

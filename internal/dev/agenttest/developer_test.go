@@ -33,6 +33,9 @@ func newDeveloper(t *testing.T, remote string) *developer {
 	d := &developer{t, installed, filepath.Join(dir, "home"), filepath.Join(dir, "shop")}
 	d.write(filepath.Join(d.home, ".gitconfig"), "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n")
 	d.write(filepath.Join(d.home, ".profile"), "PATH="+shell.Quote(os.Getenv("PATH"))+"\n") // some agents use a login shell
+	// This comes before init, which adds its hooks to the file.
+	d.write(filepath.Join(d.home, ".gemini/settings.json"), `{"security":{"auth":{"selectedType":"gemini-api-key"}},
+		"privacy":{"usageStatisticsEnabled":false},"general":{"enableAutoUpdate":false,"enableAutoUpdateNotification":false}}`)
 	if err := os.Mkdir(d.clone, 0o777); err != nil {
 		t.Fatal(err)
 	}
