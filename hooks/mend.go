@@ -14,15 +14,25 @@ import (
 // installLock is held while the hooks are changed.
 const installLock = "install"
 
+func forwarding(repo *git.Repo) bool {
+	return Method(repo.Config(methodKey)) == Forward && filepath.Base(repo.Config("core.hookspath")) == forwardFolder
+}
+
+// Outdated reports whether the hooks are as the last release installed them. It starts no process.
+func Outdated(repo *git.Repo) bool {
+	if forwarding(repo) {
+		return !local.Exists(filepath.Join(forwardDir(repo), plainStub))
+	}
+	return Method(repo.Config(methodKey)) == Files && inWayOfLFS(repo)
+}
+
 // Mend keeps the installed hooks out of other tools' way, as those come and go.
 // It moves our lines out of the scripts that Git LFS needs, keeps the relays up
 // to date, and gives them up once they are not needed. It takes back nothing
 // that another tool has taken over.
 func Mend(ctx context.Context, repo *git.Repo) error {
 	method := Method(repo.Config(methodKey))
-	forwarding := method == Forward && filepath.Base(repo.Config("core.hookspath")) == forwardFolder
-	outdated := method == Files && inWayOfLFS(repo)
-	if !forwarding && !outdated {
+	if !forwarding(repo) && !Outdated(repo) {
 		return nil
 	}
 	unlock, err := local.Of(repo).Lock(ctx, installLock)
@@ -35,7 +45,7 @@ func Mend(ctx context.Context, repo *git.Repo) error {
 		return err
 	}
 	binary := Binary(repo)
-	if outdated {
+	if method == Files {
 		if _, complete := planFiles(repo); !complete {
 			method = choose(ctx, repo)
 		}

@@ -67,7 +67,7 @@ func (r relay) update(binary, fallback string) error {
 	// An installer would make it, but cannot through a link. It may be /dev/null, or not ours to make.
 	_ = os.MkdirAll(r.theirs, 0o777)
 	call := fmt.Sprintf(callTheirs, shell.Quote(filepath.ToSlash(fallback)))
-	errs := []error{r.putStub(plainStub, call)}
+	var errs []error
 	var awaited []string
 	for _, name := range linked {
 		script, _ := os.ReadFile(filepath.Join(r.theirs, name)) // there may be none
@@ -91,7 +91,10 @@ func (r relay) update(binary, fallback string) error {
 		}
 		errs = append(errs, r.putStub(name, lines))
 	}
-	return errors.Join(errs...)
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	return r.putStub(plainStub, call) // last, as [Outdated] goes by it
 }
 
 // foreign returns what another tool has put under a name: a hook of its own, or

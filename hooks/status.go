@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -32,8 +33,8 @@ type Hook struct {
 
 // Status returns, for each of git's events, whether we will hear of it.
 func Status(ctx context.Context, repo *git.Repo) ([]Hook, error) {
-	dir := hooksDir(repo)
-	if repo.Config("core.hookspath") != "" { // every command asks, so a process is spared where it can be
+	dir := cmp.Or(repo.Config("core.hookspath"), hooksDir(repo))
+	if !filepath.IsAbs(dir) { // every command asks, so a process is spared where it can be
 		path, err := repo.Run(ctx, "rev-parse", "--git-path", "hooks")
 		if err != nil {
 			return nil, err

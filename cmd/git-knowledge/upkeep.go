@@ -21,7 +21,11 @@ func mendHooks(ctx context.Context, repo *git.Repo, command string) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	if err := errors.Join(hooks.Mend(ctx, repo), agent.Mend(ctx, repo)); err != nil {
+	err := agent.Mend(ctx, repo)
+	if hooks.Outdated(repo) || command == "status" { // the rest can wait for the background
+		err = errors.Join(err, hooks.Mend(ctx, repo))
+	}
+	if err != nil {
 		hooks.LogFailure(ctx, ".", "upkeep", err)
 	}
 }
