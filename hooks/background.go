@@ -212,5 +212,5 @@ func refresh(ctx context.Context, dir string, state local.Dir, mining bool, use 
 	if use != mine.NoModel {
 		return ix.Embed(ctx)
 	}
-	return nil
+	return ix.Survey(ctx)
 }

@@ -15,6 +15,8 @@ type Request struct {
 	Paths   []string             // files or folders, from the root of the repository
 	Session string               // the one that asks, as agent/id; its own words are not told back to it
 	Plan    bool                 // put recent conventions first
+	Greet   bool                 // a briefing with no findings still says that past work can be searched
+	ForFile bool                 // the briefing is for the block in the instructions, and so has what that holds
 	Budget  int                  // in tokens; 800 if not set
 	Skip    func(format.ID) bool // what to leave out, as it was given before
 }
@@ -30,22 +32,23 @@ type Context struct {
 }
 
 // Context returns what is worth telling an agent, the same bytes for the same
-// knowledge. Stale, contradicted and weak findings are withheld. It reads only
+// knowledge. Stale, contradicted and weak findings are withheld, and so are those
+// that the instructions state, unless they answer a failure. It reads only
 // about as many findings as fit the budget.
 func (ix *Index) Context(ctx context.Context, request Request) (Context, error) {
 	p := newPage(cmp.Or(request.Budget, defaultBudget), request.Skip)
 	if request.Plan {
-		recent, err := ix.top(ctx, p, recentShelf)
+		recent, err := ix.top(ctx, p, p.capacity(), recentShelf)
 		if err != nil {
 			return Context{}, err
 		}
 		p.fill(p.room/2, findingSection("Recent conventions", recent[0], brief))
 	}
-	gather := ix.hits
 	if request.Query == "" && request.Failure == "" && len(request.Paths) == 0 {
-		gather = ix.briefing
+		err := ix.briefing(ctx, p, request)
+		return p.context(), err
 	}
-	sections, err := gather(ctx, p, request)
+	sections, err := ix.hits(ctx, p, request)
 	if err != nil {
 		return Context{}, err
 	}
@@ -56,21 +59,12 @@ func (ix *Index) Context(ctx context.Context, request Request) (Context, error) 
 // The two wordings of a finding.
 var brief, full = (*Finding).Summary, (*Finding).Advice
 
-func (ix *Index) briefing(ctx context.Context, p *page, _ Request) ([]section, error) {
-	tops, err := ix.top(ctx, p, commandShelf, conventionShelf, pitfallShelf, factShelf)
-	if err != nil {
-		return nil, err
-	}
-	return []section{findingSection("Commands", tops[0], brief), findingSection("Conventions", tops[1], brief),
-		findingSection("Pitfalls", tops[2], brief), findingSection("Facts", tops[3], brief)}, nil
-}
-
-// top returns the first sound findings of each shelf, enough to fill the page.
-func (ix *Index) top(ctx context.Context, p *page, shelves ...string) ([][]*Finding, error) {
-	// Past a few times what could fit, and all stale, the checkout is another project's.
-	const deeper = 4
-	for limit := p.capacity()/len(shelves) + 1; ; limit *= deeper {
-		tops := make([][]*Finding, len(shelves))
+// top returns the first findings of each shelf that are worth telling: at least so many, if it has them.
+func (ix *Index) top(ctx context.Context, p *page, enough int, shelves ...string) ([][]*Finding, error) {
+	// Past a few times what is wanted, and all stale, the checkout is another project's.
+	const deeper, deepest = 4, 16
+	tops := make([][]*Finding, len(shelves))
+	for limit := enough; ; limit *= deeper {
 		for i, shelf := range shelves {
 			var err error
 			if tops[i], err = ix.take(ctx, exactly(shelf), limit, p.wants); err != nil {
@@ -80,18 +74,13 @@ func (ix *Index) top(ctx context.Context, p *page, shelves ...string) ([][]*Find
 		if _, err := ix.sound(ctx, slices.Concat(tops...)); err != nil {
 			return nil, err
 		}
-		short, more, size := false, false, 0
+		short := false
 		for i, taken := range tops {
 			cut := len(taken) == limit
-			tops[i] = slices.DeleteFunc(taken, func(f *Finding) bool { return !f.Sound() })
-			short, more = short || cut && len(tops[i]) <= limit/2, more || cut
-			for _, f := range tops[i] {
-				size += len(f.Content)
-			}
+			tops[i] = ix.unstated(ctx, slices.DeleteFunc(taken, func(f *Finding) bool { return !f.Sound() }))
+			short = short || cut && len(tops[i]) <= enough/2
 		}
-		filled := !short && size >= p.room
-		hopeless := limit > deeper*p.capacity()
-		if !more || filled || hopeless {
+		if !short || limit >= deepest*enough {
 			return tops, nil
 		}
 	}
@@ -112,6 +101,8 @@ func (ix *Index) hits(ctx context.Context, p *page, request Request) ([]section,
 		return nil, err
 	}
 	findings, work, err := ix.searchHits(ctx, request)
+	// An error shows that the instructions were not enough, so its answers stay.
+	findings, about = ix.unstated(ctx, findings), ix.unstated(ctx, append(about, named...))
 	return []section{findingSection("Known about this error", answers, full), findingSection("Known about this task", findings, full),
-		findingSection("Known about these files", append(about, named...), brief), workSection(work)}, err
+		findingSection("Known about these files", about, brief), workSection(work)}, err
 }

@@ -47,6 +47,7 @@ type page struct {
 	room     int // in bytes
 	skip     func(format.ID) bool
 	placed   map[format.ID]bool
+	opening  string // a line before the sections
 	sections []section
 }
 
@@ -93,6 +94,9 @@ func (p *page) fill(room int, offered ...section) {
 func (p *page) context() Context {
 	ids := []format.ID{}
 	var lines []string
+	if p.opening != "" {
+		lines = append(lines, p.opening)
+	}
 	for _, s := range p.sections {
 		lines = append(lines, s.heading+":")
 		for _, e := range s.entries {

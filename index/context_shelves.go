@@ -12,6 +12,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index/internal/engine"
+	"github.com/git-knowledge/git-knowledge/internal/checkout"
 )
 
 // A shelf is a list of findings, best first, that can be read from its start
@@ -21,6 +22,7 @@ const shelfField = "shelf"
 
 // The shelves. Those that end in a colon are followed by a path or a word.
 const (
+	recurringShelf  = "recurring"
 	commandShelf    = "commands"
 	conventionShelf = "conventions"
 	pitfallShelf    = "pitfalls"
@@ -48,7 +50,7 @@ func shelves(f *Finding) (terms []string) {
 	put := func(shelf, key string) { terms = append(terms, shelf+"\x00"+key+"\x00"+string(f.ID)) }
 	key := rankKey(f)
 	if shelf := briefingShelf(f); shelf != "" {
-		put(shelf, key)
+		put(shelf, briefingKey(f))
 	}
 	if f.Kind == format.Convention || f.Kind == format.AntiPattern {
 		put(recentShelf, latestFirst(cmp.Or(string(f.Date), "0000-00-00"))+key)
@@ -56,7 +58,7 @@ func shelves(f *Finding) (terms []string) {
 	if f.Match != "" || len(f.Globs) > 0 {
 		put(patternShelf, strings.Join(append([]string{key}, f.Globs...), "\n"))
 	}
-	for _, p := range f.Paths {
+	for _, p := range filesOf(f) {
 		put(pathShelf+path.Clean(p), key)
 	}
 	for _, shape := range errorShapes(f) {
@@ -65,30 +67,24 @@ func shelves(f *Finding) (terms []string) {
 	return terms
 }
 
-// briefingShelf returns "" for a finding that is worth giving only beside its files.
-func briefingShelf(f *Finding) string {
-	switch {
-	case f.Key.Topic() == format.TopicCommand || f.Key.Topic() == format.TopicBeforeCommit:
-		return commandShelf
-	case f.Kind == format.Convention || f.Kind == format.AntiPattern:
-		return conventionShelf
-	case f.Kind == format.Pitfall || f.Kind == format.ToolQuirk || f.Trigger != "":
-		return pitfallShelf
-	case f.Key.Topic() == format.TopicPair:
-		return ""
+// filesOf returns a finding's paths or, if it has none, the files that it names. Those of an error are incidental.
+func filesOf(f *Finding) []string {
+	if len(f.Paths)+len(f.Globs) > 0 || f.Trigger != "" || f.Key != "" {
+		return f.Paths
 	}
-	return factShelf
+	return slices.DeleteFunc(checkout.NamedPaths(f.Content), func(p string) bool { return strings.HasSuffix(p, "/") })
 }
 
 // rankKey sorts findings by the sessions that they would have helped. What a
 // person laid down, or a linter bans, counts for more than its few sightings.
+// Among equals, the latest comes first.
 func rankKey(f *Finding) string {
 	const deliberate, most = 20, 99_999_999
 	sessions := len(f.Sources) + 1
 	if f.Miner == format.PersonMiner || f.Kind == format.AntiPattern || slices.Contains(f.Tags, "instruction") {
 		sessions += deliberate
 	}
-	return fmt.Sprintf("%08d", most-min(most, int(math.Round(100*f.Confidence))*sessions))
+	return fmt.Sprintf("%08d", most-min(most, int(math.Round(100*f.Confidence))*sessions)) + latestFirst(cmp.Or(string(f.Date), "0000-00-00"))
 }
 
 // latestFirst turns digits round, so that later dates sort first.
@@ -136,7 +132,7 @@ func takeFrom(reader *engine.Reader, prefix string, limit int, wanted func(key s
 
 // sound checks findings against the checkout and returns those that hold, each once.
 func (ix *Index) sound(ctx context.Context, findings []*Finding) ([]*Finding, error) {
-	err := annotate(ctx, ix.store, findings)
+	err := annotate(ix.store, ix.checker(ctx), findings)
 	seen := map[format.ID]bool{}
 	return slices.DeleteFunc(findings, func(f *Finding) bool {
 		again := seen[f.ID]

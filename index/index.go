@@ -13,6 +13,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index/internal/engine"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
+	"github.com/git-knowledge/git-knowledge/internal/checkout"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
@@ -23,7 +24,8 @@ type Index struct {
 	mark          mark
 	conversations conversations
 	notes         notes
-	peeked        bool // it is not to be rebuilt
+	checkout      *checkout.Checker // see [Index.checker]
+	peeked        bool              // it is not to be rebuilt
 }
 
 // mark says what the ref's index holds.

@@ -23,6 +23,7 @@ type Finding struct {
 	Renamed        map[string]string `json:"renamed,omitempty"`         // the present names of paths that moved
 	ContradictedBy []format.ID       `json:"contradicted_by,omitempty"` // findings at odds with it, until a person decides
 	Shared         bool              `json:"shared"`                    // it is on the remote
+	StatedIn       string            `json:"stated_in,omitempty"`       // the line of the checkout's instructions that says it, where that was asked
 	// Memory names the page of an agent's memory that it is from, while it waits for a person to keep it.
 	Memory string `json:"memory,omitempty"`
 }
@@ -36,7 +37,7 @@ func newFinding(stored *format.Finding, seen *tally.Tally, from source) *Finding
 }
 
 // annotate adds what depends on the checkout and the remote.
-func annotate(ctx context.Context, store *gitstore.Store, findings []*Finding) error {
+func annotate(store *gitstore.Store, checker *checkout.Checker, findings []*Finding) error {
 	if store == nil || len(findings) == 0 {
 		return nil
 	}
@@ -48,12 +49,49 @@ func annotate(ctx context.Context, store *gitstore.Store, findings []*Finding) e
 	for _, f := range findings {
 		stored = append(stored, &f.Finding)
 	}
-	for i, state := range checkout.New(ctx, store.Repo()).Check(stored) {
+	for i, state := range checker.Check(stored) {
 		f := findings[i]
 		f.StaleReason, f.Renamed, f.Shared = cmp.Or(f.StaleReason, state.Reason), state.Renamed, shared(f.ID)
 		f.Stale = f.StaleReason != ""
 	}
 	return nil
+}
+
+// checker returns nil for an index of given findings. It remembers what it has
+// read, so an Index is a view of the checkout at one time too.
+func (ix *Index) checker(ctx context.Context) *checkout.Checker {
+	switch {
+	case ix.checkout != nil || ix.store == nil:
+	case ix.peeked:
+		ix.checkout = checkout.Hurried(ctx, ix.store.Repo())
+	default:
+		ix.checkout = checkout.New(ctx, ix.store.Repo())
+	}
+	return ix.checkout
+}
+
+// markStated notes the findings that the checkout's instructions say.
+func markStated(checker *checkout.Checker, findings ...*Finding) {
+	for _, f := range findings {
+		if checker == nil || f.Kind == format.Question {
+			continue
+		}
+		if in := checker.Says(f.Content, f.Paths...); in != nil {
+			f.StatedIn = in.String()
+		}
+	}
+}
+
+// unstated leaves out the findings that an agent has read in its instructions.
+func (ix *Index) unstated(ctx context.Context, findings []*Finding) []*Finding {
+	markStated(ix.checker(ctx), findings...)
+	return slices.DeleteFunc(findings, func(f *Finding) bool { return f.StatedIn != "" })
+}
+
+func shown(ctx context.Context, store *gitstore.Store, f *Finding) (*Finding, error) {
+	checker := checkout.New(ctx, store.Repo())
+	markStated(checker, f)
+	return f, annotate(store, checker, []*Finding{f})
 }
 
 // Show returns the finding whose id starts with prefix, read from the store itself.
@@ -64,7 +102,7 @@ func Show(ctx context.Context, store *gitstore.Store, prefix string) (*Finding, 
 	}
 	id, err := catalog.Resolve(prefix)
 	if note := waitingNote(store, prefix, err); note != nil {
-		return note, annotate(ctx, store, []*Finding{note})
+		return shown(ctx, store, note)
 	}
 	if err != nil {
 		return nil, err
@@ -73,8 +111,7 @@ func Show(ctx context.Context, store *gitstore.Store, prefix string) (*Finding, 
 	if err != nil {
 		return nil, err
 	}
-	f := newFinding(stored, tally.Of(catalog.Sessions(), id), catalog)
-	return f, annotate(ctx, store, []*Finding{f})
+	return shown(ctx, store, newFinding(stored, tally.Of(catalog.Sessions(), id), catalog))
 }
 
 // findingType is the type of a result that is a finding. Other results have
@@ -149,8 +186,9 @@ func (ix *Index) List(ctx context.Context, filter Filter) ([]*Finding, error) {
 		return nil
 	})
 	if err == nil {
-		err = annotate(ctx, ix.store, findings)
+		err = annotate(ix.store, ix.checker(ctx), findings)
 	}
+	markStated(ix.checker(ctx), findings...)
 	kinds := format.Kinds()
 	rank := func(f *Finding) int {
 		if f.Stale {

@@ -84,7 +84,7 @@ func (n *notes) close() {
 
 func findingOf(note *notebook.Note) *Finding {
 	f := newFinding(&note.Finding, tally.New(nil), memory{})
-	f.Memory = note.Page.String()
+	f.Memory, f.ContradictedBy = note.Page.String(), note.Contradicts
 	for _, e := range note.Evidence {
 		f.Sources = append(f.Sources, e.Session)
 	}

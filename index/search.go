@@ -154,7 +154,7 @@ func (ix *Index) demoteStale(ctx context.Context, results []Result) error {
 	for _, r := range results {
 		findings = append(findings, r.Finding)
 	}
-	err := annotate(ctx, ix.store, findings)
+	err := annotate(ix.store, ix.checker(ctx), findings)
 	for i := range results {
 		if results[i].Stale {
 			results[i].Score = max(greyScore, results[i].Score*staleFactor)

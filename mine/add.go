@@ -20,6 +20,9 @@ import (
 // ErrRejected means that a statement, or one much like it, was forgotten earlier.
 var ErrRejected = errors.New("this was forgotten earlier")
 
+// AgentConfidence is that of an agent's word, which has no evidence: the least that is still handed on.
+const AgentConfidence = 0.5
+
 // Add redacts and stores a statement and returns its id. It is a person's unless
 // Miner says otherwise, and the ids that it supersedes or contradicts may be
 // prefixes. If a finding already says the same, nothing is written and added is

@@ -17,6 +17,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/habit"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/internal/notebook"
@@ -94,10 +95,10 @@ func (r *run) byRules(ctx context.Context) error {
 	err = r.gather(ctx)
 	if err == nil {
 		r.keeper.removeRejected()
-		err = r.write(ctx)
+		err = r.writeWithNotes(ctx)
 	}
 	if err == nil {
-		r.takeNotes(ctx)
+		r.recordHabits()
 	}
 	// Git's answers may have been cut short, so the run leaves no account of the logs or of itself.
 	if errors.Is(ctx.Err(), context.Canceled) {
@@ -137,6 +138,7 @@ type mined struct {
 	record     *format.Session
 	candidates []rules.Candidate
 	memory     []notebook.Write
+	habits     habit.Session
 	family     []string  // the sessions that share its history, itself included
 	modified   time.Time // of its log
 	kept       bool      // the archive has all that it should of it
@@ -206,7 +208,7 @@ func (r *run) read(ctx context.Context, project *extract.Project, families [][]l
 					m.record.Root = root
 				}
 			}
-			m.memory = s.MemoryWrites()
+			m.memory, m.habits = memoryWrites(s), habitsOf(s)
 			m.kept = r.keeper.keep(m, conversations[i])
 			results[n] = append(results[n], m)
 			open[s.Name()] = touches(s)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/notebook"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
 	"github.com/git-knowledge/git-knowledge/mine/internal/insight"
@@ -27,8 +28,9 @@ type harvest struct {
 // A modelWriter makes one attempt at the commit for a harvest.
 type modelWriter struct {
 	writer
-	kept []*format.Finding // new and known
-	said int               // the claims that the instructions make already
+	echoes func(*format.Finding) bool // it repeats a note that waits
+	kept   []*format.Finding          // new and known
+	said   int                        // the claims that the instructions make already
 }
 
 // commit writes a harvest, even if the run has been interrupted.
@@ -38,8 +40,9 @@ func (m *modelRun) commit(ctx context.Context, h *harvest) (*modelWriter, error)
 		return w, nil
 	}
 	ctx = context.WithoutCancel(ctx)
+	book, _ := notebook.Read(m.store.Repo()) // the rules' run has named any fault
 	err := m.store.Update(ctx, func(change *gitstore.Change) error {
-		w = &modelWriter{writer: writer{Change: change, records: map[string]*format.Session{}, suppressed: map[format.ID]bool{},
+		w = &modelWriter{echoes: echoOf(book), writer: writer{Change: change, records: map[string]*format.Session{}, suppressed: map[format.ID]bool{},
 			gate: gate.New(ctx, m.store.Repo(), change.Catalog)}}
 		err := w.apply(h)
 		w.Message = m.message(h.subject, "", w.findings, w.reinforced)
@@ -130,6 +133,9 @@ func (w *modelWriter) sight(s *insight.Sighting) (err error) {
 		if err != nil {
 			return err
 		}
+	}
+	if !w.Has(f.ID) && w.echoes(&f) {
+		return nil
 	}
 	// A claim about code that the checkout lacks was paid for, so it is stored, and withheld when read.
 	if !w.Has(f.ID) && w.gate.Check(&f) == gate.Said {

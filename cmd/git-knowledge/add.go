@@ -27,12 +27,16 @@ type addCmd struct {
 	Glob       []string    `placeholder:"GLOB" sep:"none" help:"The files it applies to, as in .gitignore; start with ! to exempt some."`
 	Supersedes []format.ID `placeholder:"ID" help:"A finding that this one replaces."`
 	Confidence float64     `default:"0.9" help:"From 0 to 1."`
+	FromAgent  bool        `help:"It is an agent's word: review lists it first, and its confidence is at most 0.5."`
 	Restore    bool        `help:"Add it even if it was forgotten earlier."`
 }
 
 func (c *addCmd) Validate() error {
 	if !(c.Confidence >= 0 && c.Confidence <= 1) {
 		return errors.New("--confidence must be from 0 to 1")
+	}
+	if c.FromAgent && (c.Restore || c.Match != "" || len(c.Supersedes) > 0) {
+		return errors.New("--restore, --match and --supersedes are for a person, and do not go with --from-agent")
 	}
 	for _, g := range c.Glob {
 		_, err := path.Match(g, "")
@@ -54,11 +58,15 @@ func (c *addCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) e
 	if err != nil {
 		return err
 	}
-	id, added, err := mine.Add(ctx, store, format.Finding{
+	said := format.Finding{
 		Content: strings.Join(c.Text, " "), Kind: format.Kind(c.Kind), Scope: format.Scope(c.Scope),
 		Tags: c.Tag, Paths: paths, Trigger: c.Trigger, Fix: c.Fix, Confidence: c.Confidence,
 		Match: c.Match, Globs: c.Glob, Supersedes: c.Supersedes,
-	}, c.Restore)
+	}
+	if c.FromAgent {
+		said.Miner, said.Confidence = format.AgentMiner, min(c.Confidence, mine.AgentConfidence)
+	}
+	id, added, err := mine.Add(ctx, store, said, c.Restore)
 	if err != nil {
 		return err
 	}

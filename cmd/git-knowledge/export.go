@@ -62,7 +62,7 @@ func (c *exportCmd) keepBlock(ctx context.Context, ix *index.Index, findings []*
 	for _, f := range findings {
 		shared[f.ID] = f.Shared
 	}
-	briefing, err := ix.Context(ctx, index.Request{Budget: int(c.Budget), Skip: func(id format.ID) bool { return !shared[id] }})
+	briefing, err := ix.Context(ctx, index.Request{ForFile: true, Budget: int(c.Budget), Skip: func(id format.ID) bool { return !shared[id] }})
 	if err != nil {
 		return err
 	}

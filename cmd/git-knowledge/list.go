@@ -83,6 +83,9 @@ func remarks(out *printer, f *index.Finding) (s string) {
 			s += " " + out.paint(faint, safe("["+p+" is now "+now+"]"))
 		}
 	}
+	if f.StatedIn != "" {
+		s += " " + out.paint(faint, "[stated in "+safe(f.StatedIn)+"]")
+	}
 	if f.Memory != "" {
 		s += " " + out.paint(faint, "[private note, until kept in review]")
 	}

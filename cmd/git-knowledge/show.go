@@ -54,6 +54,7 @@ func (c *showCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		}
 		field("tags", strings.Join(f.Tags, ", "))
 		field("stale", f.StaleReason)
+		field("stated in", f.StatedIn)
 		field("confidence", fmt.Sprintf("%.2f", f.Confidence))
 		if len(f.Sources) > 0 {
 			field("seen in", text.Count(len(f.Sources), "session"))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/suggest"
 	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/mine"
 )
 
 type suggestCmd struct {
@@ -30,7 +31,11 @@ func (c *suggestCmd) Run(ctx context.Context, store *gitstore.Store, out *printe
 	if err != nil {
 		return err
 	}
-	all, err := suggest.For(ctx, store.Repo(), findings)
+	broken, err := mine.BrokenRules(ctx, store)
+	if err != nil {
+		return err
+	}
+	all, err := suggest.For(ctx, store.Repo(), findings, broken)
 	if err != nil {
 		return err
 	}
@@ -40,6 +45,10 @@ func (c *suggestCmd) Run(ctx context.Context, store *gitstore.Store, out *printe
 		for i, s := range shown {
 			out.line("%s%2d. %s", strings.Repeat("\n", min(i, 1)), i+1, out.paint(bold, out.wrap(safe(s.Action), indent)))
 			for _, f := range append([]suggest.Rival{{ID: s.ID, Content: s.Content}}, s.Against...) {
+				if f.ID == "" {
+					out.line("    %s", out.wrap(safe(f.Content), indent))
+					continue
+				}
 				out.line("    %s  %s", out.paint(yellow, string(f.ID[:shortID])), out.wrap(safe(f.Content), indent+shortID+2))
 			}
 			for _, p := range s.Places[:min(len(s.Places), mostPlaces)] {

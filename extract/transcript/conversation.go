@@ -108,22 +108,14 @@ func (s *Session) edits(events []Event) (edits []archive.Edit) {
 
 // filesRead returns the files of the repository that the events displayed, sorted.
 func (s *Session) filesRead(events []Event) (files []string) {
-	add := func(dir, name string) {
-		if file, inside := s.Path(dir, name); inside && file != "." {
-			files = append(files, file)
-		}
-	}
 	for i := range events {
 		e := &events[i]
 		if e.Status == Failed || e.Status == Refused {
 			continue
 		}
-		if e.Kind == View {
-			add(e.Dir, e.Path)
-		}
-		for _, run := range e.Runs() {
-			if name := fileShown(&run); name != "" {
-				add(logpath.Join(e.Dir, run.Dir), name)
+		for _, name := range e.FilesShown() {
+			if file, inside := s.Path("", name); inside && file != "." {
+				files = append(files, file)
 			}
 		}
 	}
@@ -131,17 +123,33 @@ func (s *Session) filesRead(events []Event) (files []string) {
 	return slices.Compact(files)
 }
 
-// pagers print the file that is named last.
-var pagers = text.Words("cat sed head tail nl bat Get-Content")
-
-func fileShown(run *diagnose.Run) string {
-	if !pagers[run.Tool.Name] || run.Dynamic || run.Filter {
-		return ""
+// FilesShown returns the files that a call displays, from the directory where it ran.
+func (e *Event) FilesShown() (files []string) {
+	if e.Kind == View {
+		files = append(files, logpath.Join(e.Dir, e.Path))
 	}
-	for _, arg := range slices.Backward(run.Args[1:]) {
-		if path.Ext(arg) != "" && !strings.ContainsAny(arg, " *?{$,;") {
-			return arg
+	for _, run := range e.Runs() {
+		for _, name := range filesShown(&run) {
+			files = append(files, logpath.Join(logpath.Join(e.Dir, run.Dir), name))
 		}
 	}
-	return ""
+	return files
+}
+
+// pagers print the files that they are given.
+var pagers = text.Words("cat sed head tail nl bat Get-Content")
+
+func filesShown(run *diagnose.Run) (files []string) {
+	if !pagers[run.Tool.Name] || run.Dynamic || run.Filter {
+		return nil
+	}
+	for _, arg := range run.Args[1:] {
+		if path.Ext(arg) != "" && !strings.ContainsAny(arg, " *?{$,;") {
+			files = append(files, arg)
+		}
+	}
+	if run.Tool.Name == "sed" { // its script may look like a file
+		return files[max(0, len(files)-1):]
+	}
+	return files
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine"
 )
 
@@ -52,7 +53,7 @@ var agents = []*agent{{
 	name: "claude-code", logs: "claude-code", programs: []string{"claude"},
 	events: []agentEvent{
 		{"SessionStart", atStart, ""}, {"SubagentStart", atStart, ""}, {"UserPromptSubmit", atPrompt, ""},
-		{"PostToolUse", atResult, "Bash|PowerShell|Edit|MultiEdit|Write"}, {"PostToolUseFailure", atFailure, "Bash|PowerShell"},
+		{"PostToolUse", atResult, "Bash|PowerShell|Edit|MultiEdit|Write|Read"}, {"PostToolUseFailure", atFailure, "Bash|PowerShell"},
 		{"SessionEnd", atEnd, ""},
 	},
 	wiring: settings{file: ".claude/settings.local.json", personal: true, userFile: "settings.json", timeout: timeout},
@@ -70,7 +71,7 @@ var agents = []*agent{{
 }, {
 	name: "gemini", logs: "gemini-cli", programs: []string{"gemini"},
 	events: []agentEvent{
-		{"SessionStart", atStart, ""}, {"BeforeAgent", atPrompt, ""}, {"AfterTool", atResult, "run_shell_command|replace|write_file"},
+		{"SessionStart", atStart, ""}, {"BeforeAgent", atPrompt, ""}, {"AfterTool", atResult, "run_shell_command|replace|write_file|read_file"},
 		// With the trigger "auto" it comes before every request to the model, compacted or not.
 		{"PreCompress", atCompact, "manual"}, {"SessionEnd", atEnd, ""},
 	},
@@ -80,7 +81,7 @@ var agents = []*agent{{
 }, {
 	name: "cursor", logs: "cursor", programs: []string{"cursor", "cursor-agent"},
 	events: []agentEvent{
-		{"sessionStart", atStart, ""}, {"beforeSubmitPrompt", atPrompt, ""}, {"postToolUse", atResult, "Shell|Write|StrReplace"},
+		{"sessionStart", atStart, ""}, {"beforeSubmitPrompt", atPrompt, ""}, {"postToolUse", atResult, "Shell|Write|StrReplace|Read"},
 		{"postToolUseFailure", atFailure, "Shell"}, {"preCompact", atCompact, ""}, {"sessionEnd", atEnd, ""},
 	},
 	wiring: settings{file: ".cursor/hooks.json", userFile: "hooks.json", timeout: timeout, flat: true},
@@ -90,7 +91,7 @@ var agents = []*agent{{
 	name: "copilot", logs: "copilot-cli", programs: []string{"copilot"},
 	events: []agentEvent{
 		{"sessionStart", atStart, ""}, {"userPromptTransformed", atPrompt, ""},
-		{"postToolUse", atResult, "bash|powershell|edit|create|apply_patch|str_replace_editor"},
+		{"postToolUse", atResult, "bash|powershell|edit|create|apply_patch|str_replace_editor|view"},
 		{"preCompact", atCompact, ""}, {"sessionEnd", atEnd, ""},
 	},
 	wiring: settings{file: ".github/hooks/git-knowledge.json", timeout: timeout, flat: true},
@@ -109,6 +110,11 @@ var agents = []*agent{{
 	reply:  pluginReply,
 	trust:  "Hermes loads the plugin once you " + enableHermes + ".",
 }}
+
+// formerTools are the patterns that the last release wrote. Unlike a user's own,
+// one that has changed since is replaced when the agent is wired up again.
+var formerTools = text.Words(`Bash|PowerShell|Edit|MultiEdit|Write Bash|PowerShell run_shell_command|replace|write_file
+	Shell|Write|StrReplace Shell bash|powershell|edit|create|apply_patch|str_replace_editor`)
 
 // pluginEvents are what our own plugins send.
 var pluginEvents = []agentEvent{{"prompt", atPrompt, ""}, {"tool", atResult, ""}, {"compact", atCompact, ""}, {"idle", atEnd, ""}}
@@ -151,6 +157,10 @@ func Detect(logs []mine.Logs) []string {
 		return !slices.ContainsFunc(a.programs, onPath) &&
 			!slices.ContainsFunc(logs, func(l mine.Logs) bool { return l.Agent == a.logs && l.Total > 0 })
 	}))
+}
+
+func (a *agent) reportsStart() bool {
+	return slices.ContainsFunc(a.events, func(e agentEvent) bool { return e.moment == atStart })
 }
 
 // moment returns 0 for an event that we do not ask for.

@@ -73,6 +73,7 @@ type visit struct {
 	binary     string
 	everywhere bool // the hook runs in every repository
 	in         *payload
+	reads      []string     // the files that the call displayed
 	dir        atomic.Value // a string: where to log, which [Answer] may read while the visit goes on
 }
 
@@ -108,7 +109,10 @@ func (v *visit) answer(ctx context.Context) (string, error) {
 	var need need
 	if v.moment == atResult || v.moment == atFailure {
 		need = needOf(v.agent, v.in, v.moment)
-		if need.none() && !v.owesReminder() {
+		if v.moment == atResult {
+			v.reads = v.in.filesRead()
+		}
+		if need.none() && v.reads == nil && !v.owesReminder() {
 			return "", nil
 		}
 	}
@@ -174,6 +178,7 @@ func (v *visit) speak(ctx context.Context, k knowledge, record told, need need) 
 		return "", nil
 	}
 	request := need.request(ctx, k.ix, k.store.Repo().Top, v.in.dir())
+	request = v.withReads(ctx, k, request)
 	request.Session = v.in.session(v.agent)
 	if v.moment == atPrompt {
 		request.Query = v.in.request()
@@ -233,7 +238,7 @@ func (v *visit) tell(ctx context.Context, ix *index.Index, had map[format.ID]boo
 	// A prompt makes up for a start that was not reported, or that found no index.
 	makesUp := v.moment == atPrompt && v.in.conversation() != ""
 	if !had[briefed] && (v.moment == atStart || makesUp) {
-		briefing := add(index.Request{Session: request.Session}, inBriefing)
+		briefing := add(index.Request{Session: request.Session, Greet: v.moment == atStart || !v.agent.reportsStart()}, inBriefing)
 		if v.in.Source != "fork" { // a fork inherits it
 			text = briefing + text
 		}

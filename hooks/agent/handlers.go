@@ -66,6 +66,16 @@ func prune(byEvent *jsonedit.Node, a *agent, keep func(event, command string) bo
 	})
 }
 
+// dropFormer removes our handlers from an event's list where they have the pattern of an earlier release.
+func dropFormer(list *jsonedit.Node, a *agent, event agentEvent) {
+	isOurs := func(_ string, node *jsonedit.Node) bool { return commandOf(node, a) != "" }
+	list.Remove(func(_ string, entry *jsonedit.Node) bool {
+		var tools string
+		entry.Get("matcher").Decode(&tools)
+		return formerTools[tools] && tools != event.tools && (isOurs("", entry) || entry.Get("hooks").Remove(isOurs))
+	})
+}
+
 // merge adds our handlers after the user's, since Codex trusts each by its
 // position. One that is there already keeps any change the user made to it.
 func (s settings) merge(old []byte, a *agent, command func(event string) string) ([]byte, error) {
@@ -93,6 +103,7 @@ func (s settings) merge(old []byte, a *agent, command func(event string) string)
 		if err != nil || !list.IsArray() {
 			return nil, fmt.Errorf("%q is not a list", event.name)
 		}
+		dropFormer(list, a, event)
 		if calls(list, a) {
 			continue
 		}

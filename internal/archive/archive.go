@@ -110,9 +110,6 @@ func (a Archive) make(folders ...string) error {
 	return nil
 }
 
-// MakeTop creates only the archive's own folder, for what else is as private.
-func (a Archive) MakeTop() error { return a.explain(makeFolder(string(a))) }
-
 // makeFolder also closes a folder that was opened to others, as by a copy or by
 // sharing the whole repository.
 func makeFolder(path string) error {

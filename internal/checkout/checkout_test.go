@@ -4,7 +4,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/git-knowledge/git-knowledge/internal/git"
 )
@@ -106,5 +108,44 @@ func TestMissing(t *testing.T) {
 		if got := c.Missing(statement); got != want {
 			t.Errorf("%q: got %q, want %q", statement, got, want)
 		}
+	}
+}
+
+func TestBans(t *testing.T) {
+	for sentence, want := range map[string]string{
+		"Use pnpm, not npm.":                             "npm",
+		"Never run `git push --force` or `git reset`.":   "git push --force, git reset",
+		"Use `bun run test` instead of `bun test`.":      "bun test",
+		"Do NOT: Use `--no-verify`":                      "--no-verify",
+		"Do not run `pytest` directly; use `make test`.": "pytest",
+		"Never run `git push` without asking.":           "",
+		"When offline, do not run `npm install`.":        "",
+		"Never run `git push origin main`.":              "",
+		"The linter does not run `tsc`.":                 "",
+	} {
+		var got []string
+		for _, command := range bannedIn(sentence) {
+			got = append(got, strings.TrimSpace(command.Start+" "+command.Flags))
+		}
+		if strings.Join(got, ", ") != want {
+			t.Errorf("%q bans %q, want %q", sentence, got, want)
+		}
+	}
+}
+
+func TestAHurriedCheckerHasWhatAnEarlierOneFound(t *testing.T) {
+	repo := history(t, map[string]string{"tax.go": "func roundLegacy() {}\n"}, map[string]string{"tax.go": "package tax\n"})
+	const statement = "Call `roundLegacy` first."
+	withoutTime := func() string {
+		c := Hurried(t.Context(), repo)
+		c.spent = time.Hour
+		return c.Missing(statement)
+	}
+	if got := withoutTime(); got != "" {
+		t.Errorf("with nothing known: %q", got)
+	}
+	want := New(t.Context(), repo).Missing(statement)
+	if got := withoutTime(); got != want || want == "" {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/markdown"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/internal/words"
@@ -29,6 +31,9 @@ type Instruction struct {
 	Text string `json:"text"`
 }
 
+// String returns file:line.
+func (in Instruction) String() string { return fmt.Sprintf("%s:%d", in.File, in.Line) }
+
 // A passage is a sentence of the instructions, or a few in a row.
 type passage struct {
 	Instruction
@@ -42,14 +47,15 @@ type passage struct {
 // adds a name or a number to them, is not said; one that only adds a reason is.
 // The block that export keeps does not count.
 func (c *Checker) Says(statement string, paths ...string) *Instruction {
-	if c.repo.Top == "" {
+	dirs := slices.DeleteFunc(foldersAbove(paths), func(dir string) bool { return c.repo.Top == "" || len(c.instructionsIn(dir).items) == 0 })
+	if len(dirs) == 0 {
 		return nil
 	}
 	claims := []claim{claimOf(statement)}
 	if rule := claimOf(withoutReason(statement)); len(rule.terms) >= 3 && len(rule.terms) < len(claims[0].terms) {
 		claims = append(claims, rule)
 	}
-	for _, dir := range foldersAbove(paths) {
+	for _, dir := range dirs {
 		for _, p := range c.instructionsIn(dir).near(claims[len(claims)-1]) {
 			if slices.ContainsFunc(claims, p.says) {
 				return &p.Instruction
@@ -57,6 +63,11 @@ func (c *Checker) Says(statement string, paths ...string) *Instruction {
 		}
 	}
 	return nil
+}
+
+// Exports reports whether the block that export keeps in the instructions has a finding.
+func (c *Checker) Exports(id format.ID) bool {
+	return c.repo.Top != "" && strings.Contains(c.instructionsIn(".").kept, fmt.Sprintf("(`%.8s`)", id))
 }
 
 func (p *passage) says(c claim) bool {
@@ -99,6 +110,7 @@ func foldersAbove(paths []string) []string {
 // instructions are those of one folder.
 type instructions struct {
 	items  []instructionItem
+	kept   string           // the pages from our block on
 	byTerm map[string][]int // the items that have a term
 }
 
@@ -122,6 +134,8 @@ func (c *Checker) instructionsIn(dir string) *instructions {
 			continue
 		}
 		read[page] = true
+		_, kept, _ := strings.Cut(page, markdown.KeptStart)
+		found.kept += kept
 		for _, item := range markdown.Outline(page) {
 			found.add(files[i], item)
 			for _, imported := range importsOf(files[i], item) {

@@ -2,18 +2,28 @@ package checkout
 
 import (
 	"context"
+	"maps"
+	"os"
 	"path"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/git"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // A presence is what the repository knows of a name.
-type presence uint8
+type presence struct {
+	Standing standing
+	Path     string // the whole path of a file that is gone; of a fate, its present name
+}
+
+type standing uint8
 
 const (
-	unknown presence = iota // it could not be found out
+	unknown standing = iota // it could not be found out
 	present
 	gone  // it was there once
 	never // it is in no commit, and git does not ignore it
@@ -29,70 +39,98 @@ func (c *Checker) Missing(statement string) (reason string) {
 	}
 	names := namesIn(statement)
 	c.lookUp(names)
-	return c.missing(names)
+	var state State
+	c.judgeNames(names, &state)
+	return state.Reason
 }
 
-func (c *Checker) missing(names []name) (reason string) {
+// judgeNames follows a file that was renamed.
+func (c *Checker) judgeNames(names []name, state *State) {
 	for _, n := range names {
-		switch p := c.presences[n.text]; {
-		case p == gone:
-			return n.text + " is gone"
-		case p == never && n.firm:
-			return n.text + " is not in the repository"
+		p := c.presences[n.key()]
+		now, traced := c.fates[p.Path]
+		switch {
+		case state.Reason != "" || state.Renamed[n.text] != "":
+		case p.Standing == gone && traced && now != "" && now != p.Path:
+			state.rename(n.text, now)
+		case p.Standing == gone && now == "":
+			state.Reason = n.text + " is gone"
+		case p.Standing == never && n.firm:
+			state.Reason = n.text + " is not in the repository"
 		}
 	}
-	return ""
-}
-
-// PathsIn returns the tracked files and folders that a statement names, by the end of one path only.
-func (c *Checker) PathsIn(statement string) (paths []string) {
-	for _, token := range nameToken().FindAllString(statement, -1) {
-		n, ok := nameOf(token)
-		if !ok || !n.isPath || c.repo.Top == "" {
-			continue
-		}
-		var found []string
-		for _, file := range c.tracked() {
-			switch isFolder := strings.HasSuffix(n.text, "/"); {
-			case file == n.text || isFolder && strings.HasPrefix(file, n.text):
-				found = []string{path.Clean(n.text)}
-			case !isFolder && isNamedBy(file, n.text) && !slices.Contains(found, n.text):
-				found = append(found, file)
-			}
-		}
-		if len(found) == 1 && !slices.Contains(paths, found[0]) {
-			paths = append(paths, found[0])
-		}
-	}
-	return paths
 }
 
 // lookUp finds the presence of the names that have none yet.
 func (c *Checker) lookUp(names []name) {
-	var paths, identifiers []string
+	sought := map[string]name{}
 	for _, n := range names {
-		if _, known := c.presences[n.text]; known {
-			continue
-		}
-		c.presences[n.text] = unknown
+		_, known := c.presences[n.key()]
 		switch {
-		case !n.isPath:
-			identifiers = append(identifiers, n.text)
-		case c.exists(n.text) || c.endsAPath(n.text):
-			c.presences[n.text] = present
+		case known:
+		case n.isPath && c.onDisk(n.text), n.in != "" && hasWord(c.page(n.in), n.text):
+			c.presences[n.key()] = presence{Standing: present}
 		default:
-			paths = append(paths, n.text)
+			sought[n.key()] = n
 		}
 	}
-	ctx, cancel := context.WithTimeout(c.ctx, patience)
-	defer cancel()
-	c.lookUpPaths(ctx, paths)
-	c.lookUpIdentifiers(ctx, identifiers)
+	if len(sought) == 0 {
+		return
+	}
+	memo := c.memo()
+	maps.DeleteFunc(sought, func(key string, _ name) (known bool) {
+		c.presences[key], known = memo.now(key)
+		return known
+	})
+	if len(sought) > 0 {
+		c.search(slices.Collect(maps.Values(sought)))
+	}
+	var lost []string
+	for _, n := range names {
+		was := c.presences[n.key()].Path
+		if _, traced := c.fates[was]; was != "" && !traced {
+			lost = append(lost, was)
+		}
+	}
+	c.trace(lost)
 }
 
-// endsAPath reports whether a tracked file or folder is named by p, from a folder above it.
+// search asks git, which takes long in a large repository, and so its answers are kept.
+func (c *Checker) search(names []name) {
+	ctx, cancel := c.patiently()
+	defer cancel()
+	var paths, identifiers []name
+	for _, n := range names {
+		switch {
+		case !n.isPath:
+			identifiers = append(identifiers, n)
+		case c.endsAPath(n.text):
+			c.presences[n.key()] = presence{Standing: present}
+		default:
+			paths = append(paths, n)
+		}
+	}
+	c.searchIdentifiers(ctx, identifiers)
+	c.searchPaths(ctx, paths)
+	memo := c.memo()
+	for _, n := range names {
+		if c.presences[n.key()].Standing == unknown && ctx.Err() != nil {
+			c.presences[n.key()] = memo.earlier(n.key())
+		}
+		memo.put(n.key(), c.presences[n.key()])
+	}
+	c.saveMemo()
+}
+
+func (c *Checker) onDisk(p string) bool {
+	_, err := os.Lstat(filepath.Join(c.repo.Top, p))
+	return !os.IsNotExist(err)
+}
+
+// endsAPath reports whether a tracked file or folder is named by p, from a folder
+// above it. It is true too if nothing is tracked, as then nothing can be told.
 func (c *Checker) endsAPath(p string) bool {
-	return slices.ContainsFunc(c.tracked(), func(file string) bool { return isNamedBy(file, p) })
+	return len(c.tracked()) == 0 || slices.ContainsFunc(c.tracked(), func(file string) bool { return isNamedBy(file, p) })
 }
 
 func isNamedBy(file, p string) bool {
@@ -103,75 +141,132 @@ func isNamedBy(file, p string) bool {
 	return ok && (rest == "" || strings.HasSuffix(rest, "/"))
 }
 
-// lookUpPaths asks the history about paths that the work tree lacks.
-func (c *Checker) lookUpPaths(ctx context.Context, paths []string) {
-	if len(paths) == 0 {
+// PathsIn returns the tracked files and folders that a statement names, by the end of one path only.
+func (c *Checker) PathsIn(statement string) (paths []string) {
+	if c.repo.Top == "" {
+		return nil
+	}
+	for _, named := range NamedPaths(statement) {
+		var found []string
+		for _, file := range c.tracked() {
+			switch isFolder := strings.HasSuffix(named, "/"); {
+			case file == named || isFolder && strings.HasPrefix(file, named):
+				found = []string{path.Clean(named)}
+			case !isFolder && isNamedBy(file, named) && !slices.Contains(found, named):
+				found = append(found, file)
+			}
+		}
+		if len(found) == 1 && !slices.Contains(paths, found[0]) {
+			paths = append(paths, found[0])
+		}
+	}
+	return paths
+}
+
+// log runs git log over the checkout's history, latest first. What it had printed
+// when the time ran out is still true, but is not all.
+func (c *Checker) log(ctx context.Context, pathspecs []string, args ...string) (out string, all bool) {
+	cmd := c.repo.Command(ctx, append([]string{"log", "--stdin", "--format=", "--root", "--no-renames", "--no-follow", "--no-relative",
+		"--no-show-signature", "--no-color", "--no-ext-diff", "--no-textconv"}, args...)...)
+	cmd.Stdin = strings.NewReader("HEAD\n--\n" + strings.Join(pathspecs, "\n") + "\n")
+	printed, err := cmd.Output()
+	return string(printed), err == nil
+}
+
+// searchPaths asks the history about paths that the work tree lacks.
+func (c *Checker) searchPaths(ctx context.Context, names []name) {
+	if len(names) == 0 {
 		return
 	}
-	specs := "HEAD\n--\n"
-	for _, p := range paths {
-		specs += ":(top,glob)**/" + p + strings.Repeat("**", len(p)-len(strings.TrimSuffix(p, "/"))) + "\n"
-	}
-	had, err := c.repo.Feed(ctx, strings.NewReader(specs), "log", "--stdin", "-z", "--format=", "--name-only", "--root", "--diff-filter=A",
-		"--no-renames", "--no-follow", "--no-relative", "--no-show-signature")
-	if err != nil {
-		return
+	var paths, specs []string
+	for _, n := range names {
+		spec := ":(top,glob)**/" + n.text
+		if strings.HasSuffix(spec, "/") {
+			spec += "**"
+		}
+		paths, specs = append(paths, n.text), append(specs, spec)
 	}
 	ignored, err := c.repo.Feed(ctx, strings.NewReader(strings.Join(paths, "\x00")), "check-ignore", "-z", "--stdin")
 	if err != nil && !git.Exited(err, 1) {
 		return
 	}
+	out, all := c.log(ctx, specs, "-z", "--name-only")
+	had := git.SplitNUL(out)
 	for _, p := range paths {
+		i := slices.IndexFunc(had, func(file string) bool { return isNamedBy(strings.TrimSpace(file), p) })
 		switch {
 		case slices.Contains(git.SplitNUL(ignored), p):
-		case slices.ContainsFunc(git.SplitNUL(had), func(file string) bool { return isNamedBy(strings.TrimSpace(file), p) }):
-			c.presences[p] = gone
-		case path.Ext(p) != "":
-			c.presences[p] = never
+		case i >= 0 && strings.HasSuffix(p, "/"):
+			c.presences[p] = presence{Standing: gone}
+		case i >= 0:
+			c.presences[p] = presence{gone, strings.TrimSpace(had[i])}
+		case all:
+			c.presences[p] = presence{Standing: never}
 		}
 	}
 }
 
 // inCode leaves out the files that go on naming what was removed.
-var inCode = []string{"--", ":(top)", ":(top,exclude,icase)*.md", ":(top,exclude,icase)*.rst", ":(top,exclude,icase)*changelog*"}
+var inCode = []string{":(top)", ":(top,exclude,icase)*.md", ":(top,exclude,icase)*.rst", ":(top,exclude,icase)*changelog*"}
 
-func (c *Checker) lookUpIdentifiers(ctx context.Context, identifiers []string) {
-	if len(identifiers) == 0 {
-		return
-	}
-	out, err := c.repo.Feed(ctx, strings.NewReader(strings.Join(identifiers, "\n")), append([]string{"grep", "-I", "-h", "-o", "-w", "-F",
-		"--no-color", "--no-line-number", "--no-column", "--no-recurse-submodules", "-f", "-"}, inCode...)...)
-	if err != nil && !git.Exited(err, 1) {
-		return
-	}
-	for found := range strings.FieldsSeq(out) {
-		c.presences[found] = present
-	}
-	for _, identifier := range identifiers {
-		if c.presences[identifier] == present {
-			continue
+// searchIdentifiers looks for each in the file that is said to have it, or else in all the code.
+func (c *Checker) searchIdentifiers(ctx context.Context, names []name) {
+	var anywhere []name
+	for _, n := range names {
+		if n.in != "" && c.page(n.in) != "" && len(c.removed(ctx, []name{n}, []string{":(top,literal)" + n.in})) > 0 {
+			c.presences[n.key()] = presence{Standing: gone}
+		} else {
+			anywhere = append(anywhere, n)
 		}
-		// The last commit that changed how often it occurs took it out, unless it is only out of a sparse checkout.
-		remover, err := c.repo.Run(ctx, append([]string{"log", "-1", "--format=%H", "--no-patch", "--no-show-signature", "--no-textconv", "--no-renames",
-			"--pickaxe-regex", "-S(^|[^A-Za-z0-9_])" + identifier + "($|[^A-Za-z0-9_])", "HEAD"}, inCode...)...)
-		if err != nil {
-			continue
-		}
-		c.presences[identifier] = never
-		if remover != "" {
-			c.presences[identifier] = c.presenceInHead(ctx, identifier)
-		}
+	}
+	absent := c.absent(ctx, anywhere, "--no-recurse-submodules")
+	// What is still in the commit may only be outside a sparse checkout.
+	for _, n := range c.absent(ctx, c.removed(ctx, absent, inCode), "--no-recurse-submodules", "HEAD") {
+		c.presences[n.key()] = presence{Standing: gone}
 	}
 }
 
-// presenceInHead is asked of an identifier that the history has had, and the work tree has not.
-func (c *Checker) presenceInHead(ctx context.Context, identifier string) presence {
-	_, err := c.repo.Run(ctx, append([]string{"grep", "-q", "-I", "-w", "-F", "--no-recurse-submodules", "-e", identifier, "HEAD"}, inCode...)...)
-	switch {
-	case err == nil:
-		return present
-	case git.Exited(err, 1):
-		return gone
+// absent returns the identifiers that git grep does not find, and marks the others as present.
+func (c *Checker) absent(ctx context.Context, names []name, where ...string) []name {
+	if len(names) == 0 {
+		return nil
 	}
-	return unknown
+	args := slices.Concat([]string{"grep", "-I", "-h", "-o", "-w", "-F", "--no-color", "--no-line-number", "--no-column", "-f", "-"}, where, []string{"--"}, inCode)
+	out, err := c.repo.Feed(ctx, strings.NewReader(strings.Join(textsOf(names), "\n")), args...)
+	if err != nil && !git.Exited(err, 1) {
+		return nil
+	}
+	found := text.Words(out)
+	return slices.DeleteFunc(slices.Clone(names), func(n name) bool {
+		if found[n.text] {
+			c.presences[n.key()] = presence{Standing: present}
+		}
+		return found[n.text]
+	})
+}
+
+// removed returns the identifiers that some commit took out of the files.
+func (c *Checker) removed(ctx context.Context, names []name, pathspecs []string) []name {
+	if len(names) == 0 {
+		return nil
+	}
+	patch, _ := c.log(ctx, pathspecs, "--patch", "--unified=0", "--diff-filter=DM", "-G"+strings.Join(textsOf(names), "|"))
+	var lines strings.Builder
+	for line := range strings.Lines(patch) {
+		if strings.HasPrefix(line, "-") && !strings.HasPrefix(line, "--- ") {
+			lines.WriteString(line)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(names), func(n name) bool { return !hasWord(lines.String(), n.text) })
+}
+
+func textsOf(names []name) (texts []string) {
+	for _, n := range names {
+		texts = append(texts, n.text)
+	}
+	return texts
+}
+
+func hasWord(code, identifier string) bool {
+	return strings.Contains(code, identifier) && regexp.MustCompile(`\b`+regexp.QuoteMeta(identifier)+`\b`).MatchString(code)
 }

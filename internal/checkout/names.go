@@ -14,10 +14,14 @@ import (
 type name struct {
 	text   string
 	isPath bool
-	firm   bool // the statement places it in the repository, so it is wrong if it never was there
+	in     string // the file that an identifier is said to be in, if any
+	firm   bool   // the statement places it in the repository, so it is wrong if it never was there
 }
 
+func (n name) key() string { return strings.TrimSuffix(n.text+" in "+n.in, " in ") }
+
 var (
+	locates    = text.Pattern("^ (?:function |method |helper |type |class |constant )?\\(?(?:(?:is |lives |defined )*in|from|of) (`[^`]+`|\\S+)")
 	nameToken  = text.Pattern("`[^`]+`|[^\\s`]+")
 	pathShape  = text.Pattern(`^(?:[\w.@-]+/)+(?:[\w.-]*\w\.[a-zA-Z]\w{0,5})?$|^[\w.-]*\w\w\.[a-z]{1,5}$`)
 	identShape = text.Pattern(`^(?:[A-Za-z_]\w*(?:\.|::|#))*([A-Za-z_]\w{3,})(\(.*\))?$`)
@@ -38,6 +42,9 @@ var (
 // rules out or calls absent, as "never call `os.Exit`" holds best once no code does.
 func namesIn(statement string) (names []name) {
 	for sentence := range text.Sentences(statement) {
+		if !slices.ContainsFunc(strings.Fields(sentence), mayBeName) {
+			continue
+		}
 		prose := codeSpan().ReplaceAllString(sentence, "it")
 		if absence().MatchString(prose) || cue.Of(prose).Has(cue.Reverses) {
 			continue
@@ -52,6 +59,11 @@ func namesIn(statement string) (names []name) {
 			if rulesOut().MatchString(before) && !spared {
 				continue
 			}
+			if found := locates().FindStringSubmatch(sentence[at[1]:]); found != nil && !n.isPath {
+				if file, ok := nameOf(found[1]); ok && file.isPath {
+					n.in = file.text
+				}
+			}
 			n.firm = n.isPath && n.looksLikeSource() && !elsewhere().MatchString(prose)
 			if !slices.Contains(names, n) {
 				names = append(names, n)
@@ -61,7 +73,26 @@ func namesIn(statement string) (names []name) {
 	return names
 }
 
+// mayBeName spares most words, and most sentences, the patterns.
+func mayBeName(word string) bool {
+	word = strings.TrimRight(word, ".,;:!?)")
+	return strings.ContainsAny(word, "`/._(") || word != "" && strings.ToLower(word[1:]) != word[1:] && strings.ToUpper(word) != word
+}
+
+// NamedPaths returns the words of a statement that look like files or folders.
+func NamedPaths(statement string) (paths []string) {
+	for _, token := range nameToken().FindAllString(statement, -1) {
+		if n, ok := nameOf(token); ok && n.isPath && !slices.Contains(paths, n.text) {
+			paths = append(paths, n.text)
+		}
+	}
+	return paths
+}
+
 func nameOf(token string) (n name, ok bool) {
+	if !mayBeName(token) {
+		return name{}, false
+	}
 	inCode := strings.HasPrefix(token, "`")
 	token = strings.TrimSuffix(strings.TrimRight(strings.TrimLeft(token, "`(\"'“"), "`.,;:!?\"'”"), "'s")
 	file, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimRight(token, ")."), "./"), ":")

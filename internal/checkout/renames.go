@@ -16,9 +16,27 @@ const patience = 2 * time.Second
 // trace sets the fate of each missing path: its present name, "" if it is
 // gone, or the path itself if that could not be found out.
 func (c *Checker) trace(missing []string) {
+	key := func(p string) string { return "fate of " + p }
+	if c.hurried {
+		missing = slices.DeleteFunc(missing, func(p string) bool {
+			fate, known := c.memo().now(key(p))
+			if known {
+				c.fates[p] = fate.Path
+			}
+			return known
+		})
+	}
 	if len(missing) == 0 {
 		return
 	}
+	c.follow(missing)
+	for _, p := range missing {
+		c.memo().put(key(p), presence{Path: c.fates[p]})
+	}
+	c.saveMemo()
+}
+
+func (c *Checker) follow(missing []string) {
 	ctx, cancel := context.WithTimeout(c.ctx, patience)
 	defer cancel()
 	now := map[string]string{}

@@ -4,17 +4,19 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/git"
+	"github.com/git-knowledge/git-knowledge/internal/habit"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
@@ -28,24 +30,77 @@ type Checker struct {
 	fates   map[string]string
 	tasks   map[string]*manifest
 
+	hurried      bool
+	spent        time.Duration // in history
+	memo         func() *memo
+	habits       func() habit.Log
 	presences    map[string]presence      // by name
 	instructions map[string]*instructions // by folder
 }
 
 // New returns a checker for repo's worktree.
 func New(ctx context.Context, repo *git.Repo) *Checker {
-	return &Checker{ctx: ctx, repo: repo, fates: map[string]string{}, tasks: map[string]*manifest{},
+	c := &Checker{ctx: ctx, repo: repo, fates: map[string]string{}, tasks: map[string]*manifest{},
 		presences: map[string]presence{}, instructions: map[string]*instructions{},
 		tracked: sync.OnceValue(func() []string {
 			out, _ := repo.Run(ctx, "ls-files", "-z") // without a list, paths are unknown
 			return slices.Sorted(slices.Values(git.SplitNUL(out)))
 		})}
+	c.memo = sync.OnceValue(c.loadMemo)
+	c.habits = sync.OnceValue(func() habit.Log {
+		log, _ := habit.Load(repo) // without one, nothing was given up
+		return log
+	})
+	return c
+}
+
+// Hurried is like [New], for a caller that cannot wait for the history or write.
+// What git cannot tell at once is as an earlier checker found it.
+func Hurried(ctx context.Context, repo *git.Repo) *Checker {
+	c := New(ctx, repo)
+	c.hurried = true
+	return c
+}
+
+// patiently bounds one question to the history, and all of them together. After that, a name is unknown.
+func (c *Checker) patiently() (context.Context, context.CancelFunc) {
+	const each, inAll, hurried = 2 * time.Second, 20 * time.Second, 100 * time.Millisecond
+	limit := min(each, inAll-c.spent)
+	if c.hurried {
+		limit = hurried - c.spent
+	}
+	start := time.Now()
+	ctx, cancel := context.WithTimeout(c.ctx, limit)
+	return ctx, func() {
+		cancel()
+		c.spent += time.Since(start)
+	}
 }
 
 // State is what the checkout says of a finding.
 type State struct {
 	Reason  string            // why it is stale; empty if it is not
 	Renamed map[string]string // the present names of its paths that moved
+}
+
+func (s *State) rename(was, now string) {
+	if s.Renamed == nil {
+		s.Renamed = map[string]string{}
+	}
+	s.Renamed[was] = now
+}
+
+// reliedOn returns the names without which a finding does not hold. An error's need not
+// exist, and a person may well write of what is to come, or is on another branch.
+func reliedOn(f *format.Finding) (names []name) {
+	if f.Key != "" || f.Trigger != "" || f.Kind == format.Question {
+		return nil
+	}
+	names = namesIn(f.Content)
+	for i := range names {
+		names[i].firm = names[i].firm && f.Miner != format.PersonMiner
+	}
+	return names
 }
 
 // Check returns the state of each finding.
@@ -63,6 +118,11 @@ func (c *Checker) Check(findings []*format.Finding) []State {
 		}
 	}
 	c.trace(missing)
+	names := make([][]name, len(findings))
+	for i, f := range findings {
+		names[i] = reliedOn(f)
+	}
+	c.lookUp(slices.Concat(names...))
 	for i, f := range findings {
 		for _, p := range append(scripts(f), f.Paths...) {
 			switch now, traced := c.fates[p]; {
@@ -71,15 +131,14 @@ func (c *Checker) Check(findings []*format.Finding) []State {
 				states[i].Reason = p + " is gone"
 			case slices.Contains(scripts(f), p):
 				states[i].Reason = fmt.Sprintf("%s is now %s", p, now)
-			case states[i].Renamed == nil:
-				states[i].Renamed = map[string]string{p: now}
 			default:
-				states[i].Renamed[p] = now
+				states[i].rename(p, now)
 			}
 		}
 		if states[i].Reason == "" {
-			states[i].Reason = c.missingTask(f)
+			states[i].Reason = cmp.Or(c.missingTask(f), c.givenUp(f))
 		}
+		c.judgeNames(names[i], &states[i])
 	}
 	return states
 }
@@ -91,7 +150,7 @@ func (c *Checker) exists(p string) bool {
 	if !filepath.IsLocal(p) || strings.ContainsAny(p, "*?[") {
 		return true
 	}
-	if _, err := os.Lstat(filepath.Join(c.repo.Top, p)); !os.IsNotExist(err) {
+	if c.onDisk(p) {
 		return true
 	}
 	files := c.tracked()

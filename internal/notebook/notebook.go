@@ -110,7 +110,7 @@ func (b *Book) Save(repo *git.Repo) error {
 	if old, _ := os.ReadFile(Dir(repo).Path(bookFile)); bytes.Equal(old, data) {
 		return nil
 	}
-	if err := archive.Of(repo).MakeTop(); err != nil {
+	if err := archive.Of(repo).MakeCache(); err != nil {
 		return err
 	}
 	return Dir(repo).Write(bookFile, data)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
@@ -32,6 +33,8 @@ type Write struct {
 	Session string    `json:"session"`
 	At      string    `json:"at"`
 	Time    time.Time `json:"time"`
+	// Doubted lists the notes in it that its session speaks against.
+	Doubted []format.ID `json:"doubted,omitempty"`
 }
 
 // Action says how a write changes its page.

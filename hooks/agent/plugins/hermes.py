@@ -15,7 +15,7 @@ from typing import Protocol
 
 INSTALLED = ""
 TIMEOUT_SECONDS = 3
-TOOLS = ("terminal", "patch", "write_file")
+TOOLS = ("terminal", "patch", "write_file", "read_file")
 
 
 class PluginContext(Protocol):

@@ -5,7 +5,7 @@ import { existsSync } from "node:fs"
 
 const INSTALLED = ""
 const TIMEOUT_MS = 3000
-const TOOLS = ["bash", "edit", "multiedit", "write", "patch", "apply_patch"]
+const TOOLS = ["bash", "edit", "multiedit", "write", "patch", "apply_patch", "read"]
 
 /**
  * @typedef {object} Payload

@@ -111,6 +111,14 @@ func (g *Gate) Check(f *format.Finding) Doubt {
 	return ""
 }
 
+// PathsIn returns the files and folders of the checkout that a text names.
+func (g *Gate) PathsIn(content string) []string {
+	if g.checker == nil {
+		return nil
+	}
+	return g.checker.PathsIn(content)
+}
+
 // Admit marks what a new finding replaces or contradicts, and makes it known to later ones.
 // It reports false for one that another has come to say while it waited.
 func (g *Gate) Admit(f *format.Finding) (bool, error) {

@@ -64,11 +64,11 @@ func (Server) reportWrong(ctx context.Context, store *gitstore.Store, in reportI
 	return fmt.Sprintf("Reported as %.8s. Finding %.8s is withheld until a person decides.", id, wrong.ID), err
 }
 
-// add stores an agent's word, which has no evidence and so the least confidence that is still handed on.
+// add stores an agent's word.
 func add(ctx context.Context, store *gitstore.Store, f format.Finding) (format.ID, bool, error) {
 	f.Miner = format.AgentMiner
 	f.Scope = format.Project
-	f.Confidence = 0.5
+	f.Confidence = mine.AgentConfidence
 	id, added, err := mine.Add(ctx, store, f, false)
 	if errors.Is(err, mine.ErrRejected) {
 		return "", false, errors.New("a person has rejected this before, so it was not stored")

@@ -12,12 +12,13 @@ import (
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/mine"
 )
 
 // Suggestion is one clean-up.
 type Suggestion struct {
-	Type    string    `json:"type"` // match, failure, question, stale or contradiction
-	ID      format.ID `json:"id"`
+	Type    string    `json:"type"` // match, failure, question, stale, contradiction or broken-rule
+	ID      format.ID `json:"id"`   // empty for a broken rule
 	Content string    `json:"content"`
 	Action  string    `json:"action"`
 	Weight  int       `json:"weight"` // the sessions behind it, plus the files that match
@@ -39,8 +40,8 @@ type Rival struct {
 	Content string    `json:"content"`
 }
 
-// For returns at most one suggestion for each finding, the weightiest first.
-func For(ctx context.Context, repo *git.Repo, findings []*index.Finding) ([]Suggestion, error) {
+// For returns at most one suggestion for each finding and each broken rule, the weightiest first.
+func For(ctx context.Context, repo *git.Repo, findings []*index.Finding, broken []mine.BrokenRule) ([]Suggestion, error) {
 	inTree, err := scan(ctx, repo, index.Patterns(findings))
 	if err != nil {
 		return nil, err
@@ -50,6 +51,10 @@ func For(ctx context.Context, repo *git.Repo, findings []*index.Finding) ([]Sugg
 		byID[f.ID] = f
 	}
 	suggestions := []Suggestion{}
+	for _, rule := range broken {
+		suggestions = append(suggestions, Suggestion{Type: "broken-rule", Content: rule.Text, Weight: len(rule.Sessions), Places: []Place{{rule.File, rule.Line}},
+			Action: fmt.Sprintf("Enforce a rule of %s with a hook or a linter, or reword it: %s broke it", rule.File, text.Count(len(rule.Sessions), "session"))})
+	}
 	for _, f := range findings {
 		s := Suggestion{ID: f.ID, Content: f.Content, Weight: sessions(f)}
 		failure := f.Trigger != "" || f.Kind == format.Pitfall || f.Kind == format.ToolQuirk
@@ -76,7 +81,7 @@ func For(ctx context.Context, repo *git.Repo, findings []*index.Finding) ([]Sugg
 			suggestions = append(suggestions, s)
 		}
 	}
-	slices.SortFunc(suggestions, func(a, b Suggestion) int { return cmp.Or(b.Weight-a.Weight, cmp.Compare(a.ID, b.ID)) })
+	slices.SortStableFunc(suggestions, func(a, b Suggestion) int { return cmp.Or(b.Weight-a.Weight, cmp.Compare(a.ID, b.ID)) })
 	return suggestions, nil
 }
 
