@@ -180,8 +180,6 @@ func (r *rebasing) takesBack(reviewed, want *view) bool {
 	})
 }
 
-func onlyStamps(changes []pathChange) bool { return len(slices.DeleteFunc(changes, isStamp)) == 0 }
-
 // stamp returns the stamp for a commit of want on a parent. It names what
 // this clone, or an earlier commit of the proposal, means to bring back.
 func (r *rebasing) stamp(want *view, parent string, earlier []format.ID) []byte {

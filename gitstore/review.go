@@ -74,12 +74,19 @@ func (r *rebasing) openProposal(branch, review string) (fork string, open bool, 
 			landed[pathChange{path: c.path, to: c.to}] = true
 		}
 	}
-	return fork, slices.ContainsFunc(proposed, func(c pathChange) bool { return !isStamp(c) && !landed[pathChange{path: c.path, to: c.to}] }), err
+	// All may have landed by other ways but for the stamp; that counts only if a reviewer has deleted the rest.
+	if !onlyStamps(proposed) {
+		proposed = slices.DeleteFunc(proposed, isStamp)
+	}
+	return fork, slices.ContainsFunc(proposed, func(c pathChange) bool { return !landed[pathChange{path: c.path, to: c.to}] }), err
 }
 
 // keepReview puts into want what others changed on the review branch: a
 // reviewer, or the same user from another clone.
 func (r *rebasing) keepReview(want, fork, reviewed *view) {
+	reviewed = reviewed.clone()
+	reviewed.deleted = map[format.ID]bool{} // a reviewer may delete a marker with its file
+	reviewed.check(reviewed.store.addDeleted(reviewed.ctx, reviewed.deleted, fork.commit, reviewed.commit))
 	changes := slices.DeleteFunc(fork.changesTo(reviewed), isStamp)
 	if r.proposed != nil {
 		changes = append(changes, r.base.changesTo(r.proposed)...)

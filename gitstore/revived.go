@@ -73,6 +73,10 @@ func (sc *scene) stamps(changes []pathChange) (restored []format.ID, stamped boo
 
 func isStamp(c pathChange) bool { return format.IsStamp(c.path) }
 
+func onlyStamps(changes []pathChange) bool {
+	return !slices.ContainsFunc(changes, func(c pathChange) bool { return !isStamp(c) })
+}
+
 // stampPath is where this user stamps proposals.
 func (s *Store) stampPath() string {
 	_, email := s.user()

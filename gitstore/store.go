@@ -80,6 +80,9 @@ func (s *Store) Tip() (string, error) {
 		return s.standIn, nil
 	}
 	tip, err := s.resolve(s.ref)
+	if err == nil && tip == "" { // deleted, and not yet put back
+		tip, err = s.resolve(s.twin())
+	}
 	if err != nil || tip == "" {
 		return "", err
 	}
