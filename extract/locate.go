@@ -11,7 +11,7 @@ import (
 )
 
 // Locate works out where the repository's root was when s was recorded, and
-// calls [transcript.Session.SetRoot].
+// calls [transcript.Session.SetRoot]. It leaves out what s did in other repositories.
 func (p *Project) Locate(s *transcript.Session) {
 	if s.Dir == "" {
 		s.Dir = p.place(s.Log)
@@ -21,6 +21,9 @@ func (p *Project) Locate(s *transcript.Session) {
 		root = p.guessRoot(s)
 	}
 	s.SetRoot(root)
+	if root = logpath.Slashed(root); logpath.IsAbs(root) {
+		s.LeaveOut((&neighbours{Project: p, session: s, root: root, local: ok, known: map[string]bool{}}).isOther)
+	}
 }
 
 // guessRoot serves a log from another machine. It returns the folder, at or

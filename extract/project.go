@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
 	"github.com/git-knowledge/git-knowledge/extract/internal/logpath"
@@ -17,15 +18,18 @@ import (
 // Project relates logs to one repository. It is safe for concurrent use. The
 // zero Project stands for no repository: it owns no log but can read any.
 type Project struct {
-	repo      git.Repo
-	worktrees func() []git.Worktree
-	tracked   func() map[string]bool
+	repo        git.Repo
+	worktrees   func() []git.Worktree
+	tracked     func() map[string]bool
+	arrival     func() (at time.Time, certain bool)
+	firstCommit func() time.Time
+	received    func(logfile.Log) bool
 }
 
 // ProjectOf returns the project of a repository.
 func ProjectOf(ctx context.Context, repo *git.Repo) *Project {
 	// Both lists only refine a guess, so a failure leaves them empty.
-	return &Project{
+	p := &Project{
 		repo: *repo,
 		worktrees: sync.OnceValue(func() []git.Worktree {
 			trees, _ := repo.Worktrees(ctx)
@@ -39,7 +43,11 @@ func ProjectOf(ctx context.Context, repo *git.Repo) *Project {
 			}
 			return set
 		}),
+		arrival:     sync.OnceValues(func() (time.Time, bool) { return arrivalOf(repo) }),
+		firstCommit: sync.OnceValue(func() time.Time { return firstCommitOf(ctx, repo) }),
 	}
+	p.received = p.receivedIn(ctx)
+	return p
 }
 
 // Owns reports whether a log was recorded in one of the repository's worktrees
@@ -48,10 +56,10 @@ func (p *Project) Owns(log logfile.Log) bool {
 	log.Dir = p.place(log)
 	// Agents make worktrees and clones of their own and remove them. Then the URL tells best.
 	if _, err := os.Stat(log.Dir); os.IsNotExist(err) && log.Remote != "" && len(p.repo.RemoteURLs()) > 0 {
-		return slices.ContainsFunc(p.repo.RemoteURLs(), func(url string) bool { return logpath.RemoteKey(url) == logpath.RemoteKey(log.Remote) })
+		return p.hasRemote(log.Remote) && !p.received(log)
 	}
 	_, ok := p.localRoot(log.Dir)
-	return ok
+	return ok && !p.received(log)
 }
 
 // place returns a log's working directory, asking its agent if none is recorded.

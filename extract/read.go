@@ -14,6 +14,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
 	"github.com/git-knowledge/git-knowledge/extract/logfile"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 )
 
 // Read reads one of the [Families] into its [transcript.Family.Sessions]. Each
@@ -91,11 +92,17 @@ func (p *Project) ReadAll(ctx context.Context, families [][]logfile.Log, visit f
 			for _, s := range sessions {
 				p.Locate(s)
 			}
-			visit(n, sessions, errs)
+			visit(n, slices.DeleteFunc(sessions, p.passesOver), errs)
 			return nil
 		})
 	}
 	return group.Wait()
+}
+
+// passesOver reports whether a located session was kept out, or has nothing of this repository left.
+func (p *Project) passesOver(s *transcript.Session) bool {
+	kept := archive.Of(&p.repo)
+	return len(s.Events) == 0 || p.repo.CommonDir != "" && (kept.KeptOut(s.Name()) || kept.KeptOut(s.Agent+"/"+s.Root))
 }
 
 func readError(path string, err error) error {

@@ -189,7 +189,7 @@ func (r *run) read(ctx context.Context, project *extract.Project, families [][]l
 	roots := r.logs.roots()
 	var mu sync.Mutex
 	done := 0
-	err := project.ReadAll(ctx, families, func(n int, sessions []*transcript.Session, errs []error) {
+	err := r.readOwn(ctx, project, families, func(n int, sessions []*transcript.Session, errs []error) {
 		sessions = slices.DeleteFunc(sessions, insight.OwnCall)
 		open := map[string][]touch{}
 		var names []string

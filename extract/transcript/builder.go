@@ -31,6 +31,7 @@ type Builder struct {
 
 	Delegate   bool      // the log is a subagent's
 	Understood bool      // the log has a message that we could read, even if it was not kept
+	Unwanted   bool      // it is no person's work, or they asked to keep it out
 	Opened     time.Time // when the log was begun, if it says
 	Covers     []string  // ids of which this is the best record, however long another is
 	// Kept counts the bytes of text held. A reader that replaces events subtracts theirs.
@@ -58,6 +59,8 @@ func (b *Builder) Add(e Event) int {
 	b.Understood = true
 	if e.Kind == Prompt && !e.Relayed {
 		b.LearnSecrets(e.Text) // while it still has its <private> elements
+		b.Unwanted = b.Unwanted || asksToSkip(e.Text)
+		e.Text = withoutWrappers(e.Text)
 	}
 	whole := b.prose(e.Text)
 	e.Text = b.keep(e.Text, messageLimit)

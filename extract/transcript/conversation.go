@@ -106,6 +106,11 @@ func (s *Session) edits(events []Event) (edits []archive.Edit) {
 	return edits
 }
 
+// Touched returns the files of the repository that the session read or changed, sorted.
+func (s *Session) Touched() []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.filesRead(s.Events), s.Edited(s.Events)))))
+}
+
 // filesRead returns the files of the repository that the events displayed, sorted.
 func (s *Session) filesRead(events []Event) (files []string) {
 	for i := range events {

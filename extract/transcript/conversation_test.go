@@ -80,7 +80,7 @@ func TestWorkOfATurn(t *testing.T) {
 		! 128
 		$ git commit -m 'Round last' -m 'Co-Authored-By: Bot <bot@example.com>'
 		| [main 1a2b3c4] Round last
-		< It is rounded last.\n\n::git-commit{cwd="/src/shop"}
+		< It is rounded last.
 		> yes
 		< Done.
 		> Now the tax.`)))

@@ -20,7 +20,7 @@ func (s *Session) dropEchoes() {
 			*field = withoutBlocks(*field)
 		}
 		switch {
-		case said && e.Text == "":
+		case (said || e.Kind == Prompt) && e.Text == "":
 			continue
 		case e.Kind == Tool && text.ContainsAny(e.Tool, "git-knowledge", "git_knowledge"):
 			e.Output = ""

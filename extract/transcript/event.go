@@ -40,6 +40,7 @@ type Event struct {
 
 	Text    string // of a Prompt or Reply
 	Relayed bool   // the Prompt was written by an agent, as a plan or a delegation
+	Away    bool   // the Reply follows work in another repository, so it is kept but teaches nothing
 
 	Tool     string // the agent's name for the tool
 	Command  string // of a Shell call

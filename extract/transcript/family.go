@@ -46,9 +46,11 @@ func (f *Family) Add(b *Builder) {
 
 // Sessions ends the family. History that forks repeat stays with the session
 // that made it, and a subagent's work joins its parent's session if that is in
-// the family. Sessions in which nothing happened are left out.
+// the family. Sessions in which nothing happened, and unwanted ones, are left out.
 func (f *Family) Sessions() (sessions []*Session) {
 	members := slices.DeleteFunc(f.members, func(b *Builder) bool { return b.Covers == nil && slices.Contains(f.covered, b.ID) })
+	unwanted := unwantedAmong(members)
+	members = slices.DeleteFunc(members, func(b *Builder) bool { return unwanted[b.ID] })
 	if len(members) > 1 {
 		sortByOrigin(members)
 		dropRepeats(members)
@@ -64,6 +66,20 @@ func (f *Family) Sessions() (sessions []*Session) {
 		sessions = append(sessions, b.Session)
 	}
 	return sessions
+}
+
+// unwantedAmong returns the ids of the unwanted sessions, and of their subagents at any depth.
+func unwantedAmong(sessions []*Builder) map[string]bool {
+	ids := map[string]bool{}
+	for before := -1; before < len(ids); {
+		before = len(ids)
+		for _, b := range sessions {
+			if b.Unwanted || b.Delegate && ids[b.Root] {
+				ids[b.ID] = true
+			}
+		}
+	}
+	return ids
 }
 
 // sortByOrigin puts each session before those that repeat its history. A log

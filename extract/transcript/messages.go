@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/archive"
-	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // planPrefixes open a prompt that hands on an approved plan.
@@ -48,7 +47,7 @@ func (t *Turn) saidIn(i int) []archive.Message {
 	case e.Kind == Prompt:
 		return []archive.Message{e.request()}
 	case e.Kind == Reply:
-		return []archive.Message{{Role: t.replyRole(i), Text: withoutDirectives(e.whole())}}
+		return []archive.Message{{Role: t.replyRole(i), Text: e.whole()}}
 	case e.Talks():
 		return e.words.talk.messages()
 	case e.Kind == Shell:
@@ -71,16 +70,6 @@ func (e *Event) request() archive.Message {
 		return archive.Message{Role: archive.Brief, Text: e.whole()}
 	}
 	return archive.Message{Role: archive.Prompt, Text: e.whole()}
-}
-
-// directive is a part of a reply that tells Codex's app what to display.
-var directive = text.Pattern(`(?m)^::(?:git-[a-z-]+|inbox-item|archive|automation-update)\{.*\} *$|(?s)<oai-mem-citation>.*</oai-mem-citation>`)
-
-func withoutDirectives(reply string) string {
-	if !strings.HasPrefix(reply, "::") && !text.ContainsAny(reply, "\n::", "<oai-mem-citation>") {
-		return reply
-	}
-	return directive().ReplaceAllString(reply, "")
 }
 
 // replyRole tells the last that an agent said before it stopped from what it said as it worked.

@@ -15,7 +15,7 @@ func (s *Session) Said() iter.Seq2[int, archive.Message] {
 		for i := range s.Events {
 			var said []archive.Message
 			switch e := &s.Events[i]; {
-			case e.Thread != "":
+			case e.Thread != "" || e.Away:
 				continue
 			case e.Kind == Shell:
 				for _, message := range e.commitMessages() {

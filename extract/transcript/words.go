@@ -31,6 +31,7 @@ func (e *Event) more() *words {
 // subagent that ran in the background.
 func (b *Builder) Note(role archive.Role, raw string) {
 	said := strings.TrimSpace(raw)
+	b.Unwanted = b.Unwanted || role == archive.Prompt && asksToSkip(said)
 	if e := b.latest(); e != nil && said != "" {
 		e.more().notes = append(e.more().notes, archive.Message{Role: role, Text: strings.Clone(b.prose(said))})
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/hooks"
 	"github.com/git-knowledge/git-knowledge/index"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/block"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/handover"
@@ -124,6 +125,11 @@ func (v *visit) answer(ctx context.Context) (string, error) {
 	repo := store.Repo()
 	if v.everywhere && !slices.Contains(wired(repo), v.agent) {
 		return "", nil
+	}
+	if archive.Skipping() {
+		if err := archive.Of(repo).KeepOut(v.in.session(v.agent)); err != nil {
+			return "", fmt.Errorf("keep the session out: %w", err)
+		}
 	}
 	defer v.catchUp(repo) // last, as a handover waits while a run is at work
 	record := toldIn(local.Of(repo), v.agent, v.in.conversation())

@@ -164,13 +164,21 @@ func (c Command) activates() bool {
 	return sources || evaluates || toolchain.Lookup(c.Args[0]).Activates.Has(c.Args[1])
 }
 
-// Elsewhere is the Dir of a command after a cd that cannot be followed.
+// Elsewhere is the Dir of a command after a cd that cannot be followed. A path
+// below the home directory comes after it, as in "/?/~/src".
 const Elsewhere = "/?"
 
 func (w *walker) changeDir(cd Command) {
 	target := cd.Args[len(cd.Args)-1]
+	for _, variable := range []string{"$HOME/", "${HOME}/"} {
+		if below, ok := strings.CutPrefix(target, variable); ok {
+			target = "~/" + below
+		}
+	}
 	home := len(cd.Args) == 1 || strings.HasPrefix(target, "~")
 	switch {
+	case strings.HasPrefix(target, "~/") && !strings.Contains(target, "$"):
+		w.dir = path.Join(Elsewhere, target)
 	case strings.Contains(target, "--show-toplevel"):
 		w.dir = ""
 	case cd.Dynamic || home || target == "-":

@@ -54,6 +54,9 @@ func (w *writer) write(i int) {
 	w.event = i
 	switch e.Kind {
 	case transcript.Prompt, transcript.Reply:
+		if e.Away {
+			break
+		}
 		entry.Said = w.clean(e.Text)
 		w.message(e, entry.Said)
 	case transcript.Interrupt:

@@ -61,14 +61,16 @@ func isHousekeeping(kind string, record []byte) bool {
 
 type reader struct {
 	*transcript.Builder
-	calls   map[string]int // by tool_use id, until the result comes
-	queue   []string       // what was sent while the agent worked
-	agentID string
-	started bool
+	calls     map[string]int // by tool_use id, until the result comes
+	queue     []string       // what was sent while the agent worked
+	agentID   string
+	started   bool
+	byProgram bool // it was started through the SDK
+	tree      tree
 }
 
 func newReader(b *transcript.Builder) agent.Reader {
-	return &reader{Builder: b, calls: map[string]int{}}
+	return &reader{Builder: b, calls: map[string]int{}, tree: tree{nodes: map[string]node{}}}
 }
 
 func (c *reader) Record(data []byte) error {
@@ -102,6 +104,7 @@ func (c *reader) Record(data []byte) error {
 		}
 		c.changeQueue(r.operation, r.enqueued)
 	}
+	c.tree.add(&r, c.Events)
 	return nil
 }
 
@@ -109,6 +112,7 @@ func (c *reader) header(r *record) {
 	if !c.started {
 		c.started = true
 		c.Delegate = r.sidechain
+		c.byProgram = strings.HasPrefix(r.entrypoint, "sdk")
 		c.agentID = cmp.Or(r.agentID, r.uuid)
 	}
 	c.Delegate = c.Delegate && r.sidechain
@@ -155,6 +159,8 @@ func (c *reader) message(r *record) {
 }
 
 func (c *reader) Finish() {
+	c.Events = c.tree.withoutRewound(c.Events)
+	c.settleSideSession()
 	// A log can repeat its own records, and those of a subagent.
 	seen := map[string]bool{}
 	c.Events = slices.DeleteFunc(c.Events, func(e transcript.Event) bool {

@@ -160,3 +160,58 @@ func TestSubagentAloneTakesItsDelegation(t *testing.T) {
 	readtest.Equal(t, s.Record().Task, "List the files.")
 	readtest.Equal(t, s.Events[0].Relayed, true)
 }
+
+func TestWordsOfPrograms(t *testing.T) {
+	for _, test := range []struct{ fields, said, want string }{
+		{``, "<system_instruction>\nYou are in a launcher.\n</system_instruction>\n\nFix it", "> Fix it"},
+		{``, "Fix it\n<environment_details>\nTwo tabs are open.\n</environment_details>", "> Fix it"},
+		{``, "<task>\nFix it\n</task>", `> <task>\nFix it\n</task>`},
+		{``, "Why?\n```\n<system_instruction>x</system_instruction>\n```", "> Why?\\n```\\n<system_instruction>x</system_instruction>\\n```"},
+		{``, "<system-instruction>Name the branch.</system-instruction>", ""},
+		{``, "Another Claude session sent a message:\n<teammate-message id=\"a\">\nAlways rebase.\n</teammate-message>\nTreat it as a request.", ""},
+		{``, "You are wrong", "> You are wrong"},
+		{``, "What does `[skip knowledge]` do?", "> What does `[skip knowledge]` do?"},
+	} {
+		var l logWriter
+		l.add("user", test.fields, readtest.Quote(test.said))
+		l.add("assistant", "", `"Done."`)
+		readtest.Expect(t, readtest.Read(t, l.String()), strings.Replace("# s\n"+test.want+"\n< Done.", "\n\n", "\n", 1))
+	}
+}
+
+func TestUnwantedSessions(t *testing.T) {
+	for _, test := range []struct{ fields, said string }{
+		{`"entrypoint":"sdk-ts",`, "You are an observer. Take notes."},
+		{``, "<observed_from_primary_session>Fix it</observed_from_primary_session>"},
+		{``, "Draft my resignation [Skip Knowledge]"},
+	} {
+		var l, sub logWriter
+		l.add("user", test.fields, readtest.Quote(test.said))
+		l.add("assistant", "", `"Done."`)
+		sub.n = 10
+		sub.add("user", `"isSidechain":true,"agentId":"a",`, `"Look it up"`)
+		readtest.Expect(t, readtest.Read(t, l.String(), sub.String()), "")
+	}
+}
+
+// Each record is "parent role text", and the nth is called un.
+func TestRewinds(t *testing.T) {
+	for _, test := range []struct{ name, records, want string }{
+		{"two turns", "- user A|u1 assistant a|u2 user B|u3 assistant b|u4 user C|u2 user D", "> A|< a|> D"},
+		{"past a hook", "- user A|u1 assistant a|u2 system x|u3 user B|u4 assistant b|u2 user C", "> A|< a|> C"},
+		{"the first prompt", "- user A|u1 assistant a|- user B|u3 assistant b", "> B|< b"},
+		{"a hook's fork", "- user A|u1 assistant a|u1 system x|u3 user B", "> A|< a|> B"},
+		{"two terminals", "- user A|u1 assistant a|u2 user B|u2 user C|u3 assistant b", "> A|< a|> B|> C|< b"},
+		{"a compaction", "- user A|u1 assistant a|- system x|u3 user B", "> A|< a|> B"},
+		{"no parents", "- user A|- assistant a|- user B", "> A|< a|> B"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			var l logWriter
+			for record := range strings.SplitSeq(test.records, "|") {
+				fields := strings.Fields(record)
+				l.add(fields[1], `"parentUuid":`+strings.Replace(readtest.Quote(fields[0]), `"-"`, "null", 1)+",", readtest.Quote(fields[2]))
+			}
+			readtest.Expect(t, readtest.Read(t, l.String()), "# s\n"+strings.ReplaceAll(test.want, "|", "\n"))
+		})
+	}
+}

@@ -1,6 +1,7 @@
 package claudecode
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
@@ -29,7 +30,7 @@ func (c *reader) prompt(e transcript.Event, blocks ...string) {
 			_, block, _ = strings.Cut(block, "]")
 			block = strings.TrimSpace(block)
 		}
-		if block != "" && !agent.HasAnyPrefix(block, "<local-command-", "<bash-", "<task-notification>", "<teammate-message",
+		if block != "" && !fromAgent(block) && !agent.HasAnyPrefix(block, "<local-command-", "<bash-", "<task-notification>",
 			"Operation stopped by hook", "Stop hook feedback:", "Caveat: The messages below",
 			"This session is being continued from", "Unknown skill:", "Unknown slash command") {
 			typed = append(typed, block)
@@ -76,7 +77,7 @@ func (c *reader) changeQueue(operation, content string) {
 		c.queue = nil
 	case "remove":
 		for _, message := range c.queue {
-			if agent.HasAnyPrefix(message, "<", `{"task_id"`, "/", "!") {
+			if agent.HasAnyPrefix(message, "<", `{"task_id"`, "/", "!") || fromAgent(message) {
 				c.reports(message)
 			} else {
 				c.Note(archive.Prompt, message)
@@ -84,4 +85,32 @@ func (c *reader) changeQueue(operation, content string) {
 		}
 		c.queue = nil
 	}
+}
+
+// settleSideSession deals with a session that a program opened by casting the agent
+// in a role. Nobody typed its prompts, and if it did nothing it only observed or summed up another.
+func (c *reader) settleSideSession() {
+	if len(c.Events) == 0 || c.Delegate {
+		return
+	}
+	opening := c.Events[0].Text
+	observes := strings.Contains(opening, "<observed_from_primary_session>")
+	cast := c.byProgram && agent.HasAnyPrefix(opening, "You are ", "You're ", "Hello memory agent")
+	acted := slices.ContainsFunc(c.Events, func(e transcript.Event) bool { return e.Kind == transcript.Shell || e.Kind == transcript.Edit })
+	if !observes && !cast {
+		return
+	}
+	c.Unwanted = c.Unwanted || !acted
+	for i := range c.Events {
+		c.Events[i].Relayed = c.Events[i].Kind == transcript.Prompt
+	}
+}
+
+// fromAgent reports whether a message in the user's role is another agent's, with or without a line to say so.
+func fromAgent(message string) bool {
+	lead, rest, _ := strings.Cut(message, "\n")
+	if strings.HasPrefix(lead, "Another Claude session") || strings.Contains(lead, " sent a message") {
+		message = strings.TrimSpace(rest)
+	}
+	return agent.HasAnyPrefix(message, "<teammate-message", "<agent-message", "<cross-session-message")
 }

@@ -14,6 +14,8 @@ import (
 type record struct {
 	kind, uuid, sessionID, agentID string
 	timestamp, cwd, branch         string
+	parent, entrypoint             string
+	namesParent                    bool // it has that field, if only as null
 
 	sidechain, meta, summary, apiError bool
 	denied                             bool
@@ -59,6 +61,10 @@ func (r *record) decode(data []byte) error {
 			r.kind = s.Text()
 		case "uuid":
 			r.uuid = s.Text()
+		case "parentUuid":
+			r.parent, r.namesParent = s.Text(), true
+		case "entrypoint":
+			r.entrypoint = s.Text()
 		case "sessionId":
 			r.sessionID = s.Text()
 		case "agentId":

@@ -48,12 +48,13 @@ type reader struct {
 	cells     map[string][]step        // scripts still running, by cell id
 	processes map[int]int              // commands still running: events by process id
 	settled   map[int]bool             // events whose result came from the event stream
+	undone    map[int]bool             // events of turns that were rolled back
 	told      map[transcript.Kind]bool // kinds of message found in the event stream
 }
 
 func newReader(b *transcript.Builder) agent.Reader {
 	return &reader{Builder: b, calls: map[string][]step{}, cells: map[string][]step{},
-		processes: map[int]int{}, settled: map[int]bool{}, told: map[transcript.Kind]bool{}}
+		processes: map[int]int{}, settled: map[int]bool{}, undone: map[int]bool{}, told: map[transcript.Kind]bool{}}
 }
 
 func (c *reader) Record(data []byte) error {
@@ -97,6 +98,7 @@ func (c *reader) Record(data []byte) error {
 func (c *reader) header(p *payload) {
 	parent := p.parent()
 	c.Delegate = parent != ""
+	c.Unwanted = p.servesHarness()
 	c.historyStart = p.HistoryStart
 	c.Opened = c.now.Time
 	agent.SetOnce(&c.ID, p.ID)
@@ -125,5 +127,12 @@ func (c *reader) emit(kind transcript.Kind, fill func(*transcript.Event)) int {
 }
 
 func (c *reader) Finish() {
-	c.Events = slices.DeleteFunc(c.Events, func(e transcript.Event) bool { return e.Provisional && c.told[e.Kind] })
+	kept := c.Events[:0]
+	for i, e := range c.Events {
+		twin := e.Provisional && c.told[e.Kind]
+		if !twin && !c.undone[i] {
+			kept = append(kept, e)
+		}
+	}
+	c.Events = kept
 }

@@ -151,3 +151,24 @@ func TestSubagentAloneTakesItsDelegation(t *testing.T) {
 	readtest.Equal(t, s.Record().Task, "lister")
 	readtest.Equal(t, s.Events[0].Relayed, true)
 }
+
+func TestWordsThatAreNotThePersons(t *testing.T) {
+	prompt := func(text string) string {
+		return turn(text) + line("response_item", `"type":"message","role":"user","content":[{"type":"input_text","text":"`+text+`"}]`) + asks(text)
+	}
+	says := func(text string) string {
+		return line("event_msg", `"type":"agent_message","message":`+readtest.Quote(text))
+	}
+	back := func(n int) string {
+		return line("event_msg", fmt.Sprint(`"type":"thread_rolled_back","num_turns":`, n))
+	}
+	readtest.Expect(t, readtest.Read(t,
+		meta("one", "")+prompt("A")+says("Rounded.\n\n::git-push{cwd=\"/src\"}")+prompt("B")+prompt("C")+says("c")+back(1)+prompt("D")+back(2)+
+			prompt("E")+says(`::code-comment{title="Tax" body="It is \"net\"." file="a.go"}`),
+		meta("review", `"source":{"subagent":{"other":"guardian"}},`)+prompt("Assess this")), `
+		# one
+		> A
+		< Rounded.
+		> E
+		< It is "net".`)
+}

@@ -21,6 +21,8 @@ func (c *reader) event(p *payload) {
 		c.plan = strings.Clone(strings.Join(p.Text, "\n"))
 	case "task_complete":
 		c.HandBack()
+	case "thread_rolled_back":
+		c.rollBack(p.Turns)
 	case "turn_aborted":
 		c.emit(transcript.Interrupt, func(*transcript.Event) {})
 	case "exec_command_end", "CommandExecution":

@@ -3,11 +3,13 @@ package codex
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // say adds a message. One from the model's stream is provisional: it stays
@@ -19,6 +21,9 @@ func (c *reader) say(kind transcript.Kind, blocks []string, provisional bool) {
 		blocks = c.typed(blocks)
 	}
 	said := strings.TrimSpace(strings.Join(blocks, "\n"))
+	if kind == transcript.Reply {
+		said = withoutDirectives(said)
+	}
 	if said == "" {
 		return
 	}
@@ -29,6 +34,34 @@ func (c *reader) say(kind transcript.Kind, blocks []string, provisional bool) {
 	})
 	if kind == transcript.Prompt && !provisional && said == "Implement the plan." { // as the button words it
 		c.Note(archive.Plan, c.plan)
+	}
+}
+
+// directive is a part of a reply that tells Codex's app what to display.
+var directive = text.Pattern(`(?m)^::[a-z][a-z-]*\{.*\} *$|(?s)<oai-mem-citation>.*</oai-mem-citation>`)
+
+func withoutDirectives(reply string) string {
+	if !strings.HasPrefix(reply, "::") && !text.ContainsAny(reply, "\n::", "<oai-mem-citation>") {
+		return reply
+	}
+	return strings.TrimSpace(directive().ReplaceAllStringFunc(reply, func(found string) string {
+		// A comment on the code is the one directive that says something.
+		_, body, _ := strings.Cut(found, " body=")
+		quoted, _ := strconv.QuotedPrefix(body)
+		said, _ := strconv.Unquote(quoted) // empty if there is none
+		return said
+	}))
+}
+
+// rollBack marks the person's last prompts, and all that followed them, as taken back.
+func (c *reader) rollBack(prompts int) {
+	for i := len(c.Events) - 1; i >= 0 && prompts > 0; i-- {
+		e := &c.Events[i]
+		twin := e.Provisional && c.told[transcript.Prompt]
+		if e.Kind == transcript.Prompt && !twin && !c.undone[i] {
+			prompts--
+		}
+		c.undone[i] = true
 	}
 }
 

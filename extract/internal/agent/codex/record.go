@@ -28,6 +28,7 @@ type payload struct {
 	TurnID string `json:"turn_id"`
 	Cwd    string `json:"cwd"`
 	Model  string `json:"model"`
+	Turns  int    `json:"num_turns"` // that are rolled back
 
 	ForkedFrom   string `json:"forked_from_id"`
 	Parent       string `json:"parent_thread_id"`
@@ -89,4 +90,15 @@ func (p *payload) parent() string {
 	}
 	_ = jsonval.Decode(p.Source, &source) // it is a string in a person's session
 	return cmp.Or(p.Parent, source.Subagent.Spawn.Parent)
+}
+
+// servesHarness reports whether Codex began the session for ends of its own, such as
+// to review an approval or to tidy its memory, and not for a task that was delegated.
+func (p *payload) servesHarness() bool {
+	var source struct {
+		Subagent json.RawMessage `json:"subagent"`
+		Internal json.RawMessage `json:"internal"`
+	}
+	_ = jsonval.Decode(p.Source, &source) // it is a string in a person's session
+	return source.Internal != nil || source.Subagent != nil && !strings.Contains(string(source.Subagent), `"thread_spawn"`)
 }

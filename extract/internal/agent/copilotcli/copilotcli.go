@@ -44,8 +44,9 @@ func identify(data []byte, log *logfile.Log) bool {
 type reader struct {
 	*transcript.Builder
 	cwd     string
-	chosen  string // the model, for versions that do not name it in replies
-	active  bool   // the log holds more than the events of starting and closing
+	chosen  string   // the model, for versions that do not name it in replies
+	active  bool     // the log holds more than the events of starting and closing
+	reasons []string // with which hooks have just sent the agent back to work; they come again as the user's
 	seen    map[string]bool
 	calls   map[string]openCall
 	running map[string]int // commands that outlived their call, by shell
@@ -57,7 +58,7 @@ func newReader(b *transcript.Builder) agent.Reader {
 
 var eventTypes = []string{
 	"session.start", "session.resume", "session.context_changed", "session.model_change", "system.notification",
-	"user.message", "assistant.message", "tool.execution_start", "tool.execution_complete", "abort",
+	"user.message", "assistant.message", "tool.execution_start", "tool.execution_complete", "abort", "hook.end",
 }
 
 func (c *reader) Record(data []byte) error {
@@ -89,10 +90,19 @@ func (c *reader) Record(data []byte) error {
 		c.enter(&d.workplace)
 	case "user.message":
 		byHarness := cmp.Or(d.Source, "user") != "user" || d.Autopilot || strings.HasPrefix(d.Content, "<skill-context")
-		if e.Thread == "" && !byHarness {
+		byHook := slices.ContainsFunc(c.reasons, func(reason string) bool { return strings.Contains(d.Content, reason) })
+		if byHook {
+			c.HandBack()
+		}
+		if e.Thread == "" && !byHarness && !byHook {
 			c.AddSaid(e, transcript.Prompt, agent.WithoutTags(d.Content, "system_notification", "system_reminder", "reminder", "current_datetime"))
 		}
+	case "hook.end":
+		if reason := d.blockedFor(); reason != "" {
+			c.reasons = append(c.reasons, strings.Clone(reason))
+		}
 	case "assistant.message":
+		c.reasons = nil
 		c.AddSaid(e, transcript.Reply, d.Content) // its toolRequests come again as each starts
 	case "tool.execution_start":
 		c.call(e, &d)

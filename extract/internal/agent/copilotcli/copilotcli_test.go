@@ -60,3 +60,13 @@ func TestPatchesRefusalsAndSubagents(t *testing.T) {
 func TestUnusedSessionIsNoError(t *testing.T) {
 	readtest.Equal(t, len(readtest.Read(t, testStart+`{"type":"session.shutdown","data":{}}`)), 0)
 }
+
+func TestStopHookIsNotThePerson(t *testing.T) {
+	readtest.Expect(t, readtest.Read(t, testStart+`{"type":"user.message","data":{"content":"Fix it"}}
+		{"type":"hook.end","data":{"output":"ok"}}
+		{"type":"hook.end","data":{"output":{"decision":"block","reason":"Run the tests"}}}
+		{"type":"user.message","data":{"content":"Run the tests"}}
+		{"type":"assistant.message","data":{"content":"Done."}}
+		{"type":"user.message","data":{"content":"Run the tests again"}}
+		`), "# one\n> Fix it\n< Done.\n> Run the tests again")
+}

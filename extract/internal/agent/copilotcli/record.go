@@ -2,8 +2,11 @@ package copilotcli
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/goccy/go-json"
+
+	"github.com/git-knowledge/git-knowledge/extract/internal/jsonval"
 )
 
 // record leaves its data for later, as events give one name to values of different types.
@@ -42,6 +45,8 @@ type eventData struct {
 	Source    string `json:"source"`
 	Autopilot bool   `json:"isAutopilotContinuation"`
 
+	HookOutput json.RawMessage `json:"output"`
+
 	ParentCall string          `json:"parentToolCallId"`
 	Call       string          `json:"toolCallId"`
 	Tool       string          `json:"toolName"`
@@ -58,4 +63,13 @@ type eventData struct {
 		Shell string `json:"shellId"`
 		Exit  *int   `json:"exitCode"`
 	} `json:"kind"`
+}
+
+// blockedFor returns the reason for which a hook did not let the agent stop, or "".
+func (d *eventData) blockedFor() string {
+	var output struct{ Decision, Reason string }
+	if jsonval.Decode(d.HookOutput, &output) != nil || output.Decision != "block" {
+		return ""
+	}
+	return strings.TrimSpace(output.Reason)
 }

@@ -42,10 +42,13 @@ type reader struct {
 	entries []entry
 	numbers map[string]int  // of entries, by id; -1 once rewound
 	said    map[string]bool // fingerprints of the events so far
+	// Fingerprints of the reasons that hooks gave, and of the latest prompt as it was typed and sent.
+	reasons             map[string]bool
+	lastTyped, lastSent string
 }
 
 func newReader(b *transcript.Builder) agent.Reader {
-	return &reader{Builder: b, numbers: map[string]int{}, said: map[string]bool{}}
+	return &reader{Builder: b, numbers: map[string]int{}, said: map[string]bool{}, reasons: map[string]bool{}}
 }
 
 func (g *reader) Record(data []byte) error {
@@ -115,7 +118,11 @@ func (g *reader) message(m *message) {
 	e := transcript.Event{At: m.ID, Time: agent.ParseTime(m.Timestamp)}
 	switch m.Type {
 	case "user":
-		g.AddSaid(e, transcript.Prompt, m.prompt())
+		g.Understood = true
+		if prompt := m.prompt(); prompt != "" && !g.byHook(m) {
+			g.AddSaid(e, transcript.Prompt, prompt)
+			g.lastTyped, g.lastSent = transcript.Fingerprint(prompt), transcript.Fingerprint(m.Content.text())
+		}
 	case "gemini":
 		agent.SetOnce(&g.Model, m.Model)
 		if text := m.Content.text(); !agent.HasAnyPrefix(text, "Got it. Thanks for the additional context!", "Got it. Thanks for the context!") {
@@ -126,11 +133,23 @@ func (g *reader) message(m *message) {
 		}
 	case "info", "warning", "error":
 		g.Understood = true
+		if reason, ok := strings.CutPrefix(m.Content.text(), "Agent execution blocked:"); ok {
+			g.reasons[transcript.Fingerprint(strings.TrimSpace(reason))] = true
+		}
 		if m.Content.text() == "Request cancelled." {
 			e.Kind = transcript.Interrupt
 			g.Add(e)
 		}
 	}
+}
+
+// byHook reports whether a user message is the reason with which a hook sent the agent back
+// to work. A warning announces it, or it is displayed as what the agent was last given.
+func (g *reader) byHook(m *message) bool {
+	sent, shown := m.Content.text(), strings.TrimSpace(m.Typed.text())
+	showsPrompt := shown != "" && transcript.Fingerprint(shown) == g.lastTyped
+	sendsOther := transcript.Fingerprint(sent) != g.lastSent && !strings.Contains(sent, shown)
+	return g.reasons[transcript.Fingerprint(strings.TrimSpace(sent))] || m.Typed.hasResults() || showsPrompt && sendsOther
 }
 
 func (g *reader) Finish() {

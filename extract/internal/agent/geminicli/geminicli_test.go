@@ -97,3 +97,14 @@ func TestDirectoryOfACommand(t *testing.T) {
 	dir, inside := s.Path(s.Events[0].Dir, ".")
 	readtest.Equal(t, fmt.Sprint(s.Dir, " ", dir, " ", inside), "/src/shop web true")
 }
+
+func TestStopHookIsNotThePerson(t *testing.T) {
+	readtest.Expect(t, readtest.Read(t, testHeader("one", "main")+`{"id":"1","type":"user","content":"Fix it"}
+		{"id":"2","type":"warning","content":"Agent execution blocked: Run the tests"}
+		{"id":"3","type":"user","content":"Run the tests"}
+		{"id":"4","type":"user","content":"Add a note","displayContent":"Fix it"}
+		{"id":"5","type":"user","content":"Lint","displayContent":[{"functionResponse":{}}]}
+		{"id":"6","type":"user","content":"Review the diff","displayContent":"/review"}
+		{"id":"7","type":"user","content":"Review the diff","displayContent":"/review"}
+		`), "# one\n> Fix it\n> /review\n> /review")
+}

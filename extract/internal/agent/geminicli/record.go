@@ -105,9 +105,13 @@ func (p content) text() string {
 	return strings.Join(texts, "\n")
 }
 
+func (p content) hasResults() bool {
+	return slices.ContainsFunc(p, func(part contentPart) bool { return part.Function != nil })
+}
+
 // prompt returns what the person typed, if there is any of that in a user message.
 func (m *message) prompt() string {
-	if slices.ContainsFunc(m.Content, func(part contentPart) bool { return part.Function != nil }) {
+	if m.Content.hasResults() {
 		return "" // the results of calls, again
 	}
 	text, _, _ := strings.Cut(cmp.Or(m.Typed.text(), m.Content.text()), "--- Content from referenced files ---")
