@@ -93,7 +93,7 @@ func englishLessons() language {
 		Chooses: `instead of|rather than|in favor of|in favour of|^don't|^do not|^never|^stop|^disable|^revert|^skip|^pin|^keep|^prefer|^avoid|reverted`,
 		Insists: `deliberate*|intentional*|on purpose|by design|^chose|^we chose|was chosen|chosen over|^decided|^we decided|^opted|^went with|^decision|^tried|^we tried|was tried`,
 		Changes: `^add|^adds|^added|^adding|^update*|^remov*|^replac*|^renam*|^move|^moves|^moved|^wrap*|^switch*|^change|^changed|^fix|^fixes|^fixed|^fixing|^use|^uses|^pass|
-			^creat*|^implement*|^introduc*|^extract*|^refactor*|^make|^makes|^made|^set|^sets|^store*|^show*|^falls back|^handle*|^ensur*|^includ*|^drop*|^delet*|^normaliz*|
+			^creat*|^implement*|^introduc*|^extract*|^refactor*|^make|^makes|^made|^set|^sets|^store*|^show*|^falls back|^handle*|^ensur*|^include*|^drop*|^delet*|^normaliz*|
 			^keep*|^kept|^skip*|^allow*|^enabl*|^now|^need to|^new|no longer|now`,
 		Checks: `tests pass*|test pass*|all pass*|passes|passing|green|lint*|typecheck*|type error*|type checker|typescript|compile error*|unused|import|imports|indentation|
 			test fail*|tests fail*|failing test*|test is failing|tests are failing|the test|the tests|new test*|added test*|regression test*|assertion*|pre-commit|

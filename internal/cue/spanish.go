@@ -6,7 +6,7 @@ func spanishLessons() language {
 		Always:     `^siempre|^nunca|^usa siempre|^utiliza siempre|^no uses nunca`,
 		Habit:      `siempre|nunca`,
 		Everywhere: `en este proyecto|en este repo*|en todas partes`,
-		Passing:    `hoy|por ahora|de momento|esta vez|todavía`,
+		Passing:    `hoy|por ahora|esta vez|todavía`,
 		Reasons:    `porque|ya que|de lo contrario`,
 	}
 }

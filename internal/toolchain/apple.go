@@ -13,10 +13,9 @@ func apple() Ecosystem {
 			{Names: "swiftlint", Purpose: Lint},
 			{Names: "swiftformat", Purpose: Format},
 		},
-		Flags: Flags{Cosmetic: "-quiet", Settings: "-scheme -workspace -project -destination -configuration -sdk", CheckOnly: "--lint"},
+		Flags: Flags{Cosmetic: "-quiet", Settings: "-scheme -workspace -project -destination -configuration -sdk"},
 		Linters: Linters{
-			Unfinished: "trailing_whitespace",
-			Silencers:  []string{"swiftlint:disable"},
+			Silencers: []string{"swiftlint:disable"},
 			Formats: []*LintFormat{
 				{
 					Linter: "swiftlint",

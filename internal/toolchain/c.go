@@ -14,10 +14,9 @@ func cFamily() Ecosystem {
 			{Names: "clang-format", Purpose: Format},
 		},
 		Flags: Flags{Settings: "-D --preset -S -B -G --build --test-dir --parallel", Selectors: "--gtest_filter"},
-		Files: Files{ManifestStems: "CMakeLists", Headers: ".h .hh .hpp"},
+		Files: Files{ManifestStems: "CMakeLists"},
 		Linters: Linters{
-			Unfinished: "unused-variable unused-function",
-			Silencers:  []string{"NOLINT"},
+			Silencers: []string{"NOLINT"},
 			Formats: []*LintFormat{
 				{
 					Pattern: Pattern{Word: "[-Werror", Expr: `^(?P<file>\S+):\d+:\d+: error: (?P<message>.+) \[-Werror(?:=|,-W)(?P<rule>[\w+-]+)=?\]$`,

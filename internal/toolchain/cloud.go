@@ -8,7 +8,6 @@ func cloud() Ecosystem {
 			{Names: "tflint", Purpose: Lint},
 			{Names: "aws gcloud az", Depth: 2},
 		},
-		Flags: Flags{CheckOnly: "-check"},
 		Files: Files{CommonStems: "variables"},
 		Output: Output{
 			CodeFailed: {

@@ -11,8 +11,6 @@ func common() Ecosystem {
 			Selectors:   "--filter",
 			Evasive:     "--help -h --version --dry-run --list",
 			Fixing:      "--fix --write",
-			CheckOnly:   "--check --dry-run",
-			Parts:       "-C --dir",
 			Redirecting: "-C -f --dir --directory --file",
 		},
 		Names: Names{
@@ -31,13 +29,11 @@ func common() Ecosystem {
 			Queries: "ls list doc version info tree help env show why view status outdated doctor",
 			ManagerCommands: `install add remove rm uninstall update up upgrade outdated ls list info show init create publish
 				version config cache exec env doctor help search lock`,
-			BuiltInTasks: "clean help",
-			Providers:    "install sync up start setup prepare get bootstrap",
-			Actions:      "run analyze check fix lint format build clean",
+			Providers: "install sync up start setup prepare get bootstrap",
+			Actions:   "run analyze check fix lint format build clean",
 		},
 		Files: Files{CommonStems: "main types", Wholes: "src lib tests"},
 		Linters: Linters{
-			Unfinished: "compile",
 			Formats: []*LintFormat{
 				{
 					Pattern: Pattern{Word: "]", Expr: `^(?:\[ERROR\] )?(?P<file>\S+\.\w+):\d+(?::\d+)?: (?P<level>error|warning|note): (?P<message>.+?) +\[(?P<rule>[a-zA-Z][\w.-]+)(?:,-warnings-as-errors)?\]$`,

@@ -8,11 +8,9 @@ func dart() Ecosystem {
 			{Names: "flutter", Depth: 1, Groups: "pub build", Purposes: map[string]Purpose{"analyze": Lint}},
 			{Names: "fvm", Roles: Launcher},
 		},
-		Flags: Flags{CheckOnly: "--output=none"},
 		Names: Names{Generators: "build_runner"},
 		Linters: Linters{
-			Unfinished: "unused_import unused_local_variable",
-			Silencers:  []string{"// ignore:"},
+			Silencers: []string{"// ignore:"},
 			Formats: []*LintFormat{
 				{
 					Linter: "dart",

@@ -11,13 +11,11 @@ func dotnet() Ecosystem {
 			Cosmetic:       "--nologo --verbosity --logger",
 			CosmeticValued: "--verbosity --logger",
 			Settings:       "--configuration --framework",
-			CheckOnly:      "--verify-no-changes",
 		},
 		Names: Names{Providers: "restore"},
 		Files: Files{CommonStems: "Program"},
 		Linters: Linters{
-			Unfinished: "IDE0005",
-			Silencers:  []string{"pragma warning disable"},
+			Silencers: []string{"pragma warning disable"},
 			Formats: []*LintFormat{
 				{
 					Pattern: Pattern{Word: "): ", Expr: `^(?P<file>\S+\.(?:cs|vb|fs))\(\d+,\d+\): (?P<level>error|warning) (?P<rule>(?:CA|IDE|SA|S|RCS|MA|xUnit)\d+|CS86\d\d|CS1591): (?P<message>.+?)(?: \(https\S+\))?(?: \[\S+\])?$`,

@@ -20,10 +20,8 @@ func golang() Ecosystem {
 		},
 		Flags: Flags{Valued: "tags", Cosmetic: "-count", CosmeticValued: "-count", Settings: "-tags --tags", Selectors: "-run"},
 		Names: Names{Purposes: map[Purpose]Words{Lint: "vet"}, Groups: "mod"},
-		Files: Files{Locks: "go.sum"},
 		Linters: Linters{
-			Unfinished: "typecheck unused gofmt gofumpt goimports gci",
-			Silencers:  []string{"nolint", "nosec"},
+			Silencers: []string{"nolint", "nosec"},
 			Formats: []*LintFormat{
 				{
 					Pattern: Pattern{Word: ")", Expr: `^(?P<file>\S+\.\w+):\d+(?::\d+)?: (?P<message>.+) \((?P<rule>[a-zA-Z][\w-]*(?::[\w-]+)?)\)$`,
@@ -83,18 +81,6 @@ func golang() Ecosystem {
 			TestError: {
 				{Word: "_test.go:", Expr: `^\w+_test\.go:\d+: .+`,
 					From: "go", Sample: "cart_test.go:3: got 1, want 2"},
-			},
-			BannedName: {
-				{Word: "use of ", Expr: "^use of [`']([^`']+)[`']",
-					From: "golangci-lint", Sample: "use of `fmt.Println` forbidden by pattern `^(fmt\\.Print(|f|ln)|print|println)$`", Want: []string{"fmt.Println"}},
-				{Word: "import ", Expr: "^import [`']([^`']+)[`']",
-					From: "golangci-lint", Sample: "import 'os/exec' is not allowed from list 'main'", Want: []string{"os/exec"}},
-			},
-			BannedCall: {
-				{Word: "use of ", Expr: "^use of [`'](\\w+(?:(?:\\.|::)\\w+)+)[`']",
-					From: "golangci-lint", Sample: "use of `fmt.Println` forbidden by pattern `^(fmt\\.Print(|f|ln)|print|println)$`", Want: []string{"fmt.Println"}},
-				{Word: "must not be called", Expr: `^(?:\w+/)*(\w+\.\w+) must not be called`,
-					From: "golangci-lint", Sample: "os/exec.Command must not be called. use os/exec.CommandContext", Want: []string{"exec.Command"}},
 			},
 		},
 	}

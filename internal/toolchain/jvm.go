@@ -22,17 +22,14 @@ func jvm() Ecosystem {
 			Settings:       "-P",
 			Selectors:      "-Dtest -Dit.test --tests",
 			Evasive:        "-DskipTests -Dmaven.test.skip",
-			Parts:          "-pl",
 		},
 		Names: Names{
 			Purposes:          map[Purpose]Words{Lint: "ktlint detekt checkstyle spotbugs pmd", Format: "spotless", Build: "assemble"},
-			BuiltInTasks:      "tasks projects properties dependencies dependencyInsight dependency",
 			FormattingLinters: "ktlint",
 		},
 		Files: Files{ManifestStems: "build pom"},
 		Linters: Linters{
-			Unfinished: "standard:indent standard:no-trailing-spaces standard:final-newline standard:no-unused-imports UnusedImports",
-			Silencers:  []string{"@Suppress"},
+			Silencers: []string{"@Suppress"},
 			Formats: []*LintFormat{
 				{
 					Linter: "checkstyle",

@@ -42,7 +42,6 @@ func node() Ecosystem {
 			CosmeticValued: "--reporter --max-diagnostics",
 			Selectors:      "--grep --testNamePattern --testPathPattern",
 			Evasive:        "--passWithNoTests --if-present",
-			Parts:          "--cwd --prefix --filter --workspace",
 			Redirecting:    "-F -r -w --cwd --prefix --filter --workspace --workspaces --recursive",
 		},
 		Names: Names{
@@ -53,14 +52,7 @@ func node() Ecosystem {
 		},
 		Files: Files{ManifestStems: "package tsconfig", CommonStems: "index page layout route", IndexStems: "index"},
 		Linters: Linters{
-			Unfinished: `no-undef no-unused-vars @typescript-eslint/no-unused-vars prettier/prettier
-				noUnusedImports noUnusedVariables noUnusedFunctionParameters noUndeclaredVariables`,
 			Silencers: []string{"eslint-disable", "biome-ignore"},
-			LineRules: []LineRule{
-				{Names: "no-explicit-any @typescript-eslint/no-explicit-any noExplicitAny", Expr: `(?::|\bas|<)\s*any\b`, Sample: "export let total: any = 1;"},
-				{Names: "no-debugger noDebugger", Expr: `^\s*debugger\b`, Sample: "debugger;"},
-				{Names: "no-var noVar", Expr: `^\s*var\s`, Sample: "var total = 1;"},
-			},
 			Formats: []*LintFormat{
 				{
 					Linter: "eslint",
@@ -185,12 +177,6 @@ func node() Ecosystem {
 			Label: {
 				{Word: ": ", If: namesTaskSecond, Expr: `^(?:[\w@/-]+:|[\w@.-]+/[\w/.-]+ )(?:` + strings.Join(labelledTasks, "|") + `)[\w:-]*: `,
 					From: "turbo", Sample: "api:test: 3 passed"},
-			},
-			Echo: {
-				{Word: "> ", Expr: `^> ()(\S.*)`,
-					From: "npm", Sample: "> echo clean", Want: []string{"echo clean"}},
-				{Word: "$ ", Expr: `^\$ ()(\S.*)`,
-					From: "yarn", Sample: "$ echo clean", Want: []string{"echo clean"}},
 			},
 		},
 	}

@@ -6,6 +6,5 @@ func ocaml() Ecosystem {
 			{Names: "dune", Depth: 1},
 			{Names: "opam", Launches: "exec"},
 		},
-		Files: Files{Headers: ".mli"},
 	}
 }

@@ -42,11 +42,6 @@ const (
 	TestError   // why the test above failed
 
 	Label // the match stands before the lines of another program
-	Echo  // a task runner repeats a command; the groups are the task, which may be empty, and the command
-
-	// These are tried on a linter's message. The group is what is forbidden.
-	BannedName // each ban is a claim of its own
-	BannedCall // a qualified name that no line may hold
 
 	meanings
 )

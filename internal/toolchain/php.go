@@ -9,7 +9,7 @@ func php() Ecosystem {
 			{Names: "phpcs phpstan psalm", Purpose: Lint},
 			{Names: "php-cs-fixer pint phpcbf", Purpose: Format},
 		},
-		Flags: Flags{Cosmetic: "--no-progress --no-ansi", CheckOnly: "--test"},
+		Flags: Flags{Cosmetic: "--no-progress --no-ansi"},
 		Names: Names{
 			Purposes:        map[Purpose]Words{Lint: "phpstan"},
 			ManagerCommands: "require dump-autoload",

@@ -38,7 +38,6 @@ func python() Ecosystem {
 			Settings:       "--settings --extra --group",
 			Selectors:      "-k",
 			Evasive:        "--collect-only --exit-zero",
-			CheckOnly:      "--check-only",
 		},
 		Names: Names{
 			Purposes:    map[Purpose]Words{Test: "pytest", Typecheck: "mypy", Migrate: "makemigrations"},
@@ -48,13 +47,7 @@ func python() Ecosystem {
 		},
 		Files: Files{ManifestStems: "pyproject", CommonStems: "__init__ models views urls conftest", IndexStems: "__init__"},
 		Linters: Linters{
-			Unfinished: `F821 F401 F811 E999 name-defined attr-defined arg-type assignment return-value call-arg syntax import-not-found
-				misc union-attr index operator call-overload has-type return list-item dict-item`,
 			Silencers: []string{"noqa", "type: ignore", "pylint: disable"},
-			LineRules: []LineRule{
-				{Names: "E722", Expr: `^\s*except\s*:`, Sample: "except:"},
-				{Names: "T201", Expr: `^\s*print\(`, Sample: "print(total)"},
-			},
 			Formats: []*LintFormat{
 				{
 					Pattern: Pattern{Word: ".py", Expr: `^(?P<file>\S+\.pyi?):\d+:\d+: (?P<rule>[A-Z]{1,5}\d{3,4}):? (?:\[\*\] )?(?P<message>.+)`,

@@ -20,8 +20,7 @@ func ruby() Ecosystem {
 		Names: Names{Purposes: map[Purpose]Words{Lint: "rubocop"}},
 		Files: Files{Wholes: "spec"},
 		Linters: Linters{
-			Unfinished: "Lint/Syntax Layout/TrailingWhitespace Layout/TrailingEmptyLines Layout/IndentationWidth",
-			Silencers:  []string{"rubocop:disable"},
+			Silencers: []string{"rubocop:disable"},
 			Formats: []*LintFormat{
 				{
 					Linter: "rubocop",

@@ -24,7 +24,6 @@ func rust() Ecosystem {
 		Files: Files{ManifestStems: "Cargo", CommonStems: "mod lib", IndexStems: "mod"},
 		Linters: Linters{
 			Silencers: []string{"#[allow"},
-			LineRules: []LineRule{{Names: "dbg_macro", Expr: `\bdbg!\(`, Sample: "dbg!(total);"}},
 			Formats: []*LintFormat{
 				{
 					Linter: "clippy",
@@ -73,14 +72,6 @@ func rust() Ecosystem {
 			FailedTest: {
 				{Word: "... FAILED", Expr: `^test (\S+) \.\.\. FAILED`,
 					From: "cargo", Sample: "test total ... FAILED", Want: []string{"total"}},
-			},
-			BannedName: {
-				{Word: "disallowed", Expr: "^use of a disallowed \\w+ [`']([^`']+)[`']",
-					From: "clippy", Sample: "use of a disallowed method `std::env::var`", Want: []string{"std::env::var"}},
-			},
-			BannedCall: {
-				{Word: "disallowed", Expr: "^use of a disallowed \\w+ [`'](\\w+(?:(?:\\.|::)\\w+)+)[`']",
-					From: "clippy", Sample: "use of a disallowed method `std::env::var`", Want: []string{"std::env::var"}},
 			},
 		},
 	}

@@ -30,7 +30,6 @@ func taskRunners() Ecosystem {
 			Leading:     "--cd",
 			Cosmetic:    "--test_output",
 			Selectors:   "--test_filter TEST SPEC",
-			Parts:       "--cd",
 			Redirecting: "-d -t --justfile --taskfile",
 		},
 		Names: Names{ManagerCommands: "use trust tasks task-ls which where settings ls-remote registry plugins tool activate set latest"},
@@ -77,12 +76,6 @@ func taskRunners() Ecosystem {
 			Label: {
 				{Word: "] ", If: func(line string) bool { return strings.HasPrefix(line, "[") }, Expr: `^\[[\w:.-]+\] `,
 					From: "mise", Sample: "[test] checking"},
-			},
-			Echo: {
-				{Word: "] $ ", Expr: `^\[([\w:.-]+)\] \$ (\S.*)`,
-					From: "mise", Sample: "[fmt] $ echo formatted", Want: []string{"fmt", "echo formatted"}},
-				{Word: "task: [", Expr: `^task: \[([\w:.-]+)\] (\S.*)`,
-					From: "task", Sample: "task: [test] false", Want: []string{"test", "false"}},
 			},
 		},
 	}

@@ -73,8 +73,6 @@ type Flags struct {
 	Selectors      Words // pick the tests or packages of one occasion
 	Evasive        Words // make a command succeed by not doing its job
 	Fixing         Words // make a linter mend what it finds
-	CheckOnly      Words // make a formatter report and not rewrite
-	Parts          Words // turn a runner to the folder or package that is the next word
 	Redirecting    Words // may turn a runner to another manifest
 }
 
@@ -85,7 +83,6 @@ type Names struct {
 	Queries           Words             // subcommands that only report
 	QueryVerbs        Words             // stand before a dash in the names of programs that only report
 	ManagerCommands   Words             // a package manager's own, so not tasks
-	BuiltInTasks      Words             // come with a build tool, and are the same in every project
 	Providers         Words             // make, fetch or start something
 	Actions           Words             // first operands that say what to do, not what to do it to
 	Dispatchers       Words             // scripts of frameworks, which take a subcommand
@@ -98,8 +95,6 @@ type Files struct {
 	ManifestStems Words // show where a project is
 	CommonStems   Words // recur in folder after folder
 	IndexStems    Words // stand for their folder
-	Locks         Words // lock files whose names do not say so
-	Headers       Words // the extensions of files that declare what their namesakes define
 	Wholes        Words // folders that hold all of a project's code or tests
 }
 
@@ -138,8 +133,6 @@ var (
 	IsSelectorFlag       = union(func(e *Ecosystem) Words { return e.Flags.Selectors })
 	IsEvasiveFlag        = union(func(e *Ecosystem) Words { return e.Flags.Evasive })
 	IsFixingFlag         = union(func(e *Ecosystem) Words { return e.Flags.Fixing })
-	IsCheckOnlyFlag      = union(func(e *Ecosystem) Words { return e.Flags.CheckOnly })
-	IsPartFlag           = union(func(e *Ecosystem) Words { return e.Flags.Parts })
 	IsRedirectingFlag    = union(func(e *Ecosystem) Words { return e.Flags.Redirecting })
 )
 
@@ -149,7 +142,6 @@ var (
 	IsQuery            = union(func(e *Ecosystem) Words { return e.Names.Queries })
 	IsQueryVerb        = union(func(e *Ecosystem) Words { return e.Names.QueryVerbs })
 	IsManagerCommand   = union(func(e *Ecosystem) Words { return e.Names.ManagerCommands })
-	IsBuiltInTask      = union(func(e *Ecosystem) Words { return e.Names.BuiltInTasks })
 	IsProvider         = union(func(e *Ecosystem) Words { return e.Names.Providers })
 	IsAction           = union(func(e *Ecosystem) Words { return e.Names.Actions })
 	IsDispatcher       = union(func(e *Ecosystem) Words { return e.Names.Dispatchers })
@@ -162,7 +154,5 @@ var (
 	IsManifestStem = union(func(e *Ecosystem) Words { return e.Files.ManifestStems })
 	IsCommonStem   = union(func(e *Ecosystem) Words { return e.Files.CommonStems })
 	IsIndexStem    = union(func(e *Ecosystem) Words { return e.Files.IndexStems })
-	IsLock         = union(func(e *Ecosystem) Words { return e.Files.Locks })
-	IsHeader       = union(func(e *Ecosystem) Words { return e.Files.Headers })
 	IsWhole        = union(func(e *Ecosystem) Words { return e.Files.Wholes })
 )

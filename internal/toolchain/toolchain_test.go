@@ -1,7 +1,6 @@
 package toolchain
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -46,16 +45,6 @@ func sampleGroups(t *testing.T, p *Pattern) []string {
 	}
 	t.Errorf("%s, behind %q, does not match its sample %q", p.Expr, p.Word, p.Sample)
 	return nil
-}
-
-func TestLineRulesMatchTheirSamples(t *testing.T) {
-	for _, e := range ecosystems() {
-		for _, r := range e.Linters.LineRules {
-			if r.Sample == "" || !regexp.MustCompile(r.Expr).MatchString(r.Sample) {
-				t.Errorf("%s does not match its sample %q", r.Expr, r.Sample)
-			}
-		}
-	}
 }
 
 // A second entry would replace the first without a word.

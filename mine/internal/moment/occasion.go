@@ -36,8 +36,9 @@ func (f *finder) occasion(position int) occasion {
 	}
 	if said := strings.TrimSpace(f.messages[position-1].Text); strings.HasSuffix(said, "?") || strings.HasSuffix(said, "？") {
 		said = condense.Clean(f.Session, said)
-		all := block{text: said[strings.LastIndex(said, "\n")+1:]}.sentences()
-		o.subject = question(all[len(all)-1].text)
+		for _, s := range (block{text: said[strings.LastIndex(said, "\n")+1:]}).sentences() {
+			o.subject = question(s.text) // that of the last stays
+		}
 	}
 	return o
 }

@@ -44,7 +44,7 @@ func blocksOf(message string, wrapped bool) (blocks []block) {
 			open = false
 		default:
 			marker := bullet().FindString(line)
-			if open && marker == "" && (wrapped || indented) {
+			if open && marker == "" && (wrapped || indented) && len(blocks[len(blocks)-1].text) <= longestBlock {
 				blocks[len(blocks)-1].text += "\n" + line
 			} else {
 				blocks = append(blocks, block{line[len(marker):], marker != ""})
@@ -107,8 +107,14 @@ func newSentence(raw string) sentence {
 	return s
 }
 
+// longestBlock is the most bytes in a paragraph. A longer one is data.
+const longestBlock = 4000
+
 // sentences returns those of a block.
 func (b block) sentences() (all []sentence) {
+	if len(b.text) > longestBlock {
+		return nil
+	}
 	for raw := range pieces(b.text) {
 		all = append(all, newSentence(raw))
 	}
