@@ -39,22 +39,29 @@ const plainStub = "stub"
 const stubMark = "# Written by git-knowledge, to run the hook that git would have run.\n"
 
 // The variables have long names, as the user's hook would see a change to an exported one.
-const callTheirs = `knowledge_dir=%s
+const findTheirs = `knowledge_dir=%s
 while IFS= read -r knowledge_path; do
 	case $knowledge_path in '' | */` + forwardFolder + `) ;; *) knowledge_dir=$knowledge_path ;; esac
 done <<EOF
 $(git config --type=path --get-all core.hooksPath)
 EOF
-[ ! -x "$knowledge_dir/${0##*/}" ] || "$knowledge_dir/${0##*/}" "$@" || exit
 `
 
-// replaceLinks gives a stub to each hook that has appeared at the end of a
-// link. It cannot wait for the background: a pull runs the post-merge that it brings.
-const replaceLinks = `knowledge_stub=${0%%/*}/` + plainStub + `
-for knowledge_path in %s; do
-	knowledge_path=${0%%/*}/$knowledge_path
-	[ -x "$knowledge_path" ] && [ -L "$knowledge_path" ] && ! grep -q '^git lfs ' "$knowledge_path" &&
-		cp "$knowledge_stub" "$knowledge_stub.$$" && mv -f "$knowledge_stub.$$" "$knowledge_path"
+const callTheirs = `[ ! -x "$knowledge_dir/${0##*/}" ] || "$knowledge_dir/${0##*/}" "$@" || exit
+`
+
+// replaceLinks puts a stub in place of a link whose hook has appeared, here or
+// in another folder, unless that is Git LFS's and the link leads to it. It cannot
+// wait for the background: a pull runs the post-merge that it brings.
+var replaceLinks = `knowledge_stub=${0%/*}/` + plainStub + `
+for knowledge_name in ` + strings.Join(linked, " ") + `; do
+	knowledge_path=${0%/*}/$knowledge_name
+	[ -x "$knowledge_dir/$knowledge_name" ] && [ -L "$knowledge_path" ] || continue
+	if [ "$knowledge_path" -ef "$knowledge_dir/$knowledge_name" ]; then
+		{ read -r knowledge_line; read -r knowledge_line; } <"$knowledge_path"
+		case $knowledge_line in 'command -v git-lfs '*) continue ;; esac
+	fi
+	cp "$knowledge_stub" "$knowledge_stub.$$" && mv -f "$knowledge_stub.$$" "$knowledge_path"
 done 2>/dev/null
 `
 
@@ -66,15 +73,12 @@ func (r relay) update(binary, fallback string) error {
 	}
 	// An installer would make it, but cannot through a link. It may be /dev/null, or not ours to make.
 	_ = os.MkdirAll(r.theirs, 0o777)
-	call := fmt.Sprintf(callTheirs, shell.Quote(filepath.ToSlash(fallback)))
+	find := fmt.Sprintf(findTheirs, shell.Quote(filepath.ToSlash(fallback)))
+	call := find + callTheirs
 	var errs []error
-	var awaited []string
 	for _, name := range linked {
 		script, _ := os.ReadFile(filepath.Join(r.theirs, name)) // there may be none
 		absent := !local.Exists(filepath.Join(r.theirs, name))
-		if absent {
-			awaited = append(awaited, name)
-		}
 		done := false
 		if absent || ofLFS(script) {
 			// Windows may not allow a link. There a new hook gets its stub at the next update.
@@ -87,7 +91,7 @@ func (r relay) update(binary, fallback string) error {
 	for _, name := range stubbed {
 		lines := call
 		if slices.Contains(preferredScripts, name) {
-			lines = fmt.Sprintf(replaceLinks, strings.Join(awaited, " ")) + launch(binary, name) + "\n" + call
+			lines = find + replaceLinks + launch(binary, name) + "\n" + callTheirs
 		}
 		errs = append(errs, r.putStub(name, lines))
 	}
