@@ -3,6 +3,7 @@ package gitstore
 import (
 	"context"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
@@ -85,7 +86,8 @@ func (s *Store) settled(ctx context.Context) (*Catalog, error) {
 
 // surelyUnsharedSince is like [Catalog.unsharedSince], for rewriting that nobody asked
 // for. With no remote's ref to go by, the ref may itself be the one that a team shares,
-// or a copy of it. Then a bare repository's commits stay, and so do other people's.
+// or a copy of it. Then a bare repository's commits stay, and so do other people's,
+// unless the reflog shows that nothing came from elsewhere.
 func (c *Catalog) surelyUnsharedSince(ctx context.Context) (string, error) {
 	base, err := c.unsharedSince(ctx)
 	if err != nil || c.store.hasFetched() {
@@ -93,6 +95,10 @@ func (c *Catalog) surelyUnsharedSince(ctx context.Context) (string, error) {
 	}
 	if c.store.repo.Top == "" {
 		return c.Tip, nil
+	}
+	steps, _ := c.store.steps(ctx, c.store.ref) // without a reflog, the authors decide
+	if len(steps) > 0 && !slices.ContainsFunc(steps, func(st step) bool { return !st.wrote() }) {
+		return base, nil
 	}
 	out, err := c.store.repo.Run(ctx, append([]string{"log", "--first-parent", "--no-show-signature", "--no-mailmap", "--format=%H %ae"}, between(base, c.Tip)...)...)
 	_, email := c.store.user()

@@ -54,7 +54,7 @@ func (s *Store) Pull(ctx context.Context) (*Pulled, error) {
 
 // ShareOptions configure [Store.Push] and [Store.Propose].
 type ShareOptions struct {
-	DryRun   bool // fetch and check, but send nothing and leave the ref as it is
+	DryRun   bool // fetch and check, but send nothing and merge nothing
 	NoVerify bool // skip the user's pre-push hook
 	Restart  bool // if the remote's ref was deleted, send even what was received from it
 }
