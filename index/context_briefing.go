@@ -25,7 +25,8 @@ var briefingHeadings = []struct{ shelf, heading string }{
 }
 
 // briefing fills the page with the few findings that matter most: first the
-// failures that most sessions met, in up to half of it, and then the best of all.
+// failures that most sessions met, in up to half of it, and then the best of the
+// others. A further failure can wait until it is met.
 func (ix *Index) briefing(ctx context.Context, p *page, request Request) error {
 	var shelves []string
 	for _, h := range briefingHeadings {
@@ -33,7 +34,8 @@ func (ix *Index) briefing(ctx context.Context, p *page, request Request) error {
 	}
 	most := max(1, cmp.Or(request.Budget, defaultBudget)/tokensPerLine)
 	if checker := ix.checker(ctx); checker != nil && !request.ForFile {
-		p.skip = func(id format.ID) bool { return request.Skip != nil && request.Skip(id) || checker.Exports(id) }
+		exported := checker.Exported()
+		p.skip = func(id format.ID) bool { return request.Skip != nil && request.Skip(id) || exported(id) }
 	}
 	tops, err := ix.top(ctx, p, most, shelves...)
 	if err != nil {
@@ -58,7 +60,8 @@ func (ix *Index) briefing(ctx context.Context, p *page, request Request) error {
 		}
 	}
 	choose(tops[0], (most+1)/2, room/2)
-	choose(slices.SortedFunc(slices.Values(slices.Concat(tops...)), byNeed), most, 0)
+	choose(slices.SortedFunc(slices.Values(slices.Concat(tops[1:]...)), byNeed), most, 0)
+	choose(tops[0], most, 0)
 	for _, h := range briefingHeadings {
 		p.fill(p.room, findingSection(h.heading, slices.SortedFunc(slices.Values(chosen[h.shelf]), byNeed), brief))
 	}

@@ -53,31 +53,31 @@ func KeepNotes(ctx context.Context, store *gitstore.Store, ids []format.ID) erro
 	if len(ids) == 0 {
 		return nil
 	}
-	var gone error
+	var left error // why some could not be kept; the others are
 	err := changeNotes(ctx, store, func(book *notebook.Book) error {
-		var kept []*format.Finding
-		for _, id := range ids {
-			n, err := waitingNote(book, id)
-			gone = errors.Join(gone, err)
-			if err == nil {
-				n.State, n.Doubt = notebook.Kept, ""
-				kept = append(kept, &n.Finding)
-			}
-		}
-		return store.Update(ctx, func(change *gitstore.Change) error {
-			change.Message = "Kept " + text.Count(len(kept), "note") + " from agents' memory\n" + listing(kept, 0)
-			for _, f := range kept {
-				if change.Has(f.ID) {
-					continue
+		var kept []*notebook.Note
+		err := store.Update(ctx, func(change *gitstore.Change) error {
+			var findings []*format.Finding
+			kept, left = nil, nil
+			for _, id := range ids {
+				n, err := waitingNote(book, id)
+				if err == nil && !change.Has(id) {
+					err = change.AddFinding(&n.Finding)
 				}
-				if err := change.AddFinding(f); err != nil {
-					return err
+				left = errors.Join(left, err)
+				if err == nil {
+					kept, findings = append(kept, n), append(findings, &n.Finding)
 				}
 			}
+			change.Message = "Kept " + text.Count(len(kept), "note") + " from agents' memory\n" + listing(findings, 0)
 			return nil
 		})
+		for _, n := range kept {
+			n.State, n.Doubt = notebook.Kept, ""
+		}
+		return err
 	})
-	return cmp.Or(err, gone)
+	return cmp.Or(err, left)
 }
 
 // EditNote gives a waiting note a person's wording, redacted. It goes on waiting.

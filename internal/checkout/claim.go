@@ -11,10 +11,11 @@ import (
 
 // A claim is what a text says, without its wording.
 type claim struct {
-	terms    []string // in order, each once
-	asserted text.Set // those outside the reach of a negation
-	denied   text.Set // those that a negation stands right before
-	names    text.Set // those that are identifiers, paths, flags or numbers
+	terms    []string   // in order, each once
+	asserted text.Set   // those outside the reach of a negation
+	denied   text.Set   // those that a negation stands right before
+	names    [][]string // its identifiers, paths, flags and numbers, each with the terms that stand for it whole
+	wholes   text.Set   // all such terms
 }
 
 var (
@@ -32,7 +33,7 @@ var (
 )
 
 func claimOf(s string) claim {
-	c := claim{asserted: text.Set{}, denied: text.Set{}, names: text.Set{}}
+	c := claim{asserted: text.Set{}, denied: text.Set{}, wholes: text.Set{}}
 	seen := text.Set{}
 	for _, clause := range clauseEnd().Split(contraction.Replace(s), -1) {
 		negated, next := false, false
@@ -52,10 +53,8 @@ func claimOf(s string) claim {
 				if !seen[term] {
 					c.terms, seen[term] = append(c.terms, term), true
 				}
-				if isName(word) {
-					c.names[term] = true
-				}
 			}
+			c.addName(word)
 		}
 	}
 	return c
@@ -69,9 +68,14 @@ func termsOf(word words.Word) []string {
 	return word.Parts
 }
 
-func isName(word words.Word) bool {
-	key := word.Key()
-	return strings.HasPrefix(key, "-") || strings.ContainsAny(key, "_/.0123456789")
+func (c *claim) addName(word words.Word) {
+	whole := append([]string{word.Key()}, word.Whole...)
+	for _, term := range whole {
+		c.wholes[term] = true
+	}
+	if strings.HasPrefix(whole[0], "-") || strings.ContainsAny(whole[0], "_/.0123456789") {
+		c.names = append(c.names, whole)
+	}
 }
 
 // opposes reports whether one claim denies what the other asserts.
@@ -79,7 +83,9 @@ func (c claim) opposes(other claim) bool { return c.refutes(other) || other.refu
 
 func (c claim) refutes(other claim) bool {
 	for term := range c.denied {
-		if other.asserted[term] && !other.denied[term] && !c.asserted[term] {
+		// "Use pnpm to install, and never install with npm" both asserts and denies a term.
+		bothWays := other.denied[term] || c.asserted[term] && len(other.denied) > 0
+		if other.asserted[term] && !bothWays {
 			return true
 		}
 	}
@@ -105,8 +111,8 @@ func (c claim) saidBy(other claim) bool {
 	if shared < fewestTerms || 10*shared < 7*len(c.terms) || c.opposes(other) {
 		return false
 	}
-	for name := range c.names {
-		if !other.has(name) {
+	for _, name := range c.names {
+		if !slices.ContainsFunc(name, func(term string) bool { return other.wholes[term] }) {
 			return false
 		}
 	}

@@ -65,9 +65,14 @@ func (c *Checker) Says(statement string, paths ...string) *Instruction {
 	return nil
 }
 
-// Exports reports whether the block that export keeps in the instructions has a finding.
-func (c *Checker) Exports(id format.ID) bool {
-	return c.repo.Top != "" && strings.Contains(c.instructionsIn(".").kept, fmt.Sprintf("(`%.8s`)", id))
+// Exported returns a test for the findings in the block that export keeps in the instructions.
+func (c *Checker) Exported() func(format.ID) bool {
+	var blocks string
+	for _, file := range c.instructionFiles(".") {
+		_, kept, _ := strings.Cut(c.page(file), markdown.KeptStart)
+		blocks += kept
+	}
+	return func(id format.ID) bool { return strings.Contains(blocks, fmt.Sprintf("(`%.8s`)", id)) }
 }
 
 func (p *passage) says(c claim) bool {
@@ -110,7 +115,6 @@ func foldersAbove(paths []string) []string {
 // instructions are those of one folder.
 type instructions struct {
 	items  []instructionItem
-	kept   string           // the pages from our block on
 	byTerm map[string][]int // the items that have a term
 }
 
@@ -134,8 +138,6 @@ func (c *Checker) instructionsIn(dir string) *instructions {
 			continue
 		}
 		read[page] = true
-		_, kept, _ := strings.Cut(page, markdown.KeptStart)
-		found.kept += kept
 		for _, item := range markdown.Outline(page) {
 			found.add(files[i], item)
 			for _, imported := range importsOf(files[i], item) {
@@ -152,7 +154,7 @@ func (c *Checker) instructionFiles(dir string) (files []string) {
 	for _, name := range folderInstructions {
 		files = append(files, path.Join(dir, name))
 	}
-	if dir == "." {
+	if dir == "." && c.repo.Top != "" {
 		for _, pattern := range rootInstructions {
 			matches, _ := fs.Glob(os.DirFS(c.repo.Top), pattern) // the patterns are sound
 			files = append(files, matches...)

@@ -110,7 +110,9 @@ type Log []Session
 const file, version, mostSessions = "habits", 1, 60
 
 // Load returns a clone's log, and reports whether there is one.
-func Load(repo *git.Repo) (Log, bool) { return local.Load[Log](archive.Of(repo).Cache(), file, version) }
+func Load(repo *git.Repo) (Log, bool) {
+	return local.Load[Log](archive.Of(repo).Cache(), file, version)
+}
 
 // Record puts sessions in a clone's log, in place of what it had of them, and drops the unwanted.
 func Record(repo *git.Repo, sessions []Session, unwanted func(session string) bool) error {

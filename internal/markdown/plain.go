@@ -3,6 +3,7 @@ package markdown
 import (
 	"bytes"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -13,7 +14,11 @@ import (
 // Plain returns a line of Markdown without its escapes, comments and bold marks. Code spans stay.
 func Plain(line string) string {
 	source := []byte(line)
-	inline := parser.NewParser(
+	return plain(inlineParser().Parse(goldtext.NewReader(source)), source)
+}
+
+var inlineParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(
 		parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 0)),
 		parser.WithInlineParsers(
 			util.Prioritized(parser.NewCodeSpanParser(), 0),
@@ -21,8 +26,7 @@ func Plain(line string) string {
 			util.Prioritized(parser.NewEmphasisParser(), 2),
 		),
 	)
-	return plain(inline.Parse(goldtext.NewReader(source)), source)
-}
+})
 
 func plain(node ast.Node, source []byte) string {
 	switch node := node.(type) {

@@ -7,7 +7,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
-const denial = `\b(?:never|not|no|cannot|\w+n['’]?t|don['’]?ts|avoid\w*|refrain|stop|nicht|nie|niemals|kein\w*|vermeide\w*|jamais|pas|nunca|evita\w*)\b|` +
+const denial = `\b(?:never|not|no|cannot|\w+n['’]t|don['’]?ts?|avoid\w*|refrain|stop|nicht|nie|niemals|kein\w*|vermeide\w*|jamais|pas|nunca|evita\w*)\b|` +
 	`(?:^|\PL)(?:не|нельзя|никогда|избега)|不要|不得|不可|避免|しない|いけない`
 
 var (
@@ -40,7 +40,7 @@ func (it *Item) Statement() string {
 	labels := it.labels()
 	// Under a bare "Never", an item that says never itself would be denied twice.
 	if opening := strings.Fields(it.Text); denies().MatchString(strings.Join(opening[:min(3, len(opening))], " ")) {
-		labels = slices.DeleteFunc(labels, func(label string) bool { return isShort(label) && condemns().MatchString(label) })
+		labels = slices.DeleteFunc(labels, onlyCondemns)
 	}
 	var s strings.Builder
 	for _, label := range labels {
@@ -50,8 +50,14 @@ func (it *Item) Statement() string {
 }
 
 // Condemned reports whether what stands above an item makes it something not to do.
-func (it *Item) Condemned() bool {
-	return slices.ContainsFunc(it.labels(), func(label string) bool { return isShort(label) && condemns().MatchString(label) })
+func (it *Item) Condemned() bool { return slices.ContainsFunc(it.labels(), onlyCondemns) }
+
+var framing = text.Pattern(`(?i)\b(?:you|we|must|should|please|ever|do|use|run|what|to|things|any|all|of|the|these|this|following|below|common|strictly|` +
+	`absolutely|allowed|practices?|patterns?|examples?|actions?|commands?|rules?|list|under|circumstances|are|is|and)\b|事项|\PL`)
+
+// onlyCondemns tells "Things to avoid" from "Do not forget" and "Bad input".
+func onlyCondemns(label string) bool {
+	return condemns().MatchString(label) && framing().ReplaceAllString(condemns().ReplaceAllString(label, " "), "") == ""
 }
 
 // labels returns the lead-ins and headings that bear on an item, the outermost first.
@@ -63,7 +69,7 @@ func (it *Item) labels() (labels []string) {
 			label = lead.lastSentence()
 		}
 		labels = append(labels, label)
-		settled = settled || commends().MatchString(label) || condemns().MatchString(label)
+		settled = settled || commends().MatchString(label) || onlyCondemns(label)
 	}
 	explains := it.Lead != nil && it.Lead.Role == Bullet && !it.Lead.LeadsIn()
 	settled = settled || explains || commends().MatchString(strings.SplitN(it.Text, ":", 2)[0])
@@ -72,7 +78,7 @@ func (it *Item) labels() (labels []string) {
 		switch {
 		case bothWays().MatchString(heading) || commends().MatchString(heading):
 			settled = true
-		case condemns().MatchString(heading) && !settled && (nearest || isShort(heading)):
+		case condemns().MatchString(heading) && !settled && (nearest || onlyCondemns(heading)):
 			labels = append(labels, heading)
 			settled = true
 		case nearest && limits().MatchString(heading):
@@ -81,9 +87,4 @@ func (it *Item) labels() (labels []string) {
 	}
 	slices.Reverse(labels)
 	return labels
-}
-
-func isShort(label string) bool {
-	const mostWords = 5
-	return len(strings.Fields(label)) <= mostWords
 }

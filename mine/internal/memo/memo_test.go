@@ -35,7 +35,11 @@ func TestAPageOnOneThing(t *testing.T) {
 		{page("reference", "Where bugs go", "Import bugs are tracked in the INGEST board."), "fact: Import bugs are tracked in the INGEST board."},
 		{page("feedback", "金额", "金额一律以分为单位保存。\n\n**Why：** 浮点数会丢钱。"), "convention: 金额一律以分为单位保存。 Why: 浮点数会丢钱。"},
 		{"---\ntype: project\n---\nDeploys go through the jump host.", "fact: Deploys go through the jump host."},
+		{page("feedback", "Review fixes", "Never amend a pushed commit; add a follow-up commit."), "anti-pattern: Never amend a pushed commit; add a follow-up commit."},
+		{page("feedback", "Run the exporter before the importer", "The nightly job hung for an hour one night."), "convention: Run the exporter before the importer."},
+		{page("project", "API", "The voucher endpoint sends plain responses, not JSON."), "fact: The voucher endpoint sends plain responses, not JSON."},
 
+		{page("project", "Voucher import shipped in PR #12", "The importer now reads vouchers."), ""},
 		{page("user", "Role", "Maintains the billing code, and must not be paged."), ""},
 		{page("feedback", "User wants terse responses with no trailing summaries", "Do not summarise at the end."), ""},
 		{page("feedback", "Language", "Always reply to the user in German."), ""},

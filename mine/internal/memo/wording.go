@@ -24,9 +24,14 @@ var (
 
 // What does not last.
 var (
-	passing = text.Pattern(`(?i)\b(?:follow-?ups?|queued|planned|roadmap|backlog|to-?dos?|wip|in progress|in flight|underway|work so far|next steps?|next session|` +
+	passing = text.Pattern(`(?i)\b(?:follow-?ups?|queued (?:after|behind|for)|planned|roadmap|backlog|to-?dos?|wip|in progress|in flight|underway|work so far|next steps?|next session|` +
 		`not yet|(?:is|are|still) pending|awaiting|blocked on|left off|handoff|hand-off|current (?:status|state|task|work|branch|focus|sprint)|currently working|` +
-		`status (?:of|as)|progress (?:on|of)|as of today|this (?:session|week|sprint|task)|today|tomorrow|yesterday|phase \d+ (?:is )?(?:complete|done)\w*|\d+ tests pass\w*)\b|^status\b|✅`)
+		`status (?:of|as)|progress (?:on|of)|as of today|this (?:session|week|sprint|task)|today|tomorrow|yesterday|phase \d+ (?:is )?(?:complete|done)\w*|\d+ tests pass\w*)\b|^status\b|✅ *(?:done|complete|fixed|merged)`)
+	// lasts marks a rule, which may well speak of such things: "never leave a TODO".
+	lasts = text.Pattern(`(?i)\b(?:always|never|must|whenever)\b|^(?:do not|don['’]t|avoid|prefer|when)\b`)
+	// report matches the title of a page that records a piece of work.
+	report         = text.Pattern(`(?i)\b(?:shipped|merged|landed|completed?|finished|implemented|done|audit|findings|outcome|results|summary|state of|(?:pr|epic|issue) #?\d+)\b`)
+	dated          = text.Pattern(`(?i)20\d\d-\d\d-\d\d|\buser (?:said|asked|told|corrected|pointed|complained)`)
 	passingHeading = text.Pattern(`(?i)\b(?:status|progress|to-?dos?|next steps?|roadmap|backlog|pending|completed|done|recent|current(?:ly)? (?:work|state|task|focus|branch)\w*|` +
 		`active (?:work|tasks?|branch\w*)|sessions? (?:log|history|notes|summary|\d+)|changelog|history|open (?:prs?|items|tasks)|plans?|ideas|index)\b`)
 	// story matches what is told as an event.
@@ -45,11 +50,13 @@ var (
 		` (?:is|are) (?:an? |the |new to|based|from|located|learning|not (?:an? |familiar|technical)|familiar|experienced|comfortable|colou?r|dyslexic|on (?:leave|holiday|vacation))|` +
 		` (?:has|have) (?:\w+ years|deep|little|no experience|adhd|an? (?:\w+ )?(?:background|child|daughter|son|dog|cat))| (?:works?|lives?|speaks?|goes by|knows?|writes? in)\b)|` +
 		`^(?:my name|i am an? |i['’]m an? |i live|call me|name:|role:|e-?mail:|time ?zone:|language:)`)
-	manners = text.Pattern(`(?i)\b(?:terse|concise|brief|short|verbose|detailed|direct|long|plain)\w*,? (?:\S+ ){0,2}(?:responses?|answers?|repl(?:y|ies)|explanations?|summar(?:y|ies)|comparisons?|updates)\b|` +
+	manners = text.Pattern(`(?i)\b(?:terse|concise|brief|short|verbose|detailed|direct|long|plain)(?:er)?,? (?:\S+ ){0,2}(?:responses?|answers?|repl(?:y|ies)|explanations?|summar(?:y|ies)|comparisons?|updates)\b|` +
 		`\b(?:responses?|answers?|replies|explanations?) (?:\S+ ){0,2}(?:terse|concise|brief|short)\b|\bbe (?:terse|concise|brief|direct|honest|blunt)\b|` +
 		`\b(?:trailing|closing|final) summar|\b(?:stop|don['’]t|do not|never|no) (?:summari[sz]|apologi[sz]|recap|flatter|preamble)|\b(?:sycophan|tone of voice|small talk|analog(?:y|ies)\b)|` +
 		`\b(?:respond|reply|answer|speak|talk|communicate|converse|explain)\w* (?:\S+ ){0,3}in (?:english|german|french|spanish|portuguese|russian|chinese|japanese|korean|italian|dutch|plain)|` +
 		`\b(?:one question at a time|address (?:them|him|her|the user)|(?:likes?|prefers?|wants?) to be (?:called|asked|addressed|told)|emojis? in (?:responses|replies|chat|answers))\b`)
+	// ofAProgram tells a server's responses from the agent's.
+	ofAProgram = text.Pattern("(?i)`|\\b(?:apis?|endpoints?|https?|servers?|json|prompts?|llm|bot)\\b")
 	// likes matches a preference, which is the project's only if it is about the work.
 	likes     = text.Pattern(`(?i)^(?:(?:the )?user |i )?(?:prefers?|likes?|loves?|hates?|dislikes?|enjoys?|values?|appreciates?)\b`)
 	aboutWork = text.Pattern("(?i)`|\\b(?:code\\w*|commit\\w*|branch\\w*|prs?|pull request\\w*|tests?|testing|builds?|deploy\\w*|releases?|migrations?|schemas?|apis?|functions?|" +
@@ -69,8 +76,12 @@ func isPersonal(s string) bool {
 	if whoTheyAre().MatchString(s) {
 		return true
 	}
-	return manners().MatchString(s) && !strings.Contains(s, "`") || likes().MatchString(s) && !aboutWork().MatchString(s) && !strings.Contains(s, " over ")
+	ofManners := manners().MatchString(s) && !ofAProgram().MatchString(s)
+	ofTaste := likes().MatchString(s) && !aboutWork().MatchString(s) && !strings.Contains(s, " over ")
+	return ofManners || ofTaste
 }
+
+func isPassing(s string) bool { return passing().MatchString(s) && !lasts().MatchString(s) }
 
 // standsAlone reports whether a text can open a statement.
 func standsAlone(s string) bool {

@@ -89,6 +89,10 @@ func TestBulletsAreThoseThatMarkdownShows(t *testing.T) {
 
 func TestAListKeepsItsSense(t *testing.T) {
 	for content, want := range map[string]string{
+		"# Agent guide\n## Deployment\n- Tag it first\n":                               "3 fact: Tag it first",
+		"Don't forget to:\n- tag it first\n":                                           "2 convention: Don't forget to: tag it first",
+		"Never, in production:\n- Do not ask twice\n":                                  "2 anti-pattern: Never, in production: Do not ask twice",
+		"## What NOT to do\n- Commit to main\n":                                        "2 anti-pattern: What NOT to do: Commit to main",
 		"## Never\n- Commit to main\n- Don't skip hooks\n## Testing\n- Run it all\n":   "2 anti-pattern: Never: Commit to main\n3 anti-pattern: Don't skip hooks\n5 fact: Run it all",
 		"Be careful here. Do NOT:\n\n- Commit to main\n\nMore text.\n\n- Run it all\n": "3 anti-pattern: Do NOT: Commit to main\n7 fact: Run it all",
 		"**Don'ts**\n\n- Commit to main\n\n**Do**\n\n- Open a request\n":               "3 anti-pattern: Don'ts: Commit to main\n7 fact: Open a request",
@@ -110,6 +114,7 @@ func TestAListKeepsItsSense(t *testing.T) {
 
 func TestJSONInAFence(t *testing.T) {
 	for content, want := range map[string]string{
+		"\x1b[1m```json\n{\"content\":\u00a0\"a\"}\x1b[0m\n```\n":                              "2 fact: a",
 		"```json\n[{\"content\":\"a\"}]\n```\n":                                                "2 fact: a",
 		"Here they are:\n\n```\n{\"findings\":[\n{\"content\":\"a\"}]}\n```\n- Anything else?": "5 fact: a",
 		"~~~json\n{\"fact\":\"a\"}\n~~~\n```sh\nls\n```\n```json\n{\"fact\":\"b\"}":            "2 fact: a\n8 fact: b",

@@ -69,7 +69,7 @@ func fencedJSON(content string) string {
 		}
 		code.Reset()
 	}
-	for line := range strings.Lines(content) {
+	for line := range strings.Lines(markdown.AsTyped(content)) {
 		wasOpen := state.Fence != ""
 		state.Next(line)
 		if wasOpen && state.Fence != "" {

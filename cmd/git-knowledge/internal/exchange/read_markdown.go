@@ -13,6 +13,7 @@ var (
 	noClaim    = text.Pattern(`^\[[ xX]\] |^\[[^\]]*\]\([^)]*\)$|^[!-~]*$`) // a to-do, a link or one word
 	ourRemarks = text.Pattern(" \\(`[0-9a-f]{8}`[^()]*\\)$")
 	forbids    = text.Pattern(`(?i)^\W*(?:never|avoid|don['’]t|do not)\b`)
+	reminds    = text.Pattern(`(?i)^\W*(?:never|don['’]t|do not) forget\b`)
 	orders     = text.Pattern(`(?i)^\W*(?:always|use|prefer|keep|follow)\b|\b(?:must|should)\b`)
 )
 
@@ -59,6 +60,8 @@ func kindOf(heading, statement string) format.Kind {
 		}
 	}
 	switch {
+	case reminds().MatchString(statement):
+		return format.Convention
 	case forbids().MatchString(statement):
 		return format.AntiPattern
 	case orders().MatchString(statement):
