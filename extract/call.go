@@ -13,8 +13,8 @@ import (
 // ReadCall reads one tool call as an agent reports it to a hook: the tool's
 // name, its arguments in JSON, and its result as text or as a JSON object. It
 // returns one event, or one for each file of a patch. The New of an Edit is all
-// the text that it wrote.
-func ReadCall(tool string, arguments []byte, result string) []transcript.Event {
+// the text that it wrote. Some agents tell that it failed only by the event that they send.
+func ReadCall(tool string, arguments []byte, result string, failed bool) []transcript.Event {
 	kind := agent.ToolKind(tool)
 	var whole struct {
 		Content jsonval.Scalar `json:"content"`
@@ -35,6 +35,9 @@ func ReadCall(tool string, arguments []byte, result string) []transcript.Event {
 		}
 		r := chat.ParseResult(result, kind)
 		r.Judge(e)
+		if failed {
+			e.Status = transcript.Failed
+		}
 		b.Output(i, r.Text)
 	}
 	return b.Events

@@ -6,12 +6,14 @@ import (
 	"slices"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 )
 
 // Request asks for context. With no Query, Failure or Paths it asks for a briefing.
 type Request struct {
 	Query   string               // a task or a question
 	Failure string               // a failed command's output: only findings that answer this error
+	Call    diagnose.Call        // that printed it, if that is known
 	Paths   []string             // files or folders, from the root of the repository
 	Session string               // the one that asks, as agent/id; its own words are not told back to it
 	Plan    bool                 // put recent conventions first
@@ -88,7 +90,11 @@ func (ix *Index) top(ctx context.Context, p *page, enough int, shelves ...string
 
 func (ix *Index) hits(ctx context.Context, p *page, request Request) ([]section, error) {
 	// A request often quotes the error that it is about.
-	answers, err := ix.answers(ctx, request.Failure+"\n"+request.Query, p.capacity(), p.wants)
+	answers, err := ix.answers(ctx, request.Failure+"\n"+request.Query, p.capacity(), anyFinding)
+	if err != nil {
+		return nil, err
+	}
+	history, err := ix.historySection(ctx, request, answers)
 	if err != nil {
 		return nil, err
 	}
@@ -103,6 +109,6 @@ func (ix *Index) hits(ctx context.Context, p *page, request Request) ([]section,
 	findings, work, err := ix.searchHits(ctx, request)
 	// An error shows that the instructions were not enough, so its answers stay.
 	findings, about = ix.unstated(ctx, findings), ix.unstated(ctx, append(about, named...))
-	return []section{findingSection("Known about this error", answers, full), findingSection("Known about this task", findings, full),
+	return []section{findingSection("Known about this error", answers, full), history, findingSection("Known about this task", findings, full),
 		findingSection("Known about these files", about, brief), workSection(work)}, err
 }

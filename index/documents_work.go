@@ -39,6 +39,7 @@ func putConversation(add func(engine.Document) error, c *archive.Conversation, a
 	}
 	key := latestFirst(c.Ended.UTC().Format("20060102150405")) + "\x00" + c.Session
 	shelves := []string{exactly(branchShelf) + key, exactly(branchShelf+c.Branch) + key}
+	shelves = append(shelves, episodeShelves(c)...)
 	return add(engine.Document{ID: c.Session, Keywords: map[string][]string{pathField: withFolders(edited), shelfField: shelves}, Stored: stored})
 }
 

@@ -83,7 +83,7 @@ func (ix *Index) Search(ctx context.Context, query Query) ([]Result, error) {
 		results = q.onlySure(results)
 	}
 	ix.dateWork(ctx, results)
-	return results, nil
+	return ix.historyResult(ctx, query, results)
 }
 
 func (ix *Index) findFindings(q *weighedQuery) (results []Result, err error) {

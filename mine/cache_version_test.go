@@ -18,6 +18,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/internal/dev/golden"
 	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
+	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 	"github.com/git-knowledge/git-knowledge/mine/internal/rules"
 )
 
@@ -116,7 +117,11 @@ func summary(t *testing.T, sessions []*transcript.Session) string {
 	kept := []any{conversations, learned.Records, learned.Findings}
 	var names []string
 	for _, s := range sessions {
-		kept = append(kept, rules.Observe(s), touches(s))
+		timeline := episode.Read(s)
+		kept = append(kept, rules.Observe(timeline), touches(s))
+		for _, e := range timeline.Episodes {
+			kept = append(kept, timeline.Kept(e))
+		}
 		names = append(names, s.Agent)
 	}
 	for _, f := range learned.Findings {

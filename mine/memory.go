@@ -7,6 +7,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
+	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
 	"github.com/git-knowledge/git-knowledge/mine/internal/rules"
 )
@@ -26,9 +27,11 @@ func Learn(sessions []*transcript.Session) Learned {
 	for _, s := range sessions {
 		turns := transcript.Conversations([]*transcript.Session{s})[0]
 		record := s.Record()
+		timeline := episode.Read(s)
 		learned.Records = append(learned.Records, record)
 		learned.Conversations = append(learned.Conversations, &archive.Conversation{Header: archive.HeaderOf(record), Turns: turns})
-		candidates = append(candidates, rules.Observe(s))
+		candidates = append(candidates, rules.Observe(timeline))
+		timeline.AddTo(turns)
 	}
 	g := gate.Empty() // it reads nothing, and so cannot fail
 	_ = rules.Unite(candidates, nil, nil, g)
@@ -42,7 +45,7 @@ func Learn(sessions []*transcript.Session) Learned {
 
 // Observations returns the claims that a session bears on.
 func Observations(s *transcript.Session) []format.Observation {
-	return rules.Observations(rules.Observe(s))
+	return rules.Observations(rules.Observe(episode.Read(s)))
 }
 
 // Failure is an error that a command met, with the claims that would answer it.

@@ -21,6 +21,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/internal/notebook"
+	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 	"github.com/git-knowledge/git-knowledge/mine/internal/insight"
 	"github.com/git-knowledge/git-knowledge/mine/internal/rules"
 )
@@ -139,6 +140,7 @@ type mined struct {
 	candidates []rules.Candidate
 	memory     []notebook.Write
 	habits     habit.Session
+	outcomes rules.Outcomes
 	family     []string  // the sessions that share its history, itself included
 	modified   time.Time // of its log
 	kept       bool      // the archive has all that it should of it
@@ -198,7 +200,8 @@ func (r *run) read(ctx context.Context, project *extract.Project, families [][]l
 		}
 		conversations := transcript.Conversations(sessions) // first, for the secrets that they give away
 		for i, s := range sessions {
-			m := &mined{record: s.Record(), candidates: rules.Observe(s), family: names, modified: families[n][0].Modified}
+			timeline := episode.Read(s)
+			m := &mined{record: s.Record(), candidates: rules.Observe(timeline), family: names, modified: families[n][0].Modified}
 			if !r.slices {
 				m.record.DropExcerpts()
 			}
@@ -209,6 +212,8 @@ func (r *run) read(ctx context.Context, project *extract.Project, families [][]l
 				}
 			}
 			m.memory, m.habits = memoryWrites(s), habitsOf(s)
+			m.outcomes = rules.OutcomesOf(timeline)
+			timeline.AddTo(conversations[i])
 			m.kept = r.keeper.keep(m, conversations[i])
 			results[n] = append(results[n], m)
 			open[s.Name()] = touches(s)

@@ -12,6 +12,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract/logfile"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/handover"
 	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
@@ -124,4 +125,16 @@ func (r recollection) replyAfter(prompt int) string {
 		}
 	}
 	return ""
+}
+
+// cures returns each failed command with what then worked.
+func (r recollection) cures() (lessons []handover.Lesson) {
+	for _, e := range r.Episodes {
+		kept := r.Kept(e)
+		kept.Claims = []format.ID{e.Key().ID()}
+		if lesson, ok := handover.Cure(&kept, e.Position(), r.forgotten.IDs); ok {
+			lessons = append(lessons, lesson)
+		}
+	}
+	return lessons
 }

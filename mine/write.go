@@ -131,6 +131,9 @@ func (w *writer) apply(sessions []*mined, earlier []rules.Candidate) error {
 			w.findings = append(w.findings, f)
 		}
 	}
+	if err := w.putOutcomes(sessions); err != nil {
+		return err
+	}
 	w.keepWaiting(sightings)
 	w.Message = w.notice()
 	if w.Empty() { // names alone are worth no commit
@@ -200,6 +203,7 @@ func (w *writer) putSession(m *mined) ([]rules.Candidate, error) {
 	}
 	record.Observed = rules.Observations(sightings)
 	if old != nil {
+		keepOutcomes(&record, old)
 		for _, o := range old.Observed {
 			if o.By != "" {
 				record.Observed = append(record.Observed, o)

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
@@ -50,6 +51,8 @@ type Event struct {
 	Output   string // the start and end of the result
 	Status   Status
 	Exit     int // the exit status of a Failed Shell call, if known
+	// Escalated is set for a Shell call that asked to run outside the agent's sandbox.
+	Escalated bool
 
 	// Key is the same in every log that repeats the event; empty if none can.
 	Key         string
@@ -80,7 +83,28 @@ func (e *Event) Runs() []diagnose.Run {
 		return nil
 	}
 	if e.runs == nil {
-		e.runs = new(diagnose.Blame(e.Command, e.Output, map[Status]diagnose.Result{OK: diagnose.Passed, Failed: diagnose.Failed}[e.Status]))
+		e.runs = new(diagnose.Blame(e.Command, e.Output, e.exit()))
 	}
 	return *e.runs
+}
+
+// Call returns what is known of a tool call, to tell whether and how it failed.
+func (e *Event) Call() diagnose.Call {
+	c := diagnose.Call{Command: e.Command, Runs: e.Runs(), Path: e.Path, Output: e.Output, Exit: e.exit()}
+	if e.Kind != Shell {
+		c.Tool = cmp.Or(e.Tool, "a tool")
+		return c
+	}
+	neverRan := e.Status == Refused || e.Status == Failed && e.Exit == 0
+	if c.Blocked = neverRan && diagnose.Denies(e.Output); c.Blocked {
+		c.Runs = diagnose.Blame(e.Command, "", diagnose.Unclear)
+	}
+	if len(c.Runs) == 0 && e.Status != Refused {
+		c.Runs = diagnose.Unparsed(e.Command, c.Exit)
+	}
+	return c
+}
+
+func (e *Event) exit() diagnose.Result {
+	return map[Status]diagnose.Result{OK: diagnose.Passed, Failed: diagnose.Failed}[e.Status]
 }

@@ -22,6 +22,7 @@ func ToolEvents(e Event, arguments []byte) (events []Event) {
 		return events
 	case e.Kind == Shell && in.command != "":
 		e.Command = in.command
+		e.Escalated = in.escalated
 		e.Dir = logpath.Join(e.Dir, in.dir)
 	case in.path != "" && views:
 		e.Kind = View

@@ -14,6 +14,7 @@ import (
 type toolInput struct {
 	command, dir, path, patch string
 	removed, added, written   string
+	escalated                 bool
 }
 
 // readToolInput reads a call's arguments: a JSON object, in any agent's
@@ -59,6 +60,8 @@ func (in *toolInput) scan(s *jsonscan.Scanner) {
 			fill(&in.added)
 		case "content", "contents", "file_text":
 			fill(&in.written)
+		case "dangerouslyDisableSandbox":
+			in.escalated = string(s.Raw()) == "true"
 		case "edits":
 			s.List(func() {
 				var edit toolInput

@@ -53,7 +53,7 @@ var agents = []*agent{{
 	name: "claude-code", logs: "claude-code", programs: []string{"claude"},
 	events: []agentEvent{
 		{"SessionStart", atStart, ""}, {"SubagentStart", atStart, ""}, {"UserPromptSubmit", atPrompt, ""},
-		{"PostToolUse", atResult, "Bash|PowerShell|Edit|MultiEdit|Write|Read"}, {"PostToolUseFailure", atFailure, "Bash|PowerShell"},
+		{"PostToolUse", atResult, "Bash|PowerShell|Edit|MultiEdit|Write|Read"}, {"PostToolUseFailure", atFailure, ""},
 		{"SessionEnd", atEnd, ""},
 	},
 	wiring: settings{file: ".claude/settings.local.json", personal: true, userFile: "settings.json", timeout: timeout},
@@ -82,7 +82,7 @@ var agents = []*agent{{
 	name: "cursor", logs: "cursor", programs: []string{"cursor", "cursor-agent"},
 	events: []agentEvent{
 		{"sessionStart", atStart, ""}, {"beforeSubmitPrompt", atPrompt, ""}, {"postToolUse", atResult, "Shell|Write|StrReplace|Read"},
-		{"postToolUseFailure", atFailure, "Shell"}, {"preCompact", atCompact, ""}, {"sessionEnd", atEnd, ""},
+		{"postToolUseFailure", atFailure, ""}, {"preCompact", atCompact, ""}, {"sessionEnd", atEnd, ""},
 	},
 	wiring: settings{file: ".cursor/hooks.json", userFile: "hooks.json", timeout: timeout, flat: true},
 	reply:  cursorReply,

@@ -14,40 +14,40 @@ import (
 // A need is what a tool call gives cause to look up. Most calls give none, and
 // that is known before git is started.
 type need struct {
-	failure string // the output of a command that failed
+	failure diagnose.Call // one that failed, or may have
 	edits   []transcript.Event
 	fetched bool // the index may have fallen behind
 }
 
-func (n need) none() bool { return n.failure == "" && n.edits == nil && !n.fetched }
+func (n need) none() bool { return n.failure.Output == "" && n.edits == nil && !n.fetched }
 
 func needOf(a *agent, in *payload, at moment) (n need) {
 	if in.Interrupted {
 		return n
 	}
-	for _, call := range in.calls() {
-		if call.Kind == transcript.Edit {
-			n.edits = append(n.edits, call)
+	for _, event := range in.calls(at == atFailure) {
+		if event.Kind == transcript.Edit && event.Status != transcript.Failed {
+			n.edits = append(n.edits, event)
 		}
-		if call.Kind != transcript.Shell || call.Status == transcript.Refused || call.ShowsKnowledge() {
+		if event.ShowsKnowledge() {
 			continue
 		}
-		exit := diagnose.Unclear
-		switch {
-		case at == atFailure || call.Status == transcript.Failed:
-			exit = diagnose.Failed
-		case call.Status == transcript.OK || a.name == "claude-code": // its failures are another event
-			exit = diagnose.Passed
+		if event.Status == transcript.Unknown && a.name == "claude-code" { // its failures are another event
+			event.Status = transcript.OK
 		}
-		runs := diagnose.Blame(call.Command, call.Output, exit)
-		n.fetched = slices.ContainsFunc(runs, func(run diagnose.Run) bool { return run.Tool.Head() == "git fetch" || run.Tool.Head() == "git pull" })
+		call := event.Call()
+		n.fetched = slices.ContainsFunc(call.Runs, func(run diagnose.Run) bool { return run.Tool.Head() == "git fetch" || run.Tool.Head() == "git pull" })
 		// A pipe hides a failure's exit status, and Codex reports none. Then the output must tell.
 		mayHaveFailed := func(run diagnose.Run) bool {
-			untold := exit == diagnose.Unclear && run.Result == diagnose.Unclear
+			untold := event.Status == transcript.Unknown && run.Result == diagnose.Unclear
 			return run.Result == diagnose.Failed || untold && run.Works()
 		}
-		if exit == diagnose.Failed || slices.ContainsFunc(runs, mayHaveFailed) {
-			n.failure = call.Output
+		onlySeeks := func(run diagnose.Run) bool { return len(run.Errors) > 0 && diagnose.Seeks(&run, run.Errors[0]) }
+		if slices.ContainsFunc(call.Runs, onlySeeks) {
+			continue
+		}
+		if call.Exit == diagnose.Failed || slices.ContainsFunc(call.Runs, mayHaveFailed) || len(call.Failure().Signs) > 0 {
+			n.failure = call
 		}
 	}
 	return n
@@ -56,7 +56,7 @@ func needOf(a *agent, in *payload, at moment) (n need) {
 // request asks for what meets the need, of a call made in dir. A finding with a
 // pattern covers many files, so it is wanted only if the edit goes against it.
 func (n need) request(ctx context.Context, ix *index.Index, top, dir string) index.Request {
-	request := index.Request{Failure: n.failure}
+	request := index.Request{Failure: n.failure.Output, Call: n.failure}
 	written := map[string][]index.Line{}
 	for _, edit := range n.edits {
 		if path, inside := fromTop(top, dir, edit.Path); inside {

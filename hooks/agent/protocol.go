@@ -97,7 +97,7 @@ func (in *payload) request() string {
 }
 
 // calls returns the tool call that the payload reports, as an event for each file of a patch.
-func (in *payload) calls() []transcript.Event {
+func (in *payload) calls(failed bool) []transcript.Event {
 	arguments := unquote(in.Input) + unquote(in.CamelInput)
 	result := cmp.Or(unquote(in.Response), unquote(in.Output), unquote(in.Result), unquote(in.Error), in.ErrorMessage)
 	var wrapped struct {
@@ -105,7 +105,7 @@ func (in *payload) calls() []transcript.Event {
 		Copilot string `json:"textResultForLlm"`
 	}
 	_ = json.Unmarshal([]byte(result), &wrapped) // most results are not wrapped
-	return extract.ReadCall(cmp.Or(in.Tool, in.CamelTool), []byte(arguments), cmp.Or(wrapped.Gemini, wrapped.Copilot, result))
+	return extract.ReadCall(cmp.Or(in.Tool, in.CamelTool), []byte(arguments), cmp.Or(wrapped.Gemini, wrapped.Copilot, result), failed)
 }
 
 // unquote returns the text of a JSON string, and any other value as it is.

@@ -57,7 +57,7 @@ func (v *visit) remind(ctx context.Context, k knowledge, had map[format.ID]bool)
 	defer cancel()
 	lessons, logErr := mine.Recall(logCtx, k.store.Repo(), session, v.in.Transcript, forgotten)
 	if logErr != nil {
-		lessons, err = archivedLessons(ctx, k.ix, session)
+		lessons, err = archivedLessons(ctx, k.ix, session, forgotten.IDs)
 	}
 	if logErr != nil && !errors.Is(logErr, mine.ErrNoLog) {
 		err = errors.Join(fmt.Errorf("read the session's log: %w", logErr), err)
@@ -67,11 +67,24 @@ func (v *visit) remind(ctx context.Context, k knowledge, had map[format.ID]bool)
 	return handover.Reminder(lessons, reminderSize), err
 }
 
-// archivedLessons has no cures, as the archive keeps no command that passed.
-func archivedLessons(ctx context.Context, ix *index.Index, session string) ([]handover.Lesson, error) {
+// archivedLessons returns the corrections, and as later than those the cures.
+func archivedLessons(ctx context.Context, ix *index.Index, session string, rejected map[format.ID]bool) ([]handover.Lesson, error) {
 	c, err := ix.Conversation(ctx, session)
 	if c == nil {
 		return nil, err
 	}
-	return handover.Corrections(c), nil
+	lessons := handover.Corrections(c)
+	position := 0
+	for _, lesson := range lessons {
+		position = max(position, lesson.Position)
+	}
+	for _, turn := range c.Turns {
+		for i := range turn.Episodes {
+			position++
+			if lesson, ok := handover.Cure(&turn.Episodes[i], position, rejected); ok {
+				lessons = append(lessons, lesson)
+			}
+		}
+	}
+	return lessons, nil
 }

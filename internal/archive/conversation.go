@@ -41,10 +41,12 @@ type Turn struct {
 	Started  time.Time `json:"started,omitzero"`
 	Ended    time.Time `json:"ended,omitzero"`
 	Messages []Message `json:"messages"`
-	Steps    string    `json:"steps,omitempty"`   // the tools used, as in a tool-pattern slice
-	Edits    []Edit    `json:"edits,omitempty"`   // one for each file
-	Read     []string  `json:"read,omitempty"`    // files of the repository that were only read
-	Commits  []string  `json:"commits,omitempty"` // the ids that git printed
+	Steps    string    `json:"steps,omitempty"`    // the tools used, as in a tool-pattern slice
+	Edits    []Edit    `json:"edits,omitempty"`    // one for each file
+	Read     []string  `json:"read,omitempty"`     // files of the repository that were only read
+	Commits  []string  `json:"commits,omitempty"`  // the ids that git printed
+	Episodes []Episode `json:"episodes,omitempty"` // those that began in it
+	Passes   []Pass    `json:"passes,omitempty"`   // but for what an earlier turn has
 }
 
 // Message is one thing that was said.

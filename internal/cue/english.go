@@ -43,7 +43,8 @@ func english() language {
 			we don't need|i just say|i've reverted|i reverted`,
 		Persists: `still fail*|still broken|still happen*|still the same|still not|still see*|still get*|same error|same issue|same problem|didn't work|did not work|
 			doesn't help|didn't help|didn't fix|did not fix|not working`,
-		Excuses: `unrelated|pre-existing|preexisting|existing fail*|already fail*|not caused by|in this environment|flaky`,
+		Excuses: `unrelated|pre-existing|preexisting|existing fail*|already fail*|not caused by|in this environment|flaky|not related|nothing to do with|known fail*|known issue|
+			intermittent*|the sandbox|sandbox restrict*|sandbox limit*|sandboxed|environment issue|environmental|also fails on|fails on main`,
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/shell"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
@@ -90,11 +91,31 @@ func Blame(line, output string, exit Result) []Run {
 		switch {
 		case run == culprit:
 			return runs
-		case culprit != nil && run.Decides, allPassed:
+		case culprit != nil && run.Decides, allPassed && (verdict.Passed || !sifted(run, runs)):
 			run.Result = Passed
 		}
 	}
 	return runs
+}
+
+// passThrough are the filters that leave a command's last words as they are.
+var passThrough = text.Words("tail head tee cat Select-Object Out-String")
+
+// sifted reports whether a working command's output went through a filter that may have dropped its errors.
+func sifted(run *Run, line []Run) bool {
+	after := false
+	for i := range line {
+		next := &line[i]
+		switch {
+		case !after:
+			after = next == run
+		case !next.Filter:
+			return false
+		case !passThrough[next.Tool.Name]:
+			return run.Works()
+		}
+	}
+	return false
 }
 
 // blameIdler fails the one working command of a line, if it found nothing to do.

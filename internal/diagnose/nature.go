@@ -2,7 +2,8 @@ package diagnose
 
 import "github.com/git-knowledge/git-knowledge/internal/text"
 
-var environmental = text.Pattern(`ENOTFOUND|EAI_AGAIN|EACCES|EPERM|ECONNREFUSED|EADDRINUSE|denied|not permitted|refused|daemon|resolve host|unreachable`)
+var environmental = text.Pattern(`ENOTFOUND|EAI_AGAIN|EACCES|EPERM|ECONNREFUSED|EADDRINUSE|denied|not permitted|refused|daemon|resolve host|unreachable|` +
+	`already in use|ead-only file system|(?:is not|must be) set\b|environment variable`)
 
 // Environmental reports whether an error is about the network or the machine,
 // so that no edit to the code caused it.

@@ -94,3 +94,9 @@ func judge(output string) Verdict {
 
 // subject returns the one group that took part in a match, or "".
 func subject(match []string) string { return strings.Join(match[1:], "") }
+
+// ReportsSuccess reports whether an output has a summary which says that nothing failed.
+func ReportsSuccess(output string) bool {
+	v := judge(output)
+	return v.Passed && !v.failed()
+}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/block"
 )
 
@@ -38,4 +39,12 @@ func Reminder(lessons []Lesson, room int) []string {
 		return nil
 	}
 	return lines
+}
+
+// Cure returns the lesson of an episode that commands got past, unless its finding is among those rejected.
+func Cure(e *archive.Episode, position int, rejected map[format.ID]bool) (Lesson, bool) {
+	if len(e.Worked) == 0 || slices.ContainsFunc(e.Claims, func(id format.ID) bool { return rejected[id] }) {
+		return Lesson{}, false
+	}
+	return Lesson{position, e.Tool + " " + e.Signs[0].Shape, e.Problem() + " " + e.Remedy()}, true
 }

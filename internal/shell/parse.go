@@ -161,7 +161,8 @@ func (c Command) activates() bool {
 	}
 	sources := c.Args[0] == "source" || c.Args[0] == "."
 	evaluates := c.Args[0] == "eval" && c.Dynamic
-	return sources || evaluates || toolchain.Lookup(c.Args[0]).Activates.Has(c.Args[1])
+	exports := c.Args[0] == "set" && strings.Index(c.Args[1], "=") > 0 // in cmd
+	return sources || evaluates || exports || toolchain.Lookup(c.Args[0]).Activates.Has(c.Args[1])
 }
 
 // Elsewhere is the Dir of a command after a cd that cannot be followed. A path
@@ -271,7 +272,13 @@ func (c Command) withoutModifiers() Command {
 
 // String returns the command as it was written, without redirections.
 func (c Command) String() string {
-	return strings.Join(slices.Concat(c.Env, c.Raw), " ")
+	words := slices.Concat(c.Env, c.Raw)
+	for i, setting := range c.Env {
+		if strings.HasPrefix(setting, "$env:") { // in PowerShell it is a statement
+			words[i] += ";"
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 // Join returns the command line that an argument vector stands for.

@@ -20,7 +20,7 @@ func TestParse(t *testing.T) {
 		"cat <<EOF\nrm -rf x\nEOF":                  "cat!",
 		"for f in a b; do wc $f; done":              "wc $f",
 		"pushd a && make && popd && make":           "a: make! | make!",
-		"$env:CI = '1'; Set-Location web; npm test": "web: $env:CI='1' npm test!",
+		"$env:CI = '1'; Set-Location web; npm test": "web: $env:CI='1'; npm test!",
 		"echo 'unclosed":                            "",
 	} {
 		var got []string

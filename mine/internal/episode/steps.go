@@ -11,38 +11,49 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
-// A Step is one command, edit or look at a file. A command line of several
+// A Step is one command, or one use of another tool. A command line of several
 // commands is several steps.
 type Step struct {
 	*transcript.Event
-	Run    *diagnose.Run // nil unless it is a command
-	n      int           // its position among the steps
-	call   int           // the position of its call among the calls
-	Where  string        // a command's directory, or the file, relative to the repository
-	Inside bool          // whether that is in the repository
+	Run    *diagnose.Run   // nil unless it is a command
+	n      int             // its position among the steps
+	event  int             // that of its event among the events
+	call   int             // the position of its call among the calls
+	Where  string          // a command's directory, or the file, relative to the repository
+	Inside bool            // whether that is in the repository
+	signs  []diagnose.Sign // of its failure, if it failed; those that passes print too are taken out
+	faulty bool            // it had some
 }
 
 func stepsOf(s *transcript.Session) []*Step {
 	var steps []*Step
-	call := 0
+	calls := 0
 	for i := range s.Events {
 		e := &s.Events[i]
-		if !e.IsCall() || e.Kind == transcript.Tool || e.Status == transcript.Refused {
+		call := e.Call()
+		if !e.IsCall() || e.Status == transcript.Refused && !call.Blocked {
 			continue
 		}
-		call++
+		if e.Kind != transcript.Tool {
+			calls++
+		}
+		var failure diagnose.Failure
+		if !e.ShowsKnowledge() {
+			failure = call.Failure()
+		}
 		add := func(run *diagnose.Run, place string) {
-			next := &Step{Event: e, Run: run, n: len(steps), call: call}
+			next := &Step{Event: e, Run: run, n: len(steps), event: i, call: calls}
 			next.Where, next.Inside = s.Path(e.Dir, place)
+			if run == failure.Run && !failure.Doubtful {
+				next.signs, next.faulty = failure.Signs, len(failure.Signs) > 0
+			}
 			steps = append(steps, next)
 		}
 		if e.Kind != transcript.Shell {
 			add(nil, e.Path)
-			continue
 		}
-		runs := e.Runs()
-		for n := range runs {
-			run := &runs[n]
+		for n := range call.Runs {
+			run := &call.Runs[n]
 			// What we printed ourselves is no evidence, nor is a program whose name was redacted.
 			ours := run.Tool.Name == "git-knowledge" || run.Tool.Head() == "git knowledge"
 			if !ours && !strings.Contains(run.Args[0], "REDACTED") {
@@ -53,8 +64,27 @@ func stepsOf(s *transcript.Session) []*Step {
 	return steps
 }
 
+// Position returns that of the step's event in its session.
+func (s *Step) Position() int { return s.event }
+
+// Probes reports whether the command only looked for a file, so that its
+// failure is a wrong guess at a path and no more.
+func (s *Step) Probes() bool {
+	if !s.Failed() || len(s.Run.Errors) == 0 {
+		return false
+	}
+	e := s.Run.Errors[0]
+	if e.Class == diagnose.BadGlob {
+		return diagnose.Seeks(s.Run, e)
+	}
+	if e.Class != diagnose.MissingPath || s.Run.Args[0] == e.Subject || !strings.Contains(s.Command, e.Subject) {
+		return false
+	}
+	return s.Run.Tool.Inspects() || s.Run.Tool.Routine() || s.Run.Tool.Name == "git"
+}
+
 // Passed reports whether the step is a command that passed.
-func (s *Step) Passed() bool { return s.Run != nil && s.Run.Result == diagnose.Passed }
+func (s *Step) Passed() bool { return s.Run != nil && s.Run.Result == diagnose.Passed && !s.faulty }
 
 // Failed reports whether the step is a command that failed.
 func (s *Step) Failed() bool { return s.Run != nil && s.Run.Result == diagnose.Failed }
@@ -69,7 +99,7 @@ func (t *Timeline) After(s *Step, calls int) []*Step {
 		if other.call > s.call+calls {
 			break
 		}
-		if other.Thread == s.Thread && other.call > s.call {
+		if other.Thread == s.Thread && other.Event != s.Event {
 			next = append(next, other)
 		}
 	}
@@ -83,16 +113,6 @@ const reach = 2000
 // Around returns the steps within reach of s, s among them.
 func (t *Timeline) Around(s *Step) []*Step {
 	return t.Steps[max(0, s.n-reach):min(len(t.Steps), s.n+reach)]
-}
-
-// Later returns the steps within reach that follow s, of any agent.
-func (t *Timeline) Later(s *Step) []*Step {
-	return t.Steps[s.n+1 : min(len(t.Steps), s.n+reach)]
-}
-
-// Between returns the steps from the earlier of two up to the later.
-func (t *Timeline) Between(a, b *Step) []*Step {
-	return t.Steps[min(a.n, b.n):max(a.n, b.n)]
 }
 
 // Identity names what a command runs, the same for spellings that mean the

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
@@ -14,23 +15,23 @@ import (
 // commandRepairs learns from a failed command and the changed one that worked.
 // One sighting is enough when the change alone can have made the difference.
 func commandRepairs(o *observer) {
-	for _, f := range o.Failures {
-		if f.Probes() || slices.Contains(f.Run.Tool.Sub, "version") || !f.Inside && f.Class >= diagnose.BadSubcommand && f.Class != diagnose.BadGlob {
+	for _, f := range o.Episodes {
+		if !f.Outside || slices.Contains(f.Run.Tool.Sub, "version") || !f.Inside && f.Class >= diagnose.BadSubcommand && f.Class != diagnose.BadGlob {
 			continue
 		}
-		if f.Cure == nil {
+		if f.Repair == nil || f.Ending != archive.Cured {
 			o.support(f.Key(), f.Event)
 			continue
 		}
 		o.explained[f] = true
 		c := Candidate{Need: 2, Finding: format.Finding{
-			Key: f.Key(), Kind: format.Pitfall, Confidence: repeated, Trigger: f.Signature, Fix: example(f.Cure.Run),
+			Key: f.Key(), Kind: format.Pitfall, Confidence: repeated, Trigger: f.Signature, Fix: example(f.Repair.Run),
 			Tags: []string{f.Run.Tool.Name}, Supersedes: []format.ID{o.id(f.Key().Open())},
 		}}
-		if f.Cure.Inside {
-			c.Dir = f.Cure.Where
+		if f.Repair.Inside {
+			c.Dir = f.Repair.Where
 		}
-		if f.Cure.Exact && f.Cure.Passed() {
+		if f.Repair.Exact && f.Repair.Passed() {
 			c.Need, c.Confidence, c.Rank = 1, verified, 1
 		}
 		if problem, ok := o.wrongGuess(f, &c.Finding); ok {
@@ -38,26 +39,26 @@ func commandRepairs(o *observer) {
 		} else {
 			c.Content = fmt.Sprintf("%s%s fails with %s; %s.", text.Code(failedForm(f)), place(f), o.said(f.Line), remedy(f))
 		}
-		if local := func(word string) bool { return strings.Contains(word, "=/") }; slices.ContainsFunc(f.Cure.Added, local) && !slices.Contains(c.Tags, machineTag) {
+		if local := func(word string) bool { return strings.Contains(word, "=/") }; slices.ContainsFunc(f.Repair.Added, local) && !slices.Contains(c.Tags, machineTag) {
 			c.Tags = append(c.Tags, machineTag)
 		}
 		if slices.Contains(c.Tags, machineTag) {
 			c.Busy = 2
 		}
-		o.report(c, f.Event, f.Line)
+		o.reportEpisode(c, f, f.Line)
 	}
 }
 
 // failedForm returns as much of the failed command as the cure bears on.
-func failedForm(f *episode.Failure) string {
-	if f.Cure.Change == episode.Reflagged {
-		return strings.Join(append([]string{brief(f.Run)}, f.Cure.Removed...), " ")
+func failedForm(f *episode.Episode) string {
+	if f.Repair.Change == episode.Reflagged {
+		return strings.Join(append([]string{brief(f.Run)}, f.Repair.Removed...), " ")
 	}
 	return brief(f.Run)
 }
 
-func place(f *episode.Failure) string {
-	if f.Cure.Change != episode.Moved {
+func place(f *episode.Episode) string {
+	if f.Repair.Change != episode.Moved {
 		return ""
 	}
 	return " " + directory("in", f.Where)
@@ -70,8 +71,8 @@ func directory(preposition, dir string) string {
 	return preposition + " " + text.Code(dir+"/")
 }
 
-func remedy(f *episode.Failure) string {
-	c := f.Cure
+func remedy(f *episode.Episode) string {
+	c := f.Repair
 	added := text.Code(strings.Join(c.Added, " "))
 	switch c.Change {
 	case episode.Moved:

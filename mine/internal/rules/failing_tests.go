@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/internal/toolchain"
@@ -16,13 +17,14 @@ import (
 // did not work on the test, and no edit of its own made it pass.
 func failingTests(o *observer) {
 	const mostAtOnce = 5 // when more fail, something broke them all
-	for _, s := range o.Steps {
-		if !s.Failed() || !s.Inside || s.Run.Purpose != toolchain.Test {
+	for _, f := range o.Episodes {
+		putUpWith := f.Pass == nil || f.Ending == archive.Rerun
+		if !putUpWith || !f.Failed() || !f.Inside || f.Run.Purpose != toolchain.Test {
 			continue
 		}
-		tests := diagnose.FailedTests(s.Output)
+		tests := diagnose.FailedTests(f.Output)
 		for _, test := range tests {
-			if len(tests) > mostAtOnce || o.mended(s, test) || o.workedOn(s, test) {
+			if len(tests) > mostAtOnce || o.workedOn(f.Step, test) {
 				continue
 			}
 			c := Candidate{Need: 3, Limit: 10, Finding: format.Finding{
@@ -37,7 +39,10 @@ func failingTests(o *observer) {
 				c.Content += ": " + o.said(test.Message)
 			}
 			c.Content += "."
-			o.report(c, s.Event, test.Line)
+			if f.Excused() && len(tests) == 1 {
+				c.Content, c.Rank = o.withCause(f, c.Content, ""), c.Rank+1
+			}
+			o.reportEpisode(c, f, test.Line)
 		}
 	}
 }
@@ -53,20 +58,4 @@ func (o *observer) workedOn(failed *episode.Step, test diagnose.FailedTest) bool
 	return slices.ContainsFunc(o.Around(failed), func(s *episode.Step) bool {
 		return s.Edits() && (strings.Contains(s.Old, name) || strings.Contains(s.New, name))
 	})
-}
-
-// mended reports whether the test next passed only after an edit.
-func (o *observer) mended(failed *episode.Step, test diagnose.FailedTest) bool {
-	edited := false
-	for _, next := range o.Later(failed) {
-		edited = edited || next.Edits()
-		if next.Run == nil || next.Run.Result == diagnose.Unclear || next.Identity() != failed.Identity() {
-			continue
-		}
-		again := slices.ContainsFunc(diagnose.FailedTests(next.Output), func(t diagnose.FailedTest) bool { return t.Name == test.Name })
-		if !again {
-			return edited
-		}
-	}
-	return false
 }

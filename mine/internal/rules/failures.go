@@ -1,7 +1,9 @@
 package rules
 
 import (
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
@@ -20,8 +22,8 @@ type Failure struct {
 // the state of the code or only looked for a file.
 func Failures(s *transcript.Session) (list []Failure) {
 	o := &observer{Timeline: episode.Read(s)}
-	for _, f := range o.Failures {
-		if !f.Probes() {
+	for _, f := range o.Episodes {
+		if f.Outside {
 			list = append(list, Failure{f.At, f.Line, []format.ID{o.id(f.Key()), o.id(f.Key().Open())}})
 		}
 	}
@@ -32,4 +34,33 @@ func Failures(s *transcript.Session) (list []Failure) {
 func (o *observer) said(line string) string {
 	const longest = 160
 	return text.Code(text.Clip(strings.Trim(diagnose.Message(o.Clean(line)), "×: "), longest))
+}
+
+// reportEpisode records a sighting of a claim about an episode.
+func (o *observer) reportEpisode(c Candidate, f *episode.Episode, quote string) {
+	f.Claims = append(f.Claims, o.id(c.Key))
+	if cured := o.id(f.Key()); !slices.Contains(f.Claims, cured) {
+		f.Claims = append(f.Claims, cured)
+	}
+	// Where only flags or operands make the difference, the same work passes all the time.
+	reargued := f.Run == nil || f.Class != diagnose.Other && f.Class != diagnose.MissingTool || f.Repair != nil && f.Pass.Work() == f.Work()
+	if !reargued {
+		c.Command = o.Clean(f.Work())
+	}
+	o.report(c, f.Event, quote)
+}
+
+// clear is how well a cause must explain its failure to stand in a finding.
+const clear = 4
+
+// withCause puts between a problem and its remedy the sentence that explains it best, if one does and there is room.
+func (o *observer) withCause(f *episode.Episode, problem, remedy string) string {
+	account := ""
+	if best := f.BestCause(); f.Clear >= clear && best.Kind == transcript.Reply {
+		account = "The agent's account: “" + text.OneLine(o.Clean(best.Words)) + "”"
+	}
+	if whole := text.OneLine(problem + " " + account + " " + remedy); utf8.RuneCountInString(whole) <= format.MaxContent {
+		return whole
+	}
+	return text.OneLine(problem + " " + remedy)
 }

@@ -40,14 +40,14 @@ var all = []rule{
 	{"setup-step", setupSteps},
 	{"wrong-guess", wrongGuesses},
 	{"wrong-path", wrongPaths},
-	{"open-question", openQuestions},
+	{"recurring-failure", recurringFailures},
 	{"failing-test", failingTests},
 	{"prose", prose},
 }
 
 type observer struct {
 	*episode.Timeline
-	explained map[*episode.Failure]bool // the failures that some rule has accounted for
+	explained map[*episode.Episode]bool // the failures that some rule has accounted for
 
 	rule  string
 	found []Candidate
@@ -55,8 +55,8 @@ type observer struct {
 }
 
 // Observe returns the session's candidates, one for each claim, redacted.
-func Observe(s *transcript.Session) []Candidate {
-	o := &observer{Timeline: episode.Read(s), explained: map[*episode.Failure]bool{}, index: map[format.ID]int{}}
+func Observe(t *episode.Timeline) []Candidate {
+	o := &observer{Timeline: t, explained: map[*episode.Episode]bool{}, index: map[format.ID]int{}}
 	for _, r := range all {
 		o.rule = r.name
 		r.observe(o)

@@ -18,6 +18,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
 )
 
@@ -66,7 +67,7 @@ func learn(t *testing.T, write func(testlog.Session, string) []byte, stories str
 			if err != nil || len(sessions) != 1 {
 				t.Fatalf("read the story: %v %v", err, errs)
 			}
-			record, candidates := sessions[0].Record(), Observe(sessions[0])
+			record, candidates := sessions[0].Record(), Observe(episode.Read(sessions[0]))
 			logs[record.Name] = strings.ReplaceAll(story, `\n`, "\n") + "File does not exist."
 			records, sightings = append(records, record), append(sightings, candidates)
 		}
@@ -146,7 +147,7 @@ func TestLauncherSecretsStayOutOfKeys(t *testing.T) {
 	command := "docker run -e DB_PASSWORD=ab/hunter22 -v /home/alice img npx --registry https://bo:hunter22@example.com/ jest"
 	for _, line := range []string{command, strings.Replace(command, "--registry", "-p", 1)} {
 		event := transcript.Event{Kind: transcript.Shell, Command: line, Status: transcript.OK}
-		if got := fmt.Sprint(Observe(&transcript.Session{Events: []transcript.Event{event}})); text.ContainsAny(got, "hunter22", "alice") {
+		if got := fmt.Sprint(Observe(episode.Read(&transcript.Session{Events: []transcript.Event{event}}))); text.ContainsAny(got, "hunter22", "alice") {
 			t.Errorf("%q gives %s", line, got)
 		}
 	}
@@ -160,7 +161,7 @@ func FuzzObserve(f *testing.F) {
 		failed := transcript.Event{Kind: transcript.Shell, Command: first, Output: output, Status: transcript.Failed}
 		passed := transcript.Event{Kind: transcript.Shell, Command: second, Status: transcript.OK}
 		again := transcript.Event{Kind: transcript.Shell, Command: first, Status: transcript.OK}
-		for _, c := range Observe(&transcript.Session{Events: []transcript.Event{failed, passed, again}}) {
+		for _, c := range Observe(episode.Read(&transcript.Session{Events: []transcript.Event{failed, passed, again}})) {
 			if len(c.Evidence) != 1 {
 				t.Errorf("%s has evidence %v", c.Key, c.Evidence)
 			}

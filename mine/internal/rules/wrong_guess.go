@@ -13,8 +13,8 @@ import (
 // wrongGuesses learns the tools, flags and subcommands that agents keep
 // expecting in vain, where no cure was seen. A cure replaces the finding.
 func wrongGuesses(o *observer) {
-	for _, f := range o.Failures {
-		if o.explained[f] || f.Probes() || f.Class == diagnose.BadSubcommand && !f.Inside && f.Run.Tool.Task != "" {
+	for _, f := range o.Episodes {
+		if o.explained[f] || !f.Outside || f.Class == diagnose.BadSubcommand && !f.Inside && f.Run.Tool.Task != "" {
 			continue
 		}
 		c := Candidate{Need: 2, Busy: 3, Unless: o.id(f.Key()), Finding: format.Finding{
@@ -23,14 +23,14 @@ func wrongGuesses(o *observer) {
 		if problem, ok := o.wrongGuess(f, &c.Finding); ok {
 			o.explained[f] = true
 			c.Content = problem + "."
-			o.report(c, f.Event, f.Line)
+			o.reportEpisode(c, f, f.Line)
 		}
 	}
 }
 
 // wrongGuess says what an error of invocation shows, and sets the finding's
 // kind, scope and tags to match. It reports false for other errors.
-func (o *observer) wrongGuess(f *episode.Failure, finding *format.Finding) (string, bool) {
+func (o *observer) wrongGuess(f *episode.Episode, finding *format.Finding) (string, bool) {
 	tool, subject := f.Run.Tool, text.Code(f.Subject)
 	head := text.Code(tool.Head())
 	problem, scope, machine := "", format.Global, false
@@ -52,7 +52,7 @@ func (o *observer) wrongGuess(f *episode.Failure, finding *format.Finding) (stri
 	case diagnose.BadValue:
 		problem = fmt.Sprintf("%s cannot be asked for %s: it fails with %s", head, subject, o.said(f.Line))
 	case diagnose.BadSubcommand:
-		if f.Cure != nil && f.Cure.Change == episode.Moved {
+		if f.Repair != nil && f.Repair.Change == episode.Moved {
 			return "", false
 		}
 		problem, machine = fmt.Sprintf("%s has no %s subcommand on at least one machine", text.Code(path.Base(f.Rejecter())), subject), true
@@ -64,7 +64,7 @@ func (o *observer) wrongGuess(f *episode.Failure, finding *format.Finding) (stri
 		}
 	case diagnose.ExtraArgument:
 		problem = head + " takes only one name or filter, and rejects a second as an unexpected argument"
-		if f.Cure == nil {
+		if f.Repair == nil {
 			problem = head + " rejects extra operands as an unexpected argument"
 		}
 	case diagnose.BadGlob:

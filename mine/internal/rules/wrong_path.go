@@ -24,13 +24,13 @@ func wrongPaths(o *observer) {
 			o.wrongPath(s, s.Path, quote, "")
 		}
 	}
-	for _, f := range o.Failures {
+	for _, f := range o.Steps {
 		if !f.Probes() || f.Where != "." {
 			continue
 		}
 		for _, e := range f.Run.Errors {
 			if e.Class == diagnose.MissingPath {
-				o.wrongPath(f.Step, e.Subject, e.Line, diagnose.Signature(o.Clean(e.Line), o.Relative(e.Subject)))
+				o.wrongPath(f, e.Subject, e.Line, diagnose.Signature(o.Clean(e.Line), o.Relative(e.Subject)))
 			}
 		}
 	}

@@ -26,6 +26,9 @@ type arguments struct {
 	Cell    string          `json:"cell_id"`
 	Patch   string          `json:"input"`
 
+	Permissions string `json:"sandbox_permissions"`
+	Escalated   bool   `json:"with_escalated_permissions"` // before there were Permissions
+
 	all string // as JSON
 }
 
@@ -103,6 +106,7 @@ func (c *reader) step(tool string, args arguments) step {
 		return step{c.emit(transcript.Shell, func(e *transcript.Event) {
 			e.Tool = tool
 			e.Command = command
+			e.Escalated = args.Escalated || args.Permissions == "require_escalated"
 			e.Dir = logpath.Join(e.Dir, args.Workdir)
 		})}
 	}

@@ -54,6 +54,7 @@ func scriptCalls(script string) []scriptCall {
 		process, _ := strconv.Atoi(fields["session_id"]) // 0 names no process
 		calls = append(calls, scriptCall{word(i + 2), arguments{
 			Cmd: cmp.Or(fields["cmd"], fields["command"]), Workdir: fields["workdir"], Process: process, Patch: literal(i + 4),
+			Permissions: fields["sandbox_permissions"],
 		}})
 	}
 	return calls

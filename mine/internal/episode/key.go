@@ -5,43 +5,57 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
-// A Failure is a command that failed for a reason other than the state of the
-// code, and what the agent did about it.
-type Failure struct {
-	*Step
-	diagnose.Error
-	Signature string
-	Cure      *Cure // a changed command that worked
+// name gives an episode the error that it goes by.
+func (t *Timeline) name(f *Episode) {
+	e := diagnose.Error{Class: diagnose.Other, Line: f.Signs[0].Line}
+	// A test's name says less than its message.
+	if at := slices.IndexFunc(f.Signs, func(s diagnose.Sign) bool { return s.Kind != diagnose.TestSign }); at >= 0 {
+		e.Line = f.Signs[at].Line
+	}
+	if f.Failed() && len(f.Run.Errors) > 0 {
+		if cause, ok := t.cause(f.Step); ok && f.Status != transcript.Refused {
+			e, f.Outside = cause, true
+		}
+	}
+	t.nameBy(f, e)
 }
 
-func (t *Timeline) findFailures() []*Failure {
-	var failures []*Failure
-	for _, s := range t.Steps {
-		if !s.Failed() || len(s.Run.Errors) == 0 {
-			continue
+// rename lets an episode go by the line that its cause is most about, unless its error is known to be the one.
+func (t *Timeline) rename(f *Episode) {
+	spoken := terms{}
+	for _, s := range f.Cause {
+		for stem := range stems(s.Words) {
+			spoken[stem] = 1
 		}
-		e, ok := t.cause(s)
-		if !ok {
-			continue
-		}
-		f := &Failure{Step: s, Error: e}
-		// An error that names its subject is general only if the subject is.
-		keep := e.Subject
-		if e.Class == diagnose.ExtraArgument || e.Class == diagnose.BadGlob {
-			keep = "…"
-			e.Line = strings.ReplaceAll(e.Line, e.Subject, "…")
-		}
-		f.Signature = diagnose.Signature(t.Clean(e.Line), t.Relative(keep))
-		f.Cure = t.findCure(f)
-		failures = append(failures, f)
 	}
-	return failures
+	line, most := f.Line, spoken.weigh(f.Line)
+	for _, sign := range f.Signs {
+		if shared := spoken.weigh(t.Relative(sign.Line)); shared > most && !f.Outside && sign.Kind != diagnose.TestSign {
+			line, most = sign.Line, shared
+		}
+	}
+	if line != f.Line {
+		t.nameBy(f, diagnose.Error{Class: diagnose.Other, Line: line})
+	}
+	f.Attested = most > 0
+}
+
+func (t *Timeline) nameBy(f *Episode, e diagnose.Error) {
+	f.Error = e
+	// An error that names its subject is general only if the subject is.
+	keep := e.Subject
+	if e.Class == diagnose.ExtraArgument || e.Class == diagnose.BadGlob {
+		keep = "…"
+		e.Line = strings.ReplaceAll(e.Line, e.Subject, "…")
+	}
+	f.Signature = diagnose.Signature(t.Clean(e.Line), t.Relative(keep))
 }
 
 // cause picks the error that explains a failed step, if one does.
@@ -98,8 +112,14 @@ func (t *Timeline) Harmless(s *Step, line string) bool {
 var quoted = text.Pattern("'[^']*'|\"[^\"]*\"|`[^`]*`")
 
 // Key names the failure, whether or not it was cured.
-func (f *Failure) Key() format.Key {
+func (f *Episode) Key() format.Key {
+	if f.Run == nil {
+		return format.TopicError.Key(f.Tool, f.Signature)
+	}
 	tool := f.Run.Tool
+	if !f.Outside && toolchain.AboutCode.In(f.Line) { // the names are all that tells it from the next
+		return format.TopicError.Key(tool.Name, f.Signature)
+	}
 	head := tool.Name
 	if !tool.IsScript() {
 		head = strings.Replace(tool.Head(), " run ", " ", 1)
@@ -132,7 +152,7 @@ func (f *Failure) Key() format.Key {
 }
 
 // Launched reports whether the missing tool is one that a launcher was to run.
-func (f *Failure) Launched() bool {
+func (f *Episode) Launched() bool {
 	return len(f.Run.Tool.Launcher) > 0 && f.Run.Tool.Name == f.Subject
 }
 
@@ -140,7 +160,7 @@ var usage = text.Pattern(`(?m)^Usage: ([a-z][\w-]*) [a-z][\w-]* `)
 
 // Wrapper returns the program that answered in place of the one that was run,
 // as happens when an agent's hook rewrites commands.
-func (f *Failure) Wrapper() string {
+func (f *Episode) Wrapper() string {
 	oftenRewritten := f.Run.Tool.Inspects() || f.Run.Tool.Name == "git"
 	if g := usage().FindStringSubmatch(f.Output); g != nil && g[1] != f.Run.Tool.Name && oftenRewritten {
 		return g[1]
@@ -150,18 +170,9 @@ func (f *Failure) Wrapper() string {
 
 // Rejecter returns the program that refused a subcommand: a wrapper, if the
 // subcommand is the very tool it was to run.
-func (f *Failure) Rejecter() string {
+func (f *Episode) Rejecter() string {
 	if f.Run.Tool.Name == f.Subject {
 		return f.Run.Args[0]
 	}
 	return f.Run.Args[f.Run.Tool.At]
-}
-
-// Probes reports whether the command only looked for a file, so that its
-// failure is a wrong guess at a path and no more.
-func (f *Failure) Probes() bool {
-	if f.Class != diagnose.MissingPath || f.Run.Args[0] == f.Subject {
-		return false
-	}
-	return f.Run.Tool.Inspects() || f.Run.Tool.Routine() || f.Run.Tool.Name == "git"
 }

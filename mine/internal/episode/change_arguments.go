@@ -11,7 +11,7 @@ import (
 )
 
 // reargued compares two runs of one tool with different arguments.
-func reargued(f *Failure, c *Cure) *Cure {
+func reargued(f *Episode, c *Repair) *Repair {
 	operands := func(words []string) int { return len(slices.DeleteFunc(slices.Clone(words), shell.IsFlag)) }
 	flags := func(words []string) []string {
 		return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
@@ -56,7 +56,7 @@ func reargued(f *Failure, c *Cure) *Cure {
 var asksWhich = text.Pattern(`(?i)\bspecify\b|more than one|ambiguous`)
 
 // revalued accepts an operand that the error asked for, or another value for a flag that it objected to.
-func revalued(f *Failure, c *Cure) *Cure {
+func revalued(f *Episode, c *Repair) *Repair {
 	if len(c.Added) != 1 || len(c.Removed) > 1 || !c.Run.Works() {
 		return nil
 	}

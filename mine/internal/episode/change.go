@@ -25,8 +25,8 @@ const (
 	Narrowed                    // fewer operands
 )
 
-// A Cure is a later command that is recognisably the failed one, changed.
-type Cure struct {
+// A Repair is a command that is recognisably the failed one, changed in a way that has a name.
+type Repair struct {
 	*Step
 	Change         Change
 	Removed, Added []string
@@ -35,46 +35,11 @@ type Cure struct {
 	Exact bool
 }
 
-// CureWithin is how many calls may separate a failure from its cure. Agents
-// often run other things first, some of them issued before they saw the error.
-const CureWithin = 12
-
-func (t *Timeline) findCure(f *Failure) *Cure {
-	disturbed := false
-	// No edit or set-up step mends the way a command was invoked.
-	misinvoked := f.Class != diagnose.Other && f.Class != diagnose.MissingPath
-	for _, next := range t.After(f.Step, CureWithin) {
-		if next.Run != nil && t.overcomes(f, next) {
-			if slices.Equal(f.Run.Raw, next.Run.Raw) && slices.Equal(f.Run.Env, next.Run.Env) && f.Where == next.Where {
-				return nil // it works unchanged, so something else was the cure
-			}
-			if c := compare(f, next); c != nil && (!disturbed || misinvoked) {
-				return c
-			}
-		}
-		prepared := next.Passed() && next.Prepares()
-		disturbed = disturbed || next.Edits() || prepared
-	}
-	return nil
-}
-
-// overcomes reports whether a later command got past the failure's error: it
-// passed, or ran far enough to find fault with the code.
-func (t *Timeline) overcomes(f *Failure, next *Step) bool {
-	if strings.Contains(next.Output, f.Line) {
-		return false
-	}
-	named := f.Class != diagnose.Other
-	someTestsPassed := next.Run.Verdict.Tests && next.Run.Verdict.Passed
-	reachedCode := next.Failed() && (next.Run.Verdict.Code || someTestsPassed)
-	return next.Passed() || named && reachedCode
-}
-
 // compare returns how next differs from the failed command, or nil if it is
 // another command, or differs in a way that does not fit the error.
-func compare(f *Failure, next *Step) *Cure {
+func compare(f *Episode, next *Step) *Repair {
 	a, b := f.Run, next.Run
-	c := &Cure{Step: next}
+	c := &Repair{Step: next}
 	ownA, ownB := a.Args[a.Tool.At:], b.Args[b.Tool.At:]
 	c.Removed, c.Added = without(ownA, ownB), without(ownB, ownA)
 	same := len(c.Removed)+len(c.Added) == 0
@@ -126,7 +91,7 @@ func compare(f *Failure, next *Step) *Cure {
 
 // enclosed reports whether b is the whole failed command behind a program that
 // is not a launcher to us, as in `sh ./configure` and `uv pip install`.
-func enclosed(f *Failure, b *diagnose.Run) bool {
+func enclosed(f *Episode, b *diagnose.Run) bool {
 	a := f.Run
 	oneWordBefore := slices.Equal(b.Args[1:], a.Args) && b.Tool.At == 0
 	works := b.Works() && !b.Tool.Routine()
@@ -139,7 +104,7 @@ var absent = text.Pattern(`(?i)(?:not|n't|unable to) (?:find|found|locate|contai
 
 // misplaced reports whether the directory can explain the failure. In a project
 // of many packages, the same command elsewhere is often just another job.
-func misplaced(f *Failure, next *Step) bool {
+func misplaced(f *Episode, next *Step) bool {
 	under := func(dir, top string) bool { return top == "." || strings.HasPrefix(dir, top+"/") }
 	nested := under(f.Where, next.Where) || under(next.Where, f.Where)
 	if !nested || f.Class == diagnose.BadFlag {
@@ -149,7 +114,7 @@ func misplaced(f *Failure, next *Step) bool {
 }
 
 // standsIn reports whether b does the job of a missing tool, and does not merely install it.
-func standsIn(f *Failure, b *diagnose.Run) bool {
+func standsIn(f *Episode, b *diagnose.Run) bool {
 	a := f.Run
 	versioned := strings.TrimRight(b.Tool.Name, "0123456789.") == strings.TrimRight(f.Subject, "0123456789.")
 	installsIt := slices.Contains(b.Args[b.Tool.At+1:], f.Subject)
@@ -161,21 +126,21 @@ func standsIn(f *Failure, b *diagnose.Run) bool {
 }
 
 // replacement returns the program at a position as it must be typed in place of the missing one.
-func replacement(f *Failure, b *diagnose.Run, at int) string {
+func replacement(f *Episode, b *diagnose.Run, at int) string {
 	if at+1 < len(b.Args) && b.Args[at]+"-"+b.Args[at+1] == f.Subject {
 		return b.Args[at] + " " + b.Args[at+1]
 	}
 	return b.Raw[at]
 }
 
-func keepIf(c *Cure, ok bool) *Cure {
+func keepIf(c *Repair, ok bool) *Repair {
 	if !ok {
 		return nil
 	}
 	return c
 }
 
-func relaunched(f *Failure, c *Cure, before, now string) *Cure {
+func relaunched(f *Episode, c *Repair, before, now string) *Repair {
 	c.Change = Wrapped
 	c.Removed, c.Added = []string{before}, []string{now}
 	switch {
@@ -191,7 +156,7 @@ func relaunched(f *Failure, c *Cure, before, now string) *Cure {
 }
 
 // plausibleSwap reports whether the new word does the old one's job.
-func plausibleSwap(f *Failure, c *Cure) bool {
+func plausibleSwap(f *Episode, c *Repair) bool {
 	a, b := f.Run, c.Run
 	if f.Class == diagnose.MissingTool {
 		return len(a.Args) > 1 && a.Args[0] == f.Subject && slices.Equal(a.Args[1:], b.Args[1:])

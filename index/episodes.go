@@ -1,0 +1,267 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// A precedent is an earlier episode of the failure in hand.
+type precedent struct {
+	*archive.Episode
+	place    documentKey
+	when     time.Time
+	likeness float64 // from 0 to 1
+}
+
+// A recognition looks for the precedents of one failure.
+type recognition struct {
+	ix      *Index
+	call    diagnose.Call
+	failure diagnose.Failure // without the signs that tell nothing here
+	wanted  func(session string) bool
+	leads   map[documentKey]*lead
+}
+
+// A lead is a turn that has an episode with some of the failure's marks.
+type lead struct {
+	sighting
+	weight int // of those marks
+}
+
+// mostSightings bounds the work for a failure that has come a great many times.
+const mostSightings = 60
+
+// precedents returns some earlier episodes of a call's failure, latest first:
+// those that have most to tell, and the last few. The session except is left out.
+func (ix *Index) precedents(ctx context.Context, call diagnose.Call, except string) (found []precedent, err error) {
+	if ix.conversations.reader == nil {
+		return nil, nil
+	}
+	const mostBytes = 24 << 10 // as the miner keeps
+	call.Output = text.Plain(text.Ends(call.Output, mostBytes))
+	failure := call.Failure()
+	err = ix.read(ctx, func() error {
+		r := &recognition{ix: ix, call: call, failure: failure, leads: map[documentKey]*lead{}}
+		r.wanted = func(session string) bool { return session != except && !ix.mark.Rejections.Session(session) }
+		if err := r.findLeads(); err != nil {
+			return err
+		}
+		found, err = r.follow()
+		return err
+	})
+	slices.SortStableFunc(found, func(a, b precedent) int { return b.when.Compare(a.when) })
+	return found, err
+}
+
+func (r *recognition) findLeads() error {
+	var telling []diagnose.Sign
+	for _, sign := range r.failure.Signs {
+		harmless, err := r.harmless(sign)
+		if err != nil {
+			return err
+		}
+		if harmless {
+			continue
+		}
+		telling = append(telling, sign)
+		marks := sign.Marks()
+		for _, mark := range marks.All() {
+			seen, err := r.ix.conversations.sightings(signShelf+string(mark), mostSightings, r.wanted)
+			if err != nil {
+				return err
+			}
+			weight := 1
+			if mark != marks.Sort {
+				weight += sign.Weight()
+			}
+			r.note(seen, weight)
+		}
+	}
+	r.failure.Signs = telling
+	return nil
+}
+
+func (r *recognition) note(seen []sighting, weight int) {
+	counted := map[documentKey]bool{}
+	for _, s := range seen {
+		if s.worth == 0 || counted[s.documentKey] {
+			continue
+		}
+		counted[s.documentKey] = true
+		l := cmp.Or(r.leads[s.documentKey], &lead{sighting: s})
+		l.weight, l.worth = l.weight+weight, max(l.worth, s.worth)
+		r.leads[s.documentKey] = l
+	}
+}
+
+// harmless reports whether commands here print a sign when they pass. The odd
+// pass among many failures was likelier misread.
+func (r *recognition) harmless(sign diagnose.Sign) (bool, error) {
+	const failuresToAPass = 4
+	if !isMessage(sign) {
+		return false, nil
+	}
+	mark := string(sign.Marks().Whole)
+	passes, err := r.ix.conversations.sightings(alarmShelf+mark, mostSightings/failuresToAPass, r.wanted)
+	if err != nil || len(passes) == 0 {
+		return false, err
+	}
+	failures, err := r.ix.conversations.sightings(signShelf+mark, mostSightings, r.wanted)
+	return failuresToAPass*len(passes) >= len(failures), err
+}
+
+// follow reads the most promising leads from the archive.
+func (r *recognition) follow() (found []precedent, err error) {
+	const best, latest = 5, 3
+	leads := slices.SortedFunc(maps.Values(r.leads), func(a, b *lead) int {
+		return cmp.Or(cmp.Compare(a.when, b.when), cmp.Compare(a.term(""), b.term("")))
+	})
+	chosen := slices.Clone(leads[:min(len(leads), latest)])
+	leads = leads[len(chosen):]
+	slices.SortStableFunc(leads, func(a, b *lead) int { return min(b.weight, 8)*b.worth - min(a.weight, 8)*a.worth })
+	for _, l := range append(chosen, leads[:min(len(leads), best)]...) {
+		c := r.ix.conversations.read(l.Owner, l.Turn)
+		if c == nil || len(c.Turns) == 0 {
+			continue
+		}
+		for i := range c.Turns[0].Episodes {
+			e := &c.Turns[0].Episodes[i]
+			rejected := slices.ContainsFunc(e.Claims, func(id format.ID) bool { return r.ix.mark.Rejections.IDs[id] })
+			if e.Ending == archive.InProgress || rejected || !r.sameTool(e) {
+				continue
+			}
+			likeness, err := r.likeness(e)
+			if err != nil {
+				return nil, err
+			}
+			if likeness > 0 {
+				found = append(found, precedent{e, l.documentKey, timeOf(e, c.Header), likeness})
+			}
+		}
+	}
+	return found, nil
+}
+
+// sameTool reports whether an episode is not of another kind of call. A shell
+// command's error may be the same whatever runs it; a tool's is its own.
+func (r *recognition) sameTool(e *archive.Episode) bool {
+	if r.call.Tool == "" {
+		return e.Tool != "" || r.call.Command == ""
+	}
+	return e.Tool == "" && isProse(e.Path) == isProse(r.call.Path)
+}
+
+var proseEndings = text.Words(".md .mdx .txt .rst .adoc")
+
+// isProse tells documents from code, which are laid out by other rules.
+func isProse(file string) bool { return proseEndings[path.Ext(file)] }
+
+// likeness says how surely an episode is of the failure in hand, and is 0 if it is not.
+func (r *recognition) likeness(e *archive.Episode) (float64, error) {
+	const telling, byAnchor, bySort = 5, 0.8, 0.5 // words, and likenesses
+	o, err := r.agreement(e)
+	anchored := slices.ContainsFunc(e.Anchors, func(name string) bool { return strings.Contains(r.call.Output, name) })
+	share := float64(o.shared) / float64(max(1, min(o.now, o.then)))
+	if len(e.Anchors) > 0 && !anchored { // what it was about is not here, so little else may differ
+		share = float64(o.shared) / float64(max(1, o.now, o.then))
+	}
+	// A few words are no proof beside a fault of the code's own, or from another program.
+	doubted := r.faultsCode() || r.failure.Run != nil && !r.sameProgram(e)
+	switch {
+	case err != nil || o.misuse && !r.sameProgram(e):
+		return 0, err
+	case o.misuse || o.test:
+		return 1, nil
+	case o.chief && share >= 0.5 && (!doubted || o.shared >= telling):
+		return min(1, share), nil
+	case anchored && o.alike, o.chief && e.Attested && len(e.Anchors) == 0 && o.shared >= telling:
+		return byAnchor, nil
+	case o.alike && len(e.Anchors) == 0 && r.sameLaunch(e):
+		return bySort, nil
+	}
+	return 0, nil
+}
+
+// An agreement is what the signs of an episode have in common with those of the failure in hand.
+type agreement struct {
+	now, then, shared int // weights
+
+	misuse, test bool // the same word was refused, or the same test failed
+	chief        bool // the error that the episode goes by is shared; the rest may come with any failure
+	alike        bool // that error is shared, or one is worded alike
+}
+
+func (r *recognition) agreement(e *archive.Episode) (o agreement, err error) {
+	now := map[diagnose.Mark]bool{}
+	for _, sign := range r.failure.Signs {
+		for _, mark := range sign.Marks().All() {
+			now[mark] = true
+		}
+		if isMessage(sign) {
+			o.now += sign.Weight()
+		}
+	}
+	for _, sign := range e.Signs {
+		harmless, err := r.harmless(sign)
+		if err != nil {
+			return o, err
+		}
+		if harmless {
+			continue
+		}
+		marks := sign.Marks()
+		// A compiler's complaint about another file is another fault, unless a command cured it.
+		same := now[marks.Whole] || now[marks.Core] && (sign.Kind != diagnose.CodeSign || len(e.Worked) > 0)
+		o.misuse = o.misuse || same && sign.Kind == diagnose.MisuseSign
+		o.test = o.test || same && sign.Kind == diagnose.TestSign
+		if !isMessage(sign) {
+			continue
+		}
+		if same {
+			o.shared += sign.Weight()
+		}
+		o.chief = o.chief || same && o.then == 0
+		o.alike = o.alike || o.chief || now[marks.Sort]
+		o.then += sign.Weight()
+	}
+	return o, nil
+}
+
+func isMessage(s diagnose.Sign) bool {
+	return s.Kind == diagnose.ErrorSign || s.Kind == diagnose.CodeSign
+}
+
+func (r *recognition) faultsCode() bool {
+	return slices.ContainsFunc(r.failure.Signs, func(s diagnose.Sign) bool { return s.Kind == diagnose.TestSign || s.Kind == diagnose.CodeSign })
+}
+
+// sameProgram reports whether it was the same program that refused a word, as far as can be told.
+func (r *recognition) sameProgram(e *archive.Episode) bool {
+	if r.failure.Run == nil {
+		return !strings.Contains(r.call.Output, "Usage: ") || strings.Contains(r.call.Output, e.Tool) || strings.Contains(r.call.Output, firstWord(e.Command))
+	}
+	named := slices.Contains(strings.FieldsFunc(r.call.Command, func(c rune) bool { return strings.ContainsRune(" \t\n\"'`;&|(", c) }), e.Tool)
+	return named || r.failure.Run.Tool.Name == e.Tool || path.Base(r.failure.Run.Args[0]) == firstWord(e.Command)
+}
+
+// sameLaunch reports whether an episode began with the same program and was
+// cured by starting it in another way, which does not depend on the names in the error.
+func (r *recognition) sameLaunch(e *archive.Episode) bool {
+	relaunched := e.Ending == archive.Cured && len(e.Worked) == 1 && firstWord(e.Worked[0]) != firstWord(e.Command)
+	return relaunched && r.failure.Run != nil && path.Base(r.failure.Run.Args[0]) == firstWord(e.Command)
+}
+
+func firstWord(command string) string {
+	word, _, _ := strings.Cut(command, " ")
+	return path.Base(word)
+}

@@ -1,0 +1,219 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
+	"github.com/git-knowledge/git-knowledge/internal/block"
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+)
+
+// A history is what a failure's precedents have to tell. Either precedent may be nil.
+type history struct {
+	cause, cure *precedent
+	tried       []string
+}
+
+// historyOf returns what happened when a call's failure was met before, or nil if there is nothing to tell.
+func (ix *Index) historyOf(ctx context.Context, call diagnose.Call, except string) (*history, error) {
+	found, err := ix.precedents(ctx, call, except)
+	if err != nil || len(found) == 0 {
+		return nil, err
+	}
+	if found, err = ix.current(ctx, found); err != nil {
+		return nil, err
+	}
+	h := &history{cure: bestCure(found)}
+	for i := range found {
+		p := &found[i]
+		if len(p.Cause) > 0 && (h.cause == nil || h.explains(p) > h.explains(h.cause)) {
+			h.cause = p
+		}
+	}
+	for _, p := range found {
+		for _, command := range p.Tried {
+			const most = 2
+			helped := h.cure != nil && slices.ContainsFunc(h.cure.Worked, func(worked string) bool { return opening(worked) == opening(command) })
+			if len(h.tried) < most && !helped && !slices.Contains(h.tried, command) {
+				h.tried = append(h.tried, command)
+			}
+		}
+	}
+	// That it once passed by itself, or after some edit, helps nobody without the reason.
+	if h.cause == nil && (h.cure == nil || len(h.cure.Worked) == 0 && h.cure.Ending != archive.Evaded && !rerunTwice(found)) {
+		return nil, nil
+	}
+	return h, nil
+}
+
+// opening returns the first words of a command, which say what it runs.
+func opening(command string) string {
+	words := strings.Fields(command)
+	return strings.Join(words[:min(len(words), 3)], " ")
+}
+
+func rerunTwice(found []precedent) bool {
+	return len(slices.DeleteFunc(slices.Clone(found), func(p precedent) bool { return p.Ending != archive.Rerun })) > 1
+}
+
+// explains weighs a precedent's cause. One that led to the cure was borne out.
+func (h *history) explains(p *precedent) float64 {
+	const borneOut = 2
+	worth := float64(p.Clear + 1)
+	if p == h.cure {
+		worth += borneOut
+	}
+	return worth * p.likeness
+}
+
+// current drops the precedents that were only put up with, once the failure was
+// mended or its command has kept passing. What fails now is then no known failure.
+func (ix *Index) current(ctx context.Context, found []precedent) ([]precedent, error) {
+	const keepsPassing = 3 // sessions
+	latest := found[0]
+	var passes []sighting
+	err := ix.read(ctx, func() (err error) {
+		passes, err = ix.conversations.sightings(workShelf(latest.Work), keepsPassing, func(session string) bool { return session != latest.place.Owner })
+		return err
+	})
+	passing := len(passes) == keepsPassing && passes[keepsPassing-1].when < whenOf(latest.when)
+	if passing || latest.Ending == archive.Mended {
+		found = slices.DeleteFunc(found, func(p precedent) bool {
+			return p.Ending == archive.Left && (p.Has(diagnose.TestSign) || p.Has(diagnose.CodeSign))
+		})
+	}
+	return found, err
+}
+
+// bestCure returns the precedent whose way past the failure has the best record,
+// or nil. One that was later tried in vain has lost its place, until it works again.
+func bestCure(found []precedent) (best *precedent) {
+	most := 0.0
+	for i := range found {
+		p := &found[i]
+		if p.Remedy() == "" || inVain(p, found[:i]) {
+			continue
+		}
+		worth := float64(worthOf(p.Episode))
+		for _, other := range found {
+			if len(p.Worked) > 0 && slices.Equal(other.Worked, p.Worked) {
+				worth += 2
+			}
+		}
+		if !p.Passed() {
+			worth = 0.5 // only for want of a safe one
+		}
+		if worth *= p.likeness; worth > most {
+			best, most = p, worth
+		}
+	}
+	return best
+}
+
+// inVain reports whether a later episode ran the first command of a cure and still failed.
+func inVain(p *precedent, later []precedent) bool {
+	return len(p.Worked) > 0 && slices.ContainsFunc(later, func(other precedent) bool {
+		changed := len(p.Worked) == 1 && other.Command == p.Worked[0] && other.Command != p.Command
+		return slices.Contains(other.Tried, p.Worked[0]) || changed
+	})
+}
+
+// source returns the precedent that the history is told of.
+func (h *history) source() *precedent { return cmp.Or(h.cure, h.cause) }
+
+// id is the same whenever the same history is told.
+func (h *history) id() format.ID {
+	return format.SliceID(format.Result, format.Project, h.source().place.term()+h.source().Error)
+}
+
+// account words the history. Every part of it is dated, and a cause is its speaker's.
+func (h *history) account(forgotten *format.Phrases) string {
+	source := h.source()
+	parts := []string{fmt.Sprintf("On %s, %s", format.DateOf(source.when), source.Problem())}
+	if h.cause != nil {
+		lead := "Then "
+		if h.cause != source {
+			lead = fmt.Sprintf("Of the same failure on %s, ", format.DateOf(h.cause.when))
+		}
+		parts = append(parts, lead+h.cause.Account())
+	}
+	if h.cure != nil {
+		parts = append(parts, h.cure.Remedy())
+	}
+	parts = append(parts, archive.Detours(h.tried))
+	return forgotten.Withhold(strings.TrimSpace(strings.Join(parts, " ")))
+}
+
+// addsTo reports whether the history says more than the findings that answer the same failure.
+func (h *history) addsTo(findings []*Finding) bool {
+	var advice string
+	cured := false
+	for _, f := range findings {
+		advice += f.Advice()
+		cured = cured || f.Fix != ""
+		// What a person has written or reworded stands.
+		if !f.Miner.IsRule() && slices.Contains(h.source().Claims, f.ID) {
+			return false
+		}
+	}
+	newCause := h.cause != nil && !slices.ContainsFunc(h.cause.Cause, func(m archive.Message) bool { return strings.Contains(advice, m.Text) })
+	newCure := h.cure != nil && len(h.cure.Worked) > 0 && !cured && !strings.Contains(advice, h.cure.Worked[0])
+	// Where one changed command is the whole cure, its reason is worth no more lines.
+	plain := cured && len(h.source().Worked) == 1
+	return len(findings) == 0 || newCause && !plain || newCure
+}
+
+// historySection tells what happened when a request's failure was met before.
+func (ix *Index) historySection(ctx context.Context, request Request, answers []*Finding) (section, error) {
+	s := section{heading: "When it happened before"}
+	call := request.Call
+	switch {
+	case call.Output != "":
+	case request.Failure != "":
+		call = diagnose.Call{Output: request.Failure, Exit: diagnose.Failed}
+	default:
+		call = diagnose.Call{Output: request.Query} // a request often quotes the error that it is about
+	}
+	h, err := ix.historyOf(ctx, call, request.Session)
+	if h != nil && h.addsTo(answers) {
+		s.entries = []entry{{h.id(), block.Line(fmt.Sprintf("- [%s] %s", h.source().place.Owner, h.account(&ix.mark.Rejections.Phrases)))}}
+	}
+	return s, err
+}
+
+// historyResult returns what happened when the error in a query was met before, as a passage.
+func (ix *Index) historyResult(ctx context.Context, query Query, results []Result) ([]Result, error) {
+	if query.Unasked || !reflect.ValueOf(query.Filter).IsZero() {
+		return results, nil
+	}
+	h, err := ix.historyOf(ctx, diagnose.Call{Output: query.Text, Exit: diagnose.Failed}, query.Except)
+	var answers []*Finding
+	for _, r := range results {
+		if r.Finding != nil && isAbout(r.Finding, query.Text) {
+			answers = append(answers, r.Finding)
+		}
+	}
+	if h == nil || !h.addsTo(answers) {
+		return results, err
+	}
+	source := h.source()
+	agent, _, _ := strings.Cut(source.place.Owner, "/")
+	told := Result{Type: string(format.Result), ID: h.id(), Content: h.account(&ix.mark.Rejections.Phrases), Score: 1, Zone: Hit, Date: format.DateOf(source.when),
+		Passage: &Passage{Session: source.place.Owner, Turn: source.place.Turn, Agent: agent, Role: archive.Failure}}
+	results = slices.DeleteFunc(results, func(r Result) bool { return r.Passage != nil && r.Session == told.Session && r.Turn == told.Turn })
+	at := slices.IndexFunc(results, func(r Result) bool { return !slices.Contains(answers, r.Finding) })
+	if at < 0 {
+		at = len(results)
+	}
+	if at > 0 {
+		told.Score = results[at-1].Score
+	}
+	results = slices.Insert(results, at, told)
+	return results[:min(len(results), query.Limit)], nil
+}

@@ -1,0 +1,91 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
+)
+
+// costly is the number of calls from which one episode is worth sparing everyone.
+const costly = 8
+
+// recurringFailures promotes any episode that no other rule has better words
+// for, with its cause and its cure, once it has come back or has cost much.
+// One without a cure gives way when a cure is seen.
+func recurringFailures(o *observer) {
+	for _, f := range o.Episodes {
+		cured := f.Ending == archive.Cured || f.Ending == archive.Permitted
+		// A test that is only put up with is failingTests's.
+		putUpWith := f.Has(diagnose.TestSign) && !cured
+		if o.explained[f] || f.Ending == archive.InProgress || !f.Inside || putUpWith {
+			continue
+		}
+		kept := o.Kept(f)
+		c := Candidate{Need: 2, Rank: -1 + min(1, f.Clear), Finding: format.Finding{
+			Key: f.Key(), Kind: format.Pitfall, Confidence: repeated, Trigger: f.Signature, Tags: []string{toolName(f)},
+		}}
+		problem := fmt.Sprintf("%s fails with %s.", text.Code(subject(f)), o.said(f.Line))
+		switch {
+		case cured:
+			c.Fix, c.Dir, c.Supersedes = o.fix(f), f.Pass.Where, []format.ID{o.id(f.Key().Open())}
+			c.Content = o.withCause(f, problem, kept.Remedy())
+			if f.Calls() >= costly && f.Clear >= clear {
+				c.Need = 1
+			}
+		case f.Clear >= clear && f.Attested && f.Ending != archive.Evaded:
+			c.Key, c.Unless, c.Need = f.Key().Open(), o.id(f.Key()), 3
+			c.Content = o.withCause(f, problem, "")
+		default:
+			c.Key, c.Unless, c.Need = f.Key().Open(), o.id(f.Key()), 3
+			o.support(f.Key(), f.Event)
+			o.describe(f, &c.Finding)
+		}
+		o.reportEpisode(c, f, f.Line)
+	}
+}
+
+// describe words the failures that explain themselves, and leaves the rest without content.
+func (o *observer) describe(f *episode.Episode, finding *format.Finding) {
+	switch {
+	case f.Run == nil:
+	case f.Class == diagnose.MissingPath && f.Run.Args[0] == f.Subject:
+		finding.Content = fmt.Sprintf("%s is often missing when agents run it; it has to be built or installed first.", text.Code(f.Subject))
+	case strings.Contains(f.Line, "ENOTFOUND") || text.ContainsAny(strings.ToLower(f.Line), "could not resolve host", "network is unreachable", "name resolution", "no such host"):
+		finding.Tags = append(finding.Tags, machineTag)
+		finding.Content = fmt.Sprintf("%s tries to reach the network. Runs without it, as in an agent's sandbox, have failed after printing %s.",
+			text.Code(brief(f.Run)), o.said(f.Line))
+	}
+}
+
+// fix returns the commands that got past a failure: its set-up, or else the changed command.
+func (o *observer) fix(f *episode.Episode) string {
+	var commands []string
+	for _, s := range f.Setup {
+		commands = append(commands, example(s.Run))
+	}
+	if len(commands) == 0 || !slices.Equal(f.Run.Env, f.Pass.Run.Env) {
+		commands = append(commands, example(f.Pass.Run))
+	}
+	return strings.Join(commands, " && ")
+}
+
+func toolName(f *episode.Episode) string {
+	if f.Run == nil {
+		return f.Tool
+	}
+	return f.Run.Tool.Name
+}
+
+// subject returns what failed, without the arguments of one occasion.
+func subject(f *episode.Episode) string {
+	if f.Run == nil {
+		return f.Tool
+	}
+	return brief(f.Run)
+}

@@ -1,0 +1,91 @@
+package mine
+
+import (
+	"slices"
+	"time"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/mine/internal/rules"
+)
+
+// putOutcomes lets the sessions just read speak against the findings about
+// failures: one whose cure they ran in vain, and one whose command keeps passing.
+func (w *writer) putOutcomes(sessions []*mined) error {
+	if len(w.fresh) == 0 {
+		return nil
+	}
+	findings, err := w.failureFindings()
+	if err != nil || len(findings) == 0 {
+		return err
+	}
+	lastMet := map[format.ID]time.Time{}
+	for _, f := range findings {
+		lastMet[f.ID] = time.Time{}
+	}
+	for _, record := range w.records {
+		for _, o := range record.Observed {
+			if last, wanted := lastMet[o.ID]; wanted && !o.Failed && record.Ended.After(last) {
+				lastMet[o.ID] = record.Ended
+			}
+		}
+	}
+	for _, m := range sessions {
+		record := w.fresh[m.record.Name]
+		if record == nil || !speakAgainst(record, m.outcomes, findings, lastMet) {
+			continue
+		}
+		if _, err := w.putRecord(record); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func speakAgainst(record *format.Session, outcomes rules.Outcomes, findings []*format.Finding, lastMet map[format.ID]time.Time) (spoke bool) {
+	for _, f := range findings {
+		met := slices.IndexFunc(record.Observed, func(o format.Observation) bool { return o.ID == f.ID })
+		switch {
+		case met >= 0 && outcomes.Refutes(f):
+			record.Observed[met].Failed = true
+		case met < 0 && outcomes.Retires(f, record.Started.Sub(lastMet[f.ID])):
+			record.Observed = append(record.Observed, format.Observation{ID: f.ID, Failed: true})
+		default:
+			continue
+		}
+		spoke = true
+	}
+	return spoke
+}
+
+// failureFindings returns those that are stored, and those that this run adds.
+func (w *writer) failureFindings() ([]*format.Finding, error) {
+	findings := slices.DeleteFunc(slices.Clone(w.findings), func(f *format.Finding) bool { return !rules.AboutFailure(f.Key) })
+	for _, id := range w.Findings() {
+		if !rules.AboutFailure(w.Key(id)) || slices.ContainsFunc(w.findings, func(f *format.Finding) bool { return f.ID == id }) {
+			continue
+		}
+		f, err := w.Finding(id)
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, f)
+	}
+	return findings, nil
+}
+
+// keepOutcomes gives a record what its session was found to speak against, unless the session has gone on since.
+func keepOutcomes(record, old *format.Session) {
+	if !record.Ended.Equal(old.Ended) {
+		return
+	}
+	for _, was := range old.Observed {
+		at := slices.IndexFunc(record.Observed, func(o format.Observation) bool { return o.ID == was.ID })
+		switch {
+		case !was.Failed || was.By != "":
+		case at >= 0:
+			record.Observed[at].Failed = true
+		default:
+			record.Observed = append(record.Observed, was)
+		}
+	}
+}
