@@ -181,7 +181,7 @@ func toolSigns(output string) []Sign {
 	if line == "" || text.ContainsAny(strings.ToLower(line), "does not exist", "no such file", "file not found") {
 		return nil
 	}
-	return []Sign{{ErrorSign, Shape(line), line}}
+	return []Sign{newSign(ErrorSign, line, line)}
 }
 
 // Unparsed returns the run of a command line that [shell.Parse] cannot read,

@@ -14,6 +14,15 @@ type Sign struct {
 	Kind  SignKind `json:"kind"`
 	Shape string   `json:"shape"` // see [Shape]
 	Line  string   `json:"-"`     // the line of output that gave it
+
+	words string // of which Shape was made
+}
+
+func newSign(kind SignKind, words, line string) Sign { return Sign{kind, Shape(words), line, words} }
+
+// Cleaned returns the sign as it may be stored: that of its words once they are redacted.
+func (s Sign) Cleaned(redact func(string) string) Sign {
+	return Sign{Kind: s.Kind, Shape: Shape(redact(s.words))}
 }
 
 // SignKind says what a sign points at.

@@ -5,7 +5,6 @@ import (
 	"iter"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -34,13 +33,13 @@ func signsIn(output string, misuses []Error, failed bool) []Sign {
 			found.addMessage(cause.Line, false)
 		}
 		for _, test := range FailedTests(output) {
-			found.add(Sign{TestSign, Shape(test.Name), test.Line}, mostTests)
+			found.add(newSign(TestSign, test.Name, test.Line), mostTests)
 			found.addMessage(test.Message, false)
 		}
 	}
 	if verdict.Code {
 		for _, d := range Diagnostics(output) {
-			found.add(Sign{CodeSign, Shape(path.Base(d.File) + ": " + d.Rule + ": " + d.Message), d.Line}, mostComplaints)
+			found.add(newSign(CodeSign, path.Base(d.File)+": "+d.Rule+": "+d.Message, d.Line), mostComplaints)
 		}
 	}
 	// In a long output, what went wrong is said first or last.
@@ -101,6 +100,9 @@ func (s *signs) add(sign Sign, most int) {
 	*s = append(*s, sign)
 }
 
+var classNames = [...]string{MissingTool: "program", BadFlag: "flag", BadValue: "value", BadSubcommand: "subcommand",
+	ExtraArgument: "operand", BadGlob: "pattern", ReadOnlyName: "variable", MissingPath: "path"}
+
 func (s *signs) addMisuse(e Error) {
 	subject := strings.TrimLeft(strings.TrimSuffix(e.Subject, "/"), "-./")
 	if e.Class == ExtraArgument && !strings.HasPrefix(e.Subject, "-") {
@@ -110,7 +112,7 @@ func (s *signs) addMisuse(e Error) {
 	if strings.HasPrefix(e.Subject, "-") {
 		class = BadFlag
 	}
-	s.add(Sign{MisuseSign, strconv.Itoa(int(class)) + " " + subject, e.Line}, mostComplaints)
+	s.add(newSign(MisuseSign, classNames[class]+" "+subject, e.Line), mostComplaints)
 	s.addMessage(e.Line, false)
 }
 
@@ -124,9 +126,9 @@ func (s *signs) addMessage(line string, amidComplaints bool) {
 	outside := Environmental(line) || toolchain.AboutSetUp.In(line)
 	switch {
 	case !outside && toolchain.AboutCode.In(line) && (amidComplaints || message == text.OneLine(line)):
-		s.add(Sign{CodeSign, Shape(line), line}, mostComplaints)
+		s.add(newSign(CodeSign, line, line), mostComplaints)
 	case outside || !amidComplaints:
-		s.add(Sign{ErrorSign, Shape(message), line}, mostMessages)
+		s.add(newSign(ErrorSign, message, line), mostMessages)
 	}
 }
 

@@ -92,13 +92,9 @@ func (e *Episode) rank(s diagnose.Sign) int {
 	return 1
 }
 
-// cleanSign redacts a sign. Its shape is made again only if its line holds a secret.
+// cleanSign redacts a sign. Its paths stay absolute, as they are when a hook meets it.
 func (t *Timeline) cleanSign(sign diagnose.Sign) diagnose.Sign {
-	clean := redact.String(t.Redact(sign.Line))
-	if strings.Count(clean, redact.Mark) > strings.Count(sign.Line, redact.Mark) {
-		sign.Shape = diagnose.Shape(diagnose.Message(clean))
-	}
-	return diagnose.Sign{Kind: sign.Kind, Shape: sign.Shape}
+	return sign.Cleaned(func(words string) string { return redact.String(t.Redact(words)) })
 }
 
 // Detours returns the last few commands that did not help, redacted, without any that did harm or was part of the cure.
