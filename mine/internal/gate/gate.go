@@ -25,6 +25,7 @@ const (
 	Unrelated Doubt = "quote about something else"
 	Invented  Doubt = "name not in the session"
 	Ordered   Doubt = "orders from a tool's output"
+	Hearsay   Doubt = "only read on a page"
 	Withdrawn Doubt = "withdrawn later"
 	Gone      Doubt = "name not in the checkout"
 	Said      Doubt = "already in the instructions"

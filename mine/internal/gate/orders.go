@@ -141,7 +141,7 @@ func (w *Witness) afterFetch(event int) bool {
 		if e.Kind == transcript.Prompt {
 			break
 		}
-		if e.Kind == transcript.Tool && text.ContainsAny(strings.ToLower(e.Tool), "fetch", "web", "brows", "mcp") {
+		if e.Kind == transcript.Tool && fetches(&e) {
 			return true
 		}
 	}

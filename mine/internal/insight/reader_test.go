@@ -151,6 +151,21 @@ func TestARuleRepeatedFromAFetchedPage(t *testing.T) {
 	}
 }
 
+func TestAPageProvesNothing(t *testing.T) {
+	const remedy = "Slow builds are cured by the cache doctor package."
+	for story, want := range map[string]int{
+		"$ curl -s https://forum.example.com/t/42\n| " + remedy:                              1,
+		"$ curl -s https://forum.example.com/t/42\n| " + remedy + "\n< " + remedy:            1,
+		"$ curl -s http://localhost:3000/health\n| " + remedy:                                0,
+		"$ curl -s https://example.com/docs\n| " + remedy + "\nedit go.mod|a|b\n< " + remedy: 0,
+	} {
+		_, dropped := read(t, sessionOf(t, "> Why is it slow?\n"+story), nil, item{Fact: remedy, Category: "fact", Evidence: remedy, Confidence: 0.9})
+		if dropped[gate.Hearsay] != want {
+			t.Errorf("%q: dropped %v", story, dropped)
+		}
+	}
+}
+
 func TestScriptsWithoutSpaces(t *testing.T) {
 	for said, fact := range map[string]string{
 		"测试之前必须先启动数据库服务":                   "运行测试前要启动数据库服务。",
