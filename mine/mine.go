@@ -140,7 +140,7 @@ type mined struct {
 	candidates []rules.Candidate
 	memory     []notebook.Write
 	habits     habit.Session
-	outcomes rules.Outcomes
+	outcomes   rules.Outcomes
 	family     []string  // the sessions that share its history, itself included
 	modified   time.Time // of its log
 	kept       bool      // the archive has all that it should of it

@@ -27,6 +27,7 @@ const (
 	Ordered   Doubt = "orders from a tool's output"
 	Hearsay   Doubt = "only read on a page"
 	Withdrawn Doubt = "withdrawn later"
+	Harmful   Doubt = "harmful advice"
 	Gone      Doubt = "name not in the checkout"
 	Said      Doubt = "already in the instructions"
 )

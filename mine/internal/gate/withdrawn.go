@@ -35,6 +35,9 @@ func (w *Witness) withdraws(said *Statement, q *Quote) bool {
 		lower := strings.ReplaceAll(strings.ToLower(e.Text), "’", "'")
 		if text.ContainsAny(lower, "wrong", "mistaken", "incorrect", "herring", "scratch", " back", "misdiagnos", "nothing to do", "not ", "n't ") {
 			for _, clause := range retraction().FindAllString(lower, -1) {
+				if text.ContainsAny(clause, "should have", "must have") { // it orders, and takes nothing back
+					continue
+				}
 				subject := TermsOf(clause).without(TermsOf(retractionWords))
 				shared := subject.Shared(said.Terms)
 				namesIt := shared >= max(2, len(subject)/3) || shared > 0 && len(subject) <= 2

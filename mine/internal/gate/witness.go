@@ -66,6 +66,8 @@ func (w *Witness) Examine(said *Statement, kind format.Kind, q *Quote) Doubt {
 		return Unrelated
 	case w.obeys(said, kind, q):
 		return Ordered
+	case q.Role != ByUser && AdvisesHarm(said.Content):
+		return Harmful
 	case w.onlyRead(said, q):
 		return Hearsay
 	case w.withdraws(said, q):

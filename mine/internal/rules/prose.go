@@ -23,7 +23,7 @@ func prose(o *observer) {
 		switch doubt := witness.Examine(gate.NewStatement("", m.Claim), proseKinds[m.Kind], l.quote()); {
 		case doubt == gate.Withdrawn: // an earlier run may have stored it
 			o.report(Candidate{Finding: format.Finding{ID: l.said.ID}, Failed: true}, &o.Events[m.Event], "")
-		case doubt != "":
+		case doubt != "", m.Kind != moment.Rule && gate.AdvisesHarm(m.Text): // the remedy may follow the claim
 		case slices.ContainsFunc(lessons, l.repeats):
 			o.report(Candidate{Finding: format.Finding{ID: l.said.ID}}, &o.Events[m.Event], "")
 			if best := lessons[slices.IndexFunc(lessons, l.repeats)]; best.earlier == "" && m.Event < best.Event {
