@@ -23,7 +23,7 @@ func TestStressKill(t *testing.T) {
 	s.run(".", "git", "init", "-q", "--bare", "origin.git")
 	s.run(".", "git", "clone", "-q", "origin.git", "mate")
 	s.run("shop", "git", "remote", "add", "origin", "../origin.git")
-	s.run("shop", "git", "config", "knowledge.remote", "origin")
+	s.run("shop", "git", "push", "-q", "origin", "main")
 	var want []string
 	took, killed := map[string]time.Duration{}, 0
 	for n := 0; killed < size(6, 200); n++ {
