@@ -33,7 +33,7 @@ func TestClonesConverge(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			w := newWorld(t, seed)
-			actions := []func(*member){w.mine, w.mine, w.add, w.add, w.edit, w.edit, w.forget, w.undo, w.push, w.plainPush, w.pull, w.plainFetch,
+			actions := []func(*member){w.mine, w.mine, w.add, w.add, w.edit, w.edit, w.forget, w.undo, w.push, w.plainPush, w.pull, w.plainFetch, w.displace,
 				w.propose, w.propose, w.propose, w.review, w.review, w.decide, w.decide}
 			for range *steps {
 				m := w.members[w.IntN(len(w.members))]
@@ -207,6 +207,13 @@ func (w *world) pull(m *member) {
 func (w *world) plainFetch(m *member) {
 	w.git(m.name, "fetch", "-q", "--prune")
 	w.Logf("%s runs git fetch", m.name)
+}
+
+// displace deletes the branch, or overwrites it with the remote's.
+func (w *world) displace(m *member) {
+	command := [][]string{{"branch", "-D", "knowledge"}, {"fetch", "origin", "+knowledge:knowledge"}, {"branch", "-f", "knowledge", "origin/knowledge"}}[w.IntN(3)]
+	_, err := w.try(m.name, command...) // there may be no such branch yet
+	w.Logf("%s runs git %s: %v", m.name, command, err == nil)
 }
 
 func (w *world) propose(m *member) {

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 )
@@ -67,6 +69,18 @@ func (p *printer) warnNews(store *gitstore.Store, news gitstore.News) {
 		p.warn("if that was a mistake, this brings back the findings that went: git knowledge forget --undo " + strings.Join(ids, " "))
 	}
 	for _, c := range news.Overruled {
-		p.warn("your edit of " + string(c.ID[:shortID]) + " gave way to " + store.Remote() + "'s. It read: " + c.Before.Content)
+		p.warn("your edit of " + string(c.ID[:shortID]) + " gave way to " + store.Remote() + "'s. It read: " + overruledText(c))
 	}
+}
+
+// overruledText returns the statement of an edit that gave way, and the other texts in which it differed.
+func overruledText(c gitstore.FindingChange) string {
+	said := c.Before.Content
+	winner := cmp.Or(c.After, new(format.Finding))
+	for _, field := range [][3]string{{"trigger", c.Before.Trigger, winner.Trigger}, {"fix", c.Before.Fix, winner.Fix}, {"match", c.Before.Match, winner.Match}} {
+		if name, ours, theirs := field[0], field[1], field[2]; ours != "" && ours != theirs {
+			said += " [" + name + ": " + ours + "]"
+		}
+	}
+	return said
 }
