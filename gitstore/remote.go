@@ -2,10 +2,7 @@ package gitstore
 
 import (
 	"cmp"
-	"context"
 	"errors"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -13,7 +10,6 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
-	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // Remote returns the name of the remote that knowledge is shared with:
@@ -120,103 +116,4 @@ func (s *Store) checkRemote() error {
 	}
 	return hint.With(errors.New("knowledge.remote does not name one of this repository's remotes"),
 		"add it with `git remote add NAME URL`, then run `git config knowledge.remote NAME`")
-}
-
-// fetched is what the remote holds.
-type fetched struct {
-	tip       string            // of its ref; "" if it has none
-	proposals map[string]string // the commit of each review branch
-	own       map[string]string // the same on the remote that this user's proposals go to
-}
-
-// fetch brings the tracking refs of the remote's ref, and of the proposals to it, up to date.
-func (s *Store) fetch(ctx context.Context) (f fetched, err error) {
-	if err := s.checkRemote(); err != nil {
-		return f, err
-	}
-	commits, err := s.fetchRefs(ctx, s.Remote(), append(s.reviewRefs(), s.ref))
-	if err != nil && strings.Contains(err.Error(), "couldn't find remote ref") {
-		commits, err = s.fetchRefs(ctx, s.Remote(), s.reviewRefs())
-		err = errors.Join(err, s.note(ctx, s.tracking(s.ref), ""))
-	}
-	if err != nil {
-		return f, hint.With(fmt.Errorf("fetch %s from %s: %w", s.ref, s.Remote(), err), "check that `git ls-remote %s` works; nothing here has changed", s.Remote())
-	}
-	f.tip = commits[s.tracking(s.ref)]
-	delete(commits, s.tracking(s.ref))
-	f.proposals = s.byBranch(s.Remote(), commits)
-	f.own = f.proposals
-	return f, nil
-}
-
-// fetchFork returns the proposals on a review remote that is not the knowledge's own.
-func (s *Store) fetchFork(ctx context.Context) (map[string]string, error) {
-	fork := s.reviewRemote()
-	if !s.hasRemote(fork) {
-		return nil, hint.With(errors.New("knowledge.reviewRemote does not name one of this repository's remotes"), "add it with `git remote add NAME URL`")
-	}
-	commits, err := s.fetchRefs(ctx, fork, s.reviewRefs())
-	if err != nil {
-		return nil, hint.With(fmt.Errorf("fetch the proposals from %s: %w", fork, err), "check that `git ls-remote %s` works, or set knowledge.reviewRemote to another", fork)
-	}
-	return s.byBranch(fork, commits), nil
-}
-
-// reviewRefs returns the pattern of the review branches, if the ref can have any.
-func (s *Store) reviewRefs() []string {
-	if !strings.HasPrefix(s.ref, "refs/heads/") {
-		return nil
-	}
-	return []string{"refs/heads/" + s.reviewPrefix() + "*"}
-}
-
-func (s *Store) byBranch(remote string, commits map[string]string) map[string]string {
-	branches := map[string]string{}
-	for ref, commit := range commits {
-		branches[strings.TrimPrefix(ref, s.trackingOn(remote, "refs/heads/"))] = commit
-	}
-	return branches
-}
-
-// fetchRefs fetches refs or patterns of them, whole even in a partial clone,
-// and returns the commit of each tracking ref.
-func (s *Store) fetchRefs(ctx context.Context, remote string, refs []string) (map[string]string, error) {
-	if len(refs) == 0 {
-		return nil, nil
-	}
-	args := []string{"fetch", "--quiet", "--no-tags", "--prune", "--no-prune-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc", "--refmap="}
-	if s.partial() {
-		args = append(args, "--no-filter")
-	}
-	var refspecs, tracking []string
-	for _, ref := range refs {
-		refspecs = append(refspecs, "+"+ref+":"+s.trackingOn(remote, ref))
-		tracking = append(tracking, s.trackingOn(remote, ref))
-	}
-	fetch := func(options ...string) (map[string]string, error) {
-		if _, err := s.repo.Attended(ctx, nil, slices.Concat(args, options, []string{remote}, refspecs)...); err != nil {
-			return nil, err
-		}
-		return s.listRefs(ctx, tracking...)
-	}
-	commits, err := fetch()
-	if err != nil && strings.Contains(err.Error(), "cannot lock ref") { // another fetch moved it, or was killed
-		for _, name := range lockedRef().FindAllStringSubmatch(err.Error(), -1) {
-			s.clearLock(ctx, name[1])
-		}
-		commits, err = fetch()
-	}
-	if len(commits) > 0 && s.partial() && s.lacksObjects(ctx, slices.Collect(maps.Values(commits))...) {
-		return fetch("--refetch")
-	}
-	return commits, err
-}
-
-var lockedRef = text.Pattern(`cannot lock ref '(refs/[^']+)'`)
-
-func (s *Store) partial() bool { return s.repo.Config("remote."+s.Remote()+".promisor") != "" }
-
-func (s *Store) lacksObjects(ctx context.Context, revisions ...string) bool {
-	out, err := s.repo.Run(ctx, slices.Concat([]string{"rev-list", "--objects", "--no-object-names", "--missing=print"}, revisions, []string{"--"})...)
-	return err != nil || strings.Contains(out, "?")
 }
