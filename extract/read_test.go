@@ -135,3 +135,15 @@ func BenchmarkReadAndRecord(b *testing.B) {
 		})
 	}
 }
+
+func TestDamageInPrettyJSONCostsOneRecord(t *testing.T) {
+	message := func(text string) string {
+		return "{\n  \"role\": \"user\",\n  \"session_id\": \"s\",\n  \"content\": " + text + "\n}"
+	}
+	records := []string{message(`"A"`), message(`"torn`), message(`"B"`), message(`oops, "more": "` + strings.Repeat("x", 9000) + `"`), message(`"C"`)}
+	for _, log := range []string{strings.Join(records, "\n"), "[" + strings.ReplaceAll("\n"+strings.Join(records, ",\n"), "\n", "\n  ") + "\n]"} {
+		sessions := readtest.Read(t, log)
+		readtest.Expect(t, sessions, "# s\n> A\n> B\n> C")
+		readtest.Equal(t, sessions[0].Damaged, 2)
+	}
+}

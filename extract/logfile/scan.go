@@ -30,9 +30,38 @@ func Scan(file File, visit func(record []byte) error) (damaged int, err error) {
 var spansLines = text.Pattern(`\A\s*(?:\[\s*\{|\{[ \t\r]*\n\s*")`)
 
 func scanValues(in *bufio.Reader, visit func([]byte) error) (damaged int, err error) {
-	limit := &capped{in, MaxRecord, ErrLongRecord}
-	decoder := stdjson.NewDecoder(limit)
-	if start, _ := in.Peek(256); bytes.HasPrefix(bytes.TrimSpace(start), []byte("[")) {
+	start, _ := in.Peek(256)
+	// Each record starts a line as the first does, which is where reading goes on after damage.
+	before, _, _ := bytes.Cut(start, []byte("{"))
+	list := bytes.Contains(before, []byte("["))
+	opening := string(before[bytes.LastIndexByte(before, '\n')+1:]) + "{"
+	var pending []byte
+	for {
+		ahead := bytes.NewReader(pending)
+		limit := &capped{io.MultiReader(ahead, in), MaxRecord, ErrLongRecord}
+		decoder := stdjson.NewDecoder(limit)
+		misshapen, err := visitValues(decoder, limit, list, visit)
+		damaged += misshapen
+		if errors.Is(err, io.ErrUnexpectedEOF) {
+			return damaged, nil
+		}
+		if _, ok := errors.AsType[*stdjson.SyntaxError](err); !ok {
+			return damaged, err
+		}
+		damaged++
+		pending, _ = io.ReadAll(io.MultiReader(decoder.Buffered(), ahead)) // both are in memory
+		pending, err = skipToRecord(bytes.TrimLeft(pending, ", \t\r\n"), in, opening)
+		if pending == nil {
+			return damaged, err
+		}
+		if list {
+			pending = append([]byte("["), pending...)
+		}
+	}
+}
+
+func visitValues(decoder *stdjson.Decoder, limit *capped, list bool, visit func([]byte) error) (misshapen int, err error) {
+	if list {
 		_, err = decoder.Token()
 	}
 	for err == nil && decoder.More() {
@@ -45,17 +74,29 @@ func scanValues(in *bufio.Reader, visit func([]byte) error) (damaged int, err er
 		if failure := visit(record); errors.Is(failure, ErrStop) {
 			break
 		} else if errors.Is(failure, ErrMisshapen) {
-			damaged++
+			misshapen++
 		}
 	}
-	// Nothing marks where the next value starts, so damage ends the log.
-	if _, ok := errors.AsType[*stdjson.SyntaxError](err); ok {
-		return damaged + 1, nil
+	return misshapen, err
+}
+
+// skipToRecord reads on from pending into in, up to the next line with the given
+// opening. It returns what it has read from there, or nil if there is no such line.
+func skipToRecord(pending []byte, in *bufio.Reader, opening string) ([]byte, error) {
+	mark := []byte("\n" + opening)
+	for {
+		if at := bytes.Index(pending, mark); at >= 0 {
+			return pending[at:], nil
+		}
+		more, err := in.ReadSlice('\n')
+		if len(more) == 0 {
+			if errors.Is(err, io.EOF) {
+				err = nil
+			}
+			return nil, err
+		}
+		pending = append(pending[max(0, len(pending)-len(mark)):], more...)
 	}
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return damaged, nil
-	}
-	return damaged, err
 }
 
 func scanLines(in *bufio.Reader, visit func([]byte) error) (damaged int, err error) {

@@ -57,6 +57,7 @@ type Event struct {
 	// Key is the same in every log that repeats the event; empty if none can.
 	Key         string
 	Aside       bool // a Prompt given during a turn
+	Automatic   bool // a call that the agent makes after every edit, good or bad
 	Provisional bool // its reader drops it, unless the rest of the log calls for it
 
 	runs    *[]diagnose.Run // see [Event.Runs]; a pointer, so that events can be compared

@@ -53,6 +53,9 @@ var (
 // and so does a clean run of what had crashed or of what the agent wrote.
 func (s *Session) signAt(i int) *sign {
 	e := &s.Events[i]
+	if e.Automatic {
+		return nil
+	}
 	runs := e.Runs()
 	for _, run := range slices.Backward(runs) {
 		head := run.Tool.Head()

@@ -93,6 +93,24 @@ func TestSecretsBesideEncodedData(t *testing.T) {
 	}
 }
 
+// No mixture of labels, operators and quotes, however it is cut, makes a reader overstep its text.
+func TestAnyMixtureIsRead(t *testing.T) {
+	r := rand.New(rand.NewPCG(9, 10))
+	lines := samples(t, "marked.txt")
+	for range 30000 {
+		var s string
+		for range 1 + r.IntN(4) {
+			line := strings.ReplaceAll(lines[r.IntN(len(lines))], "§", passwords[r.IntN(len(passwords))])
+			from := r.IntN(len(line)) * r.IntN(2)
+			s += line[from:from+r.IntN(len(line)-from+1)] + []string{"", " ", "\n", "…"}[r.IntN(4)]
+		}
+		new(Redactor).LearnSettings(s)
+		if got := String(s); HasSecret(got) {
+			t.Errorf("%q gives %q, which still has a secret", s, got)
+		}
+	}
+}
+
 // The time for a byte must not grow with the size.
 func BenchmarkString(b *testing.B) {
 	const most = 3 << 20

@@ -33,9 +33,10 @@ func (r *Redactor) Learn(s string) {
 }
 
 // LearnSettings remembers only the secrets that s assigns to upper-case names,
-// as .env files and the output of env do. It suits bulky text such as source
+// as .env files and the output of env do, and the made-up values that it calls a password. It suits bulky text such as source
 // code, in which [Redactor.Learn] would be slow and take names for secrets.
 func (r *Redactor) LearnSettings(s string) {
+	r.learnPasswords(s)
 	for {
 		i := strings.IndexByte(s, '=')
 		if i < 0 {
@@ -48,6 +49,22 @@ func (r *Redactor) LearnSettings(s string) {
 		}
 		setting, rest, _ := strings.Cut(s[start:], "\n")
 		r.find(text.Plain(setting))
+		s = rest
+	}
+}
+
+func (r *Redactor) learnPasswords(s string) {
+	const reach = 100
+	for {
+		_, rest, found := strings.Cut(s, "assword")
+		if !found {
+			return
+		}
+		start := max(0, len(s)-len(rest)-len("password"))
+		near := s[start:min(len(s), start+reach)]
+		if at := englishLabel(near, span{0, min(len(near), len("password"))}, "password", password).secret(near); at.end < reach && madeUp(near[at.start:at.end]) {
+			r.remember(near[at.start:at.end])
+		}
 		s = rest
 	}
 }

@@ -153,9 +153,9 @@ func TestOrdinaryTextSurvives(t *testing.T) {
 func TestRedactorRemembers(t *testing.T) {
 	var r Redactor
 	r.Learn("the password is plum7tart. <private>the host is zebra-7.internal</private> PASSWORD=test")
-	r.LearnSettings("HOME=/x\n  3→DB_PASSWORD=fig9cake\nvalue := f(token=abc12345)\n")
-	got := r.Clone().String("plum7tart zebra-7.internal fig9cake; the test host abc12345")
-	if want := "[REDACTED] [REDACTED] [REDACTED]; the test host abc12345"; got != want {
+	r.LearnSettings("HOME=/x\n  3→DB_PASSWORD=fig9cake\nvalue := f(token=abc12345)\n  dbPassword: pear3pie\nPassword: required\n")
+	got := r.Clone().String("plum7tart zebra-7.internal fig9cake pear3pie; the test host abc12345")
+	if want := "[REDACTED] [REDACTED] [REDACTED] [REDACTED]; the test host abc12345"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -132,7 +132,7 @@ func (a *reader) message(text string) {
 		agent.SetOnce(&a.Model, match[1])
 	} else if match := commitLine().FindStringSubmatch(text); match != nil {
 		// Commits are known by git's own line, so Aider's is put in that form.
-		i := a.emit(transcript.Event{Kind: transcript.Shell, Tool: "commit", Command: "git commit", Status: transcript.OK})
+		i := a.emit(transcript.Event{Kind: transcript.Shell, Tool: "commit", Command: "git commit", Status: transcript.OK, Automatic: true})
 		a.Output(i, "[aider "+match[1]+"] "+match[2])
 	} else if path, ok := strings.CutPrefix(text, "Applied edit to "); ok {
 		a.edit(path, transcript.OK)

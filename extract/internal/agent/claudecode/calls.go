@@ -43,6 +43,9 @@ func (c *reader) result(next transcript.Event, block *contentBlock, denied bool)
 	switch {
 	case !block.isError && strings.HasPrefix(out, "Command running in background"):
 		e.Status = transcript.Unknown
+		_, task, _ := strings.Cut(first, "ID: ")
+		task, _, _ = strings.Cut(task, ".")
+		c.background[strings.Clone(task)] = i
 	case !block.isError:
 	case exited && !strings.Contains(rest, "[Request interrupted by user"):
 		e.Exited(code)

@@ -61,16 +61,17 @@ func isHousekeeping(kind string, record []byte) bool {
 
 type reader struct {
 	*transcript.Builder
-	calls     map[string]int // by tool_use id, until the result comes
-	queue     []string       // what was sent while the agent worked
-	agentID   string
-	started   bool
-	byProgram bool // it was started through the SDK
-	tree      tree
+	calls      map[string]int // by tool_use id, until the result comes
+	background map[string]int // commands that still run, by the id of their task
+	queue      []string       // what was sent while the agent worked
+	agentID    string
+	started    bool
+	byProgram  bool // it was started through the SDK
+	tree       tree
 }
 
 func newReader(b *transcript.Builder) agent.Reader {
-	return &reader{Builder: b, calls: map[string]int{}, tree: tree{nodes: map[string]node{}}}
+	return &reader{Builder: b, calls: map[string]int{}, background: map[string]int{}, tree: tree{nodes: map[string]node{}}}
 }
 
 func (c *reader) Record(data []byte) error {

@@ -215,3 +215,14 @@ func TestRewinds(t *testing.T) {
 		})
 	}
 }
+
+func TestBackgroundCommands(t *testing.T) {
+	var l logWriter
+	for id, ending := range []string{"completed (exit code 0)", "failed with exit code 2", "failed with exit code 143"} {
+		task := fmt.Sprint("b", id)
+		l.add("assistant", "", bash(task, "make "+task))
+		l.add("user", "", result(task, "Command running in background with ID: "+task+". Output is being written to: /tmp/out", false))
+		l.add("user", "", readtest.Quote("<task-notification><task-id>"+task+`</task-id><summary>Background command "Build" `+ending+"</summary></task-notification>"))
+	}
+	readtest.Expect(t, readtest.Read(t, l.String()), "# s\n$ make b0\n$ make b1 !2\n$ make b2 ?")
+}

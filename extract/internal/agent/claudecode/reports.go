@@ -19,6 +19,7 @@ func (c *reader) woken(message string) {
 func (c *reader) reports(message string) {
 	if strings.HasPrefix(message, "<task-notification>") {
 		c.Note(archive.Report, agent.Between(message, "result"))
+		c.backgroundEnded(message)
 		return
 	}
 	for _, element := range strings.Split(message, "<teammate-message")[1:] {
@@ -27,5 +28,17 @@ func (c *reader) reports(message string) {
 		if !strings.HasPrefix(said, "{") { // such as a notice that it is idle
 			c.Note(archive.Report, said)
 		}
+	}
+}
+
+// backgroundEnded gives a command its exit status from the notice of its end. Its output is not in the log.
+func (c *reader) backgroundEnded(notice string) {
+	const bySignal = 128 // as when a server is stopped
+	i, known := c.background[agent.Between(notice, "task-id")]
+	summary := strings.TrimSuffix(agent.Between(notice, "summary"), ")")
+	code, exited := agent.NumberAfter(summary[max(0, strings.LastIndex(summary, "exit code")):], "exit code")
+	if known && exited && code < bySignal {
+		c.Events[i].Exited(code)
+		c.Events[i].Output = ""
 	}
 }
