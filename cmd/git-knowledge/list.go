@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/exchange"
@@ -78,10 +80,8 @@ func remarks(out *printer, f *index.Finding) (s string) {
 	if len(f.Sources) > 0 {
 		s = " " + out.paint(faint, "("+text.Count(len(f.Sources), "session")+")")
 	}
-	for _, p := range f.Paths {
-		if now, ok := f.Renamed[p]; ok {
-			s += " " + out.paint(faint, safe("["+p+" is now "+now+"]"))
-		}
+	for _, p := range slices.Sorted(maps.Keys(f.Renamed)) {
+		s += " " + out.paint(faint, safe("["+p+" is now "+f.Renamed[p]+"]"))
 	}
 	if f.StatedIn != "" {
 		s += " " + out.paint(faint, "[stated in "+safe(f.StatedIn)+"]")

@@ -111,6 +111,15 @@ func TestMissing(t *testing.T) {
 	}
 }
 
+func TestAFileThatMovedBackAndWasDeletedIsGone(t *testing.T) {
+	const code = "package tax\n\nfunc round() {}\n"
+	c := New(t.Context(), history(t, map[string]string{"a/tax.go": code, "keep": "x"}, map[string]string{"a/tax.go": "-", "b/vat.go": code},
+		map[string]string{"a/tax.go": code, "b/vat.go": "-"}, map[string]string{"a/tax.go": "-"}))
+	if got := c.Missing("Rounding is in `a/tax.go`."); got != "a/tax.go is gone" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestBans(t *testing.T) {
 	for sentence, want := range map[string]string{
 		"Use pnpm, not npm.":                             "npm",

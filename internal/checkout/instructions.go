@@ -163,9 +163,10 @@ func (c *Checker) instructionFiles(dir string) (files []string) {
 	return files
 }
 
+const longestPage = 256 << 10
+
 // page returns the start of a file's text, or "" if it is no plain file inside the checkout.
 func (c *Checker) page(name string) string {
-	const mostBytes = 256 << 10
 	root, err := os.OpenRoot(c.repo.Top)
 	if err != nil {
 		return ""
@@ -179,7 +180,7 @@ func (c *Checker) page(name string) string {
 		return ""
 	}
 	defer func() { _ = file.Close() }()
-	data, _ := io.ReadAll(io.LimitReader(text.Reader(file), mostBytes)) // what could be read still counts
+	data, _ := io.ReadAll(io.LimitReader(text.Reader(file), longestPage)) // what could be read still counts
 	return string(data)
 }
 

@@ -41,14 +41,14 @@ func (m *memo) now(key string) (presence, bool) {
 	return p, known
 }
 
-// earlier returns the latest answer at another commit, or unknown.
-func (m *memo) earlier(key string) presence {
+// earlier returns the latest answer at another commit.
+func (m *memo) earlier(key string) (presence, bool) {
 	for _, page := range m.pages[1:] {
 		if p, known := page.Presences[format.KeyID(key)]; known {
-			return p
+			return p, true
 		}
 	}
-	return presence{}
+	return presence{}, false
 }
 
 func (m *memo) put(key string, p presence) {

@@ -115,7 +115,7 @@ func (c *Checker) search(names []name) {
 	memo := c.memo()
 	for _, n := range names {
 		if c.presences[n.key()].Standing == unknown && ctx.Err() != nil {
-			c.presences[n.key()] = memo.earlier(n.key())
+			c.presences[n.key()], _ = memo.earlier(n.key())
 		}
 		memo.put(n.key(), c.presences[n.key()])
 	}
@@ -213,9 +213,16 @@ var inCode = []string{":(top)", ":(top,exclude,icase)*.md", ":(top,exclude,icase
 func (c *Checker) searchIdentifiers(ctx context.Context, names []name) {
 	var anywhere []name
 	for _, n := range names {
-		if n.in != "" && c.page(n.in) != "" && len(c.removed(ctx, []name{n}, []string{":(top,literal)" + n.in})) > 0 {
+		file, code := "", ""
+		if files := c.PathsIn("`" + n.in + "`"); len(files) == 1 {
+			file, code = files[0], c.page(files[0])
+		}
+		switch {
+		case hasWord(code, n.text):
+			c.presences[n.key()] = presence{Standing: present}
+		case code != "" && len(code) < longestPage && len(c.removed(ctx, []name{n}, []string{":(top,literal)" + file})) > 0:
 			c.presences[n.key()] = presence{Standing: gone}
-		} else {
+		default:
 			anywhere = append(anywhere, n)
 		}
 	}

@@ -20,6 +20,10 @@ func (c *Checker) trace(missing []string) {
 	if c.hurried {
 		missing = slices.DeleteFunc(missing, func(p string) bool {
 			fate, known := c.memo().now(key(p))
+			if !known {
+				fate, known = c.memo().earlier(key(p))
+				known = known && (fate.Path == "" || c.exists(fate.Path))
+			}
 			if known {
 				c.fates[p] = fate.Path
 			}
@@ -64,9 +68,10 @@ func (c *Checker) follow(missing []string) {
 }
 
 // renames returns the new names given by the commits, or the staged change,
-// that removed the paths. git fails here only where there is no history to read.
+// that last removed the paths, or "" for one that was deleted.
+// git fails here only where there is no history to read.
 func (c *Checker) renames(ctx context.Context, paths []string) map[string]string {
-	diff := []string{"-z", "--name-status", "--find-renames", "--diff-filter=R"}
+	diff := []string{"-z", "--name-status", "--find-renames", "--diff-filter=RD"}
 	removers, _ := c.repo.Feed(ctx, strings.NewReader("HEAD\n--\n:(literal)"+strings.Join(paths, "\n:(literal)")+"\n"),
 		"log", "--stdin", "--format=%H", "--no-renames", "--no-show-signature", "--no-follow", "--diff-filter=D", "--no-patch")
 	out, _ := c.repo.Run(ctx, append([]string{"diff", "--cached"}, diff...)...)
@@ -75,9 +80,14 @@ func (c *Checker) renames(ctx context.Context, paths []string) map[string]string
 		out += committed
 	}
 	renames := map[string]string{}
-	for entry := range slices.Chunk(git.SplitNUL(out), 3) {
-		if len(entry) == 3 && renames[entry[1]] == "" { // the latest comes first
-			renames[entry[1]] = entry[2]
+	for fields := git.SplitNUL(out); len(fields) >= 2; {
+		was, now := fields[1], ""
+		if fields[0] != "D" && len(fields) > 2 {
+			now, fields = fields[2], fields[1:]
+		}
+		fields = fields[2:]
+		if _, later := renames[was]; !later { // the latest comes first
+			renames[was] = now
 		}
 	}
 	return renames
