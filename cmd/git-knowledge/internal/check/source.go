@@ -38,7 +38,7 @@ func readFile(repo *git.Repo, path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }() // it was only read
 	return readText(file)
 }
 
