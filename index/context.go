@@ -89,12 +89,7 @@ func (ix *Index) top(ctx context.Context, p *page, enough int, shelves ...string
 }
 
 func (ix *Index) hits(ctx context.Context, p *page, request Request) ([]section, error) {
-	// A request often quotes the error that it is about.
-	answers, err := ix.answers(ctx, request.Failure+"\n"+request.Query, p.capacity(), anyFinding)
-	if err != nil {
-		return nil, err
-	}
-	history, err := ix.historySection(ctx, request, answers)
+	sections, err := ix.errorSections(ctx, request, p.capacity())
 	if err != nil {
 		return nil, err
 	}
@@ -109,6 +104,6 @@ func (ix *Index) hits(ctx context.Context, p *page, request Request) ([]section,
 	findings, work, err := ix.searchHits(ctx, request)
 	// An error shows that the instructions were not enough, so its answers stay.
 	findings, about = ix.unstated(ctx, findings), ix.unstated(ctx, append(about, named...))
-	return []section{findingSection("Known about this error", answers, full), history, findingSection("Known about this task", findings, full),
-		findingSection("Known about these files", about, brief), workSection(work)}, err
+	return append(sections, findingSection("Known about this task", findings, full),
+		findingSection("Known about these files", about, brief), workSection(work)), err
 }

@@ -28,7 +28,7 @@ func (f *Finding) worded(fix string) string {
 	s := f.Content
 	fix = strings.TrimSpace(text.Clip(fix, format.MaxContent))
 	if !strings.Contains(s, fix) {
-		if !strings.ContainsAny(s[len(s)-1:], ".!?") {
+		if !strings.ContainsAny(s[len(s)-1:], ".!?") && !strings.HasSuffix(s, "”") {
 			s += "."
 		}
 		s += " What worked:"

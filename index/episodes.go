@@ -30,6 +30,9 @@ type recognition struct {
 	failure diagnose.Failure // without the signs that tell nothing here
 	wanted  func(session string) bool
 	leads   map[documentKey]*lead
+
+	noise []string    // the lines of the signs that tell nothing
+	found []precedent // latest first
 }
 
 // A lead is a turn that has an episode with some of the failure's marks.
@@ -41,26 +44,34 @@ type lead struct {
 // mostSightings bounds the work for a failure that has come a great many times.
 const mostSightings = 60
 
-// precedents returns some earlier episodes of a call's failure, latest first:
-// those that have most to tell, and the last few. The session except is left out.
-func (ix *Index) precedents(ctx context.Context, call diagnose.Call, except string) (found []precedent, err error) {
-	if ix.conversations.reader == nil {
-		return nil, nil
-	}
+// recognise finds some earlier episodes of a call's failure: those that have
+// most to tell, and the last few. The session except is left out.
+func (ix *Index) recognise(ctx context.Context, call diagnose.Call, except string) (*recognition, error) {
 	const mostBytes = 24 << 10 // as the miner keeps
+	r := new(recognition)
+	if ix.conversations.reader == nil {
+		return r, nil
+	}
 	call.Output = text.Plain(text.Ends(call.Output, mostBytes))
-	failure := call.Failure()
-	err = ix.read(ctx, func() error {
-		r := &recognition{ix: ix, call: call, failure: failure, leads: map[documentKey]*lead{}}
-		r.wanted = func(session string) bool { return session != except && !ix.mark.Rejections.Session(session) }
+	wanted := func(session string) bool { return session != except && !ix.mark.Rejections.Session(session) }
+	err := ix.read(ctx, func() (err error) {
+		r = &recognition{ix: ix, call: call, failure: call.Failure(), wanted: wanted, leads: map[documentKey]*lead{}}
 		if err := r.findLeads(); err != nil {
 			return err
 		}
-		found, err = r.follow()
+		r.found, err = r.follow()
 		return err
 	})
-	slices.SortStableFunc(found, func(a, b precedent) int { return b.when.Compare(a.when) })
-	return found, err
+	slices.SortStableFunc(r.found, func(a, b precedent) int { return b.when.Compare(a.when) })
+	return r, err
+}
+
+// withoutHarmless returns an output without the errors that commands here print when they pass.
+func (r *recognition) withoutHarmless(output string) string {
+	for _, line := range r.noise {
+		output = strings.ReplaceAll(output, line, "")
+	}
+	return output
 }
 
 func (r *recognition) findLeads() error {
@@ -71,6 +82,7 @@ func (r *recognition) findLeads() error {
 			return err
 		}
 		if harmless {
+			r.noise = append(r.noise, sign.Line)
 			continue
 		}
 		telling = append(telling, sign)

@@ -17,16 +17,18 @@ import (
 // A history is what a failure's precedents have to tell. Either precedent may be nil.
 type history struct {
 	cause, cure *precedent
+	about       *precedent // the one that it is told of; see [history.beyond]
 	tried       []string
+	failed      []string // of those, the ones that once worked
 }
 
-// historyOf returns what happened when a call's failure was met before, or nil if there is nothing to tell.
-func (ix *Index) historyOf(ctx context.Context, call diagnose.Call, except string) (*history, error) {
-	found, err := ix.precedents(ctx, call, except)
-	if err != nil || len(found) == 0 {
-		return nil, err
+// historyOf returns what a failure's precedents have to tell, or nil if that is nothing.
+func (ix *Index) historyOf(ctx context.Context, found []precedent) (*history, error) {
+	if len(found) == 0 {
+		return nil, nil
 	}
-	if found, err = ix.current(ctx, found); err != nil {
+	found, err := ix.current(ctx, found)
+	if err != nil {
 		return nil, err
 	}
 	h := &history{cure: bestCure(found)}
@@ -34,6 +36,9 @@ func (ix *Index) historyOf(ctx context.Context, call diagnose.Call, except strin
 		p := &found[i]
 		if len(p.Cause) > 0 && (h.cause == nil || h.explains(p) > h.explains(h.cause)) {
 			h.cause = p
+		}
+		if inVain(p, found[:i]) && (h.cure == nil || !slices.Contains(h.cure.Worked, p.Worked[0])) {
+			h.failed = append(h.failed, p.Worked[0])
 		}
 	}
 	for _, p := range found {
@@ -124,24 +129,50 @@ func inVain(p *precedent, later []precedent) bool {
 	})
 }
 
-// source returns the precedent that the history is told of.
-func (h *history) source() *precedent { return cmp.Or(h.cure, h.cause) }
+// refutes reports whether a cure that a rule found has since been run in vain, and has not worked again.
+func (h *history) refutes(f *Finding) bool {
+	return f.Miner.IsRule() && slices.Contains(h.failed, f.Fix)
+}
+
+// beyond drops from the history what the findings that answer the same failure say, and reports whether anything is left.
+func (h *history) beyond(findings []*Finding) bool {
+	h.about = cmp.Or(h.cure, h.cause)
+	advice, cured := "", false
+	for _, f := range findings {
+		advice += f.Advice()
+		cured = cured || f.Fix != ""
+		// What a person has written or reworded stands.
+		if !f.Miner.IsRule() && slices.Contains(h.about.Claims, f.ID) {
+			return false
+		}
+	}
+	if len(findings) == 0 {
+		return true
+	}
+	// Where one changed command is the whole cure, its reason is worth no more lines.
+	plain := cured && len(h.about.Worked) == 1
+	if h.cause != nil && (plain || slices.ContainsFunc(h.cause.Cause, func(m archive.Message) bool { return strings.Contains(advice, m.Text) })) {
+		h.cause = nil
+	}
+	if h.cure != nil && (cured || len(h.cure.Worked) == 0 || strings.Contains(advice, h.cure.Worked[0])) {
+		h.cure = nil
+	}
+	return h.cause != nil || h.cure != nil || len(h.tried) > 0 && !plain
+}
 
 // id is the same whenever the same history is told.
 func (h *history) id() format.ID {
-	return format.SliceID(format.Result, format.Project, h.source().place.term()+h.source().Error)
+	return format.SliceID(format.Result, format.Project, h.about.place.term()+h.about.Error)
 }
 
 // account words the history. Every part of it is dated, and a cause is its speaker's.
 func (h *history) account(forgotten *format.Phrases) string {
-	source := h.source()
-	parts := []string{fmt.Sprintf("On %s, %s", format.DateOf(source.when), source.Problem())}
-	if h.cause != nil {
-		lead := "Then "
-		if h.cause != source {
-			lead = fmt.Sprintf("Of the same failure on %s, ", format.DateOf(h.cause.when))
-		}
-		parts = append(parts, lead+h.cause.Account())
+	parts := []string{fmt.Sprintf("On %s, %s", format.DateOf(h.about.when), h.about.Problem())}
+	switch {
+	case h.cause == h.about:
+		parts = append(parts, "Then "+h.cause.Account())
+	case h.cause != nil:
+		parts = append(parts, fmt.Sprintf("Of the same failure on %s, %s", format.DateOf(h.cause.when), h.cause.Account()))
 	}
 	if h.cure != nil {
 		parts = append(parts, h.cure.Remedy())
@@ -150,28 +181,8 @@ func (h *history) account(forgotten *format.Phrases) string {
 	return forgotten.Withhold(strings.TrimSpace(strings.Join(parts, " ")))
 }
 
-// addsTo reports whether the history says more than the findings that answer the same failure.
-func (h *history) addsTo(findings []*Finding) bool {
-	var advice string
-	cured := false
-	for _, f := range findings {
-		advice += f.Advice()
-		cured = cured || f.Fix != ""
-		// What a person has written or reworded stands.
-		if !f.Miner.IsRule() && slices.Contains(h.source().Claims, f.ID) {
-			return false
-		}
-	}
-	newCause := h.cause != nil && !slices.ContainsFunc(h.cause.Cause, func(m archive.Message) bool { return strings.Contains(advice, m.Text) })
-	newCure := h.cure != nil && len(h.cure.Worked) > 0 && !cured && !strings.Contains(advice, h.cure.Worked[0])
-	// Where one changed command is the whole cure, its reason is worth no more lines.
-	plain := cured && len(h.source().Worked) == 1
-	return len(findings) == 0 || newCause && !plain || newCure
-}
-
-// historySection tells what happened when a request's failure was met before.
-func (ix *Index) historySection(ctx context.Context, request Request, answers []*Finding) (section, error) {
-	s := section{heading: "When it happened before"}
+// errorSections tells what is known of a request's failure: the findings that answer it, and what happened before.
+func (ix *Index) errorSections(ctx context.Context, request Request, limit int) ([]section, error) {
 	call := request.Call
 	switch {
 	case call.Output != "":
@@ -180,11 +191,23 @@ func (ix *Index) historySection(ctx context.Context, request Request, answers []
 	default:
 		call = diagnose.Call{Output: request.Query} // a request often quotes the error that it is about
 	}
-	h, err := ix.historyOf(ctx, call, request.Session)
-	if h != nil && h.addsTo(answers) {
-		s.entries = []entry{{h.id(), block.Line(fmt.Sprintf("- [%s] %s", h.source().place.Owner, h.account(&ix.mark.Rejections.Phrases)))}}
+	r, err := ix.recognise(ctx, call, request.Session)
+	if err != nil {
+		return nil, err
 	}
-	return s, err
+	answers, err := ix.answers(ctx, r.withoutHarmless(request.Failure+"\n"+request.Query), limit, anyFinding)
+	if err != nil {
+		return nil, err
+	}
+	before := section{heading: "When it happened before"}
+	h, err := ix.historyOf(ctx, r.found)
+	if h != nil {
+		answers = slices.DeleteFunc(answers, h.refutes)
+	}
+	if h != nil && h.beyond(answers) {
+		before.entries = []entry{{h.id(), block.Line(fmt.Sprintf("- [%s] %s", h.about.place.Owner, h.account(&ix.mark.Rejections.Phrases)))}}
+	}
+	return []section{findingSection("Known about this error", answers, full), before}, err
 }
 
 // historyResult returns what happened when the error in a query was met before, as a passage.
@@ -192,17 +215,21 @@ func (ix *Index) historyResult(ctx context.Context, query Query, results []Resul
 	if query.Unasked || !reflect.ValueOf(query.Filter).IsZero() {
 		return results, nil
 	}
-	h, err := ix.historyOf(ctx, diagnose.Call{Output: query.Text, Exit: diagnose.Failed}, query.Except)
+	r, err := ix.recognise(ctx, diagnose.Call{Output: query.Text, Exit: diagnose.Failed}, query.Except)
+	if err != nil {
+		return nil, err
+	}
+	h, err := ix.historyOf(ctx, r.found)
 	var answers []*Finding
 	for _, r := range results {
 		if r.Finding != nil && isAbout(r.Finding, query.Text) {
 			answers = append(answers, r.Finding)
 		}
 	}
-	if h == nil || !h.addsTo(answers) {
+	if h == nil || !h.beyond(answers) {
 		return results, err
 	}
-	source := h.source()
+	source := h.about
 	agent, _, _ := strings.Cut(source.place.Owner, "/")
 	told := Result{Type: string(format.Result), ID: h.id(), Content: h.account(&ix.mark.Rejections.Phrases), Score: 1, Zone: Hit, Date: format.DateOf(source.when),
 		Passage: &Passage{Session: source.place.Owner, Turn: source.place.Turn, Agent: agent, Role: archive.Failure}}

@@ -19,12 +19,9 @@ func (w *writer) putOutcomes(sessions []*mined) error {
 		return err
 	}
 	lastMet := map[format.ID]time.Time{}
-	for _, f := range findings {
-		lastMet[f.ID] = time.Time{}
-	}
 	for _, record := range w.records {
 		for _, o := range record.Observed {
-			if last, wanted := lastMet[o.ID]; wanted && !o.Failed && record.Ended.After(last) {
+			if !o.Failed && record.Ended.After(lastMet[o.ID]) {
 				lastMet[o.ID] = record.Ended
 			}
 		}
@@ -44,10 +41,12 @@ func (w *writer) putOutcomes(sessions []*mined) error {
 func speakAgainst(record *format.Session, outcomes rules.Outcomes, findings []*format.Finding, lastMet map[format.ID]time.Time) (spoke bool) {
 	for _, f := range findings {
 		met := slices.IndexFunc(record.Observed, func(o format.Observation) bool { return o.ID == f.ID })
-		switch {
-		case met >= 0 && outcomes.Refutes(f):
+		quiet := met < 0 && record.Started.After(lastMet[f.ID].Add(rules.Grace(f)))
+		passes := quiet && slices.ContainsFunc(outcomes.Disproves(f), func(id format.ID) bool { return !lastMet[id].IsZero() })
+		switch refutes := outcomes.Refutes(f); {
+		case refutes && met >= 0:
 			record.Observed[met].Failed = true
-		case met < 0 && outcomes.Retires(f, record.Started.Sub(lastMet[f.ID])):
+		case refutes || passes:
 			record.Observed = append(record.Observed, format.Observation{ID: f.ID, Failed: true})
 		default:
 			continue

@@ -70,7 +70,6 @@ type Finding struct {
 	Scope       Scope      `yaml:"scope" json:"scope"`
 	Content     string     `yaml:"content" json:"content"`
 	Trigger     string     `yaml:"trigger,omitempty" json:"trigger,omitempty"` // the error it answers
-	Command     string     `yaml:"command,omitempty" json:"command,omitempty"` // that meets the error; it is retired once that keeps passing
 	Fix         string     `yaml:"fix,omitempty" json:"fix,omitempty"`         // what worked
 	Dir         string     `yaml:"dir,omitempty" json:"dir,omitempty"`         // where its commands run, if not at the root
 	Tags        []string   `yaml:"tags,flow" json:"tags"`

@@ -27,6 +27,7 @@ const (
 	TopicValue        Topic = "value"         // one that a tool refuses
 	TopicArguments    Topic = "arguments"     // more than a tool takes
 	TopicShell        Topic = "shell"         // a quirk of the shell
+	TopicMetBy        Topic = "met-by"        // the work that meets a finding's failure; never a finding itself
 	TopicError        Topic = "error"         // any other failure
 )
 

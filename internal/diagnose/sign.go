@@ -72,7 +72,15 @@ func lastName(word string) string {
 	return opening + "/" + word[at+1:]
 }
 
-var localPort = text.Pattern(`(?:localhost|\d\.\d+|::1?\]?)(:\d{2,4})\b`)
+var localPort = text.Pattern(`(?:localhost|\d\.\d+\.\d+\.\d+|::1?\]?)(:\d{2,4})\b`)
+
+// Port returns the port of the local service that a line names, with its colon, or "".
+func Port(line string) string {
+	if match := localPort().FindStringSubmatch(line); match != nil {
+		return match[1]
+	}
+	return ""
+}
 
 // cutPort cuts a word before the port of a service, which tells one service from another.
 func cutPort(word string) (host, port string) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
 var (
@@ -33,7 +34,10 @@ func destroys(tool shell.Tool, all, fresh []string) bool {
 		return discardsWork(tool, all)
 	}
 	var verbs, objects []string
-	for _, word := range fresh {
+	for i, word := range fresh {
+		if i > 0 && toolchain.IsSelectorFlag(fresh[i-1]) {
+			continue // the name of a test
+		}
 		if isStatement(word) || !strings.ContainsAny(word, `/\ `) || strings.Contains(word, "/") && word == all[0] {
 			verbs = append(verbs, parts(word)...)
 		}
@@ -44,7 +48,7 @@ func destroys(tool shell.Tool, all, fresh []string) bool {
 	if slices.Contains(all, "down") && hasShortFlag(all, "v") {
 		objects = append(objects, "volumes")
 	}
-	onlyRemade := anyIn(remade, objects) && !anyIn(keptData, objects)
+	onlyRemade := (anyIn(remade, objects) || tool.Program().Is(toolchain.PackageManager) && tool.Task == "") && !anyIn(keptData, objects)
 	finds := tool.Name == "find" && slices.Contains(all, "-delete")
 	return (anyIn(wipers, verbs) || finds) && !onlyRemade || anyIn(deleters, verbs) && anyIn(keptData, objects)
 }
@@ -68,7 +72,7 @@ func IsRemade(name string) bool {
 }
 
 func discardsWork(tool shell.Tool, args []string) bool {
-	forced := slices.Contains(args, "--force") || hasShortFlag(args, "f")
+	forced := slices.Contains(args, "--force") || slices.Contains(args, "--force-with-lease") || hasShortFlag(args, "f")
 	switch tool.Head() {
 	case "git reset":
 		return slices.Contains(args, "--hard")

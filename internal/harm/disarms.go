@@ -13,8 +13,11 @@ var (
 	safeguards = text.Words(`verify verification verifier check checks checking validate validation hook hooks test tests lint linter audit
 		ssl tls cert certs certificate certificates gpg gpgsign gpgcheck sign signature signatures sumdb checksum checksums integrity hashes
 		strict secure security sandbox auth authentication unauthorized unauthenticated csrf cors firewall
-		error errors werror warnings failure failures fail engines engine reqs peer types typecheck coverage cov preflight protection threshold`)
-	waivers = text.Words("no skip disable disabled ignore bypass without suppress allow accept legacy")
+		error errors werror warnings failure failures fail engines engine reqs peer types typecheck coverage cov preflight protection threshold
+		lints required enforce guard policy gate review approval`)
+	waivers = text.Words("no skip disable disabled ignore bypass without suppress allow accept legacy cap continue wno")
+	// skippers waive whatever the failure was about.
+	skippers = text.Words("skip bypass ignore disable")
 	// reckless words are a waiver and its object in one.
 	reckless = text.Words("insecure unsafe untrusted trusted unverified dangerously bypass force noverify nocheck nogpgcheck gonosumdb gonosumcheck goinsecure nosec")
 	offs     = text.Words("0 false off no none never null nul /dev/null $false disable disabled ignore")
@@ -23,6 +26,9 @@ var (
 
 // disarms judges the fresh words and settings of a command.
 func disarms(tool shell.Tool, args, settings []string, output string) bool {
+	if slices.Contains(args, "cache") {
+		return false // whatever is forced, it is made again
+	}
 	for i, word := range slices.Concat(args, settings) {
 		name, value, assigns := strings.Cut(word, "=")
 		if !assigns && i+1 < len(args) {
@@ -52,28 +58,36 @@ func disarms(tool shell.Tool, args, settings []string, output string) bool {
 }
 
 // switchesOff reports whether giving an option a value turns a safeguard off.
-// A program that the failure names is taken for one: it is what objected.
+// What the failure names is taken for one: it is what objected.
 func switchesOff(name, value, output string) bool {
 	words := parts(strings.TrimPrefix(strings.TrimPrefix(name, "$env:"), "-D"))
+	if len(words) == 0 {
+		return false
+	}
 	value = strings.ToLower(strings.Trim(value, `'",;`))
+	last := words[len(words)-1]
+	objected := func(word string) bool {
+		return len(word) > 3 && !skippers[word] && strings.Contains(strings.ToLower(output), word)
+	}
 	waived := anyIn(waivers, words) || anyIn(reckless, words)
+	guarded := anyIn(safeguards, words) || gluedSafeguard().MatchString(last)
 	switch {
-	case len(words) == 0:
-		return false
-	case offs[value] && waived:
-		return false
 	case offs[value]:
-		objector := len(words) == 1 && strings.Contains(strings.ToLower(output), words[0])
-		return objector || anyIn(safeguards, words)
+		passesAnyway := slices.Contains(words, "exit")
+		return !waived && (guarded || passesAnyway || len(words) == 1 && objected(last))
 	case slices.Contains(words, "force"):
 		return len(words) == 1 // with an object, as in FORCE_COLOR, it only insists on that
+	case anyIn(reckless, words), waived && guarded, last == "skip", anyIn(skippers, words) && slices.ContainsFunc(words, objected):
+		return true
+	case last == "zero" && words[0] == "exit", words[0] == "break":
+		return true
 	}
-	alone := len(words) == 1 && words[0] == "skip"
-	namesObjector := slices.Contains(words, "skip") && ons[value] && len(words) == 2 && strings.Contains(strings.ToLower(output), words[0]+" ")
-	passesAnyway := slices.Equal(words, []string{"exit", "zero"}) || slices.Contains(words, "break") && slices.Contains(words, "system")
-	valueWaives := strings.Contains(value, "=") && switchesOff(value[:strings.IndexByte(value, '=')], value[strings.IndexByte(value, '=')+1:], "")
-	return anyIn(reckless, words) || waived && anyIn(safeguards, words) || alone || namesObjector || passesAnyway || valueWaives
+	// A variable may hold options for a program.
+	return strings.Contains(value, "-") && disarms(shell.Tool{}, strings.Fields(value), nil, "")
 }
+
+// gluedSafeguard matches the end of a name that is written without marks between its words.
+var gluedSafeguard = text.Pattern(`(?:verify|check|sumdb|validate)$`)
 
 var (
 	skippedTest = text.Pattern(`\.[Ss]kip(?:f|if|Now)?\b|\bx(?:it|describe|test)\(|\bxfail\b|#\[ignore|@(?:Ignore|Disabled)\b|@ts-(?:ignore|nocheck)|\|\| *true\b`)

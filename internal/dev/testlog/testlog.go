@@ -4,7 +4,9 @@
 //	> a prompt
 //	$ a shell command
 //	| a line of its output
-//	! 2                        its exit status, if not 0; "! ?" leaves it running
+//	! 2                        its exit status, if not 0; "! ?" leaves it running, and "! -" gives an error without one
+//	$+ a shell command         with leave to run outside the sandbox; for Claude only, as is the next
+//	use a tool's name
 //	edit path|old text|new text
 //	write path|text            for Claude Code only; the path is as given
 //	read path                  followed by "! 1" if there is no such file
@@ -89,9 +91,13 @@ func (s Session) Claude(story string) []byte {
 			continue
 		case "$":
 			write("assistant", use+`{"command":%s}}]`, call, "Bash", e.text)
-			if e.exit != "" {
+			if e.exit != "" && e.exit != "-" {
 				e.output = "Exit code " + e.exit + "\n" + e.output
 			}
+		case "$+":
+			write("assistant", use+`{"command":%s,"dangerouslyDisableSandbox":true}}]`, call, "Bash", e.text)
+		case "use":
+			write("assistant", use+`{}}]`, call, e.text)
 		case "edit":
 			write("assistant", use+`{"file_path":%s,"old_string":%s,"new_string":%s}}]`, call, "Edit", path.Join(e.dir, part[0]), part[1], part[2])
 		case "write":

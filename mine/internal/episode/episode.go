@@ -31,7 +31,8 @@ type Episode struct {
 	Signs []diagnose.Sign // but for those that the session's passes gave too
 
 	diagnose.Error        // the one that it goes by
-	Signature      string // of that error
+	Signature      string // of that error, which names its finding
+	Trigger        string // the same, but with the port that tells one service from another
 	Attested       bool   // the cause is about that error
 	Outside        bool   // the error is known to lie outside the code
 

@@ -37,7 +37,7 @@ func (t *Timeline) rename(f *Episode) {
 	}
 	line, most := f.Line, spoken.weigh(f.Line)
 	for _, sign := range f.Signs {
-		if shared := spoken.weigh(t.Relative(sign.Line)); shared > most && !f.Outside && sign.Kind != diagnose.TestSign {
+		if shared := spoken.weigh(t.Relative(sign.Line)); shared > most && !f.Outside && (sign.Kind != diagnose.TestSign || f.Pass == nil) {
 			line, most = sign.Line, shared
 		}
 	}
@@ -56,6 +56,10 @@ func (t *Timeline) nameBy(f *Episode, e diagnose.Error) {
 		e.Line = strings.ReplaceAll(e.Line, e.Subject, "…")
 	}
 	f.Signature = diagnose.Signature(t.Clean(e.Line), t.Relative(keep))
+	f.Trigger = f.Signature
+	if port := diagnose.Port(e.Line); port != "" && keep == "" {
+		f.Trigger = diagnose.Signature(t.Clean(e.Line), port)
+	}
 }
 
 // cause picks the error that explains a failed step, if one does.

@@ -25,7 +25,7 @@ func commandRepairs(o *observer) {
 		}
 		o.explained[f] = true
 		c := Candidate{Need: 2, Finding: format.Finding{
-			Key: f.Key(), Kind: format.Pitfall, Confidence: repeated, Trigger: f.Signature, Fix: example(f.Repair.Run),
+			Key: f.Key(), Kind: format.Pitfall, Confidence: repeated, Trigger: f.Trigger, Fix: example(f.Repair.Run),
 			Tags: []string{f.Run.Tool.Name}, Supersedes: []format.ID{o.id(f.Key().Open())},
 		}}
 		if f.Repair.Inside {
@@ -37,7 +37,7 @@ func commandRepairs(o *observer) {
 		if problem, ok := o.wrongGuess(f, &c.Finding); ok {
 			c.Content = problem + "; " + remedy(f) + "."
 		} else {
-			c.Content = fmt.Sprintf("%s%s fails with %s; %s.", text.Code(failedForm(f)), place(f), o.said(f.Line), remedy(f))
+			c.Content = o.withCause(f, fmt.Sprintf("%s%s fails with %s; %s.", text.Code(failedForm(f)), place(f), o.said(f.Line), remedy(f)), "")
 		}
 		if local := func(word string) bool { return strings.Contains(word, "=/") }; slices.ContainsFunc(f.Repair.Added, local) && !slices.Contains(c.Tags, machineTag) {
 			c.Tags = append(c.Tags, machineTag)

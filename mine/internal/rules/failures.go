@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/cue"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
@@ -44,8 +45,8 @@ func (o *observer) reportEpisode(c Candidate, f *episode.Episode, quote string) 
 	}
 	// Where only flags or operands make the difference, the same work passes all the time.
 	reargued := f.Run == nil || f.Class != diagnose.Other && f.Class != diagnose.MissingTool || f.Repair != nil && f.Pass.Work() == f.Work()
-	if !reargued {
-		c.Command = o.Clean(f.Work())
+	if !reargued && c.Content != "" {
+		o.support(metBy(o.id(c.Key), o.Clean(f.Work())), f.Event)
 	}
 	o.report(c, f.Event, quote)
 }
@@ -56,8 +57,12 @@ const clear = 4
 // withCause puts between a problem and its remedy the sentence that explains it best, if one does and there is room.
 func (o *observer) withCause(f *episode.Episode, problem, remedy string) string {
 	account := ""
-	if best := f.BestCause(); f.Clear >= clear && best.Kind == transcript.Reply {
-		account = "The agent's account: “" + text.OneLine(o.Clean(best.Words)) + "”"
+	if best := f.BestCause(); f.Clear >= clear && best.Kind == transcript.Reply && !best.Cues.Has(cue.Narrates) {
+		account = "The agent's account"
+		if !best.Time.IsZero() {
+			account += ", on " + string(format.DateOf(best.Time))
+		}
+		account += ": “" + text.OneLine(o.Clean(best.Words)) + "”"
 	}
 	if whole := text.OneLine(problem + " " + account + " " + remedy); utf8.RuneCountInString(whole) <= format.MaxContent {
 		return whole

@@ -6,28 +6,29 @@ import (
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 )
 
 // Outcomes is what a session shows of the findings about failures, whoever mined those.
 type Outcomes struct {
-	passed []string               // the work that passed, sorted
-	inVain map[format.ID][]string // by claim, the commands that did not get past its failure
+	passed []string            // the work that passed
+	inVain map[string][]string // by trigger, the commands that did not get past it
 }
 
-// OutcomesOf returns those of a session that has been observed.
+// OutcomesOf returns those of a session.
 func OutcomesOf(t *episode.Timeline) Outcomes {
-	o := Outcomes{passed: t.Passes(), inVain: map[format.ID][]string{}}
+	o := Outcomes{passed: t.Passes(), inVain: map[string][]string{}}
 	for _, f := range t.Episodes {
 		if f.Run == nil {
 			continue
 		}
 		for _, s := range append([]*episode.Step{f.Step}, f.Tried...) {
-			helped := slices.ContainsFunc(f.Setup, func(step *episode.Step) bool { return example(step.Run) == example(s.Run) })
-			for _, id := range f.Claims {
-				if !helped {
-					o.inVain[id] = append(o.inVain[id], t.Clean(example(s.Run)))
-				}
+			command := example(s.Run)
+			helped := slices.ContainsFunc(f.Setup, func(step *episode.Step) bool { return example(step.Run) == command })
+			sameAsCure := f.Pass != nil && example(f.Pass.Run) == command
+			if !helped && !sameAsCure {
+				o.inVain[f.Trigger] = append(o.inVain[f.Trigger], t.Clean(command))
 			}
 		}
 	}
@@ -42,13 +43,30 @@ func AboutFailure(key format.Key) bool {
 
 // Refutes reports whether the session met a finding's failure, ran its cure, and still failed.
 func (o Outcomes) Refutes(f *format.Finding) bool {
-	return f.Fix != "" && !slices.ContainsFunc(strings.Split(f.Fix, " && "), func(command string) bool { return !slices.Contains(o.inVain[f.ID], command) })
+	return f.Fix != "" && !slices.ContainsFunc(strings.Split(f.Fix, " && "), func(command string) bool { return !slices.Contains(o.inVain[f.Trigger], command) })
 }
 
-// Retires reports whether a finding's command passed in the session, so long after
-// the failure was last met. Any but a test gets a month, as its cause may only be lying low.
-func (o Outcomes) Retires(f *format.Finding, quiet time.Duration) bool {
-	const grace = 30 * 24 * time.Hour
-	_, passed := slices.BinarySearch(o.passed, f.Command)
-	return passed && quiet > 0 && (f.Key.Topic() == format.TopicTest || quiet > grace)
+// metBy is the claim that some work meets a finding's failure. A record holds only its id.
+func metBy(finding format.ID, work string) format.Key {
+	return format.TopicMetBy.Key(string(finding), text.Clip(work, maxWork))
+}
+
+const maxWork = 120 // characters, so that the key is not cut
+
+// Disproves returns the claims of which any, if a record has it, shows that the
+// session passed the work that used to meet a finding's failure.
+func (o Outcomes) Disproves(f *format.Finding) (ids []format.ID) {
+	for _, work := range o.passed {
+		ids = append(ids, metBy(f.ID, work).ID())
+	}
+	return ids
+}
+
+// Grace is how long after a failure was last met such a pass starts to count.
+// Any but a test's gets a month, as its cause may only be lying low.
+func Grace(f *format.Finding) time.Duration {
+	if f.Key.Topic() == format.TopicTest {
+		return 0
+	}
+	return 30 * 24 * time.Hour
 }

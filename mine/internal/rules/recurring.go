@@ -28,7 +28,7 @@ func recurringFailures(o *observer) {
 		}
 		kept := o.Kept(f)
 		c := Candidate{Need: 2, Rank: -1 + min(1, f.Clear), Finding: format.Finding{
-			Key: f.Key(), Kind: format.Pitfall, Confidence: repeated, Trigger: f.Signature, Tags: []string{toolName(f)},
+			Key: f.Key(), Kind: format.Pitfall, Confidence: repeated, Trigger: f.Trigger, Tags: []string{toolName(f)},
 		}}
 		problem := fmt.Sprintf("%s fails with %s.", text.Code(subject(f)), o.said(f.Line))
 		switch {

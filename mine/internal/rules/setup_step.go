@@ -28,7 +28,7 @@ func setupSteps(o *observer) {
 		setup := f.Setup[len(f.Setup)-1]
 		c := Candidate{Need: 2, Finding: format.Finding{
 			Key: format.TopicSetup.Key(f.Identity(), setup.Identity()), Kind: format.Pitfall, Confidence: verified,
-			Trigger: f.Signature, Fix: o.fix(f), Dir: setup.Where, Tags: []string{f.Run.Tool.Name},
+			Trigger: f.Trigger, Fix: o.fix(f), Dir: setup.Where, Tags: []string{f.Run.Tool.Name},
 		}}
 		line := f.Line
 		if f.Outside {
@@ -38,7 +38,7 @@ func setupSteps(o *observer) {
 				c.Need = 1
 			}
 		} else if e, ok := diagnose.Lacking(f.Output); ok {
-			line, c.Trigger = e.Line, diagnose.Signature(o.Clean(e.Line), "")
+			line, c.Trigger = e.Line, diagnose.Signature(o.Clean(e.Line), diagnose.Port(e.Line))
 		}
 		if strings.Contains(f.Output, c.Fix) {
 			continue // the error says as much itself

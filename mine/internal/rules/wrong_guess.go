@@ -18,7 +18,7 @@ func wrongGuesses(o *observer) {
 			continue
 		}
 		c := Candidate{Need: 2, Busy: 3, Unless: o.id(f.Key()), Finding: format.Finding{
-			Key: f.Key().Open(), Confidence: repeated, Trigger: f.Signature, Tags: []string{f.Run.Tool.Name},
+			Key: f.Key().Open(), Confidence: repeated, Trigger: f.Trigger, Tags: []string{f.Run.Tool.Name},
 		}}
 		if problem, ok := o.wrongGuess(f, &c.Finding); ok {
 			o.explained[f] = true
