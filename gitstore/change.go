@@ -19,8 +19,9 @@ type Change struct {
 	ctx       context.Context // that of the Update, which a Change does not outlive
 	writes    map[string][]byte
 	deletes   map[string]bool
-	forgotten map[format.ID]bool // those whose earlier, unshared files are to go from history too
-	takesBack bool               // it ends a wording, so history is to be scrubbed
+	forgotten map[format.ID]bool   // those whose earlier, unshared files are to go from history too
+	putAt     map[format.ID]string // the paths of the records that it has put
+	takesBack bool                 // it ends a wording, so history is to be scrubbed
 	notes     notes
 
 	code            remoteCode
@@ -30,7 +31,7 @@ type Change struct {
 
 func newChange(ctx context.Context, catalog *Catalog) *Change {
 	return &Change{Catalog: catalog, ctx: ctx, writes: map[string][]byte{}, deletes: map[string]bool{}, forgotten: map[format.ID]bool{}, notes: notes{},
-		code: remoteCode{ctx: ctx, store: catalog.store}, withheld: map[string]archive.Names{}}
+		putAt: map[format.ID]string{}, code: remoteCode{ctx: ctx, store: catalog.store}, withheld: map[string]archive.Names{}}
 }
 
 // write returns a commit of the change, with the upkeep that is due.
@@ -94,9 +95,14 @@ func (c *Change) putSession(s, fit *format.Session) (changed bool, err error) {
 	if err != nil {
 		return false, unfitSession(s, err)
 	}
+	if earlier, again := c.putAt[id]; again {
+		delete(c.writes, earlier)
+		delete(c.deletes, path)
+	}
 	if slices.Equal(data, previous) {
 		return false, nil
 	}
+	c.putAt[id] = path
 	for _, f := range c.sessions[id] {
 		if f.Error == "" && f.path != path {
 			c.deletes[f.path] = true

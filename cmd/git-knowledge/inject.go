@@ -14,7 +14,7 @@ import (
 type injectCmd struct {
 	Query   []string `arg:"" optional:"" help:"A task or a question. Without one, a path or a failure, it prints a briefing."`
 	Path    []string `placeholder:"PATH" sep:"none" help:"Give what is known about this file or folder."`
-	Failure bool     `help:"Read a failed command's output from stdin, and give the findings that answer it."`
+	Failure bool     `help:"Read a failed command's output from stdin, and give what is known of that failure."`
 	Plan    bool     `help:"Put recent conventions first, for a planner."`
 	budgetFlag
 }

@@ -44,4 +44,14 @@ func (b *bench) search() {
 		row(ask.work, timed(b.clock(m[0]), ""), timed(b.clock(grep), "for `git grep`"), 0.1)
 		row("… with 100,000 findings", timed(b.clock(m[1]), ""), timed(b.clock(m[0]), "with 10,000"), 2)
 	}
+	for _, failure := range []struct {
+		work string
+		kind int
+	}{{"The hook, on a failure among 100,000 episodes", 4001}, {"… on one that 10,000 of them had", 0}} {
+		m := medians(21, func() usage {
+			event := fmt.Sprintf(`{"session_id":"%s","tool_name":"Bash","tool_input":{"command":"make"},"error":%q}`, rand.Text(), "Exit code 2\n"+outputOf(failure.kind))
+			return store.feed(event, "git-knowledge", "hook", "claude-code", "PostToolUseFailure").saying(cureOf(failure.kind))
+		})
+		row(failure.work, timed(b.clock(m[0]), ""), timed(b.clock(grep), "for `git grep`"), 0.05)
+	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
@@ -147,8 +148,33 @@ func conversation(n, findings int) *archive.Conversation {
 			turn.Messages = slices.Insert(turn.Messages, 1, remark)
 		}
 	}
+	for i := range episodesEach {
+		turn := &c.Turns[i%len(c.Turns)]
+		turn.Episodes = append(turn.Episodes, episode(n*episodesEach+i, c.Started, a.words(20)))
+	}
 	return c
 }
+
+const episodesEach = 10
+
+// episode returns the nth. Every tenth is of one failure, and the rest of 5,000 others.
+func episode(n int, when time.Time, cause string) archive.Episode {
+	kind := n % 5000
+	if n%10 == 0 {
+		kind = 0
+	}
+	e := archive.Episode{Time: when, Command: "make", Tool: "make", Work: "make", Ending: archive.Cured, Worked: []string{cureOf(kind), "make"},
+		Cause: []archive.Message{{Role: archive.Remark, Text: text.Sentence(cause)}}, Clear: n % 9}
+	e.Signs = diagnose.Call{Output: outputOf(kind), Exit: diagnose.Failed}.Failure().Signs
+	e.Error = e.Signs[0].Line
+	return e
+}
+
+func outputOf(kind int) string {
+	return fmt.Sprintf("error: could not load '%s' for the %s stage of %s\nfatal: the %s step gave up", word(kind), word(kind+1), word(kind+2), word(kind%50))
+}
+
+func cureOf(kind int) string { return "make " + word(kind) }
 
 func (p place) update(edit func(*gitstore.Change)) {
 	store := must(gitstore.Open(context.Background(), string(p)))
