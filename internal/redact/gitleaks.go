@@ -54,6 +54,12 @@ func gitleaksRules() []*rule {
 		if strings.HasPrefix(def.ID, "curl-") {
 			r.harmless = func(secret, _ string) bool { return placeholder(secret[strings.IndexByte(secret, ':')+1:]) }
 		}
+		switch def.ID {
+		case "curl-auth-user":
+			r.quick = holding("-u")
+		case "curl-auth-header":
+			r.quick = holding("-H", "--header")
+		}
 		rules = append(rules, r)
 	}
 	return rules

@@ -10,7 +10,7 @@ func TestQuickTestsMissNothing(t *testing.T) {
 	names := strings.Fields("key token API_KEY db_password --password -api-key secret_id Pwd credentials passphrase auth a.token to\u212aen word")
 	joints := []string{"", " ", " ", "\n", "\t", "=", " = ", ":", ": ", ":=", "=>", ", ", "||", `"`, `\"`, "'", "`", " is ", " for db is ", "(", "-", "."}
 	values := strings.Fields("hunter2x9 aB3dE5gH7jK9mN1pQ aBcDeFgHiJkLmNoPqRsT qwertyuiopasdf .qwertyuiopasdf qwerty+uiopasdf/ qwertyuiopa= os.Getenv 12345678 é " +
-		"s.abcdefghijklmnopqrstuvw1")
+		"s.abcdefghijklmnopqrstuvw1 src/aB3dE5gH7jK9.go aB3dE5+H7jK9/N1pQ==")
 	r := rand.New(rand.NewPCG(1, 2))
 	pick := func(from []string) string { return from[r.IntN(len(from))] }
 	rules := append(contextRules(), gitleaksRules()...)

@@ -56,14 +56,17 @@ func (r *Redactor) LearnSettings(s string) {
 func (r *Redactor) learnPasswords(s string) {
 	const reach = 100
 	for {
-		_, rest, found := strings.Cut(s, "assword")
+		before, rest, found := strings.Cut(s, "word") // quicker to look for, as its first letter is rarer
 		if !found {
 			return
 		}
-		start := max(0, len(s)-len(rest)-len("password"))
-		near := s[start:min(len(s), start+reach)]
-		if at := englishLabel(near, span{0, min(len(near), len("password"))}, "password", password).secret(near); at.end < reach && madeUp(near[at.start:at.end]) {
-			r.remember(near[at.start:at.end])
+		if text.ContainsAny(before[max(0, len(before)-len("pass")):], "pass", "Pass") {
+			near := s[len(before)-len("pass"):]
+			near = near[:min(len(near), reach)]
+			at := englishLabel(near, span{0, len("password")}, "password", password).secret(near)
+			if at.end < reach && madeUp(near[at.start:at.end]) {
+				r.remember(near[at.start:at.end])
+			}
 		}
 		s = rest
 	}
