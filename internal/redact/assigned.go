@@ -61,7 +61,7 @@ func (l label) assigned(s string) (span, bool) {
 		call := operator == "(" && at == l.end || operator == "," && closed > l.end
 		return v.secretIf(v.quoted && l.rank >= credential && madeUp(v.text)), call
 	case "===", "==", "!==", "!=", "??", "||":
-		return v.secretIf(v.quoted && l.looksSecret(v.text)), true
+		return v.secretIf(v.quoted && l.looksSecret(v.text) || l.rank >= credential && generated(v.text)), true
 	case "|", "->", "→":
 		return v.secretIf(start > after && l.rank >= credential && madeUp(v.text)), true
 	case ":-":
@@ -80,8 +80,10 @@ func (l label) assigned(s string) (span, bool) {
 	}
 	tight := (operator == "=" || l.name == "pass") && at == closed && start == after
 	if tight && s[start] == '{' { // as ODBC quotes
-		v = quotedAt(s, start+1, "}")
-		return v.secretIf(v.quoted && l.rank == password && madeUp(v.text)), true
+		inner := quotedAt(s, start+1, "}")
+		if inner.quoted && (inner.next >= v.end || s[inner.next] == ';') {
+			return inner.secretIf(l.rank == password && madeUp(inner.text)), true
+		}
 	}
 	if operator == "=" && at == closed && !tight && !v.quoted && strings.Contains(v.text, "=") {
 		return span{}, true // it is left empty, and the next setting follows

@@ -19,7 +19,7 @@ var usages = []usage{
 	{programs: "mysql*,mariadb*,7z,7za,7zz,unrar,rar", flags: "-p* -hp*"},
 	{programs: "sshpass,mongo*,cqlsh,cypher-shell,beeline,twine,psexec*,certutil,pscp,evil-winrm,useradd,usermod", flags: "-p -p*"},
 	{programs: "docker login,podman login,buildah login,nerdctl login,skopeo login,az login,acr login,oc login,cf login,registry login", flags: "-p -p*"},
-	{programs: "sqlcmd,bcp,osql,isql,tsql,mssql-cli,ipmitool,mosquitto_*,zip,unzip", flags: "-P -P*"},
+	{programs: "sqlcmd,bcp,osql,isql,tsql,mssql-cli,ipmitool,mosquitto_*,zip,unzip", flags: "-P -P*"}, //nolint:misspell // a program's name
 	{programs: "redis-cli,valkey-cli", flags: "-a AUTH auth"},
 	{programs: "ldap*", flags: "-w -w*"},
 	{programs: "snmp*", flags: "-A -X"},

@@ -23,18 +23,18 @@ var (
 // placeholder reports whether a value only stands for a secret, as $TOKEN, <key> and *** do, or is a ruled line.
 func placeholder(s string) bool {
 	blank := !strings.ContainsFunc(s, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
-	return blank || strings.Contains(s, "REDACTED") || reference().MatchString(s)
+	return blank || strings.Contains(s, "REDACTED") || reference().MatchString(s) && !generated(s)
 }
 
 // refersElsewhere reports whether a value is a placeholder, a place or an amount.
 func refersElsewhere(s string) bool {
-	return placeholder(s) || location().MatchString(s) || quantity().MatchString(s)
+	return placeholder(s) || (location().MatchString(s) || quantity().MatchString(s)) && !generated(s)
 }
 
 // isName reports whether s is made of words, as S3_BUCKET_NAME, os.Getenv and argon2id are.
 func isName(s string) bool {
 	madeUp := func(word string) bool { return !plainWord(word) && !technical().MatchString(word) }
-	return !scrambled(s) && (identifier().MatchString(s) && !slices.ContainsFunc(wordsOf(s), madeUp) || isTechnical(s))
+	return !scrambled(s) && !generated(s) && (identifier().MatchString(s) && !slices.ContainsFunc(wordsOf(s), madeUp) || isTechnical(s))
 }
 
 // isTechnical reports whether s ends in a term of the trade, however that is spelled: scram-sha-256.
@@ -56,6 +56,9 @@ func madeUp(s string) bool {
 	const shortest = 6
 	if len(s) < shortest || strings.Contains(s, " ") || !strings.ContainsFunc(s, unicode.IsLetter) {
 		return false
+	}
+	if generated(s) {
+		return true
 	}
 	mixed := strings.ContainsAny(s, digits) || strings.ContainsAny(s[1:len(s)-1], "!@#$%^&*+?~") || scrambled(s)
 	return mixed && !strings.HasPrefix(s, "--") && !refersElsewhere(s) && !isName(s) && !isConstant(s) && !expression().MatchString(s)
@@ -79,6 +82,23 @@ func random(s string) bool {
 		}
 	}
 	return len(s) >= shortest && (changes >= fewestChanges || scrambled(s)) && madeUp(s)
+}
+
+// generated reports whether s changes between capitals, small letters, digits and signs
+// at every other step. Then it is no path, placeholder or code, however it starts.
+func generated(s string) bool {
+	const shortest = 12
+	if len(s) < shortest || text.ContainsAny(s, " ", "a-z", "0-9", "REDACTED", "${", "://") {
+		return false
+	}
+	class := func(c byte) [3]bool { return [3]bool{isLower(c), isUpper(c), isDigit(c)} }
+	changes := 0
+	for i := 1; i < len(s); i++ {
+		if class(s[i-1]) != class(s[i]) {
+			changes++
+		}
+	}
+	return 2*changes >= len(s) && strings.ContainsAny(s, capitals) && strings.ContainsAny(s, lowerCase)
 }
 
 // scrambled reports whether s changes case more often than any identifier does.

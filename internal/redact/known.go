@@ -23,8 +23,8 @@ func pairAt(s string, i int) (word int, bit uint64) {
 }
 
 func (m *memory) add(secret string) {
-	// A value may have been taken with the punctuation that follows it.
-	secret = strings.TrimRight(secret[:min(len(secret), maxRemembered)], `.,;:)]}\`)
+	// A value may have been taken with the punctuation around it.
+	secret = strings.Trim(secret[:min(len(secret), maxRemembered)], `.,;:()[]{}\`)
 	common := len(secret) < minRemembered || plainWord(secret) && len(secret) < 12
 	if common || m.secrets[secret] || strings.Contains(secret, "REDACTED") || strings.Contains(Mark, secret) {
 		return

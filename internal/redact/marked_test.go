@@ -48,6 +48,33 @@ func TestMarkedPasswordsAreRemoved(t *testing.T) {
 	t.Logf("%d forms", len(forms))
 }
 
+// What a generator makes may happen to look like a path, a placeholder or code.
+func TestGeneratedSecretsAreRemoved(t *testing.T) {
+	r := rand.New(rand.NewPCG(11, 12))
+	for _, kind := range []struct {
+		alphabet string
+		length   int
+	}{{alnum, 12}, {alnum + "+/", 40}, {alnum + "-_", 32}, {hex, 32}, {alnum + "!@#$%^&*", 16}, {alnum + "!#$%&()*+,-./:;<=>?@[]^_{|}~", 20}} {
+		for _, layout := range []string{"DB_PASSWORD=%s", `"client_secret": "%s"`, "password: %s", "login --password '%s'", "The password is %s"} {
+			const tries = 500
+			var left []string
+			for range tries {
+				secret := make([]byte, kind.length)
+				for i := range secret {
+					secret[i] = kind.alphabet[r.IntN(len(kind.alphabet))]
+				}
+				got := String(fmt.Sprintf(layout, secret))
+				if half := len(secret) / 2; strings.Contains(got, string(secret[:half])) || strings.Contains(got, string(secret[half:])) {
+					left = append(left, got)
+				}
+			}
+			if len(left) > tries/100 {
+				t.Errorf("%d of %d are left, such as %q", len(left), tries, left[:min(len(left), 7)])
+			}
+		}
+	}
+}
+
 func TestLookAlikesSurvive(t *testing.T) {
 	lines := samples(t, "harmless.txt")
 	for _, s := range lines {

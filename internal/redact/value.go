@@ -92,9 +92,9 @@ func bareEnd(s string, start int) int {
 
 // startsSetting reports whether s opens with the next name= of a connection string or a query.
 func startsSetting(s string) bool {
-	const longest = 32
+	const shortest, longest = 3, 32
 	name, _, found := strings.Cut(s[:min(len(s), longest)], "=")
-	return found && name != "" && isLetter(name[0]) && strings.Trim(name, lowerCase+capitals+"_ ") == ""
+	return found && len(name) >= shortest && isLetter(name[0]) && strings.Trim(name, lowerCase+capitals+"_ ") == ""
 }
 
 // endsLine reports whether nothing but a comment follows the value.
