@@ -102,7 +102,7 @@ func arrivalOf(repo *git.Repo) (at time.Time, first bool) {
 	if err != nil {
 		return at, false
 	}
-	defer func() { _ = file.Close() }() // it was only read
+	defer func() { _ = file.Close() }()               // it was only read
 	line, _ := bufio.NewReader(file).ReadString('\n') // an empty reflog has no fields
 	head, _, _ := strings.Cut(line, "\t")
 	fields := strings.Fields(head)
