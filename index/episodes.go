@@ -214,7 +214,8 @@ type agreement struct {
 }
 
 func (r *recognition) agreement(e *archive.Episode) (o agreement, err error) {
-	now := map[diagnose.Mark]bool{}
+	const chiefMessages = 2 // the one that it goes by, and the first of the rest
+	now, messages := map[diagnose.Mark]bool{}, 0
 	for _, sign := range r.failure.Signs {
 		for _, mark := range sign.Marks().All() {
 			now[mark] = true
@@ -242,7 +243,8 @@ func (r *recognition) agreement(e *archive.Episode) (o agreement, err error) {
 		if same {
 			o.shared += sign.Weight()
 		}
-		o.chief = o.chief || same && o.then == 0
+		messages++
+		o.chief = o.chief || same && messages <= chiefMessages
 		o.alike = o.alike || o.chief || now[marks.Sort]
 		o.then += sign.Weight()
 	}

@@ -75,10 +75,12 @@ func (c Call) Failure() Failure {
 	return Failure{}
 }
 
-var failureOpening = text.Pattern(`\b(?:ERROR|FAILED|FATAL)\b|\b[1-9]\d* errors?\b|^\W*(?i:fehler|erreur|errore?|ошибка|错误|エラー)`)
+var failureOpening = text.Pattern(`\b(?:ERROR|FAILED|FATAL)\b|^\W*(?i:fehler|erreur|errore?|ошибка|错误|エラー)`)
 
 // declaresFailure reports whether a line says that something failed, and does not only speak of failures.
-func declaresFailure(s Sign) bool { return announces(s.Line) || failureOpening().MatchString(s.Line) }
+func declaresFailure(s Sign) bool {
+	return announces(s.Line) || failureOpening().MatchString(s.Line) || errorCount().MatchString(s.Line)
+}
 
 func (c Call) failureOf(run *Run) Failure {
 	misuses := slices.DeleteFunc(slices.Clone(run.Errors), func(e Error) bool {

@@ -78,8 +78,13 @@ func distinct(lines iter.Seq[string]) (kept []string) {
 	return kept
 }
 
-// Alarms returns the signs in the output of a command that passed. They are signs of nothing.
-func Alarms(output string) []Sign { return signsIn(output, nil, false) }
+// Alarms returns the signs in the output of a command that passed. They are signs
+// of nothing, but for a count of errors, which shows that the status was wrong.
+func Alarms(output string) []Sign {
+	return slices.DeleteFunc(signsIn(output, nil, false), func(s Sign) bool { return errorCount().MatchString(s.Line) })
+}
+
+var errorCount = text.Pattern(`\b[1-9]\d* errors?\b`)
 
 type signs []Sign
 

@@ -12,6 +12,9 @@ import (
 	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 )
 
+// plain is the number of sessions from which a failure is worth a finding, though its error says nearly all.
+const plain = 3
+
 // commandRepairs learns from a failed command and the changed one that worked.
 // One sighting is enough when the change alone can have made the difference.
 func commandRepairs(o *observer) {
@@ -24,7 +27,7 @@ func commandRepairs(o *observer) {
 			continue
 		}
 		o.explained[f] = true
-		c := Candidate{Need: 2, Finding: format.Finding{
+		c := Candidate{Need: 2, Rank: 2, Finding: format.Finding{
 			Key: f.Key(), Kind: format.Pitfall, Confidence: repeated, Trigger: f.Trigger, Fix: example(f.Repair.Run),
 			Tags: []string{f.Run.Tool.Name}, Supersedes: []format.ID{o.id(f.Key().Open())},
 		}}
@@ -32,7 +35,7 @@ func commandRepairs(o *observer) {
 			c.Dir = f.Repair.Where
 		}
 		if f.Repair.Exact && f.Repair.Passed() {
-			c.Need, c.Confidence, c.Rank = 1, verified, 1
+			c.Need, c.Confidence, c.Rank = 1, verified, 3
 		}
 		if problem, ok := o.wrongGuess(f, &c.Finding); ok {
 			c.Content = problem + "; " + remedy(f) + "."
@@ -42,8 +45,9 @@ func commandRepairs(o *observer) {
 		if local := func(word string) bool { return strings.Contains(word, "=/") }; slices.ContainsFunc(f.Repair.Added, local) && !slices.Contains(c.Tags, machineTag) {
 			c.Tags = append(c.Tags, machineTag)
 		}
-		if slices.Contains(c.Tags, machineTag) {
-			c.Busy = 2
+		c.Busy = 2
+		if f.Class != diagnose.Other {
+			c.Busy = plain
 		}
 		o.reportEpisode(c, f, f.Line)
 	}

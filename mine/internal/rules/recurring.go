@@ -2,13 +2,16 @@ package rules
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
+	"github.com/git-knowledge/git-knowledge/internal/harm"
 	"github.com/git-knowledge/git-knowledge/internal/text"
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 )
 
@@ -27,36 +30,48 @@ func recurringFailures(o *observer) {
 			continue
 		}
 		kept := o.Kept(f)
-		c := Candidate{Need: 2, Rank: -1 + min(1, f.Clear), Finding: format.Finding{
+		c := Candidate{Need: 2, Rank: min(1, f.Clear/clear), Finding: format.Finding{
 			Key: f.Key(), Kind: format.Pitfall, Confidence: repeated, Trigger: f.Trigger, Tags: []string{toolName(f)},
 		}}
 		problem := fmt.Sprintf("%s fails with %s.", text.Code(subject(f)), o.said(f.Line))
-		switch {
+		o.support(f.Key(), f.Event)
+		switch folder := leftovers(kept.Anchors); {
 		case cured:
 			c.Fix, c.Dir, c.Supersedes = o.fix(f), f.Pass.Where, []format.ID{o.id(f.Key().Open())}
-			c.Content = o.withCause(f, problem, kept.Remedy())
-			if f.Calls() >= costly && f.Clear >= clear {
+			if guess, ok := o.wrongGuess(f, &c.Finding); ok {
+				problem, c.Need = guess+".", plain
+			} else if f.Calls() >= costly && f.Clear >= clear {
 				c.Need = 1
 			}
-		case f.Clear >= clear && f.Attested && f.Ending != archive.Evaded:
+			c.Content = o.withCause(f, problem, kept.Remedy())
+		case folder != "":
+			c.Key = format.TopicSetup.Key("remove", folder) // only a sighting
+		case f.Clear >= clear && f.Attested && f.Class == diagnose.Other && f.Ending != archive.Evaded:
 			c.Key, c.Unless, c.Need = f.Key().Open(), o.id(f.Key()), 3
 			c.Content = o.withCause(f, problem, "")
 		default:
 			c.Key, c.Unless, c.Need = f.Key().Open(), o.id(f.Key()), 3
-			o.support(f.Key(), f.Event)
-			o.describe(f, &c.Finding)
+			o.wordOffline(f, &c.Finding)
 		}
 		o.reportEpisode(c, f, f.Line)
 	}
 }
 
-// describe words the failures that explain themselves, and leaves the rest without content.
-func (o *observer) describe(f *episode.Episode, finding *format.Finding) {
-	switch {
-	case f.Run == nil:
-	case f.Class == diagnose.MissingPath && f.Run.Args[0] == f.Subject:
-		finding.Content = fmt.Sprintf("%s is often missing when agents run it; it has to be built or installed first.", text.Code(f.Subject))
-	case strings.Contains(f.Line, "ENOTFOUND") || text.ContainsAny(strings.ToLower(f.Line), "could not resolve host", "network is unreachable", "name resolution", "no such host"):
+// leftovers returns the folder of things that are made again which a failure is about, or "".
+func leftovers(anchors []string) string {
+	for _, name := range anchors {
+		if strings.Contains(name, "/") && harm.IsRemade(name) && path.Ext(name) == "" && !strings.ContainsAny(name, "0123456789") {
+			return name
+		}
+	}
+	return ""
+}
+
+// wordOffline words a failure for want of a network, which needs no other cause. Any other stays without content.
+func (o *observer) wordOffline(f *episode.Episode, finding *format.Finding) {
+	offline := strings.Contains(f.Line, "ENOTFOUND") ||
+		text.ContainsAny(strings.ToLower(f.Line), "could not resolve host", "network is unreachable", "name resolution", "no such host")
+	if offline && f.Run != nil && !f.Run.Tool.Program().Is(toolchain.Versioner|toolchain.Routine) {
 		finding.Tags = append(finding.Tags, machineTag)
 		finding.Content = fmt.Sprintf("%s tries to reach the network. Runs without it, as in an agent's sandbox, have failed after printing %s.",
 			text.Code(brief(f.Run)), o.said(f.Line))

@@ -23,7 +23,6 @@ type Candidate struct {
 
 	Need   int       // the fewest sessions that make it a finding
 	Busy   int       // if higher, the fewest once the project has busyProject sessions
-	Share  float64   // the least share of all sessions
 	Unless format.ID // a finding that answers this one and so makes it needless
 	Rank   int       // among sightings of one claim, higher is better worded
 	Limit  int       // if not 0, the most findings on this one's topic
@@ -38,7 +37,6 @@ type rule struct {
 var all = []rule{
 	{"command-repair", commandRepairs},
 	{"setup-step", setupSteps},
-	{"wrong-guess", wrongGuesses},
 	{"wrong-path", wrongPaths},
 	{"recurring-failure", recurringFailures},
 	{"failing-test", failingTests},

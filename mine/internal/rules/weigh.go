@@ -80,7 +80,7 @@ func group(key format.Key) format.Topic {
 func (c *Candidate) ready(seen *tally.Tally) bool {
 	support, all := seen.Support(c.ID), seen.Total()
 	chance := all >= busyProject && support < c.Busy
-	return !chance && support >= c.Need && float64(support) >= c.Share*float64(all)
+	return !chance && support >= c.Need
 }
 
 // Word returns a known finding as these sightings alone would put it, or nil if none does.

@@ -14,8 +14,8 @@ import (
 	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 )
 
-// wrongPaths learns the paths that agents keep guessing wrongly, and the right
-// one if they went on to find it.
+// wrongPaths learns the paths that agents keep guessing wrongly, with the right
+// one, once a session has gone on to find it.
 func wrongPaths(o *observer) {
 	for _, s := range o.Steps {
 		if s.Kind == transcript.View && s.Status == transcript.Failed && strings.Contains(s.Output, "does not exist") {
@@ -49,10 +49,6 @@ func (o *observer) wrongPath(s *episode.Step, guess, quote, trigger string) {
 	if right := o.rightPath(s, guess); right != "" {
 		c.Content = fmt.Sprintf("There is no %s; the file is %s.", text.Code(guess), text.Code(right))
 		c.Paths, c.Supersedes = []string{right}, []format.ID{o.id(key.Open())}
-	} else {
-		o.support(key, s.Event)
-		c.Key, c.Unless, c.Need, c.Share = key.Open(), o.id(key), 4, 0.1
-		c.Content = fmt.Sprintf("There is no file or folder %s in this repository, though agents keep looking for it.", text.Code(guess))
 	}
 	o.report(c, s.Event, quote)
 }

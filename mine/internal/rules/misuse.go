@@ -10,24 +10,6 @@ import (
 	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 )
 
-// wrongGuesses learns the tools, flags and subcommands that agents keep
-// expecting in vain, where no cure was seen. A cure replaces the finding.
-func wrongGuesses(o *observer) {
-	for _, f := range o.Episodes {
-		if o.explained[f] || !f.Outside || f.Class == diagnose.BadSubcommand && !f.Inside && f.Run.Tool.Task != "" {
-			continue
-		}
-		c := Candidate{Need: 2, Busy: 3, Unless: o.id(f.Key()), Finding: format.Finding{
-			Key: f.Key().Open(), Confidence: repeated, Trigger: f.Trigger, Tags: []string{f.Run.Tool.Name},
-		}}
-		if problem, ok := o.wrongGuess(f, &c.Finding); ok {
-			o.explained[f] = true
-			c.Content = problem + "."
-			o.reportEpisode(c, f, f.Line)
-		}
-	}
-}
-
 // wrongGuess says what an error of invocation shows, and sets the finding's
 // kind, scope and tags to match. It reports false for other errors.
 func (o *observer) wrongGuess(f *episode.Episode, finding *format.Finding) (string, bool) {
@@ -64,9 +46,6 @@ func (o *observer) wrongGuess(f *episode.Episode, finding *format.Finding) (stri
 		}
 	case diagnose.ExtraArgument:
 		problem = head + " takes only one name or filter, and rejects a second as an unexpected argument"
-		if f.Repair == nil {
-			problem = head + " rejects extra operands as an unexpected argument"
-		}
 	case diagnose.BadGlob:
 		problem, machine, finding.Tags = "Where the shell is zsh, an unquoted `?` or `*` that matches no file aborts the command with \"no matches found\"", true, []string{"zsh"}
 	case diagnose.ReadOnlyName:
