@@ -31,6 +31,9 @@ type Finding struct {
 func newFinding(stored *format.Finding, seen *tally.Tally, from source) *Finding {
 	f := &Finding{Finding: *stored, Sources: append([]string{}, seen.Sources(stored.ID)...)}
 	f.Confidence, f.ContradictedBy = seen.Confidence(stored), from.Contradictions(stored.ID)
+	if seen.Retired(stored) {
+		f.StaleReason, f.Stale = "later sessions speak against it", true
+	}
 	// JSON has an empty list where YAML has nothing.
 	f.Tags, f.Paths, f.Evidence = append([]string{}, f.Tags...), append([]string{}, f.Paths...), append([]format.Evidence{}, f.Evidence...)
 	return f

@@ -10,11 +10,11 @@ import (
 
 // putOutcomes lets the sessions just read speak against the findings about
 // failures: one whose cure they ran in vain, and one whose command keeps passing.
-func (w *writer) putOutcomes(sessions []*mined) error {
+func (w *writer) putOutcomes(sessions []*mined, fresh []*format.Finding) error {
 	if len(w.fresh) == 0 {
 		return nil
 	}
-	findings, err := w.failureFindings()
+	findings, err := w.failureFindings(fresh)
 	if err != nil || len(findings) == 0 {
 		return err
 	}
@@ -56,11 +56,11 @@ func speakAgainst(record *format.Session, outcomes rules.Outcomes, findings []*f
 	return spoke
 }
 
-// failureFindings returns those that are stored, and those that this run adds.
-func (w *writer) failureFindings() ([]*format.Finding, error) {
-	findings := slices.DeleteFunc(slices.Clone(w.findings), func(f *format.Finding) bool { return !rules.AboutFailure(f.Key) })
+// failureFindings returns those that are stored, and those among the fresh ones.
+func (w *writer) failureFindings(fresh []*format.Finding) ([]*format.Finding, error) {
+	findings := slices.DeleteFunc(slices.Clone(fresh), func(f *format.Finding) bool { return !rules.AboutFailure(f.Key) })
 	for _, id := range w.Findings() {
-		if !rules.AboutFailure(w.Key(id)) || slices.ContainsFunc(w.findings, func(f *format.Finding) bool { return f.ID == id }) {
+		if !rules.AboutFailure(w.Key(id)) {
 			continue
 		}
 		f, err := w.Finding(id)

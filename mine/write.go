@@ -121,6 +121,13 @@ func (w *writer) apply(sessions []*mined, earlier []rules.Candidate) error {
 	if err != nil {
 		return err
 	}
+	if err := w.putOutcomes(sessions, findings); err != nil {
+		return err
+	}
+	if len(findings) > 0 { // what was over before it was ever mined is no news
+		_, after = w.tallies(stored, sightings)
+		findings = slices.DeleteFunc(findings, after.Retired)
+	}
 	for _, f := range findings {
 		switch err := w.AddFinding(f); {
 		case errors.Is(err, gitstore.ErrUnfit):
@@ -130,9 +137,6 @@ func (w *writer) apply(sessions []*mined, earlier []rules.Candidate) error {
 		default:
 			w.findings = append(w.findings, f)
 		}
-	}
-	if err := w.putOutcomes(sessions); err != nil {
-		return err
 	}
 	w.keepWaiting(sightings)
 	w.Message = w.notice()

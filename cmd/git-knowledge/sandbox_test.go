@@ -96,10 +96,12 @@ func (s *sandbox) log(id, story string) {
 	s.write(filepath.Join("home/.claude/projects", strings.ReplaceAll(dir, "/", "-"), id+".jsonl"), data)
 }
 
-// lesson writes a session that teaches one finding, and returns words of that finding.
+// lesson writes the sessions that teach one finding, however many others there are, and returns words of that finding.
 func (s *sandbox) lesson(n int) string {
-	s.log(fmt.Sprint("s", n), fmt.Sprintf("> Tidy commit %d.\n$ git show --no-flag%[1]d HEAD\n| fatal: unrecognized argument: --no-flag%[1]d\n! 128\n"+
-		"$ git show HEAD\n| commit 1a2b3c4\n< Commit %[1]d is clean.\n", n))
+	for _, name := range []string{"s", "t", "u"} {
+		s.log(fmt.Sprint(name, n), fmt.Sprintf("> Tidy commit %d.\n$ git show --no-flag%[1]d HEAD\n| fatal: unrecognized argument: --no-flag%[1]d\n! 128\n"+
+			"$ git show HEAD\n| commit 1a2b3c4\n< Commit %[1]d is clean.\n", n))
+	}
 	return fmt.Sprintf("`--no-flag%d`", n)
 }
 

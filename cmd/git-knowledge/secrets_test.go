@@ -51,9 +51,9 @@ func TestStressSecrets(t *testing.T) {
 		}
 		s.log(fmt.Sprint("s", n), strings.Join([]string{
 			"> " + across(200, "the task"),
-			fmt.Sprintf("$ tool%d release --all '%s'", n, secret("a command")),
+			fmt.Sprintf("$ tool%d release --all '%s'", n/3, secret("a command")),
 			"| error: unknown flag: --all " + across(173, "an error"), "! 2",
-			fmt.Sprintf("$ tool%d release", n), "| released with " + secret("output"),
+			fmt.Sprintf("$ tool%d release", n/3), "| released with " + secret("output"),
 			"< " + across(600, "an answer"),
 			fmt.Sprintf("> Never deploy shard%d without %s", n, secret("an instruction")),
 			"$ golangci-lint run", fmt.Sprintf("| a.go:1:1: remove %s (rule%d)", secret("a lint message"), n), "! 1",

@@ -125,3 +125,9 @@ func (t *Tally) Confidence(f *format.Finding) float64 {
 	raised := min(ceiling, 1-(1-f.Confidence)*math.Pow(0.9, float64(max(len(c.sources)-1, 0))))
 	return math.Round(100*max(raised, f.Confidence)*math.Pow(0.75, float64(c.failures))) / 100
 }
+
+// Retired reports whether later sessions have spoken against a finding until it is more likely wrong than right.
+func (t *Tally) Retired(f *format.Finding) bool {
+	c := t.claims[f.ID]
+	return c != nil && c.failures > 0 && t.Confidence(f) < 0.5
+}

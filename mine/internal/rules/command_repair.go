@@ -45,7 +45,7 @@ func commandRepairs(o *observer) {
 		if local := func(word string) bool { return strings.Contains(word, "=/") }; slices.ContainsFunc(f.Repair.Added, local) && !slices.Contains(c.Tags, machineTag) {
 			c.Tags = append(c.Tags, machineTag)
 		}
-		c.Busy = 2
+		c.Busy, c.Unless = 2, o.sameFlag(f)
 		if f.Class != diagnose.Other {
 			c.Busy = plain
 		}

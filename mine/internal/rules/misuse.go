@@ -58,3 +58,11 @@ func (o *observer) wrongGuess(f *episode.Episode, finding *format.Finding) (stri
 	}
 	return problem, true
 }
+
+// sameFlag returns the claim that the program itself lacks a flag which its wrapper refused, or "".
+func (o *observer) sameFlag(f *episode.Episode) format.ID {
+	if f.Class != diagnose.BadFlag || f.Wrapper() == "" {
+		return ""
+	}
+	return o.id(format.TopicFlag.Key(f.Run.Tool.Head(), f.Subject))
+}

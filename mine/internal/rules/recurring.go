@@ -39,7 +39,7 @@ func recurringFailures(o *observer) {
 		case cured:
 			c.Fix, c.Dir, c.Supersedes = o.fix(f), f.Pass.Where, []format.ID{o.id(f.Key().Open())}
 			if guess, ok := o.wrongGuess(f, &c.Finding); ok {
-				problem, c.Need = guess+".", plain
+				problem, c.Need, c.Unless = guess+".", plain, o.sameFlag(f)
 			} else if f.Calls() >= costly && f.Clear >= clear {
 				c.Need = 1
 			}
