@@ -30,10 +30,13 @@ type Catalog struct {
 	markers  map[format.ID]plumbing.Hash
 	strays   map[string]format.ID // the ids of the files whose paths do not tell them
 	problems map[string]string    // by path
-	records  []*format.Session    // the sessions that readers see; sorted by derive
+	batches  map[string][]file    // their records, by path
+	filed    []*format.Session    // those that readers see of the sessions with files; sorted by derive
 	journal  journal
 	deleted  map[format.ID]bool // ids whose files were deleted in Tip's history
 
+	batched  map[format.ID][]file // the readable records in batches, whether or not they count
+	records  []*format.Session    // all the sessions that readers see, oldest first
 	replaced map[format.ID]bool
 	disputes map[format.ID][]format.ID
 	sketches map[plumbing.Hash]format.Sketch // the markers read so far
@@ -53,6 +56,7 @@ type file struct {
 	summary
 	entry
 	path string
+	part format.Part // its place, if it is a record in a batch
 }
 
 // summary is the cached part of a file.
@@ -111,19 +115,22 @@ func (s *Store) current(ctx context.Context) (*Catalog, error) {
 
 func (s *Store) emptyCatalog() *Catalog {
 	return &Catalog{store: s, findings: map[format.ID][]file{}, sessions: map[format.ID][]file{},
-		markers: map[format.ID]plumbing.Hash{}, strays: map[string]format.ID{}, problems: map[string]string{}}
+		markers: map[format.ID]plumbing.Hash{}, strays: map[string]format.ID{}, problems: map[string]string{}, batches: map[string][]file{}}
 }
 
 func (c *Catalog) clone() *Catalog {
 	return &Catalog{Tip: c.Tip, store: c.store, findings: maps.Clone(c.findings), sessions: maps.Clone(c.sessions),
 		markers: maps.Clone(c.markers), strays: maps.Clone(c.strays), problems: maps.Clone(c.problems), deleted: c.deleted,
-		records: slices.Clone(c.records), journal: journal{c.journal.since, slices.Clip(c.journal.files)}}
+		batches: maps.Clone(c.batches), filed: slices.Clone(c.filed), journal: journal{c.journal.since, slices.Clip(c.journal.files)}}
 }
 
 // advance returns the catalog of another commit, and uses c up.
 func (c *Catalog) advance(ctx context.Context, tip string) (*Catalog, error) {
 	next := c
 	apply := func(change pathChange) (err error) {
+		if format.IsBatch(change.path) {
+			return next.putBatch(change.path, change.to)
+		}
 		f := file{entry: change.to, path: change.path}
 		if f.exists() && isRecord(f.path) {
 			f, err = c.describe(f.path, f.entry)
@@ -183,7 +190,7 @@ func (c *Catalog) put(f file) {
 // setFiles replaces the files of an id. An earlier catalog may share the old list.
 func (c *Catalog) setFiles(group map[format.ID][]file, id format.ID, files []file) {
 	if old := group[id]; old != nil && old[0].Session != nil {
-		c.records = slices.DeleteFunc(c.records, func(s *format.Session) bool { return s == old[0].Session })
+		c.filed = slices.DeleteFunc(c.filed, func(s *format.Session) bool { return s == old[0].Session })
 	}
 	if len(files) == 0 {
 		delete(group, id)
@@ -192,7 +199,7 @@ func (c *Catalog) setFiles(group map[format.ID][]file, id format.ID, files []fil
 	rank(files)
 	group[id] = files
 	if files[0].Session != nil {
-		c.records = append(c.records, files[0].Session)
+		c.filed = append(c.filed, files[0].Session)
 	}
 }
 
@@ -204,7 +211,7 @@ func (c *Catalog) group(path string) map[format.ID][]file {
 }
 
 func (c *Catalog) describe(path string, at entry) (file, error) {
-	f := file{summary{ID: format.PathID(path)}, at, path}
+	f := file{summary: summary{ID: format.PathID(path)}, entry: at, path: path}
 	if !at.regular() {
 		f.Error = "not a regular file"
 		return f, nil
@@ -248,6 +255,13 @@ func (f *file) parse(data []byte, decoded *decodedSessions) error {
 }
 
 func (c *Catalog) read(f file) ([]byte, error) {
+	if f.batched() {
+		data, err := c.readBatch(f.path, f.entry)
+		if err != nil {
+			return nil, err
+		}
+		return f.part.Of(data), nil
+	}
 	obj, err := c.store.objects.read(c.store.objects.name(f.blob), format.MaxSessionSize)
 	switch {
 	case errors.Is(err, plumbing.ErrObjectNotFound):
@@ -277,7 +291,8 @@ func rank(files []file) {
 
 // derive works out what is not cached.
 func (c *Catalog) derive() {
-	slices.SortStableFunc(c.records, format.CompareSessions) // quick, as they are nearly in order
+	slices.SortStableFunc(c.filed, format.CompareSessions) // quick, as they are nearly in order
+	c.deriveBatched()
 	c.replaced = map[format.ID]bool{}
 	c.disputes = map[format.ID][]format.ID{}
 	c.sketches = map[plumbing.Hash]format.Sketch{}

@@ -19,7 +19,7 @@ import (
 // which is several times faster than gob. It is saved whole only now and then;
 // in between, a journal says what has changed. Raise catalogVersion when the
 // encoding or the meaning of a summary changes.
-const catalogFile, journalFile, catalogVersion = "catalog", "catalog.journal", 12
+const catalogFile, journalFile, catalogVersion = "catalog", "catalog.journal", 13
 
 // A journal leads from the catalog that was saved whole to a later one.
 type journal struct {
@@ -82,6 +82,7 @@ func (c *Catalog) codeWhole(w *codec) {
 	codeMap(w, &c.markers, codeHash)
 	codeMap(w, &c.strays, codeText)
 	codeMap(w, &c.problems, codeText)
+	codeMap(w, &c.batches, func(w *codec, members *[]file) { codeList(w, members, codeMember) })
 	for _, group := range []*map[format.ID][]file{&c.findings, &c.sessions} {
 		// Records are laid out in the order in which they are counted.
 		var files []file
@@ -114,7 +115,7 @@ func (c *Catalog) byID(files []file) map[format.ID][]file {
 			n++
 		}
 		if files[0].Session != nil {
-			c.records = append(c.records, files[0].Session)
+			c.filed = append(c.filed, files[0].Session)
 		}
 		group[files[0].ID] = files[:n:n]
 		files = files[n:]
@@ -141,6 +142,12 @@ func codeFile(w *codec, f *file) {
 		}
 		codeSession(w, f.Session)
 	}
+}
+
+func codeMember(w *codec, f *file) {
+	codeFile(w, f)
+	codeNumber(w, &f.part.Start)
+	codeNumber(w, &f.part.End)
 }
 
 func codeSession(w *codec, s *format.Session) {

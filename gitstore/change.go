@@ -66,7 +66,7 @@ func (c *Change) AddFinding(f *format.Finding) error {
 // Faults are dealt with as in [Change.AddFinding].
 func (c *Change) PutSession(s *format.Session) (changed bool, err error) {
 	var stored *format.Session
-	if files := c.sessions[format.SessionID(s.Name)]; readable(files) {
+	if files := c.record(format.SessionID(s.Name)); readable(files) {
 		stored = files[0].Session
 	}
 	return c.putSession(s, stored)
@@ -86,8 +86,8 @@ func (c *Change) putSession(s, fit *format.Session) (changed bool, err error) {
 	}
 	c.withholdNames(s, fit)
 	var previous []byte
-	if readable(c.sessions[id]) {
-		if previous, err = c.read(c.sessions[id][0]); err != nil {
+	if files := c.record(id); readable(files) {
+		if previous, err = c.read(files[0]); err != nil {
 			return false, err
 		}
 	}
@@ -166,7 +166,7 @@ func (c *Change) tidy() error {
 	for id := range c.deleted {
 		c.mark(id, "")
 	}
-	return nil
+	return c.strikeRejected()
 }
 
 // giveID writes its id into a hand-written finding that has none, as the id

@@ -35,6 +35,8 @@ func TestClonesConverge(t *testing.T) {
 			w := newWorld(t, seed)
 			actions := []func(*member){w.mine, w.mine, w.add, w.add, w.edit, w.edit, w.forget, w.undo, w.push, w.plainPush, w.pull, w.plainFetch, w.displace,
 				w.propose, w.propose, w.propose, w.review, w.review, w.decide, w.decide}
+			w.proposeBatch(w.members[0])
+			w.proposeBatch(w.members[1])
 			for range *steps {
 				m := w.members[w.IntN(len(w.members))]
 				actions[w.IntN(len(actions))](m)
@@ -118,9 +120,19 @@ func (w *world) anyFinding(m *member) format.ID {
 }
 
 // mine reads a new session, or one that grew. All clones learn from the same few claims.
-func (w *world) mine(m *member) {
+func (w *world) mine(m *member) { w.mineSession(m, fmt.Sprint(m.name, w.IntN(3))) }
+
+// proposeBatch proposes so many sessions that their records go in a batch.
+func (w *world) proposeBatch(m *member) {
+	for n := range 11 {
+		w.mineSession(m, fmt.Sprint(m.name, n))
+	}
+	w.propose(m)
+	w.observe(m)
+}
+
+func (w *world) mineSession(m *member, name string) {
 	w.serial++
-	name := fmt.Sprint(m.name, w.IntN(3))
 	path := filepath.Join(w.dir, name+".story")
 	story, _ := os.ReadFile(path)
 	story = fmt.Appendf(story, "> Tidy commit %d.\n$ git show --no-flag%d HEAD\n| fatal: unrecognized argument: --no-flag%[2]d\n! 128\n$ git show HEAD\n| commit 1a2b3c4\n< Done.\n", w.serial, w.IntN(10))

@@ -156,9 +156,8 @@ func (sc *scene) notesBetween(since, until string) notes {
 // diff compares v with a later view.
 func (v *view) diff(later *view, n notes) *Diff {
 	d := v.newDiff(v.changesTo(later))
-	ids, _ := v.sort(d.changes)
-	for _, id := range ids {
-		d.add(id, v.state(id), later.state(id), n[id])
+	for _, id := range v.idsRead(d.changes) {
+		d.add(id, v.asRead(id), later.asRead(id), n[id])
 	}
 	return d
 }
@@ -167,7 +166,7 @@ func (sc *scene) newDiff(changes []pathChange) *Diff {
 	d := &Diff{Findings: []FindingChange{}, Sessions: []SessionChange{}, Other: []string{}, scene: sc, changes: changes}
 	for _, c := range changes {
 		first := !c.from.exists() && slices.Contains(firstFiles, c.path)
-		if !first && !isStamp(c) && markedBy(c.path) == "" && sc.owner(c.path, c.from)+sc.owner(c.path, c.to) == "" {
+		if !first && !isStamp(c) && !format.IsBatch(c.path) && markedBy(c.path) == "" && sc.owner(c.path, c.from)+sc.owner(c.path, c.to) == "" {
 			d.Other = append(d.Other, c.path)
 		}
 	}
@@ -179,7 +178,7 @@ func (d *Diff) add(id format.ID, before, after state, n note) {
 	neverThere := !before.present() && !after.seen
 	onlyWording := n.label == forgotWording && !before.present() && !after.present()
 	switch {
-	case before.means(after) || neverThere || onlyWording:
+	case before.means(after) || neverThere || onlyWording || d.scene.moved(before, after):
 		return
 	case !after.present():
 		action = Rejected

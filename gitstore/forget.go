@@ -60,7 +60,7 @@ func (s *Store) Forget(ctx context.Context, reason string, prefixes ...string) (
 
 // wasSent reports whether any file of an id has been shared or proposed.
 func (c *Change) wasSent(id format.ID) (bool, error) {
-	for _, f := range c.files(id) {
+	for _, f := range slices.Concat(c.files(id), c.batched[id]) {
 		if sent, err := c.knownElsewhere(f.path); sent || err != nil {
 			return sent, err
 		}

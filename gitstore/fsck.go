@@ -108,6 +108,12 @@ func (sc *scene) checkFile(path string, at entry) (faults []Fault) {
 		for _, flaw := range format.Check(path, data) {
 			faults = append(faults, newFault(path, flaw.Line, flaw.Minor, "%s", flaw.Message))
 		}
+	case format.IsBatch(path):
+		for _, part := range format.SplitBatch(data) {
+			for _, flaw := range format.Check(path, part.Of(data)) {
+				faults = append(faults, newFault(path, part.LinesBefore(data)+flaw.Line, flaw.Minor, "%s", flaw.Message))
+			}
+		}
 	case isFinding(path) && !hidden:
 		faults = append(faults, newFault(path, 1, false, "its name does not end in .yaml"))
 	case !slices.Contains(firstFiles, path) && !hidden:
@@ -127,7 +133,9 @@ func (sc *scene) secretsIn(path string, at entry) (faults []Fault) {
 	}
 	sc.check(err)
 	texts := format.Texts(data)
-	if !format.HasVariant(path) {
+	if format.IsBatch(path) {
+		texts = format.BatchTexts(data)
+	} else if !format.HasVariant(path) {
 		texts = append(texts, format.Text{Line: 1, Value: path})
 	}
 	for _, t := range texts {

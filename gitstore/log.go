@@ -69,13 +69,13 @@ func (v *view) stepBack(r revision, only format.ID) *Diff {
 	changes := r.changes
 	if only != "" {
 		changes = slices.DeleteFunc(slices.Clone(changes), func(c pathChange) bool {
-			return markedBy(c.path) != only && v.owner(c.path, c.from) != only && v.owner(c.path, c.to) != only
+			return !format.IsBatch(c.path) && markedBy(c.path) != only && v.owner(c.path, c.from) != only && v.owner(c.path, c.to) != only
 		})
 	}
-	ids, _ := v.sort(changes)
+	ids := slices.DeleteFunc(v.idsRead(changes), func(id format.ID) bool { return only != "" && id != only })
 	after := make([]state, len(ids))
 	for i, id := range ids {
-		after[i] = v.state(id)
+		after[i] = v.asRead(id)
 	}
 	for _, c := range changes {
 		v.set(c.path, c.from)
@@ -83,7 +83,7 @@ func (v *view) stepBack(r revision, only format.ID) *Diff {
 	d := v.newDiff(changes)
 	n := notesOf([]revision{r})
 	for i, id := range ids {
-		d.add(id, v.state(id), after[i], n[id])
+		d.add(id, v.asRead(id), after[i], n[id])
 	}
 	return d
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // Has reports whether a finding or a session record with this id is present.
-func (c *Catalog) Has(id format.ID) bool { return len(c.findings[id])+len(c.sessions[id]) > 0 }
+func (c *Catalog) Has(id format.ID) bool { return len(c.findings[id])+len(c.record(id)) > 0 }
 
 // Rejected reports whether id was once written and is now absent.
 func (c *Catalog) Rejected(id format.ID) bool {
@@ -85,7 +85,7 @@ func (c *Catalog) Sessions() []*format.Session {
 
 // Ended returns how far the record of a session reaches, or false if it is absent or unreadable.
 func (c *Catalog) Ended(name string) (time.Time, bool) {
-	files := c.sessions[format.SessionID(name)]
+	files := c.record(format.SessionID(name))
 	if !readable(files) {
 		return time.Time{}, false
 	}
@@ -94,7 +94,7 @@ func (c *Catalog) Ended(name string) (time.Time, bool) {
 
 // Session reads a whole session record. It returns nil if that is absent or unreadable.
 func (c *Catalog) Session(name string) (*format.Session, error) {
-	files := c.sessions[format.SessionID(name)]
+	files := c.record(format.SessionID(name))
 	if !readable(files) {
 		return nil, nil
 	}

@@ -91,8 +91,9 @@ func (m merge) result() *view {
 	for _, id := range slices.AppendSeq(ids, maps.Keys(m.revived)) {
 		outcome := m.outcome(id)
 		result.put(id, outcome)
-		if !outcome.seen {
-			result.set(format.MarkerPath(id), entry{})
+		arrivedInBatch := !m.theirs.state(id).seen && result.covers(id, outcome)
+		if !outcome.seen || arrivedInBatch {
+			result.unfile(id)
 		}
 	}
 	return result

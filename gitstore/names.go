@@ -67,7 +67,7 @@ func (c *Change) withholdNames(s, fit *format.Session) {
 // NameWhatWasPushed gives the records those of their names that the remote has got since they were written.
 func (c *Change) NameWhatWasPushed() error {
 	for name, names := range c.withheldNames() {
-		files := c.sessions[format.SessionID(name)]
+		files := c.record(format.SessionID(name))
 		if _, put := c.withheld[name]; put || !readable(files) {
 			continue
 		}

@@ -37,7 +37,11 @@ func (c *Catalog) OwnSessions(ctx context.Context) (names []string, err error) {
 		}
 	}
 	for _, s := range c.records {
-		if own[format.SessionID(s.Name)] {
+		id := format.SessionID(s.Name)
+		if batched := c.batched[id]; len(batched) > 0 { // whoever added the batch
+			id = format.PathID(batched[0].path)
+		}
+		if own[id] {
 			names = append(names, s.Name)
 		}
 	}

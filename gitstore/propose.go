@@ -105,17 +105,21 @@ func (r *rebasing) propose(p *Proposal, review string, n notes, opts ShareOption
 	}
 	var restored []format.ID
 	mayStay := fork != "" && s.isAncestor(sc.ctx, fork, remote) // the branch's history holds nothing that was purged or taken back
+	var reviewed *view
 	if open {
-		reviewed := sc.at(review)
+		reviewed = sc.at(review)
 		start := sc.at(fork)
 		r.keepReview(want, start, reviewed)
 		restored, _ = sc.stamps(start.changesTo(reviewed))
 		mayStay = mayStay && !r.takesBack(reviewed, want)
-		if fork == remote && mayStay { // then the reviewer's commits can stay as they are
-			parent = review
-			if onlyStamps(reviewed.changesTo(want)) {
-				p.Commit = review
-			}
+	}
+	if err := r.batchRecords(want, reviewed); err != nil {
+		return err
+	}
+	if open && fork == remote && mayStay { // then the reviewer's commits can stay as they are
+		parent = review
+		if onlyStamps(reviewed.changesTo(want)) {
+			p.Commit = review
 		}
 	}
 	p.Diff = r.theirs.diff(want, n)
@@ -171,12 +175,12 @@ func (r *rebasing) afterMerge(fork, review, commit, message string) (sealed stri
 func (r *rebasing) takesBack(reviewed, want *view) bool {
 	ids, _ := want.sort(reviewed.changesTo(want))
 	return slices.ContainsFunc(ids, func(id format.ID) bool {
-		before, after := reviewed.state(id), want.state(id)
-		if !before.present() || r.theirs.state(id).seen && after.means(r.theirs.state(id)) {
+		before, after, shared := reviewed.asRead(id), want.asRead(id), r.theirs.asRead(id)
+		if !before.present() || shared.seen && after.means(shared) {
 			return false
 		}
 		reworded := isFinding(before.files[0].path) && !after.means(before)
-		return (reworded || !after.present()) && !before.means(r.theirs.state(id))
+		return (reworded || !after.present()) && !before.means(shared)
 	})
 }
 

@@ -73,7 +73,7 @@ func (s *Store) holdsReceived(ctx context.Context) (bool, error) {
 			}
 		}
 	}
-	return false, nil
+	return len(catalog.batches) > 0, nil // they only ever come from the remote
 }
 
 // checkRestart is for sharing with a remote that has no knowledge. If it had

@@ -216,7 +216,7 @@ func (r *rebasing) keepUndoable() error {
 	}
 	ids, _ := r.ours.sort(r.base.changesTo(r.ours))
 	for _, id := range append(ids, r.purged()...) {
-		if ours := r.ours.state(id); ours.present() && !r.merged.state(id).present() {
+		if ours := r.ours.state(id); ours.present() && !r.merged.asRead(id).present() {
 			if err := bin.add(r.ours.catalog, id, 0); err != nil {
 				return err
 			}

@@ -183,7 +183,10 @@ func (c *Catalog) TookBack(since string) (gone bool) {
 	err := c.store.walkChanges(since, c.Tip, func(change pathChange) error {
 		wasRecord := change.from.exists() && isRecord(change.path)
 		gone = gone || wasRecord && (isFinding(change.path) || !c.Has(format.PathID(change.path)))
-		return nil
+		batched, err := c.batchedIn(change)
+		batched = append(batched, c.batched[markedBy(change.path)]...)
+		gone = gone || slices.ContainsFunc(batched, func(f file) bool { return !c.Has(f.ID) })
+		return err
 	})
 	return gone || err != nil
 }

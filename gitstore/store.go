@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -34,11 +35,12 @@ var errForeignRef = errors.New("it was not made by git-knowledge")
 // Store is the knowledge of one repository. It is not safe for concurrent use;
 // separate Stores and processes may work at the same time.
 type Store struct {
-	repo    *git.Repo
-	ref     string
-	objects *objects
-	catalog *Catalog // the last one read
-	decoded decodedSessions
+	repo      *git.Repo
+	ref       string
+	objects   *objects
+	catalog   *Catalog // the last one read
+	decoded   decodedSessions
+	lastBatch lastBatch
 
 	wrote    bool      // objects, in this attempt to move the ref
 	began    time.Time // the folder's stamp when the first attempt began
@@ -160,6 +162,13 @@ func (s *Store) tree(commit string) (*object.Tree, error) {
 // superseded and contradicted findings, and sessions of the same root.
 func (c *Catalog) Changed(since string) (findings []format.ID, sessions []*format.Session, err error) {
 	err = c.store.walkChanges(since, c.Tip, func(change pathChange) error {
+		batched, err := c.batchedIn(change)
+		if err != nil {
+			return err
+		}
+		for _, f := range slices.Concat(batched, c.batched[markedBy(change.path)]) {
+			sessions = append(sessions, f.Session)
+		}
 		for _, side := range []entry{change.from, change.to} {
 			if !side.exists() || !isRecord(change.path) {
 				continue

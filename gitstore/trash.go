@@ -46,7 +46,7 @@ func openTrash(s *Store) *trash {
 }
 
 func (t *trash) add(c *Catalog, id format.ID, batch int) error {
-	return t.addFiles(c, id, c.files(id), batch)
+	return t.addFiles(c, id, slices.Concat(c.findings[id], c.record(id)), batch)
 }
 
 func (t *trash) addFiles(c *Catalog, id format.ID, files []file, batch int) error {

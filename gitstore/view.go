@@ -21,12 +21,13 @@ type scene struct {
 	store   *Store
 	catalog *Catalog
 	root    *object.Tree
-	parsed  map[pathChange]file // by path and new entry
+	parsed  map[pathChange]file               // by path and new entry
+	batches map[pathChange]map[format.ID]file // likewise
 	err     error
 }
 
 func newScene(ctx context.Context, catalog *Catalog) *scene {
-	sc := &scene{ctx: ctx, store: catalog.store, catalog: catalog, parsed: map[pathChange]file{}}
+	sc := &scene{ctx: ctx, store: catalog.store, catalog: catalog, parsed: map[pathChange]file{}, batches: map[pathChange]map[format.ID]file{}}
 	sc.root, sc.err = sc.store.tree(catalog.Tip)
 	if sc.err != nil {
 		sc.root = &object.Tree{}
@@ -43,15 +44,16 @@ func (sc *scene) check(err error) {
 // A view is the tree of a commit, or one in the making.
 type view struct {
 	*scene
-	commit  string
-	over    map[string]entry              // where it may differ from the catalog
-	paths   map[format.ID]map[string]bool // of those, the files of each id
-	deleted map[format.ID]bool            // ids that only its log shows as seen
+	commit     string
+	over       map[string]entry              // where it may differ from the catalog
+	paths      map[format.ID]map[string]bool // of those, the files of each id
+	batchPaths map[string]bool               // of those, the batches
+	deleted    map[format.ID]bool            // ids that only its log shows as seen
 }
 
 // local returns a view of the catalog's own commit.
 func (sc *scene) local() *view {
-	return &view{scene: sc, commit: sc.catalog.Tip, over: map[string]entry{}, paths: map[format.ID]map[string]bool{}}
+	return &view{scene: sc, commit: sc.catalog.Tip, over: map[string]entry{}, paths: map[format.ID]map[string]bool{}, batchPaths: map[string]bool{}}
 }
 
 // at returns a view of a commit; that of "" is empty.
@@ -110,6 +112,9 @@ func markedBy(path string) format.ID {
 
 func (v *view) set(path string, at entry) {
 	v.over[path] = at
+	if format.IsBatch(path) {
+		v.batchPaths[path] = true
+	}
 	if id := v.owner(path, at); id != "" {
 		if v.paths[id] == nil {
 			v.paths[id] = map[string]bool{}

@@ -4,18 +4,21 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"runtime"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/markdown"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
-const howToReview = `Merge to accept. To correct a finding, edit its file under ` + "`.knowledge/findings/`" + `; to reject it for good, delete the file. ` +
-	`Leave ` + "`seen/`" + ` alone. Closing this without a merge decides nothing.`
+const howToReview = "Read the findings below: once this is merged, the team's agents are told them. Each names its file in `.knowledge/findings/`.\n\n" +
+	"- **To accept** them, merge.\n" +
+	"- **To reword** one, edit `content` in its file, and leave `id` as it is.\n" +
+	"- **To reject** one for good, delete its file. Leave `seen/` alone: it keeps the finding from being mined again.\n\n" +
+	"Closing this without a merge decides nothing."
 
 // proposalBody returns the description of a pull request. GitHub takes 65,536
 // characters, and Windows half as many on glab's command line.
@@ -39,7 +42,12 @@ func diffMarkdown(ctx context.Context, store *gitstore.Store, d *gitstore.Diff, 
 	for _, c := range d.Findings {
 		sections[string(c.Action)] = append(sections[string(c.Action)], findingMarkdown(c, seen.Support(c.ID)))
 	}
+	wordless := 0
 	for _, c := range d.Sessions {
+		if c.After != nil && !c.After.HasExcerpts() && c.Action != gitstore.Restored {
+			wordless++
+			continue
+		}
 		item := fmt.Sprintf("- %s %s", c.Action, markdown.Code(string(c.ID)))
 		if s := cmp.Or(c.After, c.Before); s != nil {
 			item = fmt.Sprintf("- %s %s %s", c.Action, markdown.Code(s.Name), markdown.Text(text.Clip(s.Task, 100)))
@@ -63,6 +71,10 @@ func diffMarkdown(ctx context.Context, store *gitstore.Store, d *gitstore.Diff, 
 			}
 			b.WriteString(item)
 		}
+	}
+	if wordless > 0 {
+		fmt.Fprintf(&b, "\n## Sightings\n\nAlso the records of %s, with no prompt or answer in them. "+
+			"They say which claims each session saw, so that the team's sightings add up.\n", text.Count(wordless, "session"))
 	}
 	return strings.TrimPrefix(b.String(), "\n"), nil
 }
@@ -104,7 +116,7 @@ func findingMarkdown(c gitstore.FindingChange, support int) string {
 		}
 	}
 	if c.After != nil || c.Error != "" {
-		detail("file", markdown.Code(path.Base(c.Path)))
+		detail("file", markdown.Code(strings.TrimPrefix(c.Path, format.FindingsDir+"/")))
 	}
 	return b.String()
 }
