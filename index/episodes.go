@@ -188,17 +188,19 @@ func (r *recognition) likeness(e *archive.Episode) (float64, error) {
 		share = float64(o.shared) / float64(max(1, o.now, o.then))
 	}
 	// A few words are no proof beside a fault of the code's own, or from another program.
-	doubted := r.faultsCode() || r.failure.Run != nil && !r.sameProgram(e)
+	doubted := r.faultsCode() || r.failure.Run != nil && !r.sameProgram(e) || len(e.Anchors) > 0 && !anchored
 	switch {
 	case err != nil || o.misuse && !r.sameProgram(e):
 		return 0, err
-	case o.misuse || o.test:
+	case o.misuse:
 		return 1, nil
+	case o.sameTests > 0 && (o.alike || !e.Attested || o.then == 0): // and not for another reason
+		return o.ofTests(), nil
 	case o.chief && share >= 0.5 && (!doubted || o.shared >= telling):
-		return min(1, share), nil
+		return min(1, share, o.ofTests()), nil
 	case anchored && o.alike, o.chief && e.Attested && len(e.Anchors) == 0 && o.shared >= telling:
 		return byAnchor, nil
-	case o.alike && len(e.Anchors) == 0 && r.sameLaunch(e):
+	case o.alike && len(e.Anchors) == 0 && (r.sameLaunch(e) || diagnose.Environmental(e.Error) && r.sameProgram(e)):
 		return bySort, nil
 	}
 	return 0, nil
@@ -208,10 +210,15 @@ func (r *recognition) likeness(e *archive.Episode) (float64, error) {
 type agreement struct {
 	now, then, shared int // weights
 
-	misuse, test bool // the same word was refused, or the same test failed
-	chief        bool // the error that the episode goes by is shared; the rest may come with any failure
-	alike        bool // that error is shared, or one is worded alike
+	tests, sameTests int // the episode's, and those of them that fail now
+
+	misuse bool // the same word was refused
+	chief  bool // the error that the episode goes by is shared; the rest may come with any failure
+	alike  bool // that error is shared, or one is worded alike
 }
+
+// ofTests is below 1 if the episode had other failed tests, which its cause may be about.
+func (o agreement) ofTests() float64 { return float64(o.sameTests+2) / float64(o.tests+2) }
 
 func (r *recognition) agreement(e *archive.Episode) (o agreement, err error) {
 	const chiefMessages = 2 // the one that it goes by, and the first of the rest
@@ -236,7 +243,12 @@ func (r *recognition) agreement(e *archive.Episode) (o agreement, err error) {
 		// A compiler's complaint about another file is another fault, unless a command cured it.
 		same := now[marks.Whole] || now[marks.Core] && (sign.Kind != diagnose.CodeSign || len(e.Worked) > 0)
 		o.misuse = o.misuse || same && sign.Kind == diagnose.MisuseSign
-		o.test = o.test || same && sign.Kind == diagnose.TestSign
+		if sign.Kind == diagnose.TestSign {
+			o.tests++
+		}
+		if sign.Kind == diagnose.TestSign && same {
+			o.sameTests++
+		}
 		if !isMessage(sign) {
 			continue
 		}

@@ -41,6 +41,10 @@ func (ix *Index) historyOf(ctx context.Context, found []precedent) (*history, er
 			h.failed = append(h.failed, p.Worked[0])
 		}
 	}
+	// One output may hold several failures, each with a history of its own.
+	if h.cause != nil && h.cure != nil && len(h.cure.Worked) == 0 && !oneFailure(h.cause, h.cure) {
+		h.cure = nil
+	}
 	for _, p := range found {
 		for _, command := range p.Tried {
 			const most = 2
@@ -51,10 +55,14 @@ func (ix *Index) historyOf(ctx context.Context, found []precedent) (*history, er
 		}
 	}
 	// That it once passed by itself, or after some edit, helps nobody without the reason.
-	if h.cause == nil && (h.cure == nil || len(h.cure.Worked) == 0 && h.cure.Ending != archive.Evaded && !rerunTwice(found)) {
+	if h.cause == nil && (h.cure == nil || !speaksForItself(h.cure, found)) {
 		return nil, nil
 	}
 	return h, nil
+}
+
+func oneFailure(a, b *precedent) bool {
+	return slices.ContainsFunc(a.Signs, func(s diagnose.Sign) bool { return s.Shape == b.Signs[0].Shape })
 }
 
 // opening returns the first words of a command, which say what it runs.
@@ -63,8 +71,10 @@ func opening(command string) string {
 	return strings.Join(words[:min(len(words), 3)], " ")
 }
 
-func rerunTwice(found []precedent) bool {
-	return len(slices.DeleteFunc(slices.Clone(found), func(p precedent) bool { return p.Ending != archive.Rerun })) > 1
+// speaksForItself reports whether the way past a failure is worth telling without its cause.
+func speaksForItself(cure *precedent, all []precedent) bool {
+	reruns := slices.DeleteFunc(slices.Clone(all), func(p precedent) bool { return p.Ending != archive.Rerun })
+	return len(cure.Worked) > 0 || cure.Ending == archive.Evaded || len(reruns) > 1 || cure.Instead != ""
 }
 
 // explains weighs a precedent's cause. One that led to the cure was borne out.

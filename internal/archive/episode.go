@@ -25,16 +25,17 @@ type Episode struct {
 	Signs    []diagnose.Sign `json:"signs"`              // those of that line first
 	Anchors  []string        `json:"anchors,omitempty"`  // names in its output that its cause or cure is about
 
-	Ending Ending    `json:"ending"`
-	Worked []string  `json:"worked,omitempty"` // the commands that got past it, in order
-	Partly bool      `json:"partly,omitempty"` // the last of them ran, and then failed for another reason
-	Dir    string    `json:"dir,omitempty"`    // where the last of them ran, if the failed one ran elsewhere
-	Edited []string  `json:"edited,omitempty"` // the files whose edits did
-	Harm   harm.Kind `json:"harm,omitempty"`
-	Tried  []string  `json:"tried,omitempty"` // the commands that did not help
-	Cause  []Message `json:"cause,omitempty"` // sentences of the agent's or the person's
-	Clear  int       `json:"clear,omitempty"` // how well they explain it, from 0 to 9
-	Calls  int       `json:"calls,omitempty"` // that it cost
+	Ending  Ending    `json:"ending"`
+	Worked  []string  `json:"worked,omitempty"`  // the commands that got past it, in order
+	Partly  bool      `json:"partly,omitempty"`  // the last of them ran, and then failed for another reason
+	Dir     string    `json:"dir,omitempty"`     // where the last of them ran, if the failed one ran elsewhere
+	Instead string    `json:"instead,omitempty"` // what passed in place of work that was Left
+	Edited  []string  `json:"edited,omitempty"`  // the files whose edits did
+	Harm    harm.Kind `json:"harm,omitempty"`
+	Tried   []string  `json:"tried,omitempty"` // the commands that did not help
+	Cause   []Message `json:"cause,omitempty"` // sentences of the agent's or the person's
+	Clear   int       `json:"clear,omitempty"` // how well they explain it, from 0 to 9
+	Calls   int       `json:"calls,omitempty"` // that it cost
 }
 
 // Ending says how an episode ended.
@@ -73,6 +74,10 @@ func (e *Episode) Problem() string {
 // Remedy says how the failure was got past, or returns "". What did harm is not named.
 func (e *Episode) Remedy() string {
 	switch e.Ending {
+	case Left:
+		if e.Instead != "" {
+			return "The session made do with " + text.Code(e.Instead) + ", which may do less."
+		}
 	case Cured:
 		if e.Partly {
 			return "What got past it, though the run then failed for another reason: " + listed(e.Worked, ", then ") + e.place() + "."

@@ -60,7 +60,8 @@ func (c Call) Failure() Failure {
 	// A status of zero may be a filter's, or that of a program which only logs its errors.
 	brief := strings.Count(c.Output, "\n") < briefOutput
 	hidden := !suspect.Decides || c.Exit == Unclear
-	switch verdict := judge(c.Output); {
+	const end = 1500 // bytes, in which a summary stands
+	switch verdict := judge(c.Output[max(0, len(c.Output)-end):]); {
 	case verdict.footer && (verdict.Tests || verdict.Code): // a wrapper has swallowed the status
 		return Failure{Signs: signsIn(c.Output, nil, true), Run: suspect}
 	case !brief && !hidden || verdict.Passed:

@@ -20,6 +20,12 @@ func Passing(line string) bool { return passing().MatchString(line) }
 var lacking = text.Pattern(`(?i)connection refused|ECONNREFUSED|(?:could not|cannot|can't|unable to) (?:connect|find|resolve|load)|(?:does not|doesn't) exist|` +
 	`no such (?:file|table)|no module named|no exported member|unresolved (?:reference|import)|migrations are pending|pending migration`)
 
+// Lacks reports whether an output has a line that [Lacking] would return.
+func Lacks(output string) bool {
+	_, found := Lacking(output)
+	return found
+}
+
 // Lacking returns the first line that says something is absent: a service, a
 // table, a module. Among the errors of tests or a compiler, that is the one
 // that a set-up step can cure.

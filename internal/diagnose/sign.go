@@ -1,6 +1,7 @@
 package diagnose
 
 import (
+	"cmp"
 	"hash/fnv"
 	"strconv"
 	"strings"
@@ -154,7 +155,11 @@ func (s Sign) Marks() Marks {
 	if s.Kind == MisuseSign || s.Kind == TestSign {
 		return Marks{Whole: markOf(string(s.Kind) + "\x00" + s.Shape)}
 	}
-	return Marks{markOf(s.Shape), markOf(fromLongestClause(s.Shape)), markOf(withoutNames(s.Shape))}
+	marks := Marks{Whole: markOf(s.Shape), Core: markOf(message(s.Shape))}
+	if wording := withoutNames(s.Shape); wording != "" {
+		marks.Sort = markOf("\x00" + cmp.Or(message(wording), wording))
+	}
+	return marks
 }
 
 // Weight is about the number of words in the sign, without those that any program may get from the system.
@@ -178,21 +183,24 @@ func weight(shape string) (words int) {
 
 var clauseEnd = text.Pattern(`: | - | \| |\] |：`)
 
-// fromLongestClause returns a shape without the labels and wrappers before its message.
-func fromLongestClause(shape string) (message string) {
-	const fewestWords = 5
-	most := fewestWords - 1
-	for rest := shape; rest != ""; {
-		clause, next := rest, ""
-		if at := clauseEnd().FindStringIndex(rest); at != nil {
-			clause, next = rest[:at[0]], rest[at[1]:]
-		}
-		if words := weight(clause); words > most {
-			message, most = strings.Trim(rest, quotes+". "), words
-		}
-		rest = next
+// message returns a shape without the labels and wrappers before what it says:
+// from its longest clause on or, if all are short, its last two.
+func message(shape string) string {
+	const long, fewest = 5, 4 // words
+	starts := []int{0}
+	for _, at := range clauseEnd().FindAllStringIndex(shape, -1) {
+		starts = append(starts, at[1])
 	}
-	return message
+	from, most := starts[max(0, len(starts)-2)], long-1
+	for i, start := range starts {
+		if words := weight(shape[start:append(starts, len(shape))[i+1]]); words > most {
+			from, most = start, words
+		}
+	}
+	if weight(shape[from:]) < fewest {
+		return ""
+	}
+	return strings.TrimRight(strings.TrimPrefix(shape[from:], `"`), `". `)
 }
 
 const quotes = "'\"`‘’“”„«»"
@@ -212,5 +220,5 @@ func withoutNames(shape string) string {
 	if len(kept) == len(words) || len(kept) < fewestWords {
 		return ""
 	}
-	return "\x00" + strings.Join(kept, " ")
+	return strings.Join(kept, " ")
 }

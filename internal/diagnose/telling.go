@@ -127,13 +127,13 @@ func (s *signs) addMessage(line string, amidComplaints bool) {
 	if !tells(line) {
 		return
 	}
-	message := Message(line)
+	said := Message(line)
 	outside := Environmental(line) || toolchain.AboutSetUp.In(line)
 	switch {
-	case !outside && toolchain.AboutCode.In(line) && (amidComplaints || message == text.OneLine(line)):
+	case !outside && toolchain.AboutCode.In(line) && (amidComplaints || said == text.OneLine(line)):
 		s.add(newSign(CodeSign, line, line), mostComplaints)
 	case outside || !amidComplaints:
-		s.add(newSign(ErrorSign, message, line), mostMessages)
+		s.add(newSign(ErrorSign, said, line), mostMessages)
 	}
 }
 

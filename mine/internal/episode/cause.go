@@ -45,10 +45,16 @@ func (t *Timeline) explain(e *Episode) {
 	if e.misused() {
 		most = 1 // the error says nearly all
 	}
-	terms := t.termsOf(e)
+	var terms terms
 	var found []Sentence
 	for said, near := range t.saidAfter(e) {
-		sentences, retracts := e.about(said, near, terms)
+		if near == later && len(found) == 0 && e.Run == nil {
+			break // a tool's error is explained at once, or never
+		}
+		if terms == nil {
+			terms = t.termsOf(e)
+		}
+		sentences, retracts := e.about(said, near, terms, len(found) > 0)
 		if retracts {
 			found = nil
 		}
@@ -72,16 +78,20 @@ func (t *Timeline) explain(e *Episode) {
 }
 
 // about returns the sentences of a message that are about the failure, and
-// whether the message takes back what was said before.
-func (e *Episode) about(said *transcript.Event, near nearness, terms terms) (found []Sentence, retracts bool) {
+// whether the message takes back what was said before, if it was explained.
+func (e *Episode) about(said *transcript.Event, near nearness, terms terms, explained bool) (found []Sentence, retracts bool) {
 	const remark = 450 // bytes; a longer message is about many things
 	if len(said.Text) > remark {
 		near = min(near, later)
 	}
+	doubts := explained && cue.Of(said.Text).Has(cue.Retracts|cue.Objects|cue.Persists)
 	var rest []Sentence
 	for _, words := range sentencesOf(said.Text) {
 		shared := terms.weigh(words)
-		if near == later && shared == 0 {
+		if e.lastWordOn(words) {
+			shared += 1.5
+		}
+		if near == later && shared < 1 && !doubts {
 			continue
 		}
 		s := Sentence{Event: said, Words: words, Cues: cue.OfLesson(words)}
@@ -102,6 +112,12 @@ func (e *Episode) about(said *transcript.Event, near nearness, terms terms) (fou
 		found = append(rest[n:], found...)
 	}
 	return found, retracts
+}
+
+// lastWordOn reports whether a sentence names the failed command, whose last failure this was.
+func (e *Episode) lastWordOn(sentence string) bool {
+	open := e.Run != nil && e.Pass == nil && e.past == nil && !e.overtaken
+	return open && len(e.Run.Tool.Sub) > 0 && strings.Contains(sentence, e.Run.Tool.Head())
 }
 
 // takesBack reports whether the sentence withdraws what was said before it.

@@ -37,7 +37,7 @@ func (t *Timeline) follow(e *Episode, repeats map[*Step]bool) {
 			e.try(next)
 			e.last, e.Setup, e.past = next, nil, nil
 		case same && e.overcomeBy(next):
-			e.Pass = next
+			e.Pass, e.Instead = next, nil
 			t.settle(e, append(done, next))
 			return
 		case e.past != nil: // the rest is about another failure
@@ -45,6 +45,9 @@ func (t *Timeline) follow(e *Episode, repeats map[*Step]bool) {
 			e.past = next
 		case same && len(next.signs) > 0:
 			e.try(next)
+			e.overtaken = true
+		case e.Instead == nil && e.standsIn(next):
+			e.Instead = next
 		case e.Run != nil && next.changesCode():
 			e.Edits, done = append(e.Edits, next), append(done, next)
 		case !same && next.setsUp():
@@ -52,11 +55,20 @@ func (t *Timeline) follow(e *Episode, repeats map[*Step]bool) {
 		}
 	}
 	if e.past != nil && e.misused() {
-		e.Pass = e.past
+		e.Pass, e.Instead = e.past, nil
 		t.settle(e, append(done, e.past))
 		return
 	}
 	e.Setup = nil
+}
+
+// standsIn reports whether the agent made do with next, soon and without touching the code.
+func (e *Episode) standsIn(next *Step) bool {
+	const soon = 6 // calls
+	if e.Run == nil || !next.Passed() || len(e.Edits) > 0 || next.call > e.last.call+soon {
+		return false
+	}
+	return e.Run.Purpose.Checks() && next.Run.Purpose == e.Run.Purpose && !idles(e.Step, next) && e.harmIn([]*Step{next}) == ""
 }
 
 // leftBehindBy reports whether another attempt got as far as the code, which the failed one did not.
@@ -182,7 +194,7 @@ func (e *Episode) movedHome() bool {
 // An unreliable test passes after any command, so its output must show what was lacking.
 func (e *Episode) bearing(setup []*Step) []*Step {
 	const most = 3
-	_, lacks := diagnose.Lacking(e.Output)
+	lacks := len(setup) > 0 && e.Has(diagnose.TestSign) && (diagnose.Environmental(e.said()) || diagnose.Lacks(e.Output))
 	setup = slices.DeleteFunc(setup, func(s *Step) bool {
 		tidies := s.Run.Purpose == toolchain.LintFix || s.Run.Purpose == toolchain.Format
 		switch {

@@ -78,6 +78,10 @@ func (t *Timeline) Kept(e *Episode) archive.Episode {
 		if (e.Pass.Where != e.Where || e.movedHome()) && e.Pass.Inside && e.Inside {
 			kept.Dir = t.Clean(e.Pass.Where)
 		}
+	case archive.Left:
+		if e.Instead != nil && (len(e.Cause) > 0 || !faultsCode(e.Step)) {
+			kept.Instead = t.Typed(e.Instead)
+		}
 	case archive.Mended:
 		kept.Edited = t.editedBy(e.Edits)
 	}

@@ -38,7 +38,7 @@ func (t *Timeline) inProgress(e *Episode) bool {
 	}
 	edits := e.Edits
 	if e.Pass == nil {
-		if aboutCode && len(e.Cause) == 0 {
+		if aboutCode && len(e.Cause) == 0 || e.Run.Verdict.Code {
 			return true
 		}
 		// With no pass to end it, only what was edited at once was edited for it.

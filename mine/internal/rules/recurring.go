@@ -48,7 +48,7 @@ func recurringFailures(o *observer) {
 			c.Key = format.TopicSetup.Key("remove", folder) // only a sighting
 		case f.Clear >= clear && f.Attested && f.Class == diagnose.Other && f.Ending != archive.Evaded:
 			c.Key, c.Unless, c.Need = f.Key().Open(), o.id(f.Key()), 3
-			c.Content = o.withCause(f, problem, "")
+			c.Content = o.withCause(f, problem, kept.Remedy())
 		default:
 			c.Key, c.Unless, c.Need = f.Key().Open(), o.id(f.Key()), 3
 			o.wordOffline(f, &c.Finding)
