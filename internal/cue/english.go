@@ -82,6 +82,9 @@ func englishLessons() language {
 			asynchronously|lazily|even when|even if|even though|regardless of|no matter|relative to|only when|only after|only once|at random|in random order|
 			limits|caps|rate-limits|throttles|retries|normalizes|normalises|lowercases|reorders|skips|drops|omits|hides|masks|resets|clears|kills|assumes|reuses`,
 		Limits: `doesn't|does not|don't support|don't work|do not support|do not work|cannot|can't|won't|has no|have no|never`,
+		Refuses: `rejects|refuses|errors with|errors out|errors when|errors if|is not a valid|not supported|has no|have no|not support|not have|not expose|not accept|
+			not recognize|not provide|not offer|not implement|not exist|doesn't support|don't support|doesn't have|doesn't expose|doesn't accept|doesn't recognize|
+			doesn't provide|doesn't offer|doesn't implement|doesn't exist`,
 		Fails: `fail*|error|errors|wrong*|incorrect*|invalid|duplicate*|block|blocks|blocked|blocking|stale|mismatch*|conflict*|rejected|exits with|missed|misses|
 			never reached|invisible|twice|timeout*`,
 		Ruins: `break*|broke*|crash*|hang|hangs|hung|hanging|deadlock*|race|races|racy|leak*|corrupt*|lose|loses|losing|lost|data loss|silent*|infinite|forever|

@@ -22,6 +22,7 @@ const (
 	Hedges                            // it is a guess or a proposal
 	Behaves                           // it says how something acts as a rule
 	Limits                            // it says what something does not do
+	Refuses                           // it says that something is not on offer, as its own error or its help would
 	Fails                             // it names a fault
 	Ruins                             // it names a grave one
 	Reasons                           // it joins a cause to its effect

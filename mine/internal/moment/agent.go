@@ -2,6 +2,7 @@ package moment
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
@@ -28,7 +29,7 @@ func (f *finder) lessonsIn(m message) (found []Moment) {
 		if i+1 < len(blocks) && remedyLabel().MatchString(blocks[i+1].text) {
 			all = append(all, blocks[i+1].sentences()...)
 		}
-		if moment, ok := f.best(m.Role, all); ok {
+		if moment, ok := f.best(m, all); ok {
 			found = append(found, moment)
 		}
 	}
@@ -41,7 +42,6 @@ const telling = cue.Behaves | cue.Limits | cue.Diagnoses | cue.Chooses | cue.Ins
 // actedOn reports whether files were changed for the request in which something was said,
 // or for the next. What is only talked about was never put to the test.
 func (f *finder) actedOn(m message) bool {
-	asks := func(e transcript.Event) bool { return e.Kind == transcript.Prompt && e.Thread == "" && !e.Aside }
 	start, end, requests := m.event, m.event+1, 2
 	if m.Role == archive.Answer {
 		for start > 0 && !asks(f.Events[start]) {
@@ -61,8 +61,33 @@ func (f *finder) actedOn(m message) bool {
 	})
 }
 
+func asks(e transcript.Event) bool { return e.Kind == transcript.Prompt && e.Thread == "" && !e.Aside }
+
+// hardWon reports whether a remark came after many commands had failed for the same request.
+// An answer or a commit comes after all of the work, whatever it says.
+func (f *finder) hardWon(m message) bool {
+	const many = 8
+	failed := 0
+	for i := m.event; i >= 0 && !asks(f.Events[i]); i-- {
+		if e := &f.Events[i]; e.Kind == transcript.Shell && e.Status == transcript.Failed {
+			failed++
+		}
+	}
+	return m.Role == archive.Remark && failed >= many
+}
+
+// weigh puts any firm wording of a lesson before any slight one.
+func weigh(weight int, firm bool) int {
+	const heaviest = 10
+	if firm {
+		return weight + heaviest
+	}
+	return weight
+}
+
 // best returns the weightiest lesson in a paragraph.
-func (f *finder) best(role archive.Role, all []sentence) (best Moment, ok bool) {
+func (f *finder) best(m message, all []sentence) (best Moment, ok bool) {
+	role := m.Role
 	var around cue.Cue
 	for _, s := range all {
 		around |= s.cues
@@ -81,10 +106,14 @@ func (f *finder) best(role archive.Role, all []sentence) (best Moment, ok bool) 
 		}
 		c := claim{sentence: s, passage: p, role: role, around: around, named: namesCode(p.String())}
 		c.point, c.grounds = s.reasoning()
-		c.foreign = func() bool { return f.aboutForeign(s) }
+		c.foreignClause = sync.OnceValue(func() int { return f.foreignClause(s) })
 		for _, shape := range shapes {
-			if weight := shape.weight + roleWeights[role]; weight > best.Weight && shape.fits(c) {
-				best = Moment{Kind: shape.kind, Text: p.String(), Claim: s.text, Quote: s.raw, Sure: true, Weight: weight}
+			if !shape.fits(c) {
+				continue
+			}
+			firm := shape.firm(c) || c.named && f.hardWon(m)
+			if weight := weigh(shape.weight+roleWeights[role], firm); weight > best.Weight {
+				best = Moment{Kind: shape.kind, Text: p.String(), Claim: s.text, Quote: s.raw, Sure: true, Slight: !firm, Weight: weight}
 			}
 		}
 	}

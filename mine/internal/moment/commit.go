@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
-	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/cue"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
@@ -14,7 +13,7 @@ import (
 // commitType is the label of a conventional commit.
 var commitType = text.Pattern(`^[a-z]+(?:\([^)]*\))?!?: +`)
 
-// lessonsInCommit returns the lessons in a commit's message. Its subject says what was done about them.
+// lessonsInCommit returns the lessons in a commit's message.
 func (f *finder) lessonsInCommit(m message) (found []Moment) {
 	first, body, _ := strings.Cut(strings.TrimSpace(m.Text), "\n")
 	subject := newSentence(commitType().ReplaceAllString(first, ""))
@@ -23,40 +22,36 @@ func (f *finder) lessonsInCommit(m message) (found []Moment) {
 		found, blocks = append(found, decision), blocks[min(1, len(blocks)):]
 	}
 	for _, b := range blocks {
-		moment, ok := f.best(archive.Commit, b.sentences())
-		if !ok {
-			continue
+		if moment, ok := f.best(m, b.sentences()); ok {
+			found = append(found, moment)
 		}
-		if with := moment.Text + " (Commit: " + subject.text + ")"; utf8.RuneCountInString(with) <= format.MaxContent {
-			moment.Text = with
-		}
-		found = append(found, moment)
 	}
 	return found
 }
 
 // decisionIn returns the decision of a commit whose subject rules a way out, and that says what harm that way did.
+// It is firm if that way would do so again.
 func decisionIn(subject sentence, blocks []block) (Moment, bool) {
 	if !subject.has(cue.Chooses) || subject.has(cue.Passing|cue.Checks) {
 		return Moment{}, false
 	}
 	p := passage{subject}
-	m := Moment{Kind: Decision, Claim: subject.text, Quote: subject.raw, Sure: true, Weight: 7}
+	m := Moment{Kind: Decision, Claim: subject.text, Quote: subject.raw, Sure: true}
 	_, grounds := subject.reasoning()
-	reasoned := grounds.Has(cue.Ruins)
+	reasoned, firm := grounds.Has(cue.Ruins), surprises(grounds)
 	if len(blocks) > 0 && !blocks[0].item {
 		for _, s := range blocks[0].sentences() {
 			if !s.lasts() || utf8.RuneCountInString(append(slices.Clone(p), s).String()) > format.MaxContent {
 				break
 			}
-			verb, _, _ := strings.Cut(strings.ToLower(s.text), " ")
-			if strings.HasPrefix(strings.ToLower(subject.text), verb+" ") && s.has(cue.Changes) && reasoned {
-				break // it says the subject again
+			if s.has(cue.Changes) && reasoned {
+				break // the rest is a changelog
 			}
 			p = append(p, s)
 			reasoned = reasoned || s.has(cue.Ruins|cue.Behaves) && !s.has(cue.Changes)
+			firm = firm || surprises(s.cues) && !s.has(cue.Changes)
 		}
 	}
-	m.Text = p.String()
+	m.Text, m.Slight, m.Weight = p.String(), !firm, weigh(7, firm)
 	return m, reasoned
 }

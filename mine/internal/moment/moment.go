@@ -30,6 +30,8 @@ type Moment struct {
 	Quote  string       // that sentence as the log has it
 	Within string       // the whole message
 	Sure   bool         // it is worth keeping even if no other session says it
+	Slight bool         // it seldom outlasts its task, so only a new project takes one session's word for it
+	Chore  bool         // it is a request, which only repetition makes a rule
 	Weight int          // of two that say the same, the heavier says it better
 }
 

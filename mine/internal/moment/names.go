@@ -46,17 +46,17 @@ func subjectOf(s sentence, cues cue.Cue) string {
 	return s.text[start:len(before)]
 }
 
-// aboutForeign reports whether a clause says, in the present tense, what something
-// does that the project uses but does not own. No edit can have changed that.
-func (f *finder) aboutForeign(s sentence) bool {
-	if found := passive().FindStringSubmatch(s.text); found != nil && f.foreign(found[1]) {
-		return true
+// foreignClause returns the number, from 0, of the first clause that says in the present tense what
+// something does that the project uses but does not own, or else -1. No edit can have changed that.
+func (f *finder) foreignClause(s sentence) int {
+	if at := passive().FindStringSubmatchIndex(s.text); at != nil && f.foreign(s.text[at[2]:at[3]]) {
+		return len(seam().FindAllString(s.bare[:at[0]], -1))
 	}
 	starts := []int{0}
 	for _, at := range seam().FindAllStringIndex(s.bare, -1) {
 		starts = append(starts, at[1])
 	}
-	return slices.ContainsFunc(starts, func(start int) bool {
+	return slices.IndexFunc(starts, func(start int) bool {
 		clause := s.text[start:]
 		for _, joint := range []string{"but ", "so ", "and ", "because ", "since ", "otherwise "} {
 			clause = strings.TrimPrefix(clause, joint)

@@ -13,7 +13,7 @@ import (
 // A passage is a run of sentences that can be read alone.
 type passage []sentence
 
-// room is the most characters in a passage. It leaves some for a commit's subject.
+// room is the most characters in a passage.
 const room = 420
 
 // passageAt returns a sentence with those before it that it leans on, and those after
@@ -47,9 +47,14 @@ func continues(p passage, next sentence, role archive.Role) bool {
 		return false
 	case role == archive.Remark || role == archive.Plan: // what follows is often about the code that is to be changed
 		return next.has(cue.Follows) && next.has(cue.Reasons|cue.Harms) && !next.has(cue.Changes)
+	case next.has(cue.Changes): // a report of the fix would make the lesson read as a changelog
+		return role == archive.Answer && advice().MatchString(next.bare)
 	}
-	return next.has(cue.Follows|cue.Changes|cue.Harms) || p.has(cue.Diagnoses) || role == archive.Commit && len(p) == 1
+	return next.has(cue.Follows|cue.Harms) || p.has(cue.Diagnoses) && next.has(cue.Reasons|cue.Behaves|cue.Limits)
 }
+
+// advice is a remedy that is put as an order.
+var advice = text.Pattern(`^(?:(?:The )?(?:[Ff]ix|Solution)(?::| is to) [A-Za-z]*(?:[^d\W]|[^e\W]d)|Use|Pass|Set|Keep) `)
 
 func (p passage) has(cues cue.Cue) bool {
 	return slices.ContainsFunc(p, func(s sentence) bool { return s.has(cues) })

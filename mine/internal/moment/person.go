@@ -22,6 +22,9 @@ func (f *finder) rulesIn(m message, prompt string, o occasion) (found []Moment) 
 			o.corrects = o.corrects || opens && s.has(cue.Objects)
 			prominent := opens || o.corrects
 			opens = opens && !strings.Contains(s.text, " ") && utf8.RuneCountInString(s.text) <= greeting // "Thanks." and "No." open nothing
+			if chore, ok := choreIn(s); ok && !f.repeatsWhatWasRead(m, s.raw) {
+				found = append(found, chore)
+			}
 			r, ok := ruleAt(all, i)
 			if !ok {
 				continue
@@ -99,6 +102,7 @@ func (r rule) moment(o occasion) (m Moment, ok bool) {
 		m.Sure = warned
 	case r.has(cue.Binds) && namesCode(subjectOf(r.sentence, cue.Binds)):
 		m.Sure = warned || boundary().MatchString(r.bare)
+		m.Slight = !warned && !absolute().MatchString(r.bare)
 	case r.has(cue.Forbids) && forbids().MatchString(r.bare) && (warned || namesCode(r.text)):
 		m.Sure = warned
 	default:
@@ -124,7 +128,9 @@ var (
 	personal = text.Pattern(`(?i)\b(?:me|mir|mich)\b`)
 	remedy   = text.Pattern(`(?i)^(?:\w+ )?should be |^use |\binstead\b`)
 	// boundary says what a part of the code may never do, and not what it is to do next.
-	boundary   = text.Pattern(`(?i)\b(?:must|should) (?:never|have nothing|always .* (?:no|never|without) )|\bmust not |\bshould(?: not|n['’]t) (?:use|depend|import|call|know|touch|access) `)
+	boundary = text.Pattern(`(?i)\b(?:must|should) (?:never|have nothing|always .* (?:no|never|without) )|\bmust not |\bshould(?: not|n['’]t) (?:use|depend|import|call|know|touch|access) `)
+	// absolute is more than the "should" with which people describe the change that they want.
+	absolute   = text.Pattern(`(?i)\b(?:must|never)\b`)
 	thisOrThat = text.Pattern(`(?i)\b(?:this|that)[ .!,]*$`)
 	// frame holds the words of an order that say nothing of what it is about.
 	frame = sync.OnceValue(func() text.Set { return words.Set("never always ever don't not now going forward remember again must") })

@@ -14,26 +14,30 @@ type claim struct {
 	sentence
 	passage        passage
 	role           archive.Role
-	around         cue.Cue // of its paragraph
-	point, grounds cue.Cue // see [sentence.reasoning]
-	named          bool    // its passage names code
-	foreign        func() bool
+	around         cue.Cue    // of its paragraph
+	point, grounds cue.Cue    // see [sentence.reasoning]
+	named          bool       // its passage names code
+	foreignClause  func() int // see [finder.foreignClause]
 }
+
+func (c claim) foreign() bool { return c.foreignClause() >= 0 }
 
 // shapes are the forms that a lesson takes, the surest first. Most of what an agent
 // explains is about code that it is about to change, and is untrue an hour later.
-// Each shape has its own sign that the claim is not of that sort.
+// Each shape has its own sign that the claim is not of that sort. A claim is firm if
+// the next person could also fall into it, and else slight.
 var shapes = []struct {
 	kind   Kind
 	weight int
 	fits   func(claim) bool
+	firm   func(claim) bool
 }{
-	{Cause, 3, claim.isQuirk},
-	{Decision, 1, claim.isByDesign},
-	{Decision, 1, claim.isChoice},
-	{Cause, 1, claim.isInvariant},
-	{Cause, 0, claim.outlivesItsFix},
-	{Cause, 0, claim.isCommitsReason},
+	{Cause, 3, claim.isQuirk, claim.isTrap},
+	{Decision, 1, claim.isByDesign, claim.avertsHarm},
+	{Decision, 1, claim.isChoice, claim.hasStandingReason},
+	{Cause, 1, claim.isInvariant, claim.avertsHarm},
+	{Cause, 0, claim.outlivesItsFix, claim.contrasts},
+	{Cause, 0, claim.isCommitsReason, claim.isSilent},
 }
 
 // roleWeights prefers what was said last, and with most care.
@@ -51,7 +55,28 @@ func (c claim) isQuirk() bool {
 	return c.has(cue.Behaves|cue.Limits) && matters && !reportsEdit && !proposes && c.foreign()
 }
 
+// isTrap: the quirk is the point of its sentence, bites somewhere, and no error would have told of it.
+func (c claim) isTrap() bool {
+	concrete := c.named || c.has(cue.Harms)
+	return c.foreignClause() == 0 && concrete && (!c.has(cue.Refuses) || c.isSilent())
+}
+
+func (c claim) isSilent() bool { return strings.Contains(c.bare, "silent") }
+
+// avertsHarm: it says what goes wrong otherwise.
+func (c claim) avertsHarm() bool { return c.grounds.Has(cue.Harms) }
+
+// hasStandingReason: what ruled the other way out still does.
+func (c claim) hasStandingReason() bool { return surprises(c.grounds) }
+
+// surprises reports whether the cues are those of a way of behaving that no error tells of.
+func surprises(cues cue.Cue) bool { return cues.Has(cue.Behaves) && !cues.Has(cue.Refuses) }
+
+// contrasts: what is still true goes against what the code's author had assumed.
+func (c claim) contrasts() bool { return contrast().MatchString(c.bare) }
+
 var (
+	contrast = text.Pattern(`, (?:but|while|whereas) `)
 	byDesign = text.Pattern(`\b(?:deliberately|intentionally) (?:does not|doesn['’]t|never|[a-z]+s)\b|\b(?:is|are) (?:deliberately|intentionally) (?:not )?[a-z]+ed\b`)
 	// scope is the reach of the session's own change, which is no subject for long.
 	scope = text.Pattern(`(?i)\b(?:the|this|my) (?:\w+ ){0,2}(?:change|fix|patch|diff|implementation|choice|guard|scope|plan|regression)s? ` +

@@ -37,8 +37,11 @@ func prose(o *observer) {
 		c := Candidate{Need: 2, Rank: l.Weight, Unless: l.earlier, Finding: format.Finding{
 			Kind: proseKinds[l.Kind], Content: l.Text, Confidence: implied, Tags: []string{string(l.Kind)}, Paths: witness.PathsOf(l.said.Names),
 		}}
-		if l.Sure {
-			c.Need = 1
+		switch {
+		case l.Sure:
+			c.Need, c.Slight = 1, l.Slight
+		case l.Chore:
+			c.Need = 3
 		}
 		o.rule = string(l.Kind)
 		o.report(c, &o.Events[l.Event], l.Quote)

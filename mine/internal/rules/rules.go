@@ -23,6 +23,7 @@ type Candidate struct {
 
 	Need   int       // the fewest sessions that make it a finding
 	Busy   int       // if higher, the fewest once the project has busyProject sessions
+	Slight bool      // it needs a second session once the project has settledProject sessions
 	Unless format.ID // a finding that answers this one and so makes it needless
 	Rank   int       // among sightings of one claim, higher is better worded
 	Limit  int       // if not 0, the most findings on this one's topic

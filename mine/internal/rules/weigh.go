@@ -29,6 +29,9 @@ func (NoHistory) Key(format.ID) format.Key { return "" }
 // busyProject is the number of sessions from which the odd sighting is likelier chance than habit.
 const busyProject = 20
 
+// settledProject is the number of sessions from which a project can wait to hear a slight claim again.
+const settledProject = 5
+
 // maxEvidence is how many sessions a finding quotes.
 const maxEvidence = 3
 
@@ -80,7 +83,8 @@ func group(key format.Key) format.Topic {
 func (c *Candidate) ready(seen *tally.Tally) bool {
 	support, all := seen.Support(c.ID), seen.Total()
 	chance := all >= busyProject && support < c.Busy
-	return !chance && support >= c.Need
+	aside := all >= settledProject && c.Slight && support < 2
+	return !chance && !aside && support >= c.Need
 }
 
 // Word returns a known finding as these sightings alone would put it, or nil if none does.
