@@ -134,7 +134,8 @@ func (e *Episode) worth(s Sentence, shared float64, near nearness) float64 {
 	excuses := s.Cues.Has(cue.Excuses)
 	reasons := s.Cues.Has(cue.Diagnoses | cue.Explains | cue.Behaves)
 	ofTrouble := s.Cues.Has(cue.Harms|cue.Limits) || diagnose.Alarming(s.Words)
-	announces := s.Cues.Has(cue.Intends|cue.Offers) || s.Cues.Has(cue.Narrates) && !excuses && !(reasons && ofTrouble)
+	diagnoses := excuses || reasons && ofTrouble
+	announces := s.Cues.Has(cue.Intends|cue.Offers) || s.Cues.Has(cue.Narrates) && !diagnoses
 	var fits bool
 	switch {
 	case announces || len(s.Words) < shortest || strings.HasSuffix(s.Words, "?"):
@@ -146,7 +147,10 @@ func (e *Episode) worth(s Sentence, shared float64, near nearness) float64 {
 		namesIt := e.Subject != "" && strings.Contains(s.Words, "`"+e.Subject)
 		fits = near > later && (namesIt || shared >= 1 && (ofTrouble || s.Cues.Has(cue.Denies))) || namesIt && ofTrouble
 	case near == atOnce:
-		fits = shared >= 2 && !s.Cues.Has(cue.Checks) || shared >= 1 && (reasons || ofTrouble || s.Cues.Has(cue.Contrasts)) || excuses || s.Cues.Has(cue.Diagnoses) || reasons && ofTrouble || strings.Contains(s.Words, "`") && s.Kind == transcript.Reply && e.Pass == nil
+		dwells := shared >= 2 && !s.Cues.Has(cue.Checks) || shared >= 1 && (reasons || ofTrouble || s.Cues.Has(cue.Contrasts))
+		// Where nothing passed, the agent's last word may only name what is needed.
+		namesNeed := e.Pass == nil && s.Kind == transcript.Reply && strings.Contains(s.Words, "`")
+		fits = dwells || diagnoses || s.Cues.Has(cue.Diagnoses) || namesNeed
 	case near == meanwhile:
 		fits = shared >= 1 && (excuses || reasons || ofTrouble) || s.Cues.Has(cue.Diagnoses)
 	default:
@@ -184,12 +188,15 @@ func (t *Timeline) saidAfter(e *Episode) func(func(*transcript.Event, nearness) 
 			for ; step+1 < len(t.Steps) && t.Steps[step+1].event <= i; step++ {
 				s := t.Steps[step+1]
 				another := len(s.signs) > 0 && s.Event != e.Event
+				over := e.Pass != nil && s.call > end.call+1 || s.call > met+soon
+				// A failed look at something does not change the subject while the failure is being cured.
+				diverts := another && (e.Pass == nil || s.Run != nil && s.Run.Works())
 				switch {
 				case another && s.n <= e.last.n && e.recursIn(s):
 					near, met = atOnce, s.call
 				case s == e.Pass && !another:
 					near = meanwhile
-				case e.Pass != nil && s.call > end.call+1, s.call > met+soon, another && (e.Pass == nil || s.Run != nil && s.Run.Works()):
+				case over, diverts:
 					near = later
 				case another, s.call > met+reaction:
 					near = min(near, meanwhile)

@@ -24,7 +24,9 @@ func (t *Timeline) notePasses() {
 		p := pass{Step: s}
 		// Of several commands, there is no telling which one printed what.
 		alone := len(t.passes) == 0 || t.passes[len(t.passes)-1].Event != s.Event
-		if alone && (s.Run.Decides || diagnose.ReportsSuccess(s.Output)) {
+		// A script of the moment may well print another program's errors, from a log.
+		ownWords := s.Run.Decides && !s.Run.Tool.Interpreted() && !s.Run.Filter
+		if alone && (ownWords || diagnose.ReportsSuccess(s.Output) && interpreter(s.Run) == "") {
 			p.alarms = diagnose.Alarms(s.Output)
 		}
 		for _, alarm := range p.alarms {

@@ -26,7 +26,8 @@ func (e *Episode) sameWork(next *Step) bool {
 		soon := next.call <= e.last.call+2
 		replaceable := e.Class == diagnose.BadFlag || e.Class == diagnose.MissingTool
 		sameThing := sharesOperand(e.Step, next) || len(a.Tool.Sub) > 0 && slices.Equal(operands(a), operands(b))
-		return sameTool && (soon || sameThing) || soon && replaceable && !b.Works() && !b.Filter && sharesOperand(e.Step, next)
+		replaced := replaceable && !b.Works() && !b.Filter && sharesOperand(e.Step, next)
+		return sameTool && (soon || sameThing) || soon && replaced
 	}
 	if sameTool {
 		return e.Where == next.Where || misplaced(e, next) || e.Class == diagnose.BadFlag
@@ -99,14 +100,17 @@ func (e *Episode) coveredBy(next *Step) bool {
 		return false
 	}
 	before, now := operands(e.Run), operands(next.Run)
-	if len(without(before, now)) == 0 && (len(now) == len(before) || len(before) > 0) || next.whole() && next.Run.Purpose.Checks() {
+	keepsAll := len(without(before, now)) == 0
+	narrowed := len(before) == 0 && len(now) > 0
+	checks := next.Run.Purpose.Checks()
+	switch {
+	case keepsAll && !narrowed, checks && next.whole():
 		return true
+	case e.Has(diagnose.TestSign, diagnose.CodeSign) || faultsCode(e.Step):
+		return e.Run.Tool.Head() == "git commit" // its hooks check the same, whatever the message
 	}
-	if e.Has(diagnose.TestSign, diagnose.CodeSign) || faultsCode(e.Step) {
-		return e.Run.Tool.Head() == "git commit"
-	}
-	return e.resets(next) || e.Run.Tool.Program().Is(toolchain.Versioner) && e.Run.Works() || e.objectsTo(next) || compare(e, next) != nil ||
-		len(without(before, now)) == 0 && !next.Run.Purpose.Checks()
+	delivers := e.Run.Tool.Program().Is(toolchain.Versioner) && e.Run.Works()
+	return e.resets(next) || delivers || e.objectsTo(next) || compare(e, next) != nil || keepsAll && !checks
 }
 
 // whole reports whether a command is given no part of its work to choose.
