@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/promote"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index"
@@ -16,7 +17,7 @@ import (
 )
 
 type addCmd struct {
-	Text       []string    `arg:"" help:"One self-contained statement, of at most 500 characters."`
+	Text       []string    `arg:"" optional:"" help:"One self-contained statement, of at most 500 characters."`
 	Kind       kindFlag    `default:"fact" help:"One of fact, convention, anti-pattern, pitfall, pattern, tool-quirk, question."`
 	Scope      scopeFlag   `default:"project" help:"project, or global if it holds outside this repository."`
 	Tag        []string    `placeholder:"TAG" help:"Tags to find it by."`
@@ -29,6 +30,7 @@ type addCmd struct {
 	Confidence float64     `default:"0.9" help:"From 0 to 1."`
 	FromAgent  bool        `help:"It is an agent's word: review lists it first, and its confidence is at most 0.5."`
 	Restore    bool        `help:"Add it even if it was forgotten earlier."`
+	exchangeFlags
 }
 
 func (c *addCmd) Validate() error {
@@ -46,7 +48,7 @@ func (c *addCmd) Validate() error {
 			return fmt.Errorf("--glob %q is not a pattern as in .gitignore, such as '*.go' or 'src/**/*.ts'; repeat the flag for each", g)
 		}
 	}
-	return nil
+	return c.validateSource()
 }
 
 func (c *addCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
@@ -62,6 +64,12 @@ func (c *addCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) e
 		Content: strings.Join(c.Text, " "), Kind: format.Kind(c.Kind), Scope: format.Scope(c.Scope),
 		Tags: c.Tag, Paths: paths, Trigger: c.Trigger, Fix: c.Fix, Confidence: c.Confidence,
 		Match: c.Match, Globs: c.Glob, Supersedes: c.Supersedes,
+	}
+	var turn promote.Turn
+	if c.From != "" {
+		if turn, err = c.fromExchange(ctx, store, &said, out); err != nil {
+			return err
+		}
 	}
 	if c.FromAgent {
 		said.Miner, said.Confidence = format.AgentMiner, min(c.Confidence, mine.AgentConfidence)
@@ -79,6 +87,9 @@ func (c *addCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) e
 	differs := otherMatch || otherGlobs || len(c.Supersedes) > len(f.Supersedes)
 	if !added && differs {
 		return hint.With(fmt.Errorf("this is already known as %.8s, with another match, globs or supersedes", id), "change those with `git knowledge edit %.8s`", id)
+	}
+	if c.From != "" {
+		_ = promote.Decide(ctx, store.Repo(), turn) // at worst, review offers it
 	}
 	if f.Stale {
 		out.warn("it is stale in this checkout, so agents are not told it: " + f.StaleReason)

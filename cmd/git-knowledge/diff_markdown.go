@@ -98,8 +98,11 @@ func findingMarkdown(c gitstore.FindingChange, support int) string {
 		}
 	} else if f := c.After; f != nil {
 		backing := "no session behind it"
-		if support > 0 {
+		switch {
+		case support > 0:
 			backing = "seen in " + text.Count(support, "session")
+		case len(f.Evidence) > 0:
+			backing = "taken from a session"
 		}
 		fmt.Fprintf(&b, "  - %s, %s, confidence %v, from %s\n", f.Kind, backing, f.Confidence, markdown.Code(string(f.Miner)))
 		detail("trigger", markdown.Code(f.Trigger))
@@ -112,7 +115,7 @@ func findingMarkdown(c gitstore.FindingChange, support int) string {
 			detail("supersedes", markdown.Code(string(id[:shortID])))
 		}
 		for _, e := range f.Evidence {
-			detail("evidence", markdown.Code(e.Quote)+" in "+markdown.Code(e.Session))
+			detail("evidence", cmp.Or(markdown.Code(e.Quote), "not quoted,")+" in "+markdown.Code(e.Session))
 		}
 	}
 	if c.After != nil || c.Error != "" {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,6 +59,7 @@ const complaint = "#! "
 type editable struct {
 	id     format.ID
 	drafts local.Dir
+	resume string // how to go on from a draft, if not with `edit`
 	read   func() ([]byte, error)
 	write  func(before, after []byte) error
 }
@@ -79,7 +81,7 @@ func editFinding(ctx context.Context, store *gitstore.Store, subject editable, o
 	id, dir := subject.id, subject.drafts
 	name := "edit-" + string(id) + ".yaml"
 	keep := func(err error) error {
-		return hint.With(err, "your text is kept in %s; `git knowledge edit %.8s` goes on from it", dir.Path(name), id)
+		return hint.With(err, "your text is kept in %s; %s goes on from it", dir.Path(name), cmp.Or(subject.resume, fmt.Sprintf("`git knowledge edit %.8s`", id)))
 	}
 	shown, err := os.ReadFile(dir.Path(name))
 	if err == nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/promote"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index"
@@ -53,6 +54,9 @@ func (c *forgetCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 		return fmt.Errorf("it is forgotten, but may still be in the index: %w", err)
 	}
 	ix.Close()
+	if err := promote.Forget(ctx, store); err != nil {
+		return fmt.Errorf("it is forgotten, but may still be among the searches that are counted: %w", err)
+	}
 	result := struct {
 		Forgotten []string    `json:"forgotten"`
 		Taught    []format.ID `json:"taught,omitempty"`  // findings that went with a session

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/promote"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index"
@@ -25,11 +26,12 @@ type reviewCmd struct {
 const keptFile, keptVersion = "reviewed", 1
 
 type review struct {
-	store *gitstore.Store
-	out   *printer
-	kept  map[format.ID]uint32
-	queue []*index.Finding
-	done  []decision // one for each finding passed
+	store  *gitstore.Store
+	out    *printer
+	kept   map[format.ID]uint32
+	queue  []*index.Finding
+	offers map[*index.Finding]*promote.Offer // those in the queue that are passages
+	done   []decision                        // one for each finding passed
 }
 
 type decision struct {
@@ -47,7 +49,7 @@ func (c *reviewCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 		return err
 	}
 	if out.json || len(r.queue) == 0 {
-		return out.result(r.queue, func() { out.line("Nothing to review.") })
+		return out.result(r.awaiting(), func() { out.line("Nothing to review.") })
 	}
 	keys := newKeyboard(out)
 	for len(r.done) < len(r.queue) || out.interactive {
@@ -76,6 +78,9 @@ func (c *reviewCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 	}
 	// Only now, as undoing would leave a note's marker on the ref.
 	if err := mine.KeepNotes(ctx, store, notes); err != nil {
+		return err
+	}
+	if err := r.storeOffers(ctx); err != nil {
 		return err
 	}
 	out.line("Kept %d, edited %d, rejected %d; %d left. Share with `git knowledge push` or `git knowledge propose`.",
@@ -114,7 +119,10 @@ func (r *review) gather(ctx context.Context, all bool) error {
 		return slices.Index([]bool{f.Memory != "", f.Miner == format.AgentMiner, len(f.ContradictedBy) > 0, f.Miner.IsModel(), true}, true)
 	}
 	slices.SortStableFunc(r.queue, func(a, b *index.Finding) int { return cmp.Compare(urgency(a), urgency(b)) })
-	return err
+	if err != nil {
+		return err
+	}
+	return r.gatherOffers(ctx, ix)
 }
 
 func checksum(f *index.Finding) uint32 {
@@ -126,6 +134,9 @@ func (r *review) decide(ctx context.Context, key byte) (err error) {
 		return r.undo(ctx)
 	}
 	f := r.queue[len(r.done)]
+	if r.offers[f] != nil {
+		return r.decideOffer(ctx, f, key)
+	}
 	d := decision{key: key}
 	switch key {
 	case 'r':
@@ -163,6 +174,10 @@ func (r *review) undo(ctx context.Context) (err error) {
 		return nil
 	}
 	last := len(r.done) - 1
+	if o := r.offers[r.queue[last]]; o != nil {
+		r.queue[last].Finding, r.done = *o.Draft, r.done[:last]
+		return nil
+	}
 	switch id, d := r.queue[last].ID, r.done[last]; d.key {
 	case 'r':
 		_, err = mine.Restore(ctx, r.store, string(id))
@@ -191,8 +206,12 @@ func (r *review) show(ctx context.Context) error {
 	if f.Memory != "" {
 		from = out.paint(red, "an agent's private memory")
 	}
-	out.line("\n%s  %s  %s, from %s, seen in %s", out.paint(bold, fmt.Sprintf("(%d/%d)", len(r.done)+1, len(r.queue))),
+	heading := fmt.Sprintf("%s  %s, from %s, seen in %s",
 		out.paint(yellow, string(f.ID[:shortID])), f.Kind, cmp.Or(from, safe(string(f.Miner))), text.Count(len(f.Sources), "session"))
+	if o := r.offers[f]; o != nil {
+		heading = r.offerHeading(o)
+	}
+	out.line("\n%s  %s", out.paint(bold, fmt.Sprintf("(%d/%d)", len(r.done)+1, len(r.queue))), heading)
 	claim := []labelled{{"", f.Content}, {"trigger", f.Trigger}, {"fix", f.Fix}, {"match", f.Match}, {"paths", strings.Join(f.Paths, ", ")}, {"stale", f.StaleReason}}
 	for _, id := range catalog.Contradictions(f.ID) {
 		if other, err := catalog.Finding(id); err == nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/promote"
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/recall"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/index"
@@ -43,6 +44,7 @@ func (c *searchCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 	if err != nil {
 		return err
 	}
+	promote.Count(ctx, store.Repo(), query, results)
 	return out.result(results, func() {
 		for i, r := range results {
 			besidePassage := i > 0 && (r.Passage != nil || results[i-1].Passage != nil)
@@ -140,6 +142,6 @@ func (p *printer) passage(label, content string) {
 // tellReadOn tells a person what the labels of exchanges are for.
 func (p *printer) tellReadOn() {
 	if p.watched {
-		p.note("\n`git knowledge show SESSION --turn N` prints an exchange whole.")
+		p.note("\n`git knowledge show SESSION --turn N` prints an exchange whole; `add --from SESSION --turn N` makes it a finding.")
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/promote"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/block"
@@ -32,6 +33,7 @@ func (s Server) search(ctx context.Context, store *gitstore.Store, in searchInpu
 	}
 	defer ix.Close()
 	results, err := ix.Search(ctx, index.Query{Text: in.Query, Filter: index.Filter{Paths: paths}, Limit: cmp.Or(in.Limit, 8)})
+	promote.Count(ctx, store.Repo(), in.Query, results)
 	var lines []string
 	for _, r := range results {
 		doubt := ""
