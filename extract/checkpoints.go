@@ -5,28 +5,102 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os/exec"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/extract/logfile"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
-// RefFiles lists the transcripts that Entire keeps on a branch, such as
-// entire/checkpoints/v1: a full.jsonl in each checkpoint. Every checkpoint holds
-// its session up to then, and [Read] takes the longest. Entire splits a very
-// long one into numbered pieces, which are joined here.
-func (p *Project) RefFiles(ctx context.Context, ref string) ([]logfile.File, error) {
-	out, err := p.repo.Run(ctx, "ls-tree", "-r", "-l", "-z", "--full-tree", "--end-of-options", ref)
+// Entire keeps its checkpoints in folders of one branch or, since 0.10, each on
+// a ref of its own. A repository may have both.
+const checkpointBranch, checkpointRefs = "entire/checkpoints/v1", "refs/entire/checkpoints"
+
+// RefFiles lists the transcripts that Entire keeps on a branch or below a prefix
+// of refs. The usual name of either stands for both. It also returns, by a
+// transcript's path, the commits whose trailer names its checkpoint.
+func (p *Project) RefFiles(ctx context.Context, name string) (files []logfile.File, commits map[string][]string, err error) {
+	refs, err := p.refsFor(ctx, name)
 	if err != nil {
-		return nil, hint.With(fmt.Errorf("read %s: %w", ref, err), "fetch the branch first; `git branch -a` lists those you have")
+		return nil, nil, err
 	}
+	trailers := p.trailers(ctx)
+	commits = map[string][]string{}
+	for _, ref := range refs {
+		out, err := p.repo.Run(ctx, "ls-tree", "-r", "-l", "-z", "--full-tree", "--end-of-options", ref)
+		if err != nil {
+			return nil, nil, hint.With(fmt.Errorf("read %s: %w", ref, err),
+				"fetch the branch first, or Entire's refs: git fetch origin '%[1]s/*:%[1]s/*'", checkpointRefs)
+		}
+		for _, file := range p.transcriptsIn(ctx, ref, out) {
+			files = append(files, file)
+			// On the branch, a checkpoint's id is split over two folders.
+			shard, rest, _ := strings.Cut(strings.TrimPrefix(file.Path, ref+":"), "/")
+			rest, _, _ = strings.Cut(rest, "/")
+			commits[file.Path] = slices.Concat(trailers[path.Base(ref)], trailers[shard+rest], trailers[rest])
+		}
+	}
+	if len(files) == 0 {
+		return nil, nil, hint.With(fmt.Errorf("%s holds no full.jsonl", name), "name Entire's branch, usually %s", checkpointBranch)
+	}
+	maps.DeleteFunc(commits, func(_ string, ids []string) bool { return len(ids) == 0 })
+	return files, commits, nil
+}
+
+// refsFor returns the refs that a name stands for. One that matches none is left for git to make sense of.
+func (p *Project) refsFor(ctx context.Context, name string) ([]string, error) {
+	prefix := strings.TrimRight(name, "/*")
+	patterns := []string{prefix, "refs/" + prefix}
+	revision := name
+	switch {
+	case slices.Contains(patterns, checkpointRefs) || name == checkpointBranch:
+		patterns = []string{checkpointRefs, "refs/remotes/*/" + checkpointBranch}
+		revision = checkpointBranch
+	case strings.HasSuffix(name, "/"+checkpointBranch):
+		patterns = []string{checkpointRefs}
+	}
+	out, err := p.repo.Run(ctx, append([]string{"for-each-ref", "--format=%(refname)", "--"}, patterns...)...)
+	refs := strings.Fields(out)
+	_, missing := p.repo.Run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", revision)
+	switch {
+	case len(refs) == 0 && missing != nil:
+		return []string{name}, err
+	case missing == nil && !slices.Contains(refs, name) && !slices.Contains(refs, "refs/"+name):
+		return append(refs, revision), err
+	}
+	return refs, err
+}
+
+// checkpointTrailer also finds the trailers that a squash has moved into the body.
+var checkpointTrailer = text.Pattern(`(?m)^[ \t]*Entire-Checkpoint:[ \t]*(\w+)`)
+
+// trailers returns the commits that name each checkpoint.
+func (p *Project) trailers(ctx context.Context) map[string][]string {
+	out, _ := p.repo.Run(ctx, "log", "-z", "--no-show-signature", "--format=%H %B", "--fixed-strings", "--grep=Entire-Checkpoint:", "--ignore-missing", // links are a courtesy
+		"--exclude=entire/*", "--branches", "--exclude=*/entire/*", "--remotes", "HEAD", "--")
+	commits := map[string][]string{}
+	for _, entry := range git.SplitNUL(out) {
+		id, message, _ := strings.Cut(entry, " ")
+		for _, match := range checkpointTrailer().FindAllStringSubmatch(message, -1) {
+			commits[match[1]] = append(commits[match[1]], id)
+		}
+	}
+	return commits
+}
+
+// transcriptsIn returns each full.jsonl in the listing of a ref. Every checkpoint
+// holds its session up to then, and [Read] takes the longest. Entire splits a very
+// long one into numbered pieces, which are joined here.
+func (p *Project) transcriptsIn(ctx context.Context, ref, listing string) []logfile.File {
 	var files []logfile.File
 	var pieces []*[]string
-	for _, entry := range git.SplitNUL(out) {
+	for _, entry := range git.SplitNUL(listing) {
 		head, name, _ := strings.Cut(entry, "\t")
 		fields := strings.Fields(head)
 		piece, ok := strings.CutPrefix(path.Base(name), "full.jsonl")
@@ -48,10 +122,7 @@ func (p *Project) RefFiles(ctx context.Context, ref string) ([]logfile.File, err
 			files[last].Size += size
 		}
 	}
-	if len(files) == 0 {
-		return nil, hint.With(fmt.Errorf("%s holds no full.jsonl", ref), "name Entire's branch, usually entire/checkpoints/v1")
-	}
-	return files, nil
+	return files
 }
 
 func (p *Project) openBlobs(ctx context.Context, ids []string) (io.ReadCloser, error) {

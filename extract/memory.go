@@ -16,7 +16,7 @@ import (
 // repository, with the text of each file, redacted. A folder with a file that
 // cannot be read is left out, with an error.
 func (p *Project) Memories() (folders []notebook.Folder, errs []error) {
-	roots := p.roots()
+	roots := p.Roots()
 	for _, root := range roots {
 		if real, err := filepath.EvalSymlinks(root); err == nil && !slices.Contains(roots, real) {
 			roots = append(roots, real)

@@ -43,15 +43,19 @@ func (n *neighbours) judge(dir string) bool {
 		}
 		dir = path.Join(home, below)
 	}
-	_, inside := n.session.Path("", dir)
+	below, inside := n.session.Path("", dir)
 	onTheWay := logpath.Within(dir, n.root) || dir == "/"
-	if onTheWay || !logpath.IsAbs(dir) || inside && !n.local {
+	if onTheWay || !logpath.IsAbs(dir) {
+		return false
+	}
+	if inside && !n.local { // the checkout here shows which of its folders are repositories
+		top, common, found := git.Enclosing(filepath.Join(n.repo.Top, below))
+		return n.repo.Top != "" && found && len(top) > len(n.repo.Top) && !n.isPart(common)
+	}
+	if _, ours := n.localRoot(filepath.FromSlash(dir)); ours {
 		return false
 	}
 	if n.local {
-		if _, ours := n.localRoot(filepath.FromSlash(dir)); ours {
-			return false
-		}
 		top, common, found := git.Enclosing(filepath.FromSlash(dir))
 		if found && !logpath.Within(logpath.Slashed(top), n.root) {
 			return !n.isPart(common) && !n.isCheckout(dir, inside)

@@ -23,6 +23,7 @@ type Project struct {
 	tracked     func() map[string]bool
 	arrival     func() (at time.Time, certain bool)
 	firstCommit func() time.Time
+	subjects    func() map[string][]time.Time
 	received    func(logfile.Log) bool
 }
 
@@ -45,6 +46,7 @@ func ProjectOf(ctx context.Context, repo *git.Repo) *Project {
 		}),
 		arrival:     sync.OnceValues(func() (time.Time, bool) { return arrivalOf(repo) }),
 		firstCommit: sync.OnceValue(func() time.Time { return firstCommitOf(ctx, repo) }),
+		subjects:    sync.OnceValue(func() map[string][]time.Time { return subjectsOf(ctx, repo) }),
 	}
 	p.received = p.receivedIn(ctx)
 	return p
@@ -65,13 +67,13 @@ func (p *Project) Owns(log logfile.Log) bool {
 // place returns a log's working directory, asking its agent if none is recorded.
 func (p *Project) place(log logfile.Log) string {
 	if a := agentNamed(log.Agent); log.Dir == "" && a != nil && a.Place != nil {
-		return a.Place(log, p.roots())
+		return a.Place(log, p.Roots())
 	}
 	return log.Dir
 }
 
-// roots returns the roots of the worktrees.
-func (p *Project) roots() (roots []string) {
+// Roots returns the roots of the worktrees.
+func (p *Project) Roots() (roots []string) {
 	if p.worktrees == nil {
 		return nil
 	}

@@ -12,15 +12,12 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/git"
 )
 
-// rememberedKey lists the agents whose home we set, as opposed to the user.
-const rememberedKey = "knowledge.remembered"
-
 func homeKey(agent string) string { return "knowledge." + agent + ".home" }
 
 // rememberHomes records the agents' homes that the environment moves, since a
 // GUI runs hooks without the variables of the user's shell.
 func rememberHomes(ctx context.Context, repo *git.Repo) error {
-	ours := strings.Fields(repo.Config(rememberedKey))
+	ours := strings.Fields(repo.Config(extract.RememberedKey))
 	for _, home := range new(extract.Project).Homes() {
 		known := slices.Contains(ours, home.Agent)
 		if os.Getenv(home.Variable) == "" || !known && repo.Config(homeKey(home.Agent)) != "" {
@@ -33,7 +30,7 @@ func rememberHomes(ctx context.Context, repo *git.Repo) error {
 		if !known {
 			ours = append(ours, home.Agent)
 		}
-		if err := errors.Join(repo.SetConfig(ctx, rememberedKey, strings.Join(ours, " ")), repo.SetConfig(ctx, homeKey(home.Agent), dir)); err != nil {
+		if err := errors.Join(repo.SetConfig(ctx, extract.RememberedKey, strings.Join(ours, " ")), repo.SetConfig(ctx, homeKey(home.Agent), dir)); err != nil {
 			return err
 		}
 	}
@@ -41,10 +38,10 @@ func rememberHomes(ctx context.Context, repo *git.Repo) error {
 }
 
 func forgetHomes(ctx context.Context, repo *git.Repo) error {
-	for agent := range strings.FieldsSeq(repo.Config(rememberedKey)) {
+	for agent := range strings.FieldsSeq(repo.Config(extract.RememberedKey)) {
 		if err := repo.UnsetConfig(ctx, homeKey(agent)); err != nil {
 			return err
 		}
 	}
-	return repo.UnsetConfig(ctx, rememberedKey)
+	return repo.UnsetConfig(ctx, extract.RememberedKey)
 }

@@ -19,6 +19,10 @@ import (
 func (r *run) readOwn(ctx context.Context, project *extract.Project, families [][]logfile.Log, visit func(int, []*transcript.Session, []error)) error {
 	tenancies := make([]extract.Tenancy, len(families))
 	take := func(n int, sessions []*transcript.Session, errs []error) {
+		// One session of a family may be ours by its work, and its fork not.
+		if !r.opts.named() && slices.ContainsFunc(families[n], func(log logfile.Log) bool { return r.logs.entryOf(log).Adopted }) {
+			sessions = slices.DeleteFunc(sessions, func(s *transcript.Session) bool { return !r.logs.claims(project, project.Examine(ctx, s)) })
+		}
 		sessions = slices.DeleteFunc(sessions, func(s *transcript.Session) bool {
 			keptOut, err := r.keepOutCommitter(s)
 			if err != nil {
@@ -59,7 +63,7 @@ func (r *run) readOwn(ctx context.Context, project *extract.Project, families []
 
 // tenancyOf judges a family by the session that is most surely ours. One that a person has named is ours.
 func (r *run) tenancyOf(ctx context.Context, project *extract.Project, family []logfile.Log, sessions []*transcript.Session) extract.Tenancy {
-	minedBefore := slices.ContainsFunc(family, func(log logfile.Log) bool { return r.entryOf(log).Source != "" })
+	minedBefore := slices.ContainsFunc(family, func(log logfile.Log) bool { return r.logs.entryOf(log).Source != "" })
 	if r.opts.named() || minedBefore || len(sessions) == 0 {
 		return extract.Current
 	}
@@ -77,8 +81,8 @@ func (r *run) disown(logs []logfile.Log) {
 	}
 	r.logs.changed = true
 	for _, log := range logs {
-		entry := r.entryOf(log)
-		entry.Ours, entry.Mined = false, false
+		entry := r.logs.entryOf(log)
+		entry.Ours, entry.Mined, entry.Why = false, false, extract.FormerTenant
 	}
 	r.report.Skipped += len(logs)
 	r.report.Warnings = append(r.report.Warnings, "passed over "+text.Count(len(logs), "log")+" of a repository that was in this folder before, such as "+

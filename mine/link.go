@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 )
 
@@ -43,9 +44,39 @@ type commit struct {
 	time int64 // the author's, which a rebase keeps
 }
 
-// links returns, by session, the user's commits that its touches led to: for an
-// edit, the first commit after it that changes the file.
+// links returns, by session, the commits that it led to.
 func (r *run) links(ctx context.Context) map[string][]string {
+	links := map[string][]string{}
+	maps.Copy(links, r.linksByTime(ctx))
+	for file, commits := range r.trailers {
+		for _, name := range r.logs.sessionsIn(file) {
+			links[name] = append(links[name], commits...)
+		}
+	}
+	r.followRewrites(ctx, links)
+	return links
+}
+
+// sessionsIn returns the names of the sessions that a mined file holds, without their forks.
+func (c *logCache) sessionsIn(file string) (names []string) {
+	entry := c.Entries[hashPath(file)]
+	if entry == nil {
+		return nil
+	}
+	for _, log := range entry.Logs {
+		for name := range log.Sessions {
+			_, id, _ := strings.Cut(name, "/")
+			if len(log.Sessions) == 1 || slices.Contains(log.Links, string(format.KeyID(id))) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+// linksByTime returns, by session, the user's commits that its touches led to: for an
+// edit, the first commit after it that changes the file.
+func (r *run) linksByTime(ctx context.Context) map[string][]string {
 	since := time.Now().Unix()
 	maps.DeleteFunc(r.logs.Open, func(_ string, list []touch) bool { return len(list) == 0 })
 	for _, list := range r.logs.Open {

@@ -4,7 +4,10 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -22,7 +25,7 @@ import (
 const logsFile, cacheVersion = "logs", 4
 
 // logCache remembers each log file, so that an unchanged one is never opened.
-// It holds no paths: those of other repositories are none of our business.
+// It holds no paths of other repositories, which are none of our business.
 type logCache struct {
 	Slices  bool
 	Place   pathHash // of the repository's folder and remotes, which decide what is ours
@@ -33,9 +36,15 @@ type logCache struct {
 	// Foreign has, by agent, the sorted fingerprints of the files that hold one
 	// log of another repository. Most do, and need no entry.
 	Foreign map[string][]uint64
+	Near    map[uint64]extract.Reason // why those of them were passed over that a person may miss
+	Roots   []string                  // where the repository's worktrees are and were, the latest last
+	Head    pathHash                  // changes when HEAD moves
 
+	head    pathHash
+	moved   bool // HEAD has, since the last run that listed every home
 	listed  map[pathHash]bool
 	foreign map[string][]uint64 // those listed in this run
+	near    map[uint64]extract.Reason
 	changed bool
 }
 
@@ -67,6 +76,8 @@ type logEntry struct {
 	Barren   bool     // nothing in it could be read
 	Links    []string // hashed
 	Ours     bool
+	Adopted  bool           // it is ours by its work, not by its folder
+	Why      extract.Reason // if it is not ours
 	Mined    bool
 	Kept     bool             // its conversations are in the archive
 	Sessions map[string]int64 // those of its family, and when each ended
@@ -81,7 +92,7 @@ func loadLogs(repo *git.Repo, slices bool) *logCache {
 	}
 	if place := hashPath(repo.CommonDir + "\n" + strings.Join(repo.RemoteURLs(), "\n")); cache.Place != place {
 		cache.Place = place
-		cache.Foreign = nil
+		cache.Foreign, cache.Near = nil, nil
 		cache.changed = true
 		for _, entry := range cache.Entries {
 			for _, log := range entry.Logs {
@@ -91,15 +102,28 @@ func loadLogs(repo *git.Repo, slices bool) *logCache {
 			}
 		}
 	}
+	head := headStamp(repo)
+	cache.moved = head != cache.Head || head == pathHash{}
+	cache.head = head
 	if cache.Entries == nil {
 		cache.Entries = map[pathHash]*fileEntry{}
 	}
 	if cache.Open == nil {
 		cache.Open = map[string][]touch{}
 	}
+	cache.near = map[uint64]extract.Reason{}
 	cache.listed = map[pathHash]bool{}
 	cache.foreign = map[string][]uint64{}
 	return &cache
+}
+
+// headStamp changes when HEAD moves, and starts no process. It is zero if there is no reflog file to tell by.
+func headStamp(repo *git.Repo) pathHash {
+	info, err := os.Stat(filepath.Join(repo.GitDir, "logs", "HEAD"))
+	if err != nil {
+		return pathHash{}
+	}
+	return hashPath(fmt.Sprint(info.Size(), info.ModTime().UnixNano()))
 }
 
 // mineAgain makes every log due.
@@ -150,30 +174,6 @@ func (e *logEntry) stored(catalog *gitstore.Catalog) bool {
 // foreign reports whether the log is another repository's, and was never mined here by name.
 func (e *logEntry) foreign() bool { return !e.Ours && !e.Mined && e.Source == "" }
 
-// discovered is like entry, for a file in an agent's home. Of a log of another
-// repository it returns only the agent.
-func (c *logCache) discovered(project *extract.Project, file logfile.File) (entry *fileEntry, foreignAgent string, err error) {
-	key := hashPath(file.Path)
-	mark := fingerprint(key, file)
-	for agent, known := range c.Foreign {
-		if _, ok := slices.BinarySearch(known, mark); ok && c.Entries[key] == nil {
-			c.foreign[agent] = append(c.foreign[agent], mark)
-			return nil, agent, nil
-		}
-	}
-	entry, err = c.entry(project, file)
-	if err != nil {
-		return nil, "", err
-	}
-	if only := entry.Logs[""]; only == nil || !only.foreign() {
-		return entry, "", nil
-	}
-	delete(c.Entries, key)
-	c.foreign[entry.Agent] = append(c.foreign[entry.Agent], mark)
-	c.changed = true
-	return nil, entry.Agent, nil
-}
-
 // entry returns what is known of a file, identifying it if it changed.
 func (c *logCache) entry(project *extract.Project, file logfile.File) (*fileEntry, error) {
 	key := hashPath(file.Path)
@@ -197,9 +197,11 @@ func (c *logCache) entry(project *extract.Project, file logfile.File) (*fileEntr
 		unchanged := before != nil && log.Stamp != "" && before.Stamp == now.Stamp
 		// Placing a session that records no directory means reading it, so that is done once.
 		if unchanged && old.Size != identifyAgain {
-			now.Ours = before.Ours
+			now.Ours, now.Why = before.Ours, before.Why
+		} else if project.Owns(log) {
+			now.Ours = true
 		} else {
-			now.Ours = project.Owns(log)
+			now.Why = project.WhyNot(log)
 		}
 		for _, link := range log.Links {
 			now.Links = append(now.Links, string(format.KeyID(link)))
@@ -211,6 +213,7 @@ func (c *logCache) entry(project *extract.Project, file logfile.File) (*fileEntr
 				now.Sessions = before.Sessions
 			}
 			now.Ours = now.Ours || before.Ours // its worktree may have gone since
+			now.Adopted = before.Adopted
 			now.Source = before.Source
 		}
 		entry.Agent = log.Agent
@@ -243,7 +246,7 @@ func (c *logCache) save(dir local.Dir, listedAll bool) error {
 		for _, marks := range c.foreign {
 			slices.Sort(marks)
 		}
-		c.Foreign = c.foreign
+		c.Foreign, c.Near = c.foreign, c.near
 	}
 	longAgo := time.Now().AddDate(0, -6, 0).UnixNano()
 	maps.DeleteFunc(c.Entries, func(key pathHash, entry *fileEntry) bool {

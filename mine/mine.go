@@ -128,8 +128,9 @@ type run struct {
 	mined  []*mined
 	report Report
 
-	project *extract.Project
-	listed  []logfile.File
+	project  *extract.Project
+	listed   []logfile.File
+	trailers map[string][]string // by the path of a checkpoint's log, the commits that name it
 
 	unreadable int // logs that were identified, and then could not be read
 }
@@ -175,7 +176,7 @@ func (r *run) gather(ctx context.Context) (err error) {
 	}
 	r.project = project
 	r.listed = files
-	families, usable := r.plan(project, files, catalog)
+	families, usable := r.plan(ctx, project, files, catalog)
 	if err := r.read(ctx, project, families); err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ import (
 // files lists what the run is to look at.
 func (r *run) files(ctx context.Context, project *extract.Project) (files []logfile.File, err error) {
 	if r.opts.FromRef != "" {
-		files, err = project.RefFiles(ctx, r.opts.FromRef)
+		files, r.trailers, err = project.RefFiles(ctx, r.opts.FromRef)
 		if err != nil || len(r.opts.Paths) == 0 {
 			return files, err
 		}
@@ -27,35 +27,23 @@ func (r *run) files(ctx context.Context, project *extract.Project) (files []logf
 	return append(files, more...), nil
 }
 
-func (r *run) entryOf(log logfile.Log) *logEntry {
-	return r.logs.Entries[hashPath(log.Path)].Logs[log.Part]
-}
-
 func (e *fileEntry) unknownFormat() bool { return e.Agent == "" && !e.Empty }
 
 // logsOf returns the logs in a file that are this repository's: all, if a person named it.
-func (e *fileEntry) logsOf(file logfile.File, named bool) (logs []logfile.Log) {
-	for _, part := range slices.Sorted(maps.Keys(e.Logs)) {
-		if log := e.Logs[part]; named || log.Ours {
-			logs = append(logs, logfile.Log{File: file, Agent: e.Agent, Part: part, Links: log.Links})
-		}
-	}
-	return logs
+func (e *fileEntry) logsOf(file logfile.File, named bool) []logfile.Log {
+	return e.parts(file, func(log *logEntry) bool { return named || log.Ours })
 }
 
 // plan returns the families to read, and how many files are logs of this repository.
-func (r *run) plan(project *extract.Project, files []logfile.File, catalog *gitstore.Catalog) (families [][]logfile.Log, usable int) {
+func (r *run) plan(ctx context.Context, project *extract.Project, files []logfile.File, catalog *gitstore.Catalog) (families [][]logfile.Log, usable int) {
 	named := r.opts.named()
 	var logs []logfile.Log
-	for _, file := range files {
-		known := r.logs.Entries[hashPath(file.Path)]
-		var entry *fileEntry
-		var err error
-		if named {
-			entry, err = r.logs.entry(project, file)
-		} else {
-			entry, _, err = r.logs.discovered(project, file)
-		}
+	list := r.logs.discover
+	if named {
+		list = r.logs.identify
+	}
+	for i, found := range list(ctx, project, files) {
+		file, entry, err := files[i], found.entry, found.err
 		switch {
 		case err != nil:
 			r.skip(err)
@@ -63,14 +51,14 @@ func (r *run) plan(project *extract.Project, files []logfile.File, catalog *gits
 		case entry.Empty && named:
 			r.skip(fmt.Errorf("%s: %w", file.Path, extract.ErrEmpty))
 			usable += min(1, int(file.Size)) // its first line may be half written
-		case entry.unknownFormat() && (named || entry != known): // a discovered file is reported once
+		case entry.unknownFormat() && (named || found.fresh): // a discovered file is reported once
 			r.skip(fmt.Errorf("%s: %w", file.Path, extract.ErrUnknownFormat))
 		default:
 			logs = append(logs, entry.logsOf(file, named)...)
 		}
 	}
 	for _, family := range extract.Families(logs) {
-		if slices.ContainsFunc(family, func(log logfile.Log) bool { return r.due(r.entryOf(log), catalog) }) {
+		if slices.ContainsFunc(family, func(log logfile.Log) bool { return r.due(r.logs.entryOf(log), catalog) }) {
 			families = append(families, family)
 		} else {
 			r.report.Skipped += len(family)
@@ -97,7 +85,7 @@ func (r *run) finished(family []logfile.Log, sessions []*mined, open map[string]
 		r.unreadable += len(family)
 	}
 	for _, log := range family {
-		entry := r.entryOf(log)
+		entry := r.logs.entryOf(log)
 		entry.Barren = len(sessions) == 0 && errors.Is(errors.Join(errs...), logfile.ErrNoMessages)
 		entry.Mined = len(errs) == 0
 		entry.Kept = !slices.ContainsFunc(sessions, func(m *mined) bool { return !m.kept })

@@ -62,8 +62,7 @@ func saveLastRun(dir local.Dir, report *Report, failure error) {
 		last.Notice = report.Notice
 	}
 	last.Notice = listedLine().ReplaceAllString(last.Notice, "$1")
-	const mostWarnings = 10
-	for _, warning := range report.Warnings[:min(len(report.Warnings), mostWarnings)] {
+	for _, warning := range SumUp(report.Warnings) {
 		last.Warnings = append(last.Warnings, redact.String(warning))
 	}
 	_ = dir.Save(lastRunFile, lastRunVersion, last) // the run's own error matters more
@@ -79,15 +78,38 @@ type Logs struct {
 	// Unreadable counts the files in which nothing could be read, as happens
 	// when an agent changes its format.
 	Unreadable int `json:"unreadable"`
+	// PassedOver has the logs near this repository that are not taken as its own.
+	PassedOver []PassedOver `json:"passed_over,omitempty"`
 }
 
-func (l *Logs) add(entry *fileEntry) {
+// PassedOver lists the logs that were left out for one reason.
+type PassedOver struct {
+	Reason string   `json:"reason"`
+	Paths  []string `json:"paths"` // a database is listed for each such session in it
+}
+
+func (l *Logs) passOver(path string, why extract.Reason) {
+	if why == extract.Far {
+		return
+	}
+	at := slices.IndexFunc(l.PassedOver, func(p PassedOver) bool { return p.Reason == why.String() })
+	if at < 0 {
+		at = len(l.PassedOver)
+		l.PassedOver = append(l.PassedOver, PassedOver{Reason: why.String()})
+	}
+	l.PassedOver[at].Paths = append(l.PassedOver[at].Paths, path)
+}
+
+func (l *Logs) add(path string, entry *fileEntry) {
 	if entry.unknownFormat() {
 		l.Unreadable++
 	}
 	for _, log := range entry.Logs {
 		l.Total++
 		switch {
+		case log.foreign():
+			l.passOver(path, log.Why)
+			continue
 		case !log.Ours:
 			continue
 		case log.Barren:
@@ -109,26 +131,29 @@ func Survey(ctx context.Context, store *gitstore.Store) ([]Logs, error) {
 	cache := loadLogs(store.Repo(), excerpts)
 	files, _ := project.Files(nil) // a run reports the folders that cannot be read
 	counts := []Logs{}
-	for _, home := range project.Homes() {
+	for _, home := range project.AllHomes() {
 		counts = append(counts, Logs{Agent: home.Agent, Home: home.Dir})
 	}
-	for _, file := range files {
-		entry, foreignAgent, err := cache.discovered(project, file)
-		if err != nil {
+	for n, found := range cache.discover(ctx, project, files) {
+		file, entry := files[n], found.entry
+		if found.err != nil {
 			continue
 		}
 		if entry == nil {
-			entry = &fileEntry{Agent: foreignAgent, Logs: map[string]*logEntry{"": {}}}
+			entry = &fileEntry{Agent: found.agent, Logs: map[string]*logEntry{"": {Why: found.why}}}
 		}
 		i := slices.IndexFunc(counts, func(l Logs) bool {
-			return l.Agent == entry.Agent || entry.Agent == "" && strings.HasPrefix(file.Path, l.Home+string(filepath.Separator))
+			return (l.Agent == entry.Agent || entry.Agent == "") && strings.HasPrefix(file.Path, l.Home+string(filepath.Separator))
 		})
+		if i < 0 {
+			i = slices.IndexFunc(counts, func(l Logs) bool { return l.Agent == entry.Agent })
+		}
 		if i < 0 && entry.Agent != "" { // an agent without a home
 			i = len(counts)
 			counts = append(counts, Logs{Agent: entry.Agent, Home: filepath.Dir(file.Path)})
 		}
 		if i >= 0 {
-			counts[i].add(entry)
+			counts[i].add(file.Path, entry)
 		}
 	}
 	return counts, nil

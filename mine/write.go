@@ -19,6 +19,7 @@ import (
 
 // write commits the sessions that were read and the findings they justify.
 func (r *run) write(ctx context.Context) error {
+	r.expand(ctx)
 	links := r.links(ctx)
 	tip, err := r.store.Tip()
 	if err != nil {
@@ -27,7 +28,6 @@ func (r *run) write(ctx context.Context) error {
 	if len(r.mined)+len(links) == 0 && tip == r.logs.Tip {
 		return nil
 	}
-	r.expand(ctx)
 	earlier, _ := loadWaiting(r.store.Repo()) // without them, every log has been read again
 	var w *writer
 	err = r.store.Update(ctx, func(change *gitstore.Change) error {

@@ -22,7 +22,7 @@ import (
 
 type mineCmd struct {
 	Paths   []string `arg:"" optional:"" name:"path" help:"Logs, or folders of logs, that belong to this repository wherever they were recorded; - is standard input."`
-	FromRef string   `placeholder:"REF" help:"Mine the transcripts that Entire keeps on this branch, such as entire/checkpoints/v1."`
+	FromRef string   `placeholder:"REF" help:"Mine the transcripts that Entire keeps on this branch or below this prefix of refs; entire/checkpoints/v1 takes both of its layouts."`
 
 	Campaign string `placeholder:"TITLE" help:"Have the model read several sessions together: those in the paths, or else those of the current branch."`
 	Branch   string `placeholder:"NAME" xor:"sessions" help:"With --campaign, take the sessions of this branch."`
@@ -54,7 +54,7 @@ func (c *mineCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		if err != nil {
 			return err
 		}
-		out.warn(dry.Warnings...)
+		out.warn(mine.SumUp(dry.Warnings)...)
 		return out.result(dry, func() { printDryRun(out, dry) })
 	}
 	report, err := mineAndIndex(ctx, store, opts, out)
@@ -86,7 +86,7 @@ func mineAndIndex(ctx context.Context, store *gitstore.Store, opts mine.Options,
 	before := kept.Mark()
 	report, err := mineUntilInterrupted(ctx, store, opts)
 	if report != nil {
-		out.warn(report.Warnings...)
+		out.warn(mine.SumUp(report.Warnings)...)
 	}
 	if err != nil {
 		return report, err

@@ -112,6 +112,9 @@ func (s *status) print(out *printer) {
 		row(label, safe(fmt.Sprintf("%s: %d of %s in %s are this repository's; %d to mine",
 			logs.Agent, logs.Ours, text.Count(logs.Total, "log"), logs.Home, logs.Pending)))
 		label = ""
+		for _, passed := range logs.PassedOver {
+			row("", safe(fmt.Sprintf("passed over %d: %s, such as %s", len(passed.Paths), passed.Reason, passed.Paths[0])))
+		}
 		if logs.Unreadable > 0 {
 			row("", out.paint(yellow, fmt.Sprintf("warning: nothing could be read from %s of %s; its format may have changed, so try a newer git-knowledge",
 				text.Count(logs.Unreadable, "file"), logs.Agent)))

@@ -3,6 +3,7 @@ package transcript
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/text"
@@ -36,6 +37,24 @@ func commitIDs(e *Event) (ids []string) {
 		ids = append(ids, match[1])
 	}
 	return ids
+}
+
+// CommitSubjects yields the time and the subject of each commit that the session made in the repository.
+func (s *Session) CommitSubjects(yield func(time.Time, string) bool) {
+	for i := range s.Events {
+		e := &s.Events[i]
+		if !strings.Contains(e.Command, "commit") || slices.ContainsFunc(e.Runs(), func(run diagnose.Run) bool {
+			_, inside := s.Path(e.Dir, run.Dir)
+			return !inside
+		}) {
+			continue
+		}
+		for _, message := range e.commitMessages() {
+			if !yield(e.Time, text.FirstLine(message)) {
+				return
+			}
+		}
+	}
 }
 
 // credit is a line that says who or what wrote a commit, and nothing of why.

@@ -91,6 +91,9 @@ func inName(r rune) bool {
 	return letter || digit || joins
 }
 
+// Checkout returns what [Session.SetRoot] was given, slashed.
+func (s *Session) Checkout() string { return s.root }
+
 // SetRoot says where the repository's root was when the session was recorded,
 // which [Session.Path] and [Session.Relative] depend on. It is s.Dir at first.
 func (s *Session) SetRoot(dir string) { s.root = logpath.Slashed(dir) }
