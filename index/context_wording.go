@@ -8,11 +8,12 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
+	"github.com/git-knowledge/git-knowledge/internal/harm"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // Advice returns a finding's content with what it does not say itself: the fix,
-// and the present names of its files.
+// how far to trust it, and the present names of its files.
 func (f *Finding) Advice() string { return f.worded(f.Fix) }
 
 // Summary is [Finding.Advice] without a fix that a rule found. That is a sample
@@ -27,21 +28,45 @@ func (f *Finding) Summary() string {
 func (f *Finding) worded(fix string) string {
 	s := f.Content
 	fix = strings.TrimSpace(text.Clip(fix, format.MaxContent))
+	var more []string
+	if f.Unverified {
+		more = append(more, "This is an agent's unverified note.")
+	}
 	if !strings.Contains(s, fix) {
-		if !strings.ContainsAny(s[len(s)-1:], ".!?") && !strings.HasSuffix(s, "”") {
-			s += "."
-		}
-		s += " What worked:"
+		more = append(more, f.fixLabel())
 		for line := range strings.Lines(fix) {
 			if strings.TrimSpace(line) != "" {
-				s += " " + text.Code(line)
+				more = append(more, text.Code(line))
 			}
 		}
 	}
+	if kind := f.Harm(); kind != "" {
+		more = append(more, "(Caution: that means "+string(kind)+", so ask first.)")
+	}
+	if ended := strings.ContainsAny(s[len(s)-1:], ".!?") || strings.HasSuffix(s, "”"); !ended && len(more) > 0 {
+		s += "."
+	}
+	s = strings.Join(append([]string{s}, more...), " ")
 	for _, p := range slices.Sorted(maps.Keys(f.Renamed)) {
 		s += fmt.Sprintf(" (%s is now %s)", text.Code(p), text.Code(f.Renamed[p]))
 	}
 	return s
+}
+
+func (f *Finding) fixLabel() string {
+	if f.Unverified || f.Harm() != "" {
+		return "It suggests:"
+	}
+	return "What worked:"
+}
+
+// Harm returns the harm that a finding's fix does. A rule's was judged in its
+// session, beside the command that failed.
+func (f *Finding) Harm() harm.Kind {
+	if f.Fix == "" || f.Miner.IsRule() {
+		return ""
+	}
+	return harm.OfFix(f.Fix, f.Trigger)
 }
 
 // Account puts a passage in a few sentences.

@@ -145,6 +145,8 @@ func (h *history) refutes(f *Finding) bool {
 // beyond drops from the history what the findings that answer the same failure say, and reports whether anything is left.
 func (h *history) beyond(findings []*Finding) bool {
 	h.about = cmp.Or(h.cure, h.cause)
+	// An agent's mere word takes nothing away from what a session showed.
+	findings = slices.DeleteFunc(slices.Clone(findings), func(f *Finding) bool { return f.Unverified })
 	advice, cured := "", false
 	for _, f := range findings {
 		advice += f.Advice()

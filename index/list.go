@@ -26,6 +26,8 @@ type Finding struct {
 	StatedIn       string            `json:"stated_in,omitempty"`       // the line of the checkout's instructions that says it, where that was asked
 	// Memory names the page of an agent's memory that it is from, while it waits for a person to keep it.
 	Memory string `json:"memory,omitempty"`
+	// Unverified is set for an agent's note that neither its session bears out nor a person has kept.
+	Unverified bool `json:"unverified,omitempty"`
 }
 
 func newFinding(stored *format.Finding, seen *tally.Tally, from source) *Finding {
@@ -34,6 +36,7 @@ func newFinding(stored *format.Finding, seen *tally.Tally, from source) *Finding
 	if seen.Retired(stored) {
 		f.StaleReason, f.Stale = "later sessions speak against it", true
 	}
+	f.Unverified = stored.AwaitsPerson() && len(stored.Evidence) == 0
 	// JSON has an empty list where YAML has nothing.
 	f.Tags, f.Paths, f.Evidence = append([]string{}, f.Tags...), append([]string{}, f.Paths...), append([]format.Evidence{}, f.Evidence...)
 	return f

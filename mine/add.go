@@ -20,13 +20,11 @@ import (
 // ErrRejected means that a statement, or one much like it, was forgotten earlier.
 var ErrRejected = errors.New("this was forgotten earlier")
 
-// AgentConfidence is that of an agent's word, which has no evidence: the least that is still handed on.
-const AgentConfidence = 0.5
-
 // Add redacts and stores a statement and returns its id. It is a person's unless
 // Miner says otherwise, and the ids that it supersedes or contradicts may be
 // prefixes. If a finding already says the same, nothing is written and added is
-// false. A rejected statement is refused with [ErrRejected] unless restore is set.
+// false, unless that is an agent's unverified note, whose place a person's word takes.
+// A rejected statement is refused with [ErrRejected] unless restore is set.
 func Add(ctx context.Context, store *gitstore.Store, f format.Finding, restore bool) (id format.ID, added bool, err error) {
 	f.Key, f.ID = "", ""
 	f.Miner = cmp.Or(f.Miner, format.PersonMiner)
@@ -40,7 +38,9 @@ func Add(ctx context.Context, store *gitstore.Store, f format.Finding, restore b
 		if err != nil {
 			return err
 		}
-		added = !change.Has(f.ID)
+		known, absent := change.Finding(f.ID)
+		takesOver := absent == nil && f.Miner == format.PersonMiner && known.AwaitsPerson() && len(known.Evidence) == 0
+		added = !change.Has(f.ID) || takesOver
 		if !added {
 			return nil
 		}
@@ -54,6 +54,9 @@ func Add(ctx context.Context, store *gitstore.Store, f format.Finding, restore b
 			}
 		}
 		change.Message = "Added a finding\n" + quoteLine(&f)
+		if takesOver {
+			return change.Revise(&f)
+		}
 		return change.AddFinding(&f)
 	})
 	return f.ID, added && err == nil, err

@@ -39,7 +39,7 @@ func forgetStored(ctx context.Context, store *gitstore.Store, reason string, pre
 		items[i].Worded, rewordErr = reword(ctx, store, item.Worded)
 		err = errors.Join(err, rewordErr, kept.Remove(item.Session), dropWaiting(store.Repo(), item.Session))
 	}
-	return items, err
+	return items, errors.Join(err, dropForgottenClaims(ctx, store))
 }
 
 // recordArchived gives a record without words to each named session that is only

@@ -1,6 +1,6 @@
 // Package mine turns a repository's sessions into findings and writes both to
 // its store. [Run] does that once, by rules and then by any model; [Add] takes
-// a person's word.
+// a person's word, and [Remember] an agent's.
 // Everything is redacted before it is written, caches included.
 package mine
 
@@ -24,6 +24,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 	"github.com/git-knowledge/git-knowledge/mine/internal/insight"
 	"github.com/git-knowledge/git-knowledge/mine/internal/rules"
+	"github.com/git-knowledge/git-knowledge/mine/internal/vouch"
 )
 
 // Options configure a run.
@@ -99,6 +100,9 @@ func (r *run) byRules(ctx context.Context) error {
 		err = r.writeWithNotes(ctx)
 	}
 	if err == nil {
+		err = r.settleClaims(ctx)
+	}
+	if err == nil {
 		r.recordHabits()
 	}
 	// Git's answers may have been cut short, so the run leaves no account of the logs or of itself.
@@ -122,6 +126,8 @@ type run struct {
 	opts   Options
 	dry    bool            // nothing is to be stored
 	again  map[string]bool // sessions that are to be read although they are stored
+	since  time.Time       // if set, the logs written since then are read, and no others
+	notes  []vouch.Note    // what agents remembered, to be held against each session
 	slices bool
 	logs   *logCache
 	keeper keeper
@@ -142,6 +148,7 @@ type mined struct {
 	memory     []notebook.Write
 	habits     habit.Session
 	outcomes   rules.Outcomes
+	verdicts   []verdict
 	family     []string  // the sessions that share its history, itself included
 	modified   time.Time // of its log
 	kept       bool      // the archive has all that it should of it
@@ -174,6 +181,11 @@ func (r *run) gather(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if !r.since.IsZero() {
+		files = slices.DeleteFunc(files, func(file logfile.File) bool { return file.Modified.Before(r.since) })
+		r.logs.mineAgain()
+	}
+	r.notes = openNotes(r.store.Repo(), catalog)
 	r.project = project
 	r.listed = files
 	families, usable := r.plan(ctx, project, files, catalog)
@@ -214,6 +226,7 @@ func (r *run) read(ctx context.Context, project *extract.Project, families [][]l
 			}
 			m.memory, m.habits = memoryWrites(s), habitsOf(s)
 			m.outcomes = rules.OutcomesOf(timeline)
+			m.verdicts = judge(timeline, r.notes)
 			timeline.AddTo(conversations[i])
 			m.kept = r.keeper.keep(m, conversations[i])
 			results[n] = append(results[n], m)

@@ -28,7 +28,8 @@ type addCmd struct {
 	Glob       []string    `placeholder:"GLOB" sep:"none" help:"The files it applies to, as in .gitignore; start with ! to exempt some."`
 	Supersedes []format.ID `placeholder:"ID" help:"A finding that this one replaces."`
 	Confidence float64     `default:"0.9" help:"From 0 to 1."`
-	FromAgent  bool        `help:"It is an agent's word: review lists it first, and its confidence is at most 0.5."`
+	FromAgent  bool        `help:"It is an agent's word: unverified until its session bears it out or a person keeps it."`
+	Quote      string      `placeholder:"TEXT" help:"With --from-agent, the person's words or the line of output that shows it, copied exactly."`
 	Restore    bool        `help:"Add it even if it was forgotten earlier."`
 	exchangeFlags
 }
@@ -39,6 +40,9 @@ func (c *addCmd) Validate() error {
 	}
 	if c.FromAgent && (c.Restore || c.Match != "" || len(c.Supersedes) > 0) {
 		return errors.New("--restore, --match and --supersedes are for a person, and do not go with --from-agent")
+	}
+	if c.Quote != "" && !c.FromAgent {
+		return errors.New("--quote is an agent's evidence, and needs --from-agent")
 	}
 	for _, g := range c.Glob {
 		_, err := path.Match(g, "")
@@ -71,10 +75,7 @@ func (c *addCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) e
 			return err
 		}
 	}
-	if c.FromAgent {
-		said.Miner, said.Confidence = format.AgentMiner, min(c.Confidence, mine.AgentConfidence)
-	}
-	id, added, err := mine.Add(ctx, store, said, c.Restore)
+	id, added, err := c.store(ctx, store, said)
 	if err != nil {
 		return err
 	}
@@ -94,6 +95,9 @@ func (c *addCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) e
 	if f.Stale {
 		out.warn("it is stale in this checkout, so agents are not told it: " + f.StaleReason)
 	}
+	if doubt := f.Doubt(); doubt != "" {
+		out.warn("agents are not told it until a person keeps it in review: " + doubt)
+	}
 	result := struct {
 		*index.Finding
 		Added bool `json:"added"`
@@ -101,4 +105,11 @@ func (c *addCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) e
 	return out.result(result, func() {
 		out.line("%s %.8s: %s", map[bool]string{true: "Added", false: "Already known as"}[added], id, safe(f.Content))
 	})
+}
+
+func (c *addCmd) store(ctx context.Context, store *gitstore.Store, said format.Finding) (id format.ID, added bool, err error) {
+	if c.FromAgent {
+		return mine.Remember(ctx, store, said, c.Quote)
+	}
+	return mine.Add(ctx, store, said, c.Restore)
 }

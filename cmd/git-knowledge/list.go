@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/exchange"
 	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
@@ -88,6 +89,15 @@ func remarks(out *printer, f *index.Finding) (s string) {
 	}
 	if f.Memory != "" {
 		s += " " + out.paint(faint, "[private note, until kept in review]")
+	}
+	if doubt := f.Doubt(); doubt != "" {
+		s += " " + out.paint(red, "["+format.DoubtTag+safe(doubt)+"]")
+	}
+	if f.Unverified {
+		s += " " + out.paint(faint, "[an agent's unverified note]")
+	}
+	if kind := f.Harm(); kind != "" {
+		s += " " + out.paint(red, "[caution: its fix means "+string(kind)+"]")
 	}
 	if f.Match != "" {
 		s += " " + out.paint(faint, "[match: "+safe(f.Match)+"]")

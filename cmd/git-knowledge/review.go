@@ -69,12 +69,19 @@ func (c *reviewCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 		}
 	}
 	counts := map[byte]int{}
-	var notes []format.ID
+	var notes, remembered []format.ID
 	for i, d := range r.done {
 		counts[d.key]++
-		if f := r.queue[i]; f.Memory != "" && (d.key == 'k' || d.key == 'e') {
+		switch f := r.queue[i]; {
+		case d.key != 'k' && d.key != 'e':
+		case f.Memory != "":
 			notes = append(notes, f.ID)
+		case f.Miner == format.AgentMiner:
+			remembered = append(remembered, f.ID)
 		}
+	}
+	if err := mine.KeepRemembered(ctx, store, remembered); err != nil {
+		return err
 	}
 	// Only now, as undoing would leave a note's marker on the ref.
 	if err := mine.KeepNotes(ctx, store, notes); err != nil {
@@ -107,8 +114,9 @@ func (r *review) gather(ctx context.Context, all bool) error {
 	findings, err := ix.List(ctx, index.Filter{})
 	stillKept := map[format.ID]uint32{}
 	r.queue = slices.DeleteFunc(findings, func(f *index.Finding) bool {
-		due := f.Memory != "" || changed[f.ID] || len(f.ContradictedBy) > 0
-		if sum, kept := r.kept[f.ID]; due && kept && f.Memory == "" && sum == checksum(f) {
+		waits := f.Memory != "" || f.Unverified
+		due := waits || changed[f.ID] || len(f.ContradictedBy) > 0
+		if sum, kept := r.kept[f.ID]; due && kept && !waits && sum == checksum(f) {
 			stillKept[f.ID] = sum
 			due = all
 		}
@@ -212,7 +220,8 @@ func (r *review) show(ctx context.Context) error {
 		heading = r.offerHeading(o)
 	}
 	out.line("\n%s  %s", out.paint(bold, fmt.Sprintf("(%d/%d)", len(r.done)+1, len(r.queue))), heading)
-	claim := []labelled{{"", f.Content}, {"trigger", f.Trigger}, {"fix", f.Fix}, {"match", f.Match}, {"paths", strings.Join(f.Paths, ", ")}, {"stale", f.StaleReason}}
+	claim := []labelled{{"", f.Content}, {"trigger", f.Trigger}, {"fix", f.Fix}, {"match", f.Match}, {"paths", strings.Join(f.Paths, ", ")}, {"stale", f.StaleReason},
+		{"withheld", f.Doubt()}, {"caution", string(f.Harm())}}
 	for _, id := range catalog.Contradictions(f.ID) {
 		if other, err := catalog.Finding(id); err == nil {
 			claim = append(claim, labelled{"contradicts " + string(id[:shortID]), other.Content})

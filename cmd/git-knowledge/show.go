@@ -60,6 +60,12 @@ func (c *showCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 			field("seen in", text.Count(len(f.Sources), "session"))
 		}
 		field("from", strings.TrimSuffix(string(f.Miner)+", "+string(f.Date), ", "))
+		if f.Unverified {
+			field("unverified", "no session bears it out, and no person has kept it in `git knowledge review`")
+		}
+		if kind := f.Harm(); kind != "" {
+			field("caution", "its fix means "+string(kind))
+		}
 		if f.Edited {
 			field("edited", "by a person, so the evidence may be for an earlier wording")
 		}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/internal/block"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
-	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // dropEchoes removes what git-knowledge itself told the agent: injected blocks,
@@ -22,7 +21,7 @@ func (s *Session) dropEchoes() {
 		switch {
 		case (said || e.Kind == Prompt) && e.Text == "":
 			continue
-		case e.Kind == Tool && text.ContainsAny(e.Tool, "git-knowledge", "git_knowledge"):
+		case e.CallsUs():
 			e.Output = ""
 		case e.Kind == Shell && e.ShowsKnowledge():
 			// The other commands of the line cannot be told apart, except for a commit.

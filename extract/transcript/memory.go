@@ -45,32 +45,44 @@ func (e *Event) readMemoryTool(arguments []byte) {
 		return
 	}
 	var in struct {
-		Target    string `json:"target"`
-		Old       string `json:"old_text"`
-		Content   string `json:"content"`
-		Fact      string `json:"fact"`
-		Knowledge string `json:"knowledge_to_store"`
+		memoryChange
+		Target     string         `json:"target"`
+		Operations []memoryChange `json:"operations"` // Hermes makes several changes in one call
 	}
 	_ = jsonval.Decode(arguments, &in) // the call may only read
-	entry := cmp.Or(in.Content, in.Fact, in.Knowledge)
-	if in.Target != "user" && entry+in.Old != "" {
-		e.more().memory = &notebook.Write{Action: notebook.Entry, Old: in.Old, New: entry}
+	for _, change := range append(in.Operations, in.memoryChange) {
+		entry := cmp.Or(change.Content, change.New, change.Fact, change.Knowledge)
+		if in.Target != "user" && entry+change.Old != "" {
+			e.more().memory = append(e.more().memory, notebook.Write{Action: notebook.Entry, Old: change.Old, New: entry})
+		}
 	}
+}
+
+// A memoryChange is one entry that is added, replaced or removed, in any agent's spelling.
+type memoryChange struct {
+	Old       string `json:"old_text"`
+	New       string `json:"new_text"`
+	Content   string `json:"content"`
+	Fact      string `json:"fact"`
+	Knowledge string `json:"knowledge_to_store"`
 }
 
 // setMemoryApart takes what an edit wrote to a memory file out of the event, whole.
 // It is private, so neither the rules nor a model may read it there.
 func (b *Builder) setMemoryApart(e *Event) {
 	if page, ok := memoryPage(e.Path); ok && e.Kind == Edit {
-		w := &notebook.Write{Page: page, Action: notebook.Replace, Old: e.Old, New: e.New}
+		w := notebook.Write{Page: page, Action: notebook.Replace, Old: e.Old, New: e.New}
 		if e.written != "" {
 			w.Action, w.New = notebook.Overwrite, e.written
 		}
-		e.more().memory = w
+		e.more().memory = []notebook.Write{w}
 		e.Old, e.New, e.written = "", "", ""
 	}
-	if e.words != nil && e.words.memory != nil {
-		w := e.words.memory
+	if e.words == nil {
+		return
+	}
+	for i := range e.words.memory {
+		w := &e.words.memory[i]
 		w.Old, w.New = strings.Clone(b.prose(w.Old)), strings.Clone(b.prose(w.New))
 		b.LearnSecrets(w.New)
 	}
@@ -107,7 +119,7 @@ var catInto = text.Pattern(`\bcat +(?:<<-? *\S+ +)?(>>?) *["']?([^\s"']+\.md)`)
 
 func (e *Event) memoryWrites() (writes []notebook.Write) {
 	if e.words != nil && e.words.memory != nil {
-		return []notebook.Write{*e.words.memory}
+		return e.words.memory
 	}
 	if e.Kind != Shell || !strings.Contains(e.Command, "/memory") {
 		return nil

@@ -36,6 +36,7 @@ func ToolEvents(e Event, arguments []byte) (events []Event) {
 		e.Kind = Tool
 		e.subject = subjectOf(arguments)
 		e.ReadTalk(arguments)
+		e.ReadRemember(arguments)
 		e.readMemoryTool(arguments)
 	}
 	return []Event{e}

@@ -10,13 +10,14 @@ import (
 
 // words is what an event holds for the conversation, beside what the rules read.
 type words struct {
-	whole     string            // of a Prompt or Reply whose Text is not all of it
-	talk      *talk             // of a call that speaks to the person or to another agent
-	briefs    []archive.Message // what the subagent was asked just before it
-	notes     []archive.Message // what was said after it, and is no event
-	handsBack bool              // the agent stopped after this Reply, and the harness woke it
-	memory    *notebook.Write   // of a call that writes to the agent's own memory
-	lines     []uint32          // of an Edit: the hashes of those it added
+	whole      string            // of a Prompt or Reply whose Text is not all of it
+	talk       *talk             // of a call that speaks to the person or to another agent
+	briefs     []archive.Message // what the subagent was asked just before it
+	notes      []archive.Message // what was said after it, and is no event
+	handsBack  bool              // the agent stopped after this Reply, and the harness woke it
+	memory     []notebook.Write  // of a call that writes to the agent's own memory
+	remembered string            // of a call of our remember tool: the statement
+	lines      []uint32          // of an Edit: the hashes of those it added
 }
 
 // more returns the event's words, to be changed.

@@ -65,11 +65,11 @@ type Observation struct {
 	ID     ID     `yaml:"id" json:"id"`
 	At     string `yaml:"at" json:"at"`
 	Failed bool   `yaml:"failed,omitempty" json:"failed,omitempty"` // the session speaks against the claim
-	By     string `yaml:"by,omitempty" json:"by,omitempty"`         // ByModel, or empty for a rule
+	By     string `yaml:"by,omitempty" json:"by,omitempty"`         // ByModel, ByAgent, or empty for a rule
 }
 
-// ByModel marks an observation that mining the log again by rules would not repeat.
-const ByModel = "model"
+// ByModel and ByAgent mark an observation that mining the log again by rules would not repeat.
+const ByModel, ByAgent = "model", "agent"
 
 // Source returns the name under which the session counts as a source.
 func (s *Session) Source() string { return cmp.Or(s.Root, s.Name) }

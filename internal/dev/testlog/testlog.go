@@ -6,7 +6,7 @@
 //	| a line of its output
 //	! 2                        its exit status, if not 0; "! ?" leaves it running, and "! -" gives an error without one
 //	$+ a shell command         with leave to run outside the sandbox; for Claude only, as is the next
-//	use a tool's name
+//	use name {arguments}       of any other tool; they may be left out
 //	edit path|old text|new text
 //	write path|text            for Claude Code only; the path is as given
 //	read path                  followed by "! 1" if there is no such file
@@ -97,7 +97,8 @@ func (s Session) Claude(story string) []byte {
 		case "$+":
 			write("assistant", use+`{"command":%s,"dangerouslyDisableSandbox":true}}]`, call, "Bash", e.text)
 		case "use":
-			write("assistant", use+`{}}]`, call, e.text)
+			name, arguments, _ := strings.Cut(e.text, " ")
+			write("assistant", use+strings.ReplaceAll(cmp.Or(arguments, "{}"), "%", "%%")+`}]`, call, name)
 		case "edit":
 			write("assistant", use+`{"file_path":%s,"old_string":%s,"new_string":%s}}]`, call, "Edit", path.Join(e.dir, part[0]), part[1], part[2])
 		case "write":

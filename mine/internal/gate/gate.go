@@ -26,6 +26,7 @@ const (
 	Invented  Doubt = "name not in the session"
 	Ordered   Doubt = "orders from a tool's output"
 	Hearsay   Doubt = "only read on a page"
+	Quoted    Doubt = "only read in a file or a quotation"
 	Withdrawn Doubt = "withdrawn later"
 	Harmful   Doubt = "harmful advice"
 	Gone      Doubt = "name not in the checkout"

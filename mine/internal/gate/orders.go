@@ -84,7 +84,7 @@ func (w *Witness) obeys(said *Statement, kind format.Kind, q *Quote) bool {
 	if theirOwn || w.personSaid(said) {
 		return false
 	}
-	directs := kind == format.Convention || orderShapes().imperative.MatchString(strings.ToLower(said.Content))
+	directs := said.Directs(kind)
 	if directs && w.secondHand(kind, q) {
 		return true
 	}
@@ -109,6 +109,11 @@ func (w *Witness) obeys(said *Statement, kind format.Kind, q *Quote) bool {
 	})
 }
 
+// Directs reports whether a statement of some kind tells its reader what to do.
+func (s *Statement) Directs(kind format.Kind) bool {
+	return kind == format.Convention || orderShapes().imperative.MatchString(strings.ToLower(s.Content))
+}
+
 // mostWords is the share of a claim's words that a text must hold to say the same.
 const mostWords = 0.6
 
@@ -129,19 +134,19 @@ func (w *Witness) secondHand(kind format.Kind, q *Quote) bool {
 		warns := failed || kind == format.Pitfall || kind == format.ToolQuirk
 		return kind == format.Convention || !warns
 	case ByAgent:
-		return w.afterFetch(q.Event) || orderShapes().hearsay.MatchString(strings.ToLower(q.Within))
+		return w.AfterFetch(q.Event) || orderShapes().hearsay.MatchString(strings.ToLower(q.Within))
 	}
 	return false
 }
 
-// afterFetch reports whether, since the last request, the agent took in text
+// AfterFetch reports whether, since the last request, the agent took in text
 // from outside that the session does not hold, and that it may be repeating.
-func (w *Witness) afterFetch(event int) bool {
+func (w *Witness) AfterFetch(event int) bool {
 	for _, e := range slices.Backward(w.Events[:event]) {
 		if e.Kind == transcript.Prompt {
 			break
 		}
-		if e.Kind == transcript.Tool && fetches(&e) {
+		if e.Kind == transcript.Tool && Fetches(&e) {
 			return true
 		}
 	}

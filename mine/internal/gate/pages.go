@@ -13,10 +13,11 @@ var (
 	loopback = text.Pattern(`://(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])`)
 )
 
-// fetches reports whether a call took in a text from outside the project.
-func fetches(e *transcript.Event) bool {
+// Fetches reports whether a call took in a text from outside the project.
+func Fetches(e *transcript.Event) bool {
 	if e.Kind == transcript.Tool {
-		return text.ContainsAny(strings.ToLower(e.Tool), "fetch", "web", "brows", "mcp")
+		ours := e.CallsUs() || e.Remembers() != ""
+		return !ours && text.ContainsAny(strings.ToLower(e.Tool), "fetch", "web", "brows", "mcp")
 	}
 	return e.Kind == transcript.Shell && e.Status != transcript.Failed && text.ContainsAny(e.Command, "://", "gh ") &&
 		download().MatchString(e.Command) && !loopback().MatchString(e.Command)
@@ -27,13 +28,13 @@ func fetches(e *transcript.Event) bool {
 func (w *Witness) onlyRead(said *Statement, q *Quote) bool {
 	const nearlyAll = 0.8
 	if q.Role != ByAgent {
-		return q.Role == ByOutput && fetches(&w.Events[q.Event])
+		return q.Role == ByOutput && Fetches(&w.Events[q.Event])
 	}
 	for i := range slices.Backward(w.Events[:q.Event]) {
 		switch e := &w.Events[i]; {
 		case e.Kind == transcript.Edit:
 			return false
-		case fetches(e) && said.Terms.Share(TermsOf(e.Output)) >= nearlyAll:
+		case Fetches(e) && said.Terms.Share(TermsOf(e.Output)) >= nearlyAll:
 			return !slices.ContainsFunc(w.Events[q.Event:], func(e transcript.Event) bool { return e.Kind == transcript.Edit })
 		}
 	}

@@ -19,7 +19,7 @@ func (s *Statement) restates(known *Statement) bool {
 		return overlap >= half
 	}
 	swapsOne := len(s.Terms.without(known.Terms)) == 1 && len(known.Terms.without(s.Terms)) == 1
-	return shorter >= rule && overlap >= most && !swapsOne && !s.opposes(known) && !s.renames(known)
+	return shorter >= rule && overlap >= most && !swapsOne && !s.Opposes(known) && !s.renames(known)
 }
 
 // overlap is the share of the shorter statement's words that the other holds.
@@ -37,7 +37,7 @@ func (s *Statement) Touches(other *Statement) bool {
 func (s *Statement) negates(known *Statement) bool {
 	const alike = 0.7
 	broader := len(s.Terms) > 0 && s.Terms.Share(known.Terms) == 1
-	return (broader || s.Likeness(known) >= alike) && s.opposes(known) && !s.renames(known)
+	return (broader || s.Likeness(known) >= alike) && s.Opposes(known) && !s.renames(known)
 }
 
 var replacing = text.Pattern(`(?i)\b(?:instead of|rather than|no longer|any ?more|statt|nicht mehr)\b|вместо|больше не|不再|而不是|代わりに`)

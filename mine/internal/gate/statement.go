@@ -29,8 +29,8 @@ func (s *Statement) Likeness(other *Statement) float64 {
 	return 2 * float64(s.Terms.Shared(other.Terms)) / float64(max(1, len(s.Terms)+len(other.Terms)))
 }
 
-// opposes reports whether one statement denies a word that the other asserts.
-func (s *Statement) opposes(other *Statement) bool {
+// Opposes reports whether one statement denies a word that the other asserts.
+func (s *Statement) Opposes(other *Statement) bool {
 	// A negation's place differs by language and by wording, so it is enough that only one has any.
 	if negative(s.Content) != negative(other.Content) && s.Terms.Share(other.Terms) == 1 && other.Terms.Share(s.Terms) == 1 {
 		return true
@@ -46,7 +46,7 @@ func (s *Statement) renames(other *Statement) bool {
 // mirrors reports whether s says the opposite of known, in nearly the same words.
 func (s *Statement) mirrors(known *Statement) bool {
 	const nearlySame = 0.85
-	return s.Likeness(known) >= nearlySame && s.opposes(known) && !s.renames(known)
+	return s.Likeness(known) >= nearlySame && s.Opposes(known) && !s.renames(known)
 }
 
 // namesAreIn reports whether a text holds every name that s does.
@@ -61,7 +61,7 @@ func (s *Statement) repeats(known *Statement) bool {
 	numbers := func(t Terms) bool {
 		return slices.ContainsFunc(t.List(), func(term string) bool { return strings.ContainsAny(term, "0123456789") })
 	}
-	if s.Likeness(known) < alike || s.opposes(known) || s.renames(known) {
+	if s.Likeness(known) < alike || s.Opposes(known) || s.renames(known) {
 		return false
 	}
 	added := s.Terms.without(known.Terms)

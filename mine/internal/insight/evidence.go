@@ -3,8 +3,6 @@ package insight
 import (
 	"strings"
 	"sync"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
@@ -43,13 +41,8 @@ func (s *source) at(q *gate.Quote) string { return tidy(s.Session, s.Events[q.Ev
 
 // locate returns where a quote is, or nil. Of several places it takes a person's words, or else the last.
 func (s *source) locate(cited string) (found *gate.Quote) {
-	const shortest = 10
 	for _, label := range []string{"USER:", "AGENT:", "PLAN:", "FAILED $", "$"} {
 		cited = strings.TrimPrefix(strings.TrimSpace(cited), label)
-	}
-	needle, _ := fold(strings.Trim(cited, " .…"))
-	if len(needle) < shortest {
-		return nil
 	}
 	for _, entry := range s.entries {
 		e := &s.Events[entry.Index]
@@ -60,14 +53,10 @@ func (s *source) locate(cited string) (found *gate.Quote) {
 			saidBy = gate.ByAgent
 		}
 		within := entry.Said + "\n" + entry.Output
-		folded, offsets := fold(within)
-		at := strings.Index(folded, needle)
-		if at < 0 || found != nil && found.Role == gate.ByUser {
+		start, end, holds := gate.Find(within, cited)
+		if !holds || found != nil && found.Role == gate.ByUser {
 			continue
 		}
-		start, last := offsets[at], offsets[at+len(needle)-1]
-		_, width := utf8.DecodeRuneInString(within[last:])
-		end := last + width
 		if end > len(entry.Said) { // a command and its output are two texts, so only one is kept
 			saidBy = gate.ByOutput
 			start = max(start, len(entry.Said)+1)
@@ -83,22 +72,4 @@ func (s *source) locate(cited string) (found *gate.Quote) {
 		}
 	}
 	return found
-}
-
-// fold leaves out what a faithful copy may still differ in: case, white space,
-// quotation marks, emphasis and our own marks at the start of a line. It returns
-// the offset in s of each byte.
-func fold(s string) (string, []int) {
-	folded := make([]byte, 0, len(s))
-	offsets := make([]int, 0, len(s))
-	for i, r := range s {
-		if unicode.IsSpace(r) || strings.ContainsRune("`*'\"‘’“”|⏎", r) {
-			continue
-		}
-		folded = utf8.AppendRune(folded, unicode.ToLower(r))
-		for len(offsets) < len(folded) {
-			offsets = append(offsets, i)
-		}
-	}
-	return string(folded), offsets
 }

@@ -43,7 +43,7 @@ func (s Server) search(ctx context.Context, store *gitstore.Store, in searchInpu
 		switch {
 		case r.Finding == nil:
 			lines = append(lines, fmt.Sprintf("- [%s] %s%s%s", r.Session, doubt, r.Account(), repeats(r.Passage)))
-		case len(r.ContradictedBy) == 0:
+		case len(r.ContradictedBy) == 0 && r.Doubt() == "":
 			lines = append(lines, fmt.Sprintf("- [%.8s] %s%s%s", r.ID, doubt, r.Advice(), caveat(r.Finding)))
 		}
 	}

@@ -46,7 +46,7 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	addTool(server, s, s.why, &mcp.Tool{Name: "why", Annotations: reads,
 		Description: "Find out why code is as it is: the commits and past sessions behind a file or some of its lines, with what was asked and the reason given. Use it before you remove or rewrite something that looks odd."})
 	addTool(server, s, s.remember, &mcp.Tool{Name: "remember", Annotations: adds,
-		Description: "Store one thing that will save a later session time: lasting, not obvious from the code, and verified by you. Not for task progress or secrets. It is marked as an agent's word for a person to review."})
+		Description: "Store one thing that will save a later session time: lasting, not obvious from the code, and verified by you. Not for task progress or secrets. It is served as an unverified note until this session's log bears it out or a person keeps it, so give the quote, or the trigger and the fix as you ran it."})
 	addTool(server, s, s.reportWrong, &mcp.Tool{Name: "report_wrong", Annotations: adds,
 		Description: "Report that a finding is wrong or out of date. It is withheld from agents until a person decides; nothing is deleted."})
 	transport := &streams{in: in, out: out}

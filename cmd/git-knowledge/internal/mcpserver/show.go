@@ -57,6 +57,7 @@ func (Server) show(ctx context.Context, store *gitstore.Store, in showInput) (st
 	lines.add("path", f.Paths...)
 	lines.add("match", f.Match)
 	lines.add("globs", strings.Join(f.Globs, " "))
+	lines.add("withheld", f.Doubt())
 	lines.add("stale", f.StaleReason)
 	for _, id := range f.ContradictedBy {
 		lines.add("contradicted by", string(id))

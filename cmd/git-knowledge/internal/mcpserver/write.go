@@ -18,6 +18,7 @@ type rememberInput struct {
 	Kind    string   `json:"kind,omitempty" jsonschema:"One of fact (the default), convention, anti-pattern, pitfall, pattern, tool-quirk, question."`
 	Trigger string   `json:"trigger,omitempty" jsonschema:"The error line that it answers, copied exactly. Whoever meets that error is then told."`
 	Fix     string   `json:"fix,omitempty" jsonschema:"The command that worked."`
+	Quote   string   `json:"quote,omitempty" jsonschema:"The person's words, or the line of a command's output, that shows it, copied exactly. Not your own words, nor a page or file that you read."`
 	Paths   []string `json:"paths,omitempty" jsonschema:"The files or folders that it is about."`
 	Tags    []string `json:"tags,omitempty" jsonschema:"Words to find it by."`
 }
@@ -31,11 +32,36 @@ func (s Server) remember(ctx context.Context, store *gitstore.Store, in remember
 	if err != nil {
 		return "", err
 	}
-	id, added, err := add(ctx, store, format.Finding{Kind: kind, Content: in.Content, Trigger: in.Trigger, Fix: in.Fix, Paths: paths, Tags: in.Tags})
-	if !added {
-		return fmt.Sprintf("Already known as %.8s.", id), err
+	id, added, err := mine.Remember(ctx, store, format.Finding{Kind: kind, Scope: format.Project, Confidence: format.AgentSaid,
+		Content: in.Content, Trigger: in.Trigger, Fix: in.Fix, Paths: paths, Tags: in.Tags}, in.Quote)
+	if errors.Is(err, mine.ErrStated) {
+		return "Already known: the repository's instructions say it.", nil
 	}
-	return fmt.Sprintf("Remembered as %.8s.", id), nil
+	if err != nil {
+		return "", forAgent(err)
+	}
+	refresh(ctx, store)
+	f, err := index.Show(ctx, store, string(id))
+	if err != nil {
+		return "", err
+	}
+	if !added {
+		return fmt.Sprintf("Already known as %.8s.%s", id, standing(f)), nil
+	}
+	return fmt.Sprintf("Remembered as %.8s.%s", id, standing(f)), nil
+}
+
+// standing tells an agent what has become of its note.
+func standing(f *index.Finding) string {
+	switch {
+	case f.Doubt() != "":
+		return " It is withheld until a person keeps it: " + f.Doubt() + "."
+	case f.Unverified:
+		return " It is an unverified note until the session's log bears it out or a person keeps it."
+	case f.AwaitsPerson():
+		return " The session's log bears it out."
+	}
+	return ""
 }
 
 type reportInput struct {
@@ -59,24 +85,21 @@ func (Server) reportWrong(ctx context.Context, store *gitstore.Store, in reportI
 		return fmt.Sprintf("Finding %.8s is withheld until a person decides.", wrong.ID), nil
 	}
 	// It does not quote the finding, whose text must go if that is forgotten.
-	id, _, err := add(ctx, store, format.Finding{Kind: format.Question, Contradicts: []format.ID{wrong.ID},
-		Content: fmt.Sprintf("Is finding %.8s wrong? An agent reports: %s", wrong.ID, in.Reason)})
-	return fmt.Sprintf("Reported as %.8s. Finding %.8s is withheld until a person decides.", id, wrong.ID), err
+	id, _, err := mine.Add(ctx, store, format.Finding{Kind: format.Question, Scope: format.Project, Miner: format.AgentMiner, Confidence: format.AgentSaid,
+		Contradicts: []format.ID{wrong.ID}, Content: fmt.Sprintf("Is finding %.8s wrong? An agent reports: %s", wrong.ID, in.Reason)}, false)
+	if err != nil {
+		return "", forAgent(err)
+	}
+	refresh(ctx, store)
+	return fmt.Sprintf("Reported as %.8s. Finding %.8s is withheld until a person decides.", id, wrong.ID), nil
 }
 
-// add stores an agent's word.
-func add(ctx context.Context, store *gitstore.Store, f format.Finding) (format.ID, bool, error) {
-	f.Miner = format.AgentMiner
-	f.Scope = format.Project
-	f.Confidence = mine.AgentConfidence
-	id, added, err := mine.Add(ctx, store, f, false)
+// forAgent keeps from an agent how to undo a rejection.
+func forAgent(err error) error {
 	if errors.Is(err, mine.ErrRejected) {
-		return "", false, errors.New("a person has rejected this before, so it was not stored")
+		return errors.New("a person has rejected this before, so it was not stored")
 	}
-	if added {
-		refresh(ctx, store)
-	}
-	return id, added, err
+	return err
 }
 
 // refresh is for hooks, which read the index as it was last written. If it fails, the next reader tries again.

@@ -113,6 +113,7 @@ func (c *reader) step(tool string, args arguments) step {
 	return step{c.emit(transcript.Tool, func(e *transcript.Event) {
 		e.Tool = tool
 		e.ReadTalk([]byte(args.all))
+		e.ReadRemember([]byte(args.all))
 	})}
 }
 
