@@ -10,6 +10,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/harm"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
@@ -43,6 +44,9 @@ func Remember(ctx context.Context, store *gitstore.Store, f format.Finding, quot
 	})
 	if err != nil || !open {
 		return id, false, err
+	}
+	if archive.Skipping() { // its session is to be kept out, and so is not quoted
+		return id, added, nil
 	}
 	if err := addClaim(ctx, store.Repo(), claim{ID: id, Quote: redact.String(quote), Made: time.Now()}); err != nil {
 		return id, added, err
