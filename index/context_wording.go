@@ -61,9 +61,9 @@ func (f *Finding) fixLabel() string {
 }
 
 // Harm returns the harm that a finding's fix does. A rule's was judged in its
-// session, beside the command that failed.
+// session, beside the command that failed, and a person's is their own choice.
 func (f *Finding) Harm() harm.Kind {
-	if f.Fix == "" || f.Miner.IsRule() {
+	if f.Fix == "" || f.Miner.IsRule() || f.Miner == format.PersonMiner {
 		return ""
 	}
 	return harm.OfFix(f.Fix, f.Trigger)
