@@ -30,14 +30,14 @@ func choreIn(s sentence) (Moment, bool) {
 		return Moment{}, false
 	}
 	said := spelling.Replace(strings.ToLower(s.text))
-	var asked string
+	var occasion, chore string
 	if found := choreAfter().FindStringSubmatch(said); found != nil {
-		asked = found[1] + " and " + found[2]
+		occasion, chore = found[1], found[2]
 	} else if found := choreBefore().FindStringSubmatch(said); found != nil {
-		asked = found[1] + " and " + found[2]
+		chore, occasion = found[1], found[2]
 	}
-	if asked == "" || workInHand().MatchString(asked) || cue.OfLesson(asked).Has(cue.Points|cue.Speaks) {
+	if chore == "" || workInHand().MatchString(chore) || cue.OfLesson(chore).Has(cue.Points|cue.Speaks) {
 		return Moment{}, false
 	}
-	return Moment{Kind: Rule, Text: "Asked for time and again: " + asked + ".", Claim: s.text, Quote: s.raw, Chore: true}, true
+	return Moment{Kind: Rule, Text: "Expected with a " + occasion + ": " + chore + ".", Claim: s.text, Quote: s.raw, Chore: true}, true
 }
