@@ -3,10 +3,10 @@ package transcript
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/extract/internal/logpath"
+	"github.com/git-knowledge/git-knowledge/internal/diagnose"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
@@ -75,11 +75,7 @@ func (t *trail) followShell(e *Event, dir string) (away, works bool) {
 	runs := e.Runs()
 	for i := range runs {
 		run := &runs[i]
-		where := moveTo(dir, run.Dir)
-		if flag := slices.Index(run.Args, "-C"); flag == 1 && len(run.Args) > 2 && (run.Args[0] == "git" || run.Args[0] == "make") {
-			where = moveTo(where, run.Args[2])
-		}
-		if t.isOther(where) {
+		if t.isOther(moveTo(moveTo(dir, run.Dir), flagDir(run))) {
 			away, works = true, works || run.Works()
 		}
 	}
@@ -96,6 +92,20 @@ func (t *trail) followShell(e *Event, dir string) (away, works bool) {
 		}
 	}
 	return t.isOther(dir), false
+}
+
+// flagDir returns the folder that a command is sent to by -C, or "".
+func flagDir(run *diagnose.Run) string {
+	if len(run.Args) > 2 && run.Args[1] == "-C" && (run.Args[0] == "git" || run.Args[0] == "make") {
+		return run.Args[2]
+	}
+	return ""
+}
+
+// ranInside reports whether a command of a call ran in the repository.
+func (s *Session) ranInside(e *Event, run *diagnose.Run) bool {
+	_, inside := s.Path(e.Dir, moveTo(run.Dir, flagDir(run)))
+	return inside
 }
 
 // moveTo returns where a cd leads, or dir if that cannot be told.

@@ -20,8 +20,7 @@ func (s *Session) commitsIn(events []Event) (ids []string) {
 		e := &events[i]
 		made := commitIDs(e)
 		if len(made) > 0 && slices.ContainsFunc(e.Runs(), func(run diagnose.Run) bool {
-			_, inside := s.Path(e.Dir, run.Dir)
-			return inside && run.Tool.Name == "git" && run.Works()
+			return s.ranInside(e, &run) && run.Tool.Name == "git" && run.Works()
 		}) {
 			ids = append(ids, made...)
 		}
@@ -43,10 +42,8 @@ func commitIDs(e *Event) (ids []string) {
 func (s *Session) CommitSubjects(yield func(time.Time, string) bool) {
 	for i := range s.Events {
 		e := &s.Events[i]
-		if !strings.Contains(e.Command, "commit") || slices.ContainsFunc(e.Runs(), func(run diagnose.Run) bool {
-			_, inside := s.Path(e.Dir, run.Dir)
-			return !inside
-		}) {
+		outside := func(run diagnose.Run) bool { return !s.ranInside(e, &run) }
+		if !strings.Contains(e.Command, "commit") || slices.ContainsFunc(e.Runs(), outside) {
 			continue
 		}
 		for _, message := range e.commitMessages() {
