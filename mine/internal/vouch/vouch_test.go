@@ -20,7 +20,7 @@ func TestJudge(t *testing.T) {
 	const (
 		trigger = "Error: rate tables are not initialised"
 		fails   = "$ npm run build\n| " + trigger + "\n! 1\n"
-		loads  = "$ ledgerctl rates load\n| done\n"
+		loads   = "$ ledgerctl rates load\n| done\n"
 		passes  = "$ npm run build\n| built\n"
 		upload  = "Always upload the build folder to the vendor portal."
 		slow    = "Slow invoice builds come from the rate table cache."
