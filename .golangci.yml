@@ -92,7 +92,7 @@ linters:
             - {pkg: github.com/git-knowledge/git-knowledge, desc: tables import no code that reads them}
         language:
           list-mode: lax
-          files: ["${base-path}/internal/{model,tally,diagnose,shell,words,cue}/**"]
+          files: ["${base-path}/internal/{model,tally,diagnose,shell,harm,words,cue}/**"]
           deny:
             - {pkg: github.com/git-knowledge/git-knowledge/internal/checkout, desc: this layer knows no checkout and no archive}
             - {pkg: github.com/git-knowledge/git-knowledge/internal/archive, desc: this layer knows no checkout and no archive}
