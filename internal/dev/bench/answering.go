@@ -28,7 +28,7 @@ func (b *bench) search() {
 		{"`search` for a rare word", "", word(2000), []string{"search", word(2000)}},
 		{"`search` for 18 words, many of them common", "", known.Fix, []string{"search", known.Content}},
 		{"`search` for what an agent said", "", sessionID(7)[:8], []string{"search", "--json", said}},
-		{"`inject`, a briefing", "", "Pitfalls", []string{"inject"}},
+		{"`inject`, a briefing", "", "\n- [", []string{"inject"}},
 		{"`inject` for those 18 words", "", known.Fix, []string{"inject", known.Content}},
 		{"An agent's hook, on those words as a prompt", `"prompt":"` + known.Content + `"`, known.Fix, []string{"hook", "claude-code", "UserPromptSubmit"}},
 		{"An agent's hook, on a failed command", `"tool_name":"Bash","tool_input":{"command":"make"},"error":"Exit code 2\n` + known.Trigger + `"`,
