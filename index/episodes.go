@@ -139,7 +139,7 @@ func (r *recognition) follow() (found []precedent, err error) {
 	})
 	chosen := slices.Clone(leads[:min(len(leads), latest)])
 	leads = leads[len(chosen):]
-	slices.SortStableFunc(leads, func(a, b *lead) int { return min(b.weight, 8)*b.worth - min(a.weight, 8)*a.worth })
+	slices.SortStableFunc(leads, func(a, b *lead) int { return b.weight*b.worth - a.weight*a.worth })
 	for _, l := range append(chosen, leads[:min(len(leads), best)]...) {
 		c := r.ix.conversations.read(l.Owner, l.Turn)
 		if c == nil || len(c.Turns) == 0 {
