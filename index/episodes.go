@@ -30,8 +30,9 @@ type recognition struct {
 	wanted  func(session string) bool
 	leads   map[documentKey]*lead
 
-	noise []string    // the lines of the signs that tell nothing
-	found []precedent // latest first
+	marks map[diagnose.Mark]bool // of the signs that tell
+	noise []string               // the lines of the signs that tell nothing
+	found []precedent            // latest first
 }
 
 // A lead is a turn that has an episode with some of the failure's marks.
@@ -54,7 +55,7 @@ func (ix *Index) recognise(ctx context.Context, call diagnose.Call, except strin
 	call.Output = text.Plain(text.Ends(call.Output, mostBytes))
 	wanted := func(session string) bool { return session != except && !ix.mark.Rejections.Session(session) }
 	err := ix.read(ctx, func() (err error) {
-		r = &recognition{ix: ix, call: call, failure: call.Failure(), wanted: wanted, leads: map[documentKey]*lead{}}
+		r = &recognition{ix: ix, call: call, failure: call.Failure(), wanted: wanted, leads: map[documentKey]*lead{}, marks: map[diagnose.Mark]bool{}}
 		if err := r.findLeads(); err != nil {
 			return err
 		}
@@ -87,6 +88,7 @@ func (r *recognition) findLeads() error {
 		telling = append(telling, sign)
 		marks := sign.Marks()
 		for _, mark := range marks.All() {
+			r.marks[mark] = true
 			seen, err := r.ix.conversations.sightings(signShelf+string(mark), mostSightings, r.wanted)
 			if err != nil {
 				return err
@@ -131,11 +133,16 @@ func (r *recognition) harmless(sign diagnose.Sign) (bool, error) {
 	return failuresToAPass*len(passes) >= len(failures), err
 }
 
+// shares reports whether the failure in hand has any mark of a sign.
+func (r *recognition) shares(sign diagnose.Sign) bool {
+	return slices.ContainsFunc(sign.Marks().All(), func(mark diagnose.Mark) bool { return r.marks[mark] })
+}
+
 // follow reads the most promising leads from the archive.
 func (r *recognition) follow() (found []precedent, err error) {
 	const best, latest = 5, 3
 	leads := slices.SortedFunc(maps.Values(r.leads), func(a, b *lead) int {
-		return cmp.Or(cmp.Compare(a.when, b.when), cmp.Compare(a.term(""), b.term("")))
+		return cmp.Or(cmp.Compare(a.when, b.when), cmp.Compare(a.Owner, b.Owner), a.Turn-b.Turn)
 	})
 	chosen := slices.Clone(leads[:min(len(leads), latest)])
 	leads = leads[len(chosen):]
@@ -148,7 +155,7 @@ func (r *recognition) follow() (found []precedent, err error) {
 		for i := range c.Turns[0].Episodes {
 			e := &c.Turns[0].Episodes[i]
 			rejected := slices.ContainsFunc(e.Claims, func(id format.ID) bool { return r.ix.mark.Rejections.IDs[id] })
-			if e.Ending == archive.InProgress || rejected || !r.sameTool(e) {
+			if e.Ending == archive.InProgress || rejected || !r.sameTool(e) || !slices.ContainsFunc(e.Signs, r.shares) {
 				continue
 			}
 			likeness, err := r.likeness(e)

@@ -68,11 +68,8 @@ func (o agreement) ofTests() float64 { return float64(o.sameTests+2) / float64(o
 
 func (r *recognition) agreement(e *archive.Episode) (o agreement, err error) {
 	const chiefMessages = 2 // the one that it goes by, and the first of the rest
-	now, messages := map[diagnose.Mark]bool{}, 0
+	now, messages := r.marks, 0
 	for _, sign := range r.failure.Signs {
-		for _, mark := range sign.Marks().All() {
-			now[mark] = true
-		}
 		if isMessage(sign) {
 			o.now += sign.Weight()
 		}

@@ -181,16 +181,24 @@ func weight(shape string) (words int) {
 	return max(words, unspaced/perWord)
 }
 
-var clauseEnd = text.Pattern(`: | - | \| |\] |：`)
+// clauseStarts returns where each clause of a shape starts.
+func clauseStarts(shape string) []int {
+	starts := []int{0}
+	for i := 1; i < len(shape); i++ {
+		before := shape[:i]
+		spaced := shape[i-1] == ' ' && (strings.HasSuffix(before, ": ") || strings.HasSuffix(before, "] ") || strings.HasSuffix(before, " - ") || strings.HasSuffix(before, " | "))
+		if spaced || strings.HasSuffix(before, "：") {
+			starts = append(starts, i)
+		}
+	}
+	return starts
+}
 
 // message returns a shape without the labels and wrappers before what it says:
 // from its longest clause on or, if all are short, its last two.
 func message(shape string) string {
 	const long, fewest = 5, 4 // words
-	starts := []int{0}
-	for _, at := range clauseEnd().FindAllStringIndex(shape, -1) {
-		starts = append(starts, at[1])
-	}
+	starts := clauseStarts(shape)
 	from, most := starts[max(0, len(starts)-2)], long-1
 	for i, start := range starts {
 		if words := weight(shape[start:append(starts, len(shape))[i+1]]); words > most {
