@@ -92,10 +92,10 @@ func (t told) forget() {
 	}
 }
 
-// dropOldest leaves the newest files of a folder.
+// dropOldest leaves the newest files of a folder, once it has a quarter more. Finding those takes a look at each.
 func dropOldest(dir string, keep int) {
 	entries, _ := os.ReadDir(dir) // what cannot be listed cannot be removed
-	if len(entries) <= keep {
+	if len(entries) <= keep+keep/4 {
 		return
 	}
 	changed := map[string]time.Time{}
