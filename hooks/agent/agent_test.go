@@ -92,7 +92,8 @@ func TestPayloadOfAnyShell(t *testing.T) {
 func TestRecordsDoNotPileUp(t *testing.T) {
 	state := local.Dir(t.TempDir())
 	record := func(n int) told { return toldIn(state, agents[0], fmt.Sprint("../", n)) }
-	for n := range mostTold + 10 {
+	const made = mostTold + mostTold/4 // the last of them prunes
+	for n := range made {
 		record(n).save(map[format.ID]bool{briefed: true})
 		if err := os.Chtimes(state.Path(record(n).name), time.Time{}, time.Unix(int64(n+1), 0)); err != nil {
 			t.Fatal(err)
@@ -101,7 +102,7 @@ func TestRecordsDoNotPileUp(t *testing.T) {
 	if entries, err := os.ReadDir(state.Path(toldFolder)); err != nil || len(entries) != mostTold {
 		t.Errorf("%d records are left, %v", len(entries), err)
 	}
-	if record(9).load()[briefed] || !record(10).load()[briefed] {
+	if record(made - mostTold - 1).load()[briefed] || !record(made - mostTold).load()[briefed] {
 		t.Error("the oldest records were not the ones to go")
 	}
 }

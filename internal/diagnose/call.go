@@ -38,7 +38,7 @@ func (c Call) Failure() Failure {
 	switch {
 	case c.Tool != "" && c.Exit == Failed:
 		return Failure{Signs: toolSigns(c.Output)}
-	case c.Tool != "" || c.Output == "":
+	case c.Tool != "" || c.Output == "" || toolchain.FailedCd.In(c.Output):
 		return Failure{}
 	case c.Blocked:
 		return c.blockade()

@@ -17,6 +17,7 @@ import (
 // settle works out what made the difference between the last failure and the pass.
 func (t *Timeline) settle(e *Episode, done []*Step) {
 	changed := e.Run != nil && e.changedIn(e.Pass)
+	e.Reargued = changed && !slices.Equal(e.Run.Args, e.Pass.Run.Args)
 	// No edit or set-up step mends the way a command was invoked.
 	if changed && e.misused() && e.Class != diagnose.MissingPath && !e.stillUses(e.Pass) {
 		e.Edits, e.Setup, done = nil, nil, []*Step{e.Pass}
@@ -82,6 +83,8 @@ func (e *Episode) bearing(setup []*Step) []*Step {
 			return e.Run == nil || !e.Run.Verdict.Code
 		case len(e.mentions(s.Run.Args[1:])) > 0:
 			return false
+		case e.Reargued && !s.provides():
+			return true // the change to the command is the likelier cure
 		case e.Run == nil || s.Run.Tool.Routine() && s.Run.Tool.Name == "mkdir":
 			return true
 		}
@@ -96,6 +99,14 @@ func (e *Episode) bearing(setup []*Step) []*Step {
 	distinct = distinct[:min(len(distinct), most)]
 	slices.Reverse(distinct)
 	return distinct
+}
+
+// provides reports whether a command makes, fetches or starts something.
+func (s *Step) provides() bool {
+	makes := slices.Contains([]toolchain.Purpose{toolchain.Build, toolchain.Generate, toolchain.Migrate}, s.Run.Purpose)
+	return makes || s.installs() || slices.ContainsFunc(s.Run.Args[1:], func(word string) bool {
+		return toolchain.IsProvider(word[strings.LastIndex(word, ":")+1:])
+	})
 }
 
 // mentions returns those of some words, or of the folders in them, that name something in the failure's output.

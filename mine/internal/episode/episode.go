@@ -36,17 +36,18 @@ type Episode struct {
 	Attested       bool   // the cause is about that error
 	Outside        bool   // the error is known to lie outside the code
 
-	Ending  archive.Ending
-	Tried   []*Step // the commands that did not help
-	Setup   []*Step // those that ran between its last failure and the pass
-	Edits   []*Step // made between its last failure and the pass
-	Pass    *Step   // the same work, passing; nil if that was not seen
-	Instead *Step   // with no Pass, a lesser or another command of the same purpose that passed
-	Repair  *Repair // how Pass differs from the failed command, if that has a name
-	Harm    harm.Kind
-	Cause   []Sentence
-	Clear   int         // how well Cause explains it, from 0 to 9
-	Claims  []format.ID // the findings that rules would make of it
+	Ending   archive.Ending
+	Tried    []*Step // the commands that did not help
+	Setup    []*Step // those that ran between its last failure and the pass
+	Edits    []*Step // made between its last failure and the pass
+	Pass     *Step   // the same work, passing; nil if that was not seen
+	Instead  *Step   // with no Pass, a lesser or another command of the same purpose that passed
+	Reargued bool    // Pass has other words than the failed command, and they may be the cure
+	Repair   *Repair // how Pass differs from the failed command, if that has a name
+	Harm     harm.Kind
+	Cause    []Sentence
+	Clear    int         // how well Cause explains it, from 0 to 9
+	Claims   []format.ID // the findings that rules would make of it
 
 	last      *Step // the latest that failed in the same way
 	overtaken bool  // the same work went on to fail in another way

@@ -71,7 +71,7 @@ func (e *Episode) standsIn(next *Step) bool {
 
 // leftBehindBy reports whether another attempt got as far as the code, which the failed one did not.
 func (e *Episode) leftBehindBy(next *Step) bool {
-	if e.Run == nil || !faultsCode(next) {
+	if e.Run == nil || !faultsCode(next) || e.digresses(next) {
 		return false
 	}
 	gone := !faultsCode(e.Step) && !strings.Contains(next.Output, e.Line)
@@ -104,7 +104,12 @@ func (e *Episode) overcomeBy(next *Step) bool {
 	if strings.Contains(next.Output, e.Line) || idles(e.Step, next) {
 		return false
 	}
-	return next.Passed() && (e.misused() || e.coveredBy(next))
+	return next.Passed() && !e.digresses(next) && (e.misused() || e.coveredBy(next))
+}
+
+// digresses reports whether next has several flags in place of the refused one: the agent is trying something else.
+func (e *Episode) digresses(next *Step) bool {
+	return e.Class == diagnose.BadFlag && len(without(options(next.Run), options(e.Run))) > 1
 }
 
 // misused reports whether the command was refused before it could do anything.

@@ -13,6 +13,9 @@ import (
 // inProgress reports whether a failure was one of the work in hand, so that the
 // next one like it will have a cause of its own.
 func (t *Timeline) inProgress(e *Episode) bool {
+	if e.Run != nil && e.lostItsWay() {
+		return true
+	}
 	if e.Run == nil || e.misused() && e.Class != diagnose.MissingPath {
 		return false
 	}
@@ -54,4 +57,11 @@ func (t *Timeline) inProgress(e *Episode) bool {
 // onlyTidied reports whether a formatter or a linter mended what it had found.
 func (e *Episode) onlyTidied() bool {
 	return slices.ContainsFunc(e.Setup, func(s *Step) bool { return s.Run.Purpose == toolchain.LintFix || s.Run.Purpose == toolchain.Format })
+}
+
+// lostItsWay reports whether a command names its own folder from the root, as the agent forgot where its shell was.
+func (e *Episode) lostItsWay() bool {
+	return e.Where != "." && strings.Contains(e.Output, e.Where+"/") && slices.ContainsFunc(operands(e.Run), func(word string) bool {
+		return strings.HasPrefix(path.Clean(word)+"/", e.Where+"/")
+	})
 }

@@ -65,7 +65,7 @@ func setupSteps(o *observer) {
 
 // unchanged reports whether set-up steps alone made a command pass.
 func unchanged(f *episode.Episode) bool {
-	return len(f.Setup) > 0 && f.Run != nil && f.Pass.Work() == f.Work()
+	return len(f.Setup) > 0 && f.Run != nil && f.Pass.Work() == f.Work() && !f.Reargued
 }
 
 // removedFolder returns the folder whose contents an rm removed, or "". A name
