@@ -32,7 +32,7 @@ func (f *Finding) worded(fix string) string {
 	if f.Unverified {
 		more = append(more, "This is an agent's unverified note.")
 	}
-	if !strings.Contains(s, fix) {
+	if !strings.Contains(s, fix) && !strings.Contains(s, " What worked: ") {
 		more = append(more, f.fixLabel())
 		for line := range strings.Lines(fix) {
 			if strings.TrimSpace(line) != "" {

@@ -67,7 +67,7 @@ type agreement struct {
 func (o agreement) ofTests() float64 { return float64(o.sameTests+2) / float64(o.tests+2) }
 
 func (r *recognition) agreement(e *archive.Episode) (o agreement, err error) {
-	const chiefMessages = 2 // the one that it goes by, and the first of the rest
+	const particular = 10 // words; a shorter message may be a footer that comes with every failure
 	now, messages := r.marks, 0
 	for _, sign := range r.failure.Signs {
 		if isMessage(sign) {
@@ -99,7 +99,7 @@ func (r *recognition) agreement(e *archive.Episode) (o agreement, err error) {
 			o.shared += sign.Weight()
 		}
 		messages++
-		o.chief = o.chief || same && messages <= chiefMessages
+		o.chief = o.chief || same && (messages == 1 || messages == 2 && sign.Weight() >= particular)
 		o.alike = o.alike || o.chief || now[marks.Sort]
 		o.then += sign.Weight()
 	}

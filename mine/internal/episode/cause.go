@@ -145,7 +145,7 @@ func (e *Episode) worth(s Sentence, shared float64, near nearness) float64 {
 		fits = general && (near > later && s.Cues.Has(cue.Diagnoses) || near == atOnce && reasons && ofTrouble)
 	case e.misused():
 		namesIt := e.Subject != "" && strings.Contains(s.Words, "`"+e.Subject)
-		fits = near > later && (namesIt || shared >= 1 && (ofTrouble || s.Cues.Has(cue.Denies))) || namesIt && ofTrouble
+		fits = near > later && (namesIt || shared >= 1 && ofTrouble || shared >= 2 && s.Cues.Has(cue.Denies)) || namesIt && ofTrouble
 	case near == atOnce:
 		dwells := shared >= 2 && !s.Cues.Has(cue.Checks) || shared >= 1 && (reasons || ofTrouble || s.Cues.Has(cue.Contrasts))
 		// Where nothing passed, the agent's last word may only name what is needed.
