@@ -39,7 +39,7 @@ type mark struct {
 }
 
 // Raise manifestVersion when the terms or the documents change; a test tells when.
-const manifestVersion = 13
+const manifestVersion = 14
 
 func newIndex(store *gitstore.Store) *Index {
 	return &Index{store: store, conversations: conversations{archive: archive.Of(store.Repo())}}

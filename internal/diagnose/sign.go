@@ -195,13 +195,14 @@ func clauseStarts(shape string) []int {
 }
 
 // message returns a shape without the labels and wrappers before what it says:
-// from its longest clause on or, if all are short, its last two.
+// from its longest clause on or, if all are short, its last two. The system's own
+// words say nothing without the clause before them, which names what they are about.
 func message(shape string) string {
 	const long, fewest = 5, 4 // words
 	starts := clauseStarts(shape)
 	from, most := starts[max(0, len(starts)-2)], long-1
 	for i, start := range starts {
-		if words := weight(shape[start:append(starts, len(shape))[i+1]]); words > most {
+		if words := weight(systemWords.Replace(shape[start:append(starts, len(shape))[i+1]])); words > most {
 			from, most = start, words
 		}
 	}
