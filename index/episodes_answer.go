@@ -44,7 +44,7 @@ func (ix *Index) errorSections(ctx context.Context, request Request, limit int) 
 
 // historyResult returns what happened when the error in a query was met before, as a passage.
 func (ix *Index) historyResult(ctx context.Context, query Query, results []Result) ([]Result, error) {
-	if query.Unasked || !reflect.ValueOf(query.Filter).IsZero() {
+	if query.Unasked && !query.Failed || !reflect.ValueOf(query.Filter).IsZero() {
 		return results, nil
 	}
 	r, err := ix.recognise(ctx, diagnose.Call{Output: query.Text, Exit: diagnose.Failed}, query.Except)
@@ -64,7 +64,7 @@ func (ix *Index) historyResult(ctx context.Context, query Query, results []Resul
 	source := h.about
 	agent, _, _ := strings.Cut(source.place.Owner, "/")
 	told := Result{Type: string(format.Result), ID: h.id(), Content: h.account(&ix.mark.Rejections.Phrases), Score: 1, Zone: Hit, Date: format.DateOf(source.when),
-		Passage: &Passage{Session: source.place.Owner, Turn: source.place.Turn, Agent: agent, Role: archive.Failure}}
+		Passage: &Passage{Session: source.place.Owner, Turn: source.place.Turn, Agent: agent, Role: archive.Failure, Episode: source.Episode}}
 	results = slices.DeleteFunc(results, func(r Result) bool { return r.Passage != nil && r.Session == told.Session && r.Turn == told.Turn })
 	at := slices.IndexFunc(results, func(r Result) bool { return !slices.Contains(answers, r.Finding) })
 	if at < 0 {

@@ -35,6 +35,8 @@ type Passage struct {
 	// OverruledBy is the later exchange that corrected or reversed it.
 	OverruledBy *TurnRef `json:"overruled_by,omitempty"`
 
+	Episode *archive.Episode `json:"-"` // that it tells of, if it says what happened when a failure was met before
+
 	work *work
 }
 

@@ -43,6 +43,7 @@ type Query struct {
 	// Unasked says that the text is a request or an error, and nobody wants a
 	// search. Only what is sure is then a hit, and only what nearly is, grey.
 	Unasked bool
+	Failed  bool // that text is the error of a command
 }
 
 // Search returns findings and passages in one ranking, best first.

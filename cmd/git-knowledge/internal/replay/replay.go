@@ -89,10 +89,10 @@ func pastOf(earlier []*transcript.Session, next *transcript.Session) (p past, er
 }
 
 func (p past) query(ctx context.Context, s *transcript.Session, retriever index.Retriever, rows []Row) ([]Row, error) {
-	ask := func(turn, query string, relevant func(index.Result) *bool) (*index.Result, error) {
+	ask := func(turn, query string, failed bool, relevant func(index.Result) *bool) (*index.Result, error) {
 		const longest, shown = 400, 120
 		query = text.Clip(text.OneLine(redact.String(s.Redact(s.Relative(redact.Start(query, longest))))), longest)
-		results, err := p.index.Search(ctx, index.Query{Text: query, Retriever: retriever, Unasked: true})
+		results, err := p.index.Search(ctx, index.Query{Text: query, Retriever: retriever, Unasked: true, Failed: failed})
 		row := Row{Session: s.Name(), Turn: turn, Zone: "miss", Query: text.Clip(query, shown)}
 		if err != nil || len(results) == 0 {
 			rows = append(rows, row)
@@ -118,7 +118,7 @@ func (p past) query(ctx context.Context, s *transcript.Session, retriever index.
 			did.observed[o.ID] = did.calls[o.At]
 		}
 		if turn.Prompt != "" {
-			if _, err := ask(number, turn.Request(), func(top index.Result) *bool { return p.relevant(top, did) }); err != nil {
+			if _, err := ask(number, turn.Request(), false, func(top index.Result) *bool { return p.relevant(top, did) }); err != nil {
 				return nil, err
 			}
 		}
@@ -128,9 +128,12 @@ func (p past) query(ctx context.Context, s *transcript.Session, retriever index.
 				continue
 			}
 			count++
-			top, err := ask(fmt.Sprintf("%s#%d", number, count), f.Line, func(top index.Result) *bool {
+			top, err := ask(fmt.Sprintf("%s#%d", number, count), f.Line, true, func(top index.Result) *bool {
 				if top.Finding != nil {
 					return new(slices.Contains(f.Claims, top.ID))
+				}
+				if top.Episode != nil {
+					return new(slices.ContainsFunc(top.Episode.Claims, func(id format.ID) bool { return slices.Contains(f.Claims, id) }))
 				}
 				return p.relevant(top, did)
 			})
@@ -139,10 +142,17 @@ func (p past) query(ctx context.Context, s *transcript.Session, retriever index.
 			}
 			row := &rows[len(rows)-1]
 			row.repeated = slices.ContainsFunc(f.Claims, func(id format.ID) bool { return p.seen.Support(id) > 0 })
-			hasFix := top != nil && top.Finding != nil && top.Fix != ""
+			hasFix := top != nil && offersCure(top)
 			helps := hasFix && top.Zone == index.Hit && *row.Relevant
 			row.fixed = row.repeated && helps
 		}
 	}
 	return rows, nil
+}
+
+func offersCure(r *index.Result) bool {
+	if r.Finding != nil {
+		return r.Fix != ""
+	}
+	return r.Episode != nil && len(r.Episode.Worked) > 0
 }
