@@ -55,6 +55,9 @@ func (p *Project) TenancyOf(ctx context.Context, s *transcript.Session) Tenancy 
 	return Earlier
 }
 
+// Empty reports whether the repository tracks no file yet, by which a session could be known for its own.
+func (p *Project) Empty() bool { return len(p.tracked()) == 0 }
+
 // everHad reports whether any commit has had one of the files.
 func (p *Project) everHad(ctx context.Context, files []string) bool {
 	const most = 50

@@ -58,6 +58,9 @@ func (r *run) readOwn(ctx context.Context, project *extract.Project, families []
 		}
 	}
 	r.disown(former)
+	if len(former) > 0 && project.Empty() {
+		r.logs.Place = pathHash{} // so the next run judges them again
+	}
 	return project.ReadAll(ctx, rest, func(i int, sessions []*transcript.Session, errs []error) { take(numbers[i], sessions, errs) })
 }
 
