@@ -12,6 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/git-knowledge/git-knowledge/internal/dev/idle"
 	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
 )
 
@@ -42,7 +43,7 @@ func scriptParams(dir string) testscript.Params {
 			env.Setenv("GORACE", os.Getenv("GORACE"))
 			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 			env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))
-			env.Defer(func() { waitIdle(env.WorkDir) })
+			env.Defer(func() { _ = idle.Wait(env.WorkDir) })
 			if err := os.MkdirAll(home, 0o777); err != nil {
 				return err
 			}
@@ -97,29 +98,5 @@ func cmdLog(ts *testscript.TestScript, _ bool, args []string) {
 
 // cmdIdle is `idle`, which waits for the background runs that hooks started.
 func cmdIdle(ts *testscript.TestScript, _ bool, _ []string) {
-	if !waitIdle(ts.Getenv("WORK")) {
-		ts.Fatalf("a background run did not end")
-	}
-}
-
-// waitIdle waits until no process works in a folder.
-func waitIdle(work string) bool {
-	quiet := 0
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
-		links, _ := filepath.Glob("/proc/[0-9]*/cwd")
-		if len(links) == 0 { // without /proc, all we can do is wait
-			time.Sleep(2 * time.Second)
-			return true
-		}
-		quiet++
-		for _, link := range links {
-			if dir, _ := os.Readlink(link); strings.HasPrefix(dir+"/", work+"/") {
-				quiet = 0
-			}
-		}
-		if quiet == 2 { // a process can fork and exit between the listing and the look
-			return true
-		}
-	}
-	return false
+	ts.Check(idle.Wait(ts.Getenv("WORK")))
 }

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+
+	"github.com/git-knowledge/git-knowledge/internal/dev/idle"
 )
 
 // After each fault, both fscks pass, nothing acknowledged is lost, and the next run recovers unaided.
@@ -111,7 +113,9 @@ func (s *sandbox) runOrKill(within time.Duration, verb string) (took time.Durati
 	if err != nil && cmd.ProcessState.Exited() {
 		s.Fatalf("%s failed: %v", verb, err)
 	}
-	waitIdle(s.dir)
+	if err := idle.Wait(s.dir); err != nil {
+		s.Fatal(err)
+	}
 	return took, err == nil
 }
 

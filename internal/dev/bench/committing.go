@@ -15,7 +15,7 @@ import (
 
 func (b *bench) hookedRepo(name string) place {
 	repo := b.newRepo(name)
-	repo.run("git-knowledge", "init")
+	repo.settle("git-knowledge", "init")
 	return repo
 }
 
@@ -24,7 +24,7 @@ func commitIn(repo place) func() usage {
 	return func() usage {
 		n++
 		repo.write(sourceFile(0), fmt.Append(nil, n))
-		return repo.run("git", "commit", "-qam", "change")
+		return repo.settle("git", "commit", "-qam", "change")
 	}
 }
 
@@ -37,7 +37,7 @@ func (b *bench) commit() {
 	// A stand-in for git notes the priority that the background run hands down.
 	spy := b.fresh("spy")
 	spy.write("git", fmt.Appendf(nil, "#!/bin/sh\nnice >%s\nexec %s \"$@\"\n", shell.Quote(spy.path("nice")), shell.Quote(must(exec.LookPath("git")))))
-	hooked.run("env", "PATH="+string(spy)+":"+os.Getenv("PATH"), "git-knowledge", "hook", "post-commit")
+	hooked.settle("env", "PATH="+string(spy)+":"+os.Getenv("PATH"), "git-knowledge", "hook", "post-commit")
 	fmt.Printf("| Niceness of the background run | %s | %s for the commit | | |\n", spy.sh("cat nice"), spy.sh("nice"))
 }
 

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -16,6 +15,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/git-knowledge/git-knowledge/internal/dev/idle"
 )
 
 // A place is a folder in which commands run.
@@ -73,17 +74,21 @@ func (p place) run(args ...string) usage { return p.feed("", args...) }
 
 func (p place) sh(script string) string { return p.run("sh", "-c", script).output }
 
-// feed runs a command. It then waits, off the clock, for whatever that left in the background.
+// settle runs a command. It then waits, off the clock, for whatever that left in the background.
+func (p place) settle(args ...string) usage {
+	used := p.run(args...)
+	check(idle.Wait(string(p)))
+	return used
+}
+
+// feed runs a command with some input.
 func (p place) feed(input string, args ...string) usage {
 	var stdout, stderr bytes.Buffer
-	ended, inherited, err := os.Pipe()
-	check(err)
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir = string(p)
 	cmd.Stdin = strings.NewReader(input)
 	cmd.Stdout = &stdout
 	cmd.Stderr = &stderr
-	cmd.ExtraFiles = []*os.File{inherited}
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
 		check(fmt.Errorf("%s: %w\n%s", args, err, &stderr))
@@ -93,9 +98,6 @@ func (p place) feed(input string, args ...string) usage {
 	if runtime.GOOS != "darwin" {
 		used.memory <<= 10
 	}
-	check(inherited.Close())
-	must(io.Copy(io.Discard, ended))
-	check(ended.Close())
 	return used
 }
 
