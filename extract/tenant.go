@@ -46,7 +46,7 @@ func (p *Project) TenancyOf(ctx context.Context, s *transcript.Session) Tenancy 
 		return Returning
 	}
 	otherRemote := s.Remote != "" && len(p.repo.RemoteURLs()) > 0
-	otherFiles := len(strange) >= fewestStrange && len(p.tracked()) > 0
+	otherFiles := len(strange) >= fewestStrange && !p.Empty()
 	// A new clone lacks the commits that were squashed, so alone they say nothing.
 	otherCommits := len(commits) > 0 && (len(strange) > 0 || s.End.Before(p.firstCommit()))
 	if ours == 0 && (otherRemote || otherFiles || otherCommits) && !p.everHad(ctx, strange) {

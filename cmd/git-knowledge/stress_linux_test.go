@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
-
 	"github.com/git-knowledge/git-knowledge/internal/dev/idle"
 )
 

@@ -9,10 +9,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
+	"github.com/git-knowledge/git-knowledge/internal/dev/idle"
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 )
 
@@ -86,17 +86,7 @@ func (d *developer) session(a *agent, prompt string, script ...call) []string {
 
 // waitIdle waits until no process works in the clone, as background runs do.
 func (d *developer) waitIdle() {
-	quiet := 0
-	for deadline := time.Now().Add(time.Minute); quiet < 3; time.Sleep(50 * time.Millisecond) {
-		links, _ := filepath.Glob("/proc/[0-9]*/cwd") // the pattern is well formed
-		if quiet++; slices.ContainsFunc(links, func(link string) bool {
-			dir, _ := os.Readlink(link) // the process may have ended
-			return strings.HasPrefix(dir+"/", d.clone+"/")
-		}) {
-			quiet = 0
-		}
-		if time.Now().After(deadline) {
-			d.t.Fatal("a process in the clone did not end")
-		}
+	if err := idle.WaitCalm(d.clone, 150*time.Millisecond); err != nil {
+		d.t.Fatal(err)
 	}
 }

@@ -9,10 +9,16 @@ import (
 	"time"
 )
 
-// Wait waits until no process works in a folder, for at most a minute.
-func Wait(folder string) error {
+const betweenLooks = 10 * time.Millisecond
+
+// Wait waits until no process works in a folder, for at most a minute. It looks
+// twice, as a process can fork and exit between the listing and the look.
+func Wait(folder string) error { return WaitCalm(folder, betweenLooks) }
+
+// WaitCalm is [Wait], until there has been no such process for some time.
+func WaitCalm(folder string, calm time.Duration) error {
 	quiet := 0
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(betweenLooks) {
 		links, _ := filepath.Glob("/proc/[0-9]*/cwd")
 		if len(links) == 0 { // without /proc, all we can do is wait
 			time.Sleep(2 * time.Second)
@@ -24,7 +30,7 @@ func Wait(folder string) error {
 				quiet = 0
 			}
 		}
-		if quiet == 2 { // a process can fork and exit between the listing and the look
+		if quiet > int(calm/betweenLooks) {
 			return nil
 		}
 	}
