@@ -27,8 +27,9 @@ type Hook struct {
 	State State  `json:"state"`
 
 	// These are set only for an agent.
-	File string `json:"file,omitempty"` // where it is wired; relative to the worktree if it is inside
-	Todo string `json:"todo,omitempty"` // what the user is known to have left to do
+	File     string `json:"file,omitempty"`     // where it is wired; relative to the worktree if it is inside
+	Todo     string `json:"todo,omitempty"`     // what the user is known to have left to do
+	Reflects bool   `json:"reflects,omitempty"` // it is asked for lessons at the end of a telling turn
 }
 
 // Status returns, for each of git's events, whether we will hear of it.

@@ -18,8 +18,9 @@ import (
 )
 
 type initCmd struct {
-	Mine  *bool    `negatable:"" help:"Mine the existing sessions now, or not, without being asked."`
-	Agent []string `placeholder:"NAME" help:"Also hand knowledge to this agent as it works: claude-code, codex, gemini, cursor, copilot, opencode or hermes. May be repeated."`
+	Mine    *bool    `negatable:"" help:"Mine the existing sessions now, or not, without being asked."`
+	Agent   []string `placeholder:"NAME" help:"Also hand knowledge to this agent as it works: claude-code, codex, gemini, cursor, copilot, opencode or hermes. May be repeated."`
+	Reflect *bool    `negatable:"" help:"Have the agent record what it learned at the end of a telling turn, or stop that. Without --agent, it is for all that are wired up."`
 }
 
 func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
@@ -36,6 +37,11 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	}
 	if err := agent.CheckNames(c.Agent); err != nil {
 		return err
+	}
+	if c.Reflect != nil {
+		if err := agent.SetReflection(ctx, store, c.Agent, *c.Reflect); err != nil {
+			return err
+		}
 	}
 	result.Method, err = hooks.Install(ctx, store, binary)
 	if err != nil {
@@ -62,7 +68,7 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	now := c.Mine != nil && *c.Mine
 	canAsk := out.interactive && !out.json
 	if c.Mine == nil && pending > 0 && canAsk {
-		now = out.confirm(found + "Mine now?")
+		now = out.confirm(found+"Mine now?", true)
 		found = ""
 	}
 	if now {
@@ -71,13 +77,17 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 			return err
 		}
 	}
-	return out.result(result, func() {
+	err = out.result(result, func() {
 		if result.Mined != nil {
 			printReport(out, result.Mined)
 		} else if pending > 0 {
 			out.line("%s", out.wrap(found+"Run `git knowledge mine`, or leave it to the background.", 0))
 		}
 	})
+	if err != nil || !canAsk {
+		return err
+	}
+	return offerLearning(ctx, store, binary, out)
 }
 
 func printAgents(out *printer, wired []agent.Wiring, detected []string) {
@@ -87,6 +97,9 @@ func printAgents(out *printer, wired []agent.Wiring, detected []string) {
 		said := "Wired up " + w.Agent + " in " + w.File + "."
 		if w.Shared {
 			said += " Git does not ignore that file, so its hooks look for git-knowledge on PATH; they are safe to commit."
+		}
+		if w.Reflects {
+			said += " It will reflect at the end of a telling turn."
 		}
 		out.line("%s", out.wrap(safe(said+" "+w.Trust), 0))
 	}

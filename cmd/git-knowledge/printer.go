@@ -164,15 +164,15 @@ func (p *printer) progress(label string) func(done, total int) {
 	}
 }
 
-// confirm asks a question to which the default answer is yes.
-func (p *printer) confirm(question string) bool {
+// confirm asks a question. An empty answer means the usual one.
+func (p *printer) confirm(question string, usual bool) bool {
 	_ = p.flush()
-	_, _ = fmt.Fprintf(p.stderr, "%s [Y/n] ", question)
+	_, _ = fmt.Fprintf(p.stderr, "%s %s ", question, map[bool]string{true: "[Y/n]", false: "[y/N]"}[usual])
 	answer, err := bufio.NewReader(p.stdin).ReadString('\n')
 	if err != nil {
 		p.note("") // Ctrl-D ends no line
 	}
 	answer = strings.ToLower(strings.TrimSpace(answer))
-	yes := answer == "" || answer == "y" || answer == "yes"
+	yes := answer == "" && usual || answer == "y" || answer == "yes"
 	return err == nil && yes
 }

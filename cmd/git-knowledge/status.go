@@ -229,7 +229,11 @@ func wrapNotice(out *printer, notice string) string {
 func (s *status) describeHooks(out *printer) string {
 	events := map[hooks.State][]string{}
 	for _, hook := range s.Hooks {
-		events[hook.State] = append(events[hook.State], hook.Event)
+		name := hook.Event
+		if hook.Reflects {
+			name += " (reflects)"
+		}
+		events[hook.State] = append(events[hook.State], name)
 	}
 	switch {
 	case len(events[hooks.Overwritten]) > 0:

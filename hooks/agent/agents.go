@@ -26,6 +26,7 @@ const (
 	atFailure                   // after a tool call that failed
 	atCompact                   // the model is about to lose what it was told
 	atEnd                       // of a session, or else of a turn
+	atTurnEnd                   // the agent has answered, and can be asked for one more step
 )
 
 // An agentEvent is an agent's name for a moment.
@@ -41,6 +42,7 @@ type agent struct {
 	logs     string   // its name in package extract
 	programs []string // any of these on PATH shows that it is installed
 	events   []agentEvent
+	turnEnd  string // the event at which it can be asked to reflect, if any
 	wiring   wiring
 	reply    func(event string, in *payload, context string) reply
 	trust    string // where the user must allow the hooks
@@ -56,18 +58,20 @@ var agents = []*agent{{
 		{"PostToolUse", atResult, "Bash|PowerShell|Edit|MultiEdit|Write|Read"}, {"PostToolUseFailure", atFailure, ""},
 		{"SessionEnd", atEnd, ""},
 	},
-	wiring: settings{file: ".claude/settings.local.json", personal: true, userFile: "settings.json", timeout: timeout},
-	reply:  claudeReply,
-	trust:  "Claude Code runs the hooks from its next session, once you trust this folder.",
+	turnEnd: "Stop",
+	wiring:  settings{file: ".claude/settings.local.json", personal: true, userFile: "settings.json", timeout: timeout},
+	reply:   claudeReply,
+	trust:   "Claude Code runs the hooks from its next session, once you trust this folder.",
 }, {
 	name: "codex", logs: "codex", programs: []string{"codex"},
 	events: []agentEvent{
 		{"SessionStart", atStart, ""}, {"UserPromptSubmit", atPrompt, ""}, {"PostToolUse", atResult, "Bash|apply_patch"},
 		{"SessionEnd", atEnd, ""},
 	},
-	wiring: settings{file: ".codex/hooks.json", userFile: "hooks.json", timeout: timeout},
-	reply:  claudeReply,
-	trust:  "Codex skips the hooks, without a word, until you approve them in /hooks.",
+	turnEnd: "Stop",
+	wiring:  settings{file: ".codex/hooks.json", userFile: "hooks.json", timeout: timeout},
+	reply:   claudeReply,
+	trust:   "Codex skips the hooks, without a word, until you approve them in /hooks.",
 }, {
 	name: "gemini", logs: "gemini-cli", programs: []string{"gemini"},
 	events: []agentEvent{
@@ -75,9 +79,10 @@ var agents = []*agent{{
 		// With the trigger "auto" it comes before every request to the model, compacted or not.
 		{"PreCompress", atCompact, "manual"}, {"SessionEnd", atEnd, ""},
 	},
-	wiring: settings{file: ".gemini/settings.json", userFile: "settings.json", timeout: timeout * 1000},
-	reply:  claudeReply,
-	trust:  "Gemini CLI runs the hooks from its next session, once you trust this folder.",
+	turnEnd: "AfterAgent",
+	wiring:  settings{file: ".gemini/settings.json", userFile: "settings.json", timeout: timeout * 1000},
+	reply:   claudeReply,
+	trust:   "Gemini CLI runs the hooks from its next session, once you trust this folder.",
 }, {
 	name: "cursor", logs: "cursor", programs: []string{"cursor", "cursor-agent"},
 	events: []agentEvent{
@@ -94,9 +99,10 @@ var agents = []*agent{{
 		{"postToolUse", atResult, "bash|powershell|edit|create|apply_patch|str_replace_editor|view"},
 		{"preCompact", atCompact, ""}, {"sessionEnd", atEnd, ""},
 	},
-	wiring: settings{file: ".github/hooks/git-knowledge.json", timeout: timeout, flat: true},
-	reply:  copilotReply,
-	trust:  "Copilot CLI runs the hooks from its next session, once you trust this folder.",
+	turnEnd: "agentStop",
+	wiring:  settings{file: ".github/hooks/git-knowledge.json", timeout: timeout, flat: true},
+	reply:   copilotReply,
+	trust:   "Copilot CLI runs the hooks from its next session, once you trust this folder.",
 }, {
 	name: "opencode", logs: "opencode", programs: []string{"opencode"},
 	events: pluginEvents,
@@ -163,9 +169,17 @@ func (a *agent) reportsStart() bool {
 	return slices.ContainsFunc(a.events, func(e agentEvent) bool { return e.moment == atStart })
 }
 
-// moment returns 0 for an event that we do not ask for.
+// asked returns the events that we ask for, with or without reflection.
+func (a *agent) asked(reflects bool) []agentEvent {
+	if !reflects || a.turnEnd == "" {
+		return a.events
+	}
+	return append(slices.Clip(a.events), agentEvent{a.turnEnd, atTurnEnd, ""})
+}
+
+// moment returns 0 for an event that we never ask for.
 func (a *agent) moment(event string) moment {
-	for _, e := range a.events {
+	for _, e := range a.asked(true) {
 		if e.name == event {
 			return e.moment
 		}

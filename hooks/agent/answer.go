@@ -137,6 +137,8 @@ func (v *visit) answer(ctx context.Context) (string, error) {
 	case v.moment == atEnd:
 		presenceIn(repo).leave(v.in.session(v.agent))
 		return "", hooks.Start(repo, v.binary, "post-commit")
+	case v.moment == atTurnEnd:
+		return "", nil
 	case v.moment == atCompact:
 		record.compact()
 		return "", nil

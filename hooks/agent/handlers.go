@@ -78,7 +78,7 @@ func dropFormer(list *jsonedit.Node, a *agent, event agentEvent) {
 
 // merge adds our handlers after the user's, since Codex trusts each by its
 // position. One that is there already keeps any change the user made to it.
-func (s settings) merge(old []byte, a *agent, command func(event string) string) ([]byte, error) {
+func (s settings) merge(old []byte, a *agent, binary string, everywhere, reflects bool) ([]byte, error) {
 	if len(bytes.TrimSpace(old)) == 0 {
 		old = []byte("{}\n")
 	}
@@ -95,10 +95,13 @@ func (s settings) merge(old []byte, a *agent, command func(event string) string)
 	if err != nil || !byEvent.IsObject() {
 		return nil, fmt.Errorf("%q is not an object", "hooks")
 	}
-	prune(byEvent, a, func(event, old string) bool {
-		return a.moment(event) != 0 && old == command(event)
+	// The user's file also serves other repositories, where the agent may reflect.
+	events := a.asked(reflects || everywhere && calls(byEvent.Get(a.turnEnd), a))
+	command := func(event string) string { return agentCommand(binary, a, event, everywhere) }
+	prune(byEvent, a, func(name, old string) bool {
+		return old == command(name) && slices.ContainsFunc(events, func(e agentEvent) bool { return e.name == name })
 	})
-	for _, event := range a.events {
+	for _, event := range events {
 		list, err := member(byEvent, event.name, []handler{})
 		if err != nil || !list.IsArray() {
 			return nil, fmt.Errorf("%q is not a list", event.name)

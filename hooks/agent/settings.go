@@ -46,9 +46,9 @@ func unreadable(file string, err error) error {
 	return hint.With(fmt.Errorf("%s: %w", file, err), "correct the file, which was left as it is, then run the command again")
 }
 
-func (s settings) adding(file string, a *agent, binary string, everywhere bool) edit {
+func (s settings) adding(file string, a *agent, binary string, everywhere, reflects bool) edit {
 	return func(old []byte) ([]byte, error) {
-		data, err := s.merge(old, a, func(event string) string { return agentCommand(binary, a, event, everywhere) })
+		data, err := s.merge(old, a, binary, everywhere, reflects)
 		return data, unreadable(file, err)
 	}
 }
@@ -72,7 +72,7 @@ func (s settings) install(ctx context.Context, repo *git.Repo, a *agent, binary 
 		if shared {
 			binary = ""
 		}
-		return s.adding(s.file, a, binary, false)
+		return s.adding(s.file, a, binary, false, a.reflects(repo))
 	})
 }
 
@@ -98,7 +98,7 @@ func (s settings) installForUser(ctx context.Context, repo *git.Repo, a *agent, 
 		return Wiring{}, err
 	}
 	file := filepath.Join(home, s.userFile)
-	if err := editFile(file, s.adding(file, a, binary, true)); err != nil {
+	if err := editFile(file, s.adding(file, a, binary, true, a.reflects(repo))); err != nil {
 		return Wiring{}, err
 	}
 	if _, err := enlist(usersOf(file), repo, true); err != nil {
@@ -166,5 +166,5 @@ func (s settings) inspect(repo *git.Repo, a *agent) (hooks.Hook, bool) {
 		hook.Todo = "remove disableAllHooks from " + hook.File
 	}
 	byEvent := document.Root().Get("hooks")
-	return hook, !slices.ContainsFunc(a.events, func(event agentEvent) bool { return !calls(byEvent.Get(event.name), a) })
+	return hook, !slices.ContainsFunc(a.asked(a.reflects(repo)), func(event agentEvent) bool { return !calls(byEvent.Get(event.name), a) })
 }

@@ -30,10 +30,11 @@ type wiring interface {
 
 // Wiring says how an agent was wired up.
 type Wiring struct {
-	Agent  string `json:"agent"`
-	File   string `json:"file"`   // relative to the worktree if it is inside
-	Shared bool   `json:"shared"` // git does not ignore the file, so it names no path of this machine
-	Trust  string `json:"trust"`  // where the user must allow the hooks
+	Agent    string `json:"agent"`
+	File     string `json:"file"`     // relative to the worktree if it is inside
+	Shared   bool   `json:"shared"`   // git does not ignore the file, so it names no path of this machine
+	Trust    string `json:"trust"`    // where the user must allow the hooks
+	Reflects bool   `json:"reflects"` // it is asked for lessons at the end of a telling turn
 }
 
 func wired(repo *git.Repo) []*agent {
@@ -70,6 +71,7 @@ func Wire(ctx context.Context, store *gitstore.Store, binary string, names []str
 		}
 		w.Agent = a.name
 		w.Trust = a.trust
+		w.Reflects = a.reflects(repo)
 		done = append(done, w)
 	}
 	if len(done) == 0 {
@@ -134,7 +136,7 @@ func Unwire(ctx context.Context, store *gitstore.Store) error {
 	var errs []error
 	var left []*agent
 	for _, a := range wired(repo) {
-		if err := a.wiring.remove(ctx, repo, a); err != nil {
+		if err := errors.Join(a.wiring.remove(ctx, repo, a), repo.UnsetConfig(ctx, reflectKey(a))); err != nil {
 			errs = append(errs, explainWiring("unwire", a, err))
 			left = append(left, a)
 		}
@@ -162,6 +164,7 @@ func Status(store *gitstore.Store) (states []hooks.Hook) {
 	for _, a := range wired(repo) {
 		hook, runs := a.wiring.inspect(repo, a)
 		hook.Event = a.name
+		hook.Reflects = a.reflects(repo)
 		hook.State = hooks.Overwritten
 		if runs {
 			hook.State = hooks.Installed
