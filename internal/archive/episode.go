@@ -32,10 +32,11 @@ type Episode struct {
 	Instead string    `json:"instead,omitempty"` // what passed in place of work that was Left
 	Edited  []string  `json:"edited,omitempty"`  // the files whose edits did
 	Harm    harm.Kind `json:"harm,omitempty"`
-	Tried   []string  `json:"tried,omitempty"` // the commands that did not help
-	Cause   []Message `json:"cause,omitempty"` // sentences of the agent's or the person's
-	Clear   int       `json:"clear,omitempty"` // how well they explain it, from 0 to 9
-	Calls   int       `json:"calls,omitempty"` // that it cost
+	Tried   []string  `json:"tried,omitempty"`   // the commands that did not help
+	Cause   []Message `json:"cause,omitempty"`   // sentences of the agent's or the person's
+	Clear   int       `json:"clear,omitempty"`   // how well they explain it, from 0 to 9
+	Calls   int       `json:"calls,omitempty"`   // that it cost
+	Seconds int       `json:"seconds,omitempty"` // likewise; an estimate
 }
 
 // Ending says how an episode ended.

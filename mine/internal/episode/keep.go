@@ -65,7 +65,7 @@ func (t *Timeline) Kept(e *Episode) archive.Episode {
 		return kept
 	}
 	kept.Harm, kept.Clear, kept.Calls, kept.Attested = e.Harm, e.Clear, e.Calls(), e.Attested
-	kept.Tried = t.Detours(e)
+	kept.Seconds, kept.Tried = t.seconds(e), t.Detours(e)
 	kept.Anchors = t.anchors(e)
 	for _, s := range e.Cause {
 		role := map[bool]archive.Role{true: archive.Prompt, false: archive.Remark}[s.Kind == transcript.Prompt]
