@@ -34,6 +34,7 @@ type File struct {
 // The limits on a log, after decompression.
 const (
 	MaxRecord = 64 << 20
+	maxSkip   = 8 * MaxRecord // of a line that is passed over
 	maxLog    = 4 << 30
 )
 

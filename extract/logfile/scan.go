@@ -13,8 +13,8 @@ import (
 
 // Scan calls visit with each JSON record of a log until it returns ErrStop. A
 // record is a line or, where the JSON is pretty-printed or one list, a value.
-// It counts the lines that are not JSON, but for an unfinished last line,
-// which the agent is still writing. The record is valid only during the call.
+// It counts the lines that are not JSON or are over [MaxRecord], but for an unfinished
+// last line, which the agent is still writing. The record is valid only during the call.
 func Scan(file File, visit func(record []byte) error) (damaged int, err error) {
 	err = file.Text(func(in *bufio.Reader) (err error) {
 		if start, _ := in.Peek(256); spansLines().Match(start) { // a read error comes back at the next read
@@ -101,17 +101,17 @@ func skipToRecord(pending []byte, in *bufio.Reader, opening string) ([]byte, err
 
 func scanLines(in *bufio.Reader, visit func([]byte) error) (damaged int, err error) {
 	var long []byte
-	for {
+	for first := true; ; first = false {
 		line, err := in.ReadSlice('\n')
 		if errors.Is(err, bufio.ErrBufferFull) {
-			for long = append(long[:0], line...); errors.Is(err, bufio.ErrBufferFull); {
-				line, err = in.ReadSlice('\n')
-				long = append(long, line...)
-				if len(long) > MaxRecord+len("\r\n") {
+			long, err = readOn(in, append(long[:0], line...))
+			line = long
+			if long == nil {
+				damaged++
+				if _, end := in.Peek(1); first && end != nil { // the log is that one record
 					return damaged, ErrLongRecord
 				}
 			}
-			line = long
 		}
 		if err != nil && !errors.Is(err, io.EOF) {
 			return damaged, err
@@ -130,6 +130,23 @@ func scanLines(in *bufio.Reader, visit func([]byte) error) (damaged int, err err
 			return damaged, nil
 		}
 	}
+}
+
+// readOn adds the rest of a line to its start. It passes over one that is too long, and returns nil.
+func readOn(in *bufio.Reader, line []byte) ([]byte, error) {
+	for size := len(line); size <= maxSkip; {
+		more, err := in.ReadSlice('\n')
+		size += len(more)
+		if size <= MaxRecord+len("\r\n") {
+			line = append(line, more...)
+		} else {
+			line = nil
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, err
+		}
+	}
+	return nil, ErrLongRecord
 }
 
 var (
