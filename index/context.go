@@ -31,6 +31,9 @@ const defaultBudget = 800
 type Context struct {
 	Text string      `json:"text"` // "" when there is nothing to say
 	IDs  []format.ID `json:"ids"`  // of the findings and slices in it, in order
+
+	answers bool // it says something of an error
+	cures   []cure
 }
 
 // Context returns what is worth telling an agent, the same bytes for the same

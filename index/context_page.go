@@ -14,17 +14,19 @@ const bytesPerToken = 3
 type entry struct {
 	id   format.ID
 	line string
+	cure cure
 }
 
 type section struct {
 	heading string
 	entries []entry
+	answers bool // it is about the error in the request
 }
 
 func findingSection(heading string, findings []*Finding, wording func(*Finding) string) section {
 	s := section{heading: heading}
 	for _, f := range findings {
-		s.entries = append(s.entries, entry{f.ID, block.Line(fmt.Sprintf("- [%.8s] %s", f.ID, wording(f)))})
+		s.entries = append(s.entries, entry{id: f.ID, line: block.Line(fmt.Sprintf("- [%.8s] %s", f.ID, wording(f)))})
 	}
 	return s
 }
@@ -32,7 +34,7 @@ func findingSection(heading string, findings []*Finding, wording func(*Finding) 
 func workSection(work []Result) section {
 	s := section{heading: "Similar past work"}
 	for _, r := range work {
-		s.entries = append(s.entries, entry{r.toldID(), block.Line(fmt.Sprintf("- [%s] %s", r.Session, r.Account()))})
+		s.entries = append(s.entries, entry{id: r.toldID(), line: block.Line(fmt.Sprintf("- [%s] %s", r.Session, r.Account()))})
 	}
 	return s
 }
@@ -83,7 +85,7 @@ func (p *page) fill(room int, offered ...section) {
 				size += len(s.heading + ":\n")
 			}
 			if size <= room && p.wants("", e.id) {
-				kept[i] = section{s.heading, append(kept[i].entries, e)}
+				kept[i] = section{s.heading, append(kept[i].entries, e), s.answers}
 				p.placed[e.id], p.room, room = true, p.room-size, room-size
 			}
 		}
@@ -92,7 +94,7 @@ func (p *page) fill(room int, offered ...section) {
 }
 
 func (p *page) context() Context {
-	ids := []format.ID{}
+	c := Context{IDs: []format.ID{}}
 	var lines []string
 	if p.opening != "" {
 		lines = append(lines, p.opening)
@@ -100,8 +102,13 @@ func (p *page) context() Context {
 	for _, s := range p.sections {
 		lines = append(lines, s.heading+":")
 		for _, e := range s.entries {
-			lines, ids = append(lines, e.line), append(ids, e.id)
+			lines, c.IDs = append(lines, e.line), append(c.IDs, e.id)
+			if e.cure != nil {
+				c.cures = append(c.cures, e.cure)
+			}
 		}
+		c.answers = c.answers || s.answers
 	}
-	return Context{block.Of(lines), ids}
+	c.Text = block.Of(lines)
+	return c
 }

@@ -31,15 +31,20 @@ func (ix *Index) errorSections(ctx context.Context, request Request, limit int) 
 	if err != nil {
 		return nil, err
 	}
-	before := section{heading: "When it happened before"}
+	before := section{heading: "When it happened before", answers: true}
 	h, err := ix.historyOf(ctx, r.found)
 	if h != nil {
 		answers = slices.DeleteFunc(answers, h.refutes)
 	}
 	if h != nil && h.beyond(answers) {
-		before.entries = []entry{{h.id(), block.Line(fmt.Sprintf("- [%s] %s", h.about.place.Owner, h.account(&ix.mark.Rejections.Phrases)))}}
+		before.entries = []entry{{h.id(), block.Line(fmt.Sprintf("- [%s] %s", h.about.place.Owner, h.account(&ix.mark.Rejections.Phrases))), cureOfHistory(h)}}
 	}
-	return []section{findingSection("Known about this error", answers, full), before}, err
+	known := findingSection("Known about this error", answers, full)
+	known.answers = true
+	for i, f := range answers {
+		known.entries[i].cure = cureOfFinding(f)
+	}
+	return []section{known, before}, err
 }
 
 // historyResult returns what happened when the error in a query was met before, as a passage.

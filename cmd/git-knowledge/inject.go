@@ -9,6 +9,9 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/index"
+	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/ledger"
+	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
 type injectCmd struct {
@@ -40,15 +43,39 @@ func (c *injectCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 	defer out.closeIndex(ix)
 	request := index.Request{Query: strings.Join(c.Query, " "), Paths: filter.Paths, Plan: c.Plan, Budget: int(c.Budget)}
 	if c.Failure {
-		output, err := io.ReadAll(out.stdin)
+		output, err := readFailure(out.stdin)
 		if err != nil {
 			return fmt.Errorf("read the failure from stdin: %w", err)
 		}
-		request.Failure = string(output) + "\n" // no output is still not a request for a briefing
+		request.Failure = output + "\n" // no output is still not a request for a briefing
 	}
 	block, err := ix.Context(ctx, request)
 	if err != nil {
 		return err
 	}
+	if out.width == 0 { // else a person is looking
+		ledger.Append(local.Of(store.Repo()), block.Receipt(ledger.Inject, request))
+	}
 	return out.result(block, func() { out.print(block.Text) })
+}
+
+// readFailure returns the start and the end of a command's output, which are all that is looked at.
+func readFailure(in io.Reader) (string, error) {
+	const kept, limit = 64 << 10, 256 << 20
+	var output []byte
+	piece := make([]byte, kept)
+	for size := 0; size <= limit; {
+		n, err := in.Read(piece)
+		output, size = append(output, piece[:n]...), size+n
+		if len(output) > 3*kept {
+			output = append(output[:kept], output[len(output)-kept:]...)
+		}
+		if errors.Is(err, io.EOF) {
+			return string(output), nil
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return "", hint.With(errors.New("it is over the limit of 256 MB"), "pass on its end, as with `tail -n 1000`")
 }

@@ -9,8 +9,10 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/promote"
 	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/block"
+	"github.com/git-knowledge/git-knowledge/internal/ledger"
 )
 
 type searchInput struct {
@@ -35,6 +37,7 @@ func (s Server) search(ctx context.Context, store *gitstore.Store, in searchInpu
 	results, err := ix.Search(ctx, index.Query{Text: in.Query, Filter: index.Filter{Paths: paths}, Limit: cmp.Or(in.Limit, 8)})
 	promote.Count(ctx, store.Repo(), in.Query, results)
 	var lines []string
+	var ids []format.ID
 	for _, r := range results {
 		doubt := ""
 		if r.Zone == index.Grey {
@@ -45,8 +48,10 @@ func (s Server) search(ctx context.Context, store *gitstore.Store, in searchInpu
 			lines = append(lines, fmt.Sprintf("- [%s] %s%s%s", r.Session, doubt, r.Account(), repeats(r.Passage)))
 		case len(r.ContradictedBy) == 0 && r.Doubt() == "":
 			lines = append(lines, fmt.Sprintf("- [%.8s] %s%s%s", r.ID, doubt, r.Advice(), caveat(r.Finding)))
+			ids = append(ids, r.ID)
 		}
 	}
+	receiptOf(ctx).IDs = ids
 	return reply(ix, cmp.Or(block.Of(lines), "Nothing matches.")), err
 }
 
@@ -111,6 +116,10 @@ func (s Server) context(ctx context.Context, store *gitstore.Store, in contextIn
 		return "", err
 	}
 	defer ix.Close()
-	known, err := ix.Context(ctx, index.Request{Query: in.Task, Failure: in.Failure, Paths: paths, Plan: in.Plan, Budget: in.Budget})
+	request := index.Request{Query: in.Task, Failure: in.Failure, Paths: paths, Plan: in.Plan, Budget: in.Budget}
+	known, err := ix.Context(ctx, request)
+	if known.Text != "" {
+		*receiptOf(ctx) = known.Receipt(ledger.MCP, request)
+	}
 	return reply(ix, cmp.Or(known.Text, "Nothing is known about this.")), err
 }

@@ -15,6 +15,8 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/internal/block"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/ledger"
+	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
 // Server serves the repository that holds Dir.
@@ -78,13 +80,23 @@ func addTool[In any](server *mcp.Server, s Server, answer func(context.Context, 
 		}
 		defer store.Close()
 		defer s.Used(store)
-		text, err := answer(ctx, store, in)
+		receipt := &ledger.Entry{Via: ledger.MCP, Occasion: ledger.Lookup}
+		text, err := answer(context.WithValue(ctx, receiptKey{}, receipt), store, in)
 		if err != nil {
 			return nil, nil, withHint(err)
+		}
+		if tool.Annotations.ReadOnlyHint {
+			receipt.Bytes = len(text)
+			ledger.Append(local.Of(store.Repo()), *receipt)
 		}
 		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil, nil
 	})
 }
+
+type receiptKey struct{}
+
+// receiptOf returns what the ledger is to say of the call in hand, for its tool to fill in.
+func receiptOf(ctx context.Context) *ledger.Entry { return ctx.Value(receiptKey{}).(*ledger.Entry) }
 
 func withHint(err error) error {
 	message := err.Error()
