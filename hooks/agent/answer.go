@@ -22,6 +22,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/block"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/handover"
+	"github.com/git-knowledge/git-knowledge/internal/ledger"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
@@ -74,8 +75,10 @@ type visit struct {
 	binary     string
 	everywhere bool // the hook runs in every repository
 	in         *payload
-	reads      []string     // the files that the call displayed
-	dir        atomic.Value // a string: where to log, which [Answer] may read while the visit goes on
+	reads      []string       // the files that the call displayed
+	receipts   []ledger.Entry // for the parts of the answer that come from the index
+	state      local.Dir      // set once the repository is known
+	dir        atomic.Value   // a string: where to log, which [Answer] may read while the visit goes on
 }
 
 // An outcome has both a reply and an error if one of two look-ups failed.
@@ -103,6 +106,9 @@ func (v *visit) run(ctx context.Context, input io.Reader) (result outcome) {
 	if text == "" {
 		return outcome{err: err}
 	}
+	if ctx.Err() == nil { // else the agent has had no answer
+		v.note(text)
+	}
 	return outcome{v.agent.reply(v.event, in, text).encode(), err}
 }
 
@@ -123,6 +129,7 @@ func (v *visit) answer(ctx context.Context) (string, error) {
 	}
 	defer store.Close()
 	repo := store.Repo()
+	v.state = local.Of(repo)
 	if v.everywhere && !slices.Contains(wired(repo), v.agent) {
 		return "", nil
 	}
@@ -236,6 +243,9 @@ func (v *visit) tell(ctx context.Context, ix *index.Index, had map[format.ID]boo
 		}
 		for _, id := range found.IDs {
 			had[as(id)] = true
+		}
+		if inherited := v.in.Source == "fork"; !inherited {
+			v.receipts = append(v.receipts, found.Receipt(ledger.Hook, request))
 		}
 		return found.Text
 	}
