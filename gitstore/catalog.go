@@ -239,7 +239,7 @@ func (f *file) parse(data []byte, decoded *decodedSessions) error {
 	if isFinding(f.path) {
 		finding, err := format.DecodeFinding(f.path, data)
 		if err == nil {
-			f.summary = summary{ID: finding.ID, Key: finding.Key, Edited: format.Edited(f.path, data),
+			f.summary = summary{ID: finding.ID, Key: finding.Key, Edited: format.EditedFinding(f.path, data, finding),
 				Wording: format.NewSketch(finding.Content), Supersedes: finding.Supersedes, Contradicts: finding.Contradicts}
 		}
 		return err

@@ -174,10 +174,10 @@ func (s *Store) stream(parent string, drafts []draft) *bytes.Buffer {
 	var b bytes.Buffer
 	data := func(content []byte) { fmt.Fprintf(&b, "data %d\n%s\n", len(content), content) }
 	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
-	name, email := s.user()
-	now := fmt.Sprintf("%s <%s> %d +0000", name, email, time.Now().Unix())
+	now := func(who identity) string { return fmt.Sprintf("%s %d +0000", who, time.Now().Unix()) }
+	author, committer := now(s.author()), now(s.committer())
 	for i, d := range drafts {
-		fmt.Fprintf(&b, "commit %s\nmark :1\nauthor %s\ncommitter %s\n", scratchRef, cmp.Or(d.author, now), cmp.Or(d.committer, now))
+		fmt.Fprintf(&b, "commit %s\nmark :1\nauthor %s\ncommitter %s\n", scratchRef, cmp.Or(d.author, author), cmp.Or(d.committer, committer))
 		data([]byte(withSkipCI(d.message)))
 		if i == 0 && parent != "" {
 			fmt.Fprintf(&b, "from %s\n", parent)
@@ -201,11 +201,4 @@ func (s *Store) stream(parent string, drafts []draft) *bytes.Buffer {
 	}
 	fmt.Fprintf(&b, "get-mark :1\nreset %s\n\ndone\n", scratchRef)
 	return &b
-}
-
-// user is the user, as on their other commits, or else the program.
-func (s *Store) user() (name, email string) {
-	clean := strings.NewReplacer("<", "", ">", "", "\n", "").Replace
-	return clean(cmp.Or(os.Getenv("GIT_COMMITTER_NAME"), s.repo.Config("committer.name"), s.repo.Config("user.name"), "git-knowledge")),
-		clean(cmp.Or(os.Getenv("GIT_COMMITTER_EMAIL"), s.repo.Config("committer.email"), s.repo.Config("user.email"), os.Getenv("EMAIL"), anonymous))
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing"
+
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
@@ -24,15 +26,27 @@ func (s *Store) fetch(ctx context.Context) (f fetched, err error) {
 	if err := s.checkRemote(); err != nil {
 		return f, err
 	}
+	if plumbing.NewBranchReferenceName(s.reviewPrefix()+"name").Validate() != nil {
+		return f, hint.With(fmt.Errorf("knowledge.reviewPrefix %q cannot start the name of a branch", s.reviewPrefix()),
+			"set another, such as `git config knowledge.reviewPrefix feature/knowledge-`")
+	}
 	commits, err := s.fetchRefs(ctx, s.Remote(), append(s.reviewRefs(), s.ref))
 	if err != nil && strings.Contains(err.Error(), "couldn't find remote ref") {
 		commits, err = s.fetchRefs(ctx, s.Remote(), s.reviewRefs())
 		err = errors.Join(err, s.note(ctx, s.tracking(s.ref), ""))
 	}
 	if err != nil {
-		return f, hint.With(fmt.Errorf("fetch %s from %s: %w", s.ref, s.Remote(), err), "check that `git ls-remote %s` works; nothing here has changed", s.Remote())
+		next := "check that `git ls-remote %s` works; nothing here has changed"
+		if strings.Contains(err.Error(), "git remote prune") {
+			next = pruneHint
+		}
+		return f, hint.With(fmt.Errorf("fetch %s from %s: %w", s.ref, s.Remote(), err), next, s.Remote())
 	}
-	f.tip = commits[s.tracking(s.ref)]
+	if f.tip = commits[s.tracking(s.ref)]; f.tip != "" {
+		if err := s.checkFormat(s.remoteRef(), f.tip); errors.Is(err, errForeignRef) {
+			return f, hint.With(err, "%s", s.renameHint())
+		}
+	}
 	delete(commits, s.tracking(s.ref))
 	f.proposals = s.byBranch(s.Remote(), commits)
 	f.own = f.proposals

@@ -129,7 +129,7 @@ func (r *remoteCode) list() {
 	for line := range strings.Lines(out) {
 		ref, tree, _ := strings.Cut(strings.TrimSpace(line), " ")
 		branch := strings.TrimPrefix(ref, prefix)
-		ours := ref == r.store.tracking(r.store.ref) || strings.HasPrefix(branch, "knowledge-review/")
+		ours := ref == r.store.tracking(r.store.ref) || strings.HasPrefix(branch, r.store.reviewPrefix())
 		if tree == "" || ours {
 			continue
 		}

@@ -8,9 +8,6 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/git"
 )
 
-// anonymous is the address of a user who has told git none.
-const anonymous = "git-knowledge@localhost"
-
 // OwnSessions returns the names of the present sessions whose first records this
 // user wrote. Of a user without an address, only unshared ones can be told.
 func (c *Catalog) OwnSessions(ctx context.Context) (names []string, err error) {
@@ -22,7 +19,7 @@ func (c *Catalog) OwnSessions(ctx context.Context) (names []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	_, email := c.store.user()
+	email := c.store.author().email
 	unshared := ""
 	if email == anonymous {
 		unshared, err = c.store.repo.Run(ctx, "rev-list", c.Tip, "--not", "--remotes", "--ignore-missing", c.store.tracking(c.store.ref), "--")
@@ -31,7 +28,7 @@ func (c *Catalog) OwnSessions(ctx context.Context) (names []string, err error) {
 	for _, entry := range strings.Split(out, "\x01")[1:] { // latest first, so the earliest decides
 		fields := git.SplitNUL(entry)
 		commit, author, _ := strings.Cut(fields[0], " ")
-		ours := strings.EqualFold(author, email) && (email != anonymous || strings.Contains(unshared, commit))
+		ours := c.store.isUser(author) && (email != anonymous || strings.Contains(unshared, commit))
 		for _, path := range fields[1:] {
 			own[format.PathID(strings.TrimPrefix(path, "\n"))] = ours
 		}

@@ -59,21 +59,32 @@ func (s *Store) Propose(ctx context.Context, opts ShareOptions) (p *Proposal, er
 		}
 		return s.exclusively(ctx, func() error { return sent.theirs.noteProposal(sent.merged) })
 	})
+	if err == nil && !p.Sent {
+		err = s.catchUp(ctx, p.Head, p.Commit, "refs/heads/"+p.Branch, opts)
+	}
 	return p, err
 }
 
 // sendProposal replaces the review branch, or adds to it where that is forbidden.
 func (s *Store) sendProposal(ctx context.Context, p *Proposal, review string, opts ShareOptions) error {
 	ref := "refs/heads/" + p.Branch
+	if review == "" && p.Head != p.Remote {
+		if err := s.checkNotFirst(ctx, p.Head); err != nil {
+			return err
+		}
+	}
 	// The lease fails if a reviewer has changed the branch since we read it.
-	err := s.send(ctx, p.Head, p.Commit, ref, opts, "--force-with-lease="+ref+":"+review)
-	if !errors.Is(err, errNoForce) || p.unforced == nil {
+	err := s.send(ctx, p.Head, p.Commit, ref, opts, lease(ref, review))
+	if !errors.Is(err, errRefused) || review == "" || s.isAncestor(ctx, review, p.Commit) || s.holds(ctx, p.Head, ref, p.Commit) {
 		return err
 	}
-	if p.Commit, err = p.unforced(); err != nil {
-		return err
+	if p.unforced != nil { // a rule against forcing may be worded in any way
+		if p.Commit, err = p.unforced(); err != nil {
+			return err
+		}
+		err = s.send(ctx, p.Head, p.Commit, ref, opts)
 	}
-	return s.send(ctx, p.Head, p.Commit, ref, opts)
+	return alsoTry(err, "if history may not be rewritten there, the proposal must start afresh: delete its branch, or name a new one with knowledge.user")
 }
 
 func (s *Store) createBase(ctx context.Context, opts ShareOptions) (string, error) {
@@ -88,7 +99,8 @@ func (s *Store) createBase(ctx context.Context, opts ShareOptions) (string, erro
 	if err != nil {
 		return "", err
 	}
-	return commit, s.send(ctx, s.Remote(), commit, s.ref, opts)
+	err = s.send(ctx, s.Remote(), commit, s.ref, opts)
+	return commit, alsoTry(err, "a proposal needs this branch to merge into; if you may not create it, someone who may must `push` or `propose` once")
 }
 
 // propose writes the commit for the review branch, which now stands at review.

@@ -175,6 +175,7 @@ func (s *Store) rebase(ctx context.Context, remote string) (*rebasing, error) {
 	if remote == "" { // the bookmark stays, to tell what was received from a ref that is now deleted
 		return r, err
 	}
+	s.follow(ctx)
 	return r, errors.Join(err, s.note(ctx, s.bookmark(mergedMark), remote), r.carryProposal())
 }
 

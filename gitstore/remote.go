@@ -2,6 +2,7 @@ package gitstore
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -13,7 +14,7 @@ import (
 )
 
 // Remote returns the name of the remote that knowledge is shared with:
-// knowledge.remote, or else the only one, or else origin. It need not exist.
+// knowledge.remote, origin, the only one, or the one that all branches follow. It need not exist.
 func (s *Store) Remote() string {
 	if name := s.repo.Config("knowledge.remote"); name != "" {
 		return name
@@ -24,7 +25,32 @@ func (s *Store) Remote() string {
 	if names := s.remotes(); len(names) == 1 {
 		return names[0]
 	}
+	if names := s.followed(); len(names) == 1 {
+		return names[0]
+	}
 	return "origin"
+}
+
+// followed returns the remotes that are the upstream of some branch.
+func (s *Store) followed() (names []string) {
+	for _, key := range s.repo.ConfigKeys("branch.") {
+		if name := s.repo.Config(key); strings.HasSuffix(key, ".remote") && s.hasRemote(name) && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// follow makes the remote's branch the upstream of ours, as git would have if it had created that.
+func (s *Store) follow(ctx context.Context) {
+	branch, isBranch := strings.CutPrefix(s.ref, "refs/heads/")
+	if wanted, err := s.repo.ConfigBool("branch.autosetupmerge", true); !isBranch || !wanted && err == nil || !s.hasRemote(s.Remote()) {
+		return
+	}
+	// Nothing of ours depends on it, and the next merge tries again.
+	if s.repo.SetConfig(ctx, "branch."+branch+".remote", s.Remote()) == nil {
+		_ = s.repo.SetConfig(ctx, "branch."+branch+".merge", s.ref)
+	}
 }
 
 // reviewRemote returns the remote that proposals go to: knowledge.reviewRemote,

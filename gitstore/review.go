@@ -14,7 +14,7 @@ import (
 
 // reviewPrefix starts the name of every proposal's branch.
 func (s *Store) reviewPrefix() string {
-	return cmp.Or(s.repo.Config("knowledge.reviewprefix"), "knowledge-review/")
+	return cmp.Or(strings.TrimPrefix(s.repo.Config("knowledge.reviewprefix"), "refs/heads/"), "knowledge-review/")
 }
 
 // reviewBranch is named for knowledge.user, or else for the user's address: all
@@ -31,7 +31,7 @@ func (s *Store) reviewBranch(ctx context.Context, f fetched) string {
 	if name := s.repo.Config("knowledge.user"); name != "" {
 		return named(name)
 	}
-	_, email := s.user()
+	email := s.committer().email
 	if f.own[named(email)] != "" {
 		return named(email)
 	}

@@ -79,6 +79,6 @@ func onlyStamps(changes []pathChange) bool {
 
 // stampPath is where this user stamps proposals.
 func (s *Store) stampPath() string {
-	_, email := s.user()
+	email := s.committer().email
 	return format.StampPath(email + " " + s.repo.Config("knowledge.user"))
 }

@@ -101,10 +101,9 @@ func (c *Catalog) surelyUnsharedSince(ctx context.Context) (string, error) {
 		return base, nil
 	}
 	out, err := c.store.repo.Run(ctx, append([]string{"log", "--first-parent", "--no-show-signature", "--no-mailmap", "--format=%H %ae"}, between(base, c.Tip)...)...)
-	_, email := c.store.user()
 	for line := range strings.Lines(out) {
 		commit, author, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if !strings.EqualFold(author, email) && author != anonymous {
+		if !c.store.isUser(author) && author != anonymous {
 			return commit, nil
 		}
 	}

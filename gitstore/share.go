@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"time"
 
@@ -39,10 +40,10 @@ func (s *Store) Pull(ctx context.Context) (*Pulled, error) {
 	sc := r.ours.scene
 	p := &Pulled{Remote: s.Remote(), Absent: remote == "", Elsewhere: append([]string{}, s.Elsewhere()...), News: s.TakeNews(),
 		Received: r.ours.diff(r.merged, sc.notesBetween(r.base.commit, remote)), Unshared: r.theirs.diff(r.merged, sc.notesBetween(remote, r.merged.commit))}
-	// A teammate's file of a finding that we mined too is no news.
+	// A teammate's file of a finding that we mined too is no news, and nor is one that was reformatted.
 	p.Received.Findings = slices.DeleteFunc(p.Received.Findings, func(c FindingChange) bool {
 		sameWords := c.Before != nil && c.After != nil && c.Before.Content == c.After.Content
-		return c.Action == Edited && sameWords && !r.merged.state(c.ID).files[0].Edited
+		return c.Action == Edited && sameWords && (!r.merged.state(c.ID).files[0].Edited || reflect.DeepEqual(c.Before, c.After))
 	})
 	catalog, err := s.current(ctx)
 	if err != nil {
@@ -75,7 +76,9 @@ type Pushed struct {
 // It holds back each record with a secret, and each that a reviewer has contested.
 func (s *Store) Push(ctx context.Context, opts ShareOptions) (pushed *Pushed, err error) {
 	proposed, _ := s.resolve(s.bookmark(proposedMark))
+	var found string
 	err = s.racing(ctx, opts, proposed != "", func(remote fetched) error {
+		found = remote.tip
 		pushed = &Pushed{Remote: s.Remote(), Reviews: map[format.ID]string{}}
 		err := s.outgoing(ctx, remote.tip, opts, func(r *rebasing, n notes) (err error) {
 			maps.Copy(pushed.Reviews, r.contested(remote))
@@ -97,6 +100,9 @@ func (s *Store) Push(ctx context.Context, opts ShareOptions) (pushed *Pushed, er
 		}
 		return s.exclusively(ctx, func() error { _, err := s.rebase(ctx, pushed.Commit); return err })
 	})
+	if err == nil && pushed.Commit == "" {
+		err = s.catchUp(ctx, s.Remote(), found, s.ref, opts)
+	}
 	return pushed, err
 }
 
@@ -195,7 +201,7 @@ func (s *Store) racing(ctx context.Context, opts ShareOptions, withFork bool, tr
 		arrived := attempt > 0 && (s.isAncestor(ctx, failed.commit, now.tip) || slices.Contains(slices.Collect(maps.Values(now.own)), failed.commit))
 		err = try(now)
 		if arrived && err == nil {
-			return hint.With(fmt.Errorf("it arrived, but perhaps not at every push URL: %w", failed.error), "the next time that anything is sent, the others catch up")
+			return fmt.Errorf("it arrived, but: %w", failed.error)
 		}
 		var lost bool
 		if failed, lost = errors.AsType[sendError](err); !lost {
@@ -216,7 +222,7 @@ func (s *Store) survey(ctx context.Context, opts ShareOptions, withFork bool) (f
 		return f, err
 	}
 	if tip, _ := s.resolve(s.ref); tip != "" && !opts.DryRun {
-		err = s.checkNotFirst(ctx)
+		err = s.checkNotFirst(ctx, s.Remote())
 	}
 	if err != nil {
 		return f, err

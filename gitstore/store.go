@@ -41,6 +41,7 @@ type Store struct {
 	catalog   *Catalog // the last one read
 	decoded   decodedSessions
 	lastBatch lastBatch
+	guess     identity // see [Store.guessed]
 
 	wrote    bool      // objects, in this attempt to move the ref
 	began    time.Time // the folder's stamp when the first attempt began

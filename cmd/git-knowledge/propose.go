@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/forge"
 	"github.com/git-knowledge/git-knowledge/gitstore"
-	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/local"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine"
 )
 
@@ -21,24 +23,33 @@ type proposeResult struct {
 	Opened bool   `json:"opened"` // gh or glab opened the pull request, or brought it up to date
 	URL    string `json:"url"`    // of the pull request, or else of the page that opens one
 	Notes  int    `json:"notes"`  // that wait for review, and so were not sent
+
+	unknownForge bool
 }
 
 const proposalFile = "proposal.md"
 
 func (c *proposeCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+	settings, err := forge.ReadSettings(store.Repo())
+	if err != nil {
+		return err
+	}
 	proposal, err := store.Propose(ctx, gitstore.ShareOptions(c.shareFlags))
 	if err != nil {
 		return err
 	}
 	out.warnNews(store, store.TakeNews())
 	out.warnHeldBack(proposal.HeldBack)
-	// A squash merge takes its message from the title.
-	result := proposeResult{Proposal: proposal, Notes: mine.WaitingNotes(store), Title: "Knowledge: " + proposal.Summary() + " [skip ci]"}
+	out.warnTooLarge(proposal.Diff)
+	result := proposeResult{Proposal: proposal, Notes: mine.WaitingNotes(store)}
+	if result.Title, err = store.Title("Knowledge: " + proposal.Summary()); err != nil {
+		return err
+	}
 	if result.Body, err = proposalBody(ctx, store, proposal.Diff); err != nil {
 		return err
 	}
 	if proposal.Commit != "" && !proposal.Empty() {
-		if err := result.open(ctx, store); err != nil && !errors.Is(err, forge.ErrNoTool) {
+		if err := result.open(ctx, store, settings); err != nil && !errors.Is(err, forge.ErrNoTool) {
 			out.warn("the pull request was not opened: " + err.Error())
 		}
 	}
@@ -48,12 +59,13 @@ func (c *proposeCmd) Run(ctx context.Context, store *gitstore.Store, out *printe
 	})
 }
 
-func (r *proposeResult) open(ctx context.Context, store *gitstore.Store) error {
+func (r *proposeResult) open(ctx context.Context, store *gitstore.Store, settings forge.Settings) error {
 	repo := store.Repo()
-	remote := forgeOf(ctx, repo, r.Remote)
+	remote := forge.Of(ctx, repo, r.Remote, settings)
+	r.unknownForge = remote.Hosted() && !remote.Known()
 	request := forge.Request{Base: r.Base, Branch: r.Branch, Title: r.Title, Body: r.Body}
 	if r.Head != r.Remote {
-		request.Fork = forgeOf(ctx, repo, r.Head)
+		request.Fork = forge.Of(ctx, repo, r.Head, settings)
 	}
 	r.URL = remote.CompareURL(request)
 	err := forge.ErrNoTool
@@ -72,11 +84,18 @@ func (r *proposeResult) open(ctx context.Context, store *gitstore.Store) error {
 	return err
 }
 
-func forgeOf(ctx context.Context, repo *git.Repo, remote string) forge.Repository {
-	if expanded, _ := repo.Run(ctx, "remote", "get-url", remote); forge.Parse(expanded).Hosted() {
-		return forge.Parse(expanded) // through url.<base>.insteadOf
+// warnTooLarge tells of a proposal that is past the limits of GitHub's view of a diff.
+func (p *printer) warnTooLarge(d *gitstore.Diff) {
+	const mostFiles, mostLines, mostBytes = 300, 20_000, 1 << 20
+	var patch strings.Builder
+	if d.WritePatch(&patch) != nil {
+		return
 	}
-	return forge.Parse(repo.Config("remote." + remote + ".url"))
+	files, lines := strings.Count("\n"+patch.String(), "\ndiff --git "), strings.Count(patch.String(), "\n")
+	if files > mostFiles || lines > mostLines || patch.Len() > mostBytes {
+		p.warn(fmt.Sprintf("a forge may show only part of these %s and %s; a reviewer can fetch the branch, and read it with `git knowledge diff`",
+			text.Count(files, "file"), text.Count(lines, "line")))
+	}
 }
 
 func (c *proposeCmd) print(store *gitstore.Store, out *printer, r proposeResult) {
@@ -98,6 +117,8 @@ func (c *proposeCmd) print(store *gitstore.Store, out *printer, r proposeResult)
 		out.line("Open a pull request from %s into %s, unless one is open.", r.Branch, r.Base)
 		if r.URL != "" {
 			out.line("  %s", safe(r.URL))
+		} else if r.unknownForge {
+			out.line("For a link to that page, set knowledge.forge to %s.", forge.Kinds)
 		}
 		out.line("A description for it is in %s", safe(local.Of(store.Repo()).Path(proposalFile)))
 	}

@@ -169,7 +169,7 @@ func (f *Finding) Revise(path string, previous []byte) (string, []byte, error) {
 	}
 	relax(old)
 	data, err := write(toNode(reflect.ValueOf(f).Elem(), old), maxFindingSize)
-	if !Edited(path, previous) {
+	if before, unreadable := DecodeFinding(path, previous); unreadable == nil && !EditedFinding(path, previous, before) {
 		path = findingPath(f, data)
 	}
 	return path, data, err

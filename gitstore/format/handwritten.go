@@ -39,7 +39,7 @@ func DecodeFinding(path string, data []byte) (*Finding, error) {
 	if f.ID == "" {
 		f.ID = f.ClaimID()
 	}
-	f.Edited = f.Miner != PersonMiner && Edited(path, data)
+	f.Edited = f.Miner != PersonMiner && EditedFinding(path, data, f)
 	return f, f.Validate()
 }
 

@@ -64,6 +64,15 @@ func Edited(file string, data []byte) bool {
 	return named != variant(data)
 }
 
+// EditedFinding is [Edited] for a file that holds f. Saving that in another form is no edit.
+func EditedFinding(file string, data []byte, f *Finding) bool {
+	if !Edited(file, data) {
+		return false
+	}
+	_, asWritten, err := f.Encode()
+	return err != nil || Edited(file, asWritten)
+}
+
 // PathID returns the id that the path of a finding, session record or marker
 // stands for, or "" if it names none.
 func PathID(file string) ID {

@@ -1,144 +1,166 @@
 // Package forge opens pull requests through the user's own gh or glab, and
-// knows the address of the page for doing so by hand.
+// knows the address of the page for doing so by hand. [Of] is the entry point.
 package forge
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/url"
-	"os/exec"
-	"regexp"
+	"path"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/go-git/go-git/v5/plumbing/transport"
 
+	"github.com/git-knowledge/git-knowledge/internal/git"
+	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
+// A kind is the software that a forge runs; "" if that is not known.
+type kind string
+
+const (
+	github    kind = "github"
+	gitlab    kind = "gitlab"
+	gitea     kind = "gitea"
+	bitbucket kind = "bitbucket"
+	azure     kind = "azure"
+)
+
+// Kinds lists the values of knowledge.forge.
+const Kinds = "github, gitlab, gitea, forgejo, bitbucket or azure"
+
+var kindsByName = map[string]kind{"github": github, "gitlab": gitlab, "gitea": gitea, "forgejo": gitea, "bitbucket": bitbucket, "azure": azure}
+
+func kindOfHost(host string) kind {
+	switch {
+	case strings.Contains(host, "gitlab"):
+		return gitlab
+	case strings.Contains(host, "github"), strings.HasSuffix(host, ".ghe.com"):
+		return github
+	case text.ContainsAny(host, "gitea", "forgejo", "codeberg"):
+		return gitea
+	case strings.Contains(host, "bitbucket"):
+		return bitbucket
+	case host == "dev.azure.com", strings.HasSuffix(host, ".visualstudio.com"):
+		return azure
+	}
+	return ""
+}
+
+// Settings is what the user has said about a forge that its remote's URL does not tell.
+type Settings struct {
+	kind kind
+	site url.URL // of the pages of a forge that git reaches by ssh
+}
+
+// ReadSettings reads knowledge.forge and knowledge.forgeURL.
+func ReadSettings(repo *git.Repo) (Settings, error) {
+	name, address := repo.Config("knowledge.forge"), repo.Config("knowledge.forgeurl")
+	kind, known := kindsByName[strings.ToLower(name)]
+	if name != "" && !known {
+		return Settings{}, hint.With(fmt.Errorf("knowledge.forge is %q", name), "set it to %s", Kinds)
+	}
+	site, err := url.Parse(address)
+	if err != nil || address != "" && (site.Host == "" || site.Scheme != "http" && site.Scheme != "https") {
+		return Settings{}, hint.With(fmt.Errorf("knowledge.forgeURL is %q", address), "set it to the forge's front page, such as https://git.example.com:3000")
+	}
+	return Settings{kind, url.URL{Scheme: site.Scheme, Host: site.Host, Path: site.Path}}, nil
+}
+
 // Repository is a remote as its forge names it.
 type Repository struct {
-	site string // scheme and host; "" if the remote is a folder
-	host string
+	kind kind
+	site url.URL // empty if the remote is a folder
 	path string
 }
 
-// Parse reads a remote's URL. Any credentials in it are dropped.
-func Parse(remoteURL string) Repository {
+// Of returns the repository that a remote stands for.
+func Of(ctx context.Context, repo *git.Repo, remote string, settings Settings) Repository {
+	realHost := func(alias string) string { return sshHost(ctx, repo, alias) }
+	expanded, _ := repo.Run(ctx, "remote", "get-url", remote) // through url.<base>.insteadOf
+	if r := settings.parse(expanded, realHost); r.Hosted() {
+		return r
+	}
+	return settings.parse(repo.Config("remote."+remote+".url"), realHost)
+}
+
+// parse reads a remote's URL. Any credentials in it are dropped.
+func (s Settings) parse(remoteURL string, realHost func(alias string) string) Repository {
 	end, err := transport.NewEndpoint(remoteURL)
 	if err != nil || end.Host == "" {
-		return Repository{}
+		return Repository{kind: s.kind}
 	}
-	r := Repository{host: strings.TrimPrefix(end.Host, "ssh."), path: strings.TrimSuffix(strings.Trim(end.Path, "/"), ".git")}
-	r.site = "https://" + r.host
-	if strings.HasPrefix(end.Protocol, "http") && end.Port != 0 {
-		r.site = end.Protocol + "://" + r.host + ":" + strconv.Itoa(end.Port)
+	r := Repository{site: url.URL{Scheme: "https", Host: end.Host}, path: strings.TrimSuffix(strings.Trim(end.Path, "/"), ".git")}
+	switch {
+	case end.Protocol == "http" || end.Protocol == "https":
+		r.site.Scheme = end.Protocol
+		if end.Port != 0 {
+			r.site.Host += ":" + strconv.Itoa(end.Port)
+		}
+	case s.site.Host != "":
+		r.site = s.site
+	case strings.Contains(end.Protocol, "ssh"):
+		r.site.Host = webHost(realHost(end.Host))
+	}
+	r.kind = cmp.Or(s.kind, kindOfHost(strings.ToLower(r.site.Hostname())))
+	if rest, bySSH := strings.CutPrefix(r.path, "v3/"); bySSH && r.kind == azure {
+		rest = strings.ReplaceAll(rest, "%20", " ") // as Azure writes the name of a project
+		r.path = path.Join(path.Dir(rest), "_git", path.Base(rest))
 	}
 	return r
 }
 
 // Hosted reports whether the remote is on another machine.
-func (r Repository) Hosted() bool { return r.site != "" }
+func (r Repository) Hosted() bool { return r.site.Host != "" }
+
+// Known reports whether the host's name or knowledge.forge tells which forge it is.
+func (r Repository) Known() bool { return r.kind != "" }
+
+// page returns the address of the repository's front page, or of one below it.
+func (r Repository) page(below ...string) string {
+	page := r.site
+	page.Path = path.Join("/", page.Path, r.path, path.Join(below...))
+	return page.String()
+}
 
 // Request is a pull request.
 type Request struct {
 	Base, Branch, Title, Body string
-	Fork                      Repository // where the branch is, if that is hosted and not with the base
+	Fork                      Repository // where the branch is, if that is not with the base
 }
 
 // head names the branch as GitHub and its like do.
 func (req Request) head() string {
-	if owner, _, _ := strings.Cut(req.Fork.path, "/"); owner != "" {
-		return owner + ":" + req.Branch
+	if req.Fork.Hosted() {
+		return path.Base(path.Dir(req.Fork.path)) + ":" + req.Branch
 	}
 	return req.Branch
 }
 
-// CompareURL returns the page on which a person opens the request, or "" if the
-// remote is a folder. An unknown forge is taken to be like GitHub, as Gitea and Forgejo are.
-func (r Repository) CompareURL(req Request) string {
-	page := r.site + "/" + r.path
-	source := page // some forges open a request from the fork's pages
+// source returns the repository that has the request's branch.
+func (r Repository) source(req Request) Repository {
 	if req.Fork.Hosted() {
-		source = req.Fork.site + "/" + req.Fork.path
+		return req.Fork
 	}
+	return r
+}
+
+// CompareURL returns the page on which a person opens the request, or "" if that is not known.
+func (r Repository) CompareURL(req Request) string {
 	switch {
 	case !r.Hosted():
 		return ""
-	case strings.Contains(r.host, "gitlab"):
-		return source + "/-/merge_requests/new?" + url.Values{"merge_request[source_branch]": {req.Branch}, "merge_request[target_branch]": {req.Base}}.Encode()
-	case strings.Contains(r.host, "bitbucket"):
-		return source + "/pull-requests/new?" + url.Values{"source": {req.Branch}, "dest": {req.Base}}.Encode()
+	case r.kind == github || r.kind == gitea:
+		return r.page("compare", req.Base+"..."+req.head()) + "?expand=1"
+	case r.kind == gitlab:
+		return r.source(req).page("-/merge_requests/new") + "?" + url.Values{"merge_request[source_branch]": {req.Branch}, "merge_request[target_branch]": {req.Base}}.Encode()
+	case r.kind == bitbucket && r.site.Host == "bitbucket.org": // the self-hosted one has other pages
+		return r.source(req).page("pull-requests/new") + "?" + url.Values{"source": {req.Branch}, "dest": {req.Base}}.Encode()
+	case r.kind == azure && !req.Fork.Hosted():
+		return r.page("pullrequestcreate") + "?" + url.Values{"sourceRef": {req.Branch}, "targetRef": {req.Base}}.Encode()
 	}
-	return page + "/compare/" + (&url.URL{Path: req.Base + "..." + req.head()}).EscapedPath() + "?expand=1"
-}
-
-// ErrNoTool means that no program for the remote's forge is installed.
-var ErrNoTool = errors.New("neither gh nor glab is installed")
-
-// Open opens the request, or rewrites the one that is open for its branch, and
-// returns its address if the tool printed one. dir is the repository. Unless the
-// remote is [Repository.Hosted], the tool picks the forge from dir's remotes.
-func (r Repository) Open(ctx context.Context, dir string, req Request) (address string, err error) {
-	tools := []string{"gh", "glab"}
-	switch {
-	case strings.Contains(r.host, "gitlab"):
-		tools = tools[1:]
-	case strings.Contains(r.host, "github"):
-		tools = tools[:1]
-	case text.ContainsAny(r.host, "bitbucket", "codeberg", "gitea", "forgejo", "dev.azure.com"):
-		tools = nil
-	}
-	var failures []error
-	for _, tool := range tools {
-		if _, err := exec.LookPath(tool); err != nil {
-			continue
-		}
-		create, update := r.commands(tool, req)
-		out, err := run(ctx, dir, tool, create, req.Body)
-		if err != nil && strings.Contains(out, "already exists") {
-			out, err = run(ctx, dir, tool, update, req.Body)
-		}
-		if err == nil {
-			return regexp.MustCompile(`https?://[!-~]+`).FindString(out), nil
-		}
-		failures = append(failures, fmt.Errorf("%s: %s (%w)", tool, text.Clip(text.OneLine(out), 300), err))
-	}
-	if len(failures) == 0 {
-		return "", ErrNoTool
-	}
-	return "", errors.Join(failures...)
-}
-
-func (r Repository) commands(tool string, req Request) (create, update []string) {
-	common := []string{"--title", req.Title, "--body-file", "-"}
-	create = []string{"pr", "create", "--base", req.Base, "--head", req.head()}
-	update = []string{"pr", "edit", req.head()}
-	name := r.host + "/" + r.path
-	if tool == "glab" {
-		common = []string{"--title", req.Title, "--description", req.Body}
-		name = r.site + "/" + r.path
-		create = []string{"mr", "create", "--yes", "--target-branch", req.Base, "--source-branch", req.Branch}
-		if req.Fork.Hosted() {
-			create = append(create, "--head", req.Fork.path)
-		}
-		update = []string{"mr", "update", req.Branch}
-	}
-	if r.Hosted() {
-		common = append([]string{"--repo", name}, common...)
-	}
-	return append(create, common...), append(update, common...)
-}
-
-func run(ctx context.Context, dir, tool string, args []string, stdin string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, tool, args...)
-	cmd.Dir = dir
-	cmd.Stdin = strings.NewReader(stdin)
-	cmd.WaitDelay = time.Second
-	out, err := cmd.CombinedOutput()
-	return text.Plain(string(out)), err
+	return ""
 }
