@@ -18,6 +18,9 @@ import (
 // Project relates logs to one repository. It is safe for concurrent use. The
 // zero Project stands for no repository: it owns no log but can read any.
 type Project struct {
+	// Unwanted, if set, is told the name of each session that [Project.ReadAll] finds to be kept out by its own log.
+	Unwanted func(session string)
+
 	repo        git.Repo
 	worktrees   func() []git.Worktree
 	tracked     func() map[string]bool

@@ -20,7 +20,12 @@ import (
 // Read reads one of the [Families] into its [transcript.Family.Sessions]. Each
 // log that cannot be read gives an error; the others are still returned.
 func Read(logs []logfile.Log) (sessions []*transcript.Session, errs []error) {
-	var family transcript.Family
+	family, errs := readFamily(logs)
+	return family.Sessions(), errs
+}
+
+func readFamily(logs []logfile.Log) (family *transcript.Family, errs []error) {
+	family = new(transcript.Family)
 	for _, log := range logs {
 		if superseded(log, logs) {
 			continue
@@ -32,7 +37,7 @@ func Read(logs []logfile.Log) (sessions []*transcript.Session, errs []error) {
 		}
 		family.Add(b)
 	}
-	return family.Sessions(), errs
+	return family, errs
 }
 
 // superseded reports whether log is a snapshot of which there is a longer one.
@@ -88,7 +93,13 @@ func (p *Project) ReadAll(ctx context.Context, families [][]logfile.Log, visit f
 					visit(n, nil, []error{fmt.Errorf("%s: internal error, please report it: %v", family[0].Path, cause)})
 				}
 			}()
-			sessions, errs := Read(family)
+			read, errs := readFamily(family)
+			if p.Unwanted != nil {
+				for _, name := range read.Unwanted() {
+					p.Unwanted(name)
+				}
+			}
+			sessions := read.Sessions()
 			for _, s := range sessions {
 				p.Locate(s)
 			}

@@ -17,6 +17,9 @@ import (
 // are of a repository that stood in this one's folder before. Old sessions that
 // show nothing either way go with the greater number of those that do.
 func (r *run) readOwn(ctx context.Context, project *extract.Project, families [][]logfile.Log, visit func(int, []*transcript.Session, []error)) error {
+	if !r.dry {
+		project.Unwanted = r.keeper.keepOut
+	}
 	tenancies := make([]extract.Tenancy, len(families))
 	take := func(n int, sessions []*transcript.Session, errs []error) {
 		// One session of a family may be ours by its work, and its fork not.

@@ -15,13 +15,14 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 )
 
-const archiveKey = "knowledge.archive"
+const archiveKey = archive.KeepKey
 
 // A keeper tends the archive for one run. Its failures never fail the run.
 type keeper struct {
 	archive archive.Archive
 	catalog *gitstore.Catalog // as the run began
 	on      bool              // new conversations are kept
+	shares  bool              // and may be shared
 	sound   map[string]bool   // the sessions that had a file as the run began; false if that is damaged
 
 	mu             sync.Mutex
@@ -34,7 +35,9 @@ func (k *keeper) open(repo *git.Repo, catalog *gitstore.Catalog) (err error) {
 	k.archive = archive.Of(repo)
 	k.catalog = catalog
 	k.on, err = repo.ConfigBool(archiveKey, true)
-	names, _ := k.archive.Sessions() // if it cannot be listed, writing to it says why
+	var sharesErr error
+	k.shares, sharesErr = repo.ConfigBool(archive.ShareKey, false)
+	names, _ := k.archive.Own() // if it cannot be listed, writing to it says why
 	k.sound = make(map[string]bool, len(names))
 	for _, name := range names {
 		k.sound[name] = true
@@ -44,7 +47,7 @@ func (k *keeper) open(repo *git.Repo, catalog *gitstore.Catalog) (err error) {
 			k.sound[name] = false
 		}
 	}
-	return err
+	return cmp.Or(err, sharesErr)
 }
 
 // fail notes an error, which may be nil.
@@ -72,7 +75,35 @@ func (k *keeper) keep(m *mined, turns []archive.Turn) (kept bool) {
 		c.Started = cmp.Or(recorded, m.modified.UTC().Truncate(time.Second))
 		c.Ended = c.Started
 	}
-	return k.put(c)
+	return k.clear(c.Session) && k.put(c)
+}
+
+// clear lets a session be shared if it is first mined while conversations are.
+// One that is mined while they are not must wait for a person's word again.
+func (k *keeper) clear(session string) (ok bool) {
+	var err error
+	switch _, archived := k.sound[session]; {
+	case !k.shares:
+		err = k.archive.Clear(session, "")
+	case !archived && !k.catalog.Has(format.SessionID(session)):
+		err = k.archive.Clear(session, archive.BySetting)
+	}
+	return k.succeeded(err)
+}
+
+// keepOut sees to it that what was archived of a session, before a person asked to skip it, is not shared.
+func (k *keeper) keepOut(session string) {
+	if _, archived := k.sound[session]; archived {
+		k.succeeded(k.archive.KeepOut(session))
+	}
+}
+
+// succeeded is [keeper.fail] for several goroutines.
+func (k *keeper) succeeded(err error) bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.fail(err)
+	return err == nil
 }
 
 func (k *keeper) put(c *archive.Conversation) (ok bool) {
@@ -89,7 +120,8 @@ func (k *keeper) put(c *archive.Conversation) (ok bool) {
 // removeRejected deletes the conversations of forgotten sessions. One that is
 // merely not on the ref stays, as the ref may have been reset or deleted.
 func (k *keeper) removeRejected() {
-	for name := range k.sound {
+	names, _ := k.archive.Sessions() // as in [keeper.open]
+	for _, name := range names {
 		if !k.rejected(name) {
 			continue
 		}

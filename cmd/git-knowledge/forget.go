@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/promote"
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/share"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index"
@@ -76,6 +77,9 @@ func (c *forgetCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 		}
 		if slices.ContainsFunc(items, func(item gitstore.Item) bool { return item.Sent }) {
 			out.line("What was sent stays in %s's history; if it is private, see \"Purging\" in docs/sharing.md.", store.Remote())
+		}
+		if slices.ContainsFunc(items, func(item gitstore.Item) bool { return share.WasShared(store, item.Session) }) {
+			out.line("The next push withdraws the conversation from every clone. To clear the remote's history of it, see \"Purging\" in docs/conversations.md.")
 		}
 	})
 }

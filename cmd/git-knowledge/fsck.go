@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/share"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/text"
@@ -20,6 +21,9 @@ func (c *fsckCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	}
 	if c.Revision == "" {
 		checkArchive(archive.Of(store.Repo()), checked)
+		if err := checkSharing(ctx, store, checked); err != nil {
+			return err
+		}
 	}
 	out.warnUnmerged(store)
 	faults := 0
@@ -36,6 +40,18 @@ func (c *fsckCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	})
 	if err == nil && faults > 0 {
 		return errFault
+	}
+	return err
+}
+
+// checkSharing adds a fault for each conversation that a push would hold back, and a warning for each that a pull refused.
+func checkSharing(ctx context.Context, store *gitstore.Store, checked *gitstore.Checked) error {
+	held, err := share.Faults(ctx, store)
+	for _, p := range held {
+		checked.Faults = append(checked.Faults, gitstore.Fault{Path: archive.Of(store.Repo()).Path(p.Session), Line: 1, Message: "it cannot be shared: " + p.Reason})
+	}
+	for _, p := range share.StatusOf(ctx, store).Refused {
+		checked.Faults = append(checked.Faults, gitstore.Fault{Path: store.AnnexRef(), Line: 1, Message: p.Session + " was refused: " + p.Reason, Warning: true})
 	}
 	return err
 }

@@ -2,8 +2,10 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/share"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/mine"
 )
@@ -14,9 +16,15 @@ type shareFlags struct {
 	Restart  bool `help:"If the remote's branch was deleted, send again what others had put there."`
 }
 
-type pushCmd struct{ shareFlags }
+type pushCmd struct {
+	shareFlags
+	conversationFlags
+}
 
 func (c *pushCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+	if err := c.check(ctx, store); err != nil {
+		return err
+	}
 	pushed, err := store.Push(ctx, gitstore.ShareOptions(c.shareFlags))
 	if err != nil {
 		return err
@@ -26,12 +34,15 @@ func (c *pushCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	for _, id := range pushed.Contested {
 		out.warn(fmt.Sprintf("%.8s is held back, as it was changed or deleted in the proposal %s; merging or deleting that branch settles it", id, safe(pushed.Reviews[id])))
 	}
+	conversations, err := c.push(ctx, store, c.shareFlags, pushed.Diff, out)
 	result := struct {
 		*gitstore.Pushed
-		Notes int `json:"notes"` // that wait for review, and so were not sent
-	}{pushed, mine.WaitingNotes(store)}
-	return out.result(result, func() {
+		Notes         int           `json:"notes"` // that wait for review, and so were not sent
+		Conversations *share.Pushed `json:"conversations"`
+	}{pushed, mine.WaitingNotes(store), conversations}
+	return errors.Join(err, out.result(result, func() {
 		switch {
+		case pushed.Commit == "" && pushed.Empty() && (err != nil || !conversations.Empty()):
 		case pushed.Commit == "" && pushed.Empty():
 			out.line("Nothing to push to %s.", pushed.Remote)
 		case c.DryRun:
@@ -41,6 +52,7 @@ func (c *pushCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 			out.line("Pushed %s to %s.", pushed.Summary(), pushed.Remote)
 			out.briefly(pushed.Findings, mostListed)
 		}
+		out.conversations(conversations, pushed.Remote, c.DryRun)
 		out.lineOnNotes(result.Notes)
-	})
+	}))
 }

@@ -68,6 +68,17 @@ func (f *Family) Sessions() (sessions []*Session) {
 	return sessions
 }
 
+// Unwanted returns the names of the sessions that [Family.Sessions] will leave out as unwanted.
+func (f *Family) Unwanted() (names []string) {
+	unwanted := unwantedAmong(f.members)
+	for _, b := range f.members {
+		if unwanted[b.ID] {
+			names = append(names, b.Name())
+		}
+	}
+	return names
+}
+
 // unwantedAmong returns the ids of the unwanted sessions, and of their subagents at any depth.
 func unwantedAmong(sessions []*Builder) map[string]bool {
 	ids := map[string]bool{}

@@ -2,11 +2,12 @@
 // owner alone. It outlives the agents' logs, so it is no cache: its format has
 // a version, and is described in docs/format.md.
 //
-// Package mine writes it, under its lock, and package gitstore adds what it keeps
-// off the ref. Anyone else only reads, through package index, which withholds what was forgotten.
+// Package mine writes it, under its lock, package gitstore adds what it keeps off the ref,
+// and package share what other clones have shared. Anyone else only reads, through package index, which withholds what was forgotten.
 package archive
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -46,13 +47,22 @@ const sessionsDir, extension = "sessions", ".jsonl"
 // The modes of everything in an archive.
 const folderMode, fileMode = 0o700, 0o600
 
-// Path returns the file of a session. A name comes from a log or the ref, and
+// Path returns the file of this clone's own conversation. A name comes from a log or the ref, and
 // one that is not of the form agent/id has no file.
-func (a Archive) Path(session string) string {
+func (a Archive) Path(session string) string { return a.pathIn(sessionsDir, session) }
+
+func (a Archive) pathIn(dir, session string) string {
 	if !format.ValidSessionName(session) {
 		return ""
 	}
-	return filepath.Join(string(a), sessionsDir, filepath.FromSlash(session)+extension)
+	return filepath.Join(string(a), dir, filepath.FromSlash(session)+extensionIn(dir))
+}
+
+func extensionIn(dir string) string {
+	if dir == clearedDir {
+		return ""
+	}
+	return extension
 }
 
 // Exists reports whether there is an archive that this user can read.
@@ -63,13 +73,23 @@ func (a Archive) Exists() bool {
 
 // Has reports whether the session has a file, sound or not.
 func (a Archive) Has(session string) bool {
-	_, err := os.Stat(a.Path(session))
-	return err == nil
+	return a.Owns(session) || local.Exists(a.pathIn(receivedDir, session))
 }
 
 // Sessions returns the names of the sessions that have a file, sorted.
-func (a Archive) Sessions() (names []string, err error) {
-	agents, err := os.ReadDir(filepath.Join(string(a), sessionsDir))
+func (a Archive) Sessions() ([]string, error) {
+	own, ownErr := a.Own()
+	received, err := a.Received()
+	names := append(own, received...)
+	slices.Sort(names)
+	return slices.Compact(names), cmp.Or(ownErr, err)
+}
+
+// Own is [Archive.Sessions] without those that were only received.
+func (a Archive) Own() ([]string, error) { return a.list(sessionsDir) }
+
+func (a Archive) list(dir string) (names []string, err error) {
+	agents, err := os.ReadDir(filepath.Join(string(a), dir))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
@@ -77,12 +97,12 @@ func (a Archive) Sessions() (names []string, err error) {
 		if !agent.IsDir() {
 			continue
 		}
-		files, err := os.ReadDir(filepath.Join(string(a), sessionsDir, agent.Name()))
+		files, err := os.ReadDir(filepath.Join(string(a), dir, agent.Name()))
 		if err != nil {
 			return nil, err
 		}
 		for _, file := range files {
-			id, ours := strings.CutSuffix(file.Name(), extension)
+			id, ours := strings.CutSuffix(file.Name(), extensionIn(dir))
 			if name := agent.Name() + "/" + id; ours && format.ValidSessionName(name) {
 				names = append(names, name)
 			}
@@ -140,14 +160,17 @@ func (a Archive) Put(c *Conversation) error {
 	if path == "" {
 		return fmt.Errorf("session %q is not of the form agent/id", c.Session)
 	}
-	old, err := a.Read(c.Session)
-	if errors.Is(err, errNewer) {
+	if c.Excerpt && !a.Owns(c.Session) && a.Has(c.Session) {
+		return nil // it would hide the whole conversation that was received
+	}
+	old, err := a.ReadOwn(c.Session)
+	if errors.Is(err, ErrNewer) {
 		return nil // readers name it
 	}
 	if old != nil {
 		c = c.after(old, err == nil)
 	}
-	data, err := encode(c)
+	data, err := encode(firstLine{Header: c.Header}, c.Turns)
 	if err != nil {
 		return err
 	}
@@ -210,11 +233,15 @@ func replace(path string, data []byte, flush bool) error {
 
 // Remove deletes a session's conversation, if there is one.
 func (a Archive) Remove(session string) error {
+	return errors.Join(a.remove(session, sessionsDir), a.RemoveReceived(session))
+}
+
+func (a Archive) remove(session, dir string) error {
 	if a.Path(session) == "" {
 		return nil
 	}
 	removed := false
-	for _, path := range []string{a.Path(session) + unfinished, a.Path(session)} {
+	for _, path := range []string{a.pathIn(dir, session) + unfinished, a.pathIn(dir, session)} {
 		switch err := os.Remove(path); {
 		case err == nil:
 			removed = true

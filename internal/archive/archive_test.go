@@ -184,7 +184,7 @@ func TestNewerFormatIsLeftAlone(t *testing.T) {
 	must(t, a.Put(c))
 	newer := fmt.Appendf(nil, `{"version":%d,"session":{"of":"another shape"}}`+"\n", Version+1)
 	must(t, os.WriteFile(a.Path(name), newer, fileMode))
-	if got, err := a.Read(name); got != nil || !errors.Is(err, errNewer) {
+	if got, err := a.Read(name); got != nil || !errors.Is(err, ErrNewer) {
 		t.Errorf("read %+v, %v", got, err)
 	}
 	must(t, a.Put(c))

@@ -22,6 +22,7 @@ type Header struct {
 	Ended   time.Time `json:"ended"`
 	Outcome string    `json:"outcome"`           // as in [format.Session]
 	Excerpt bool      `json:"excerpt,omitempty"` // it was made from a record's slices, not from the log
+	Author  string    `json:"author,omitempty"`  // who shared it, by their own word; "" for one of this clone's
 }
 
 // HeaderOf returns the header of a record's conversation.
@@ -71,6 +72,8 @@ const (
 	Commit  Role = "commit"  // the message of a commit that the agent made
 	Failure Role = "failure" // a failed command after "$ ", then the lines of its output that tell why
 )
+
+var roles = []Role{Prompt, Choice, Plan, Brief, Remark, Answer, Report, Commit, Failure}
 
 // FromPerson reports whether the words are the person's, or were approved by them.
 func (r Role) FromPerson() bool { return r == Prompt || r == Choice || r == Plan }

@@ -2,6 +2,7 @@ package archive
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -20,18 +21,21 @@ const Version = 1
 type firstLine struct {
 	Version int `json:"version"`
 	Header
-	Turns int `json:"turns"`
+	Email string `json:"email,omitempty"` // the author's; only as it is shared
+	Turns int    `json:"turns"`
 }
 
-var errNewer = errors.New("its format is newer than this build reads")
+// ErrNewer means that a later release wrote a file.
+var ErrNewer = errors.New("its format is newer than this build reads")
 
-func encode(c *Conversation) ([]byte, error) {
+func encode(first firstLine, turns []Turn) ([]byte, error) {
+	first.Version, first.Turns = Version, len(turns)
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)
 	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(firstLine{Version, c.Header, len(c.Turns)})
-	for i := range c.Turns {
-		err = errors.Join(err, encoder.Encode(&c.Turns[i]))
+	err := encoder.Encode(first)
+	for i := range turns {
+		err = errors.Join(err, encoder.Encode(&turns[i]))
 	}
 	return data.Bytes(), err
 }
@@ -45,40 +49,60 @@ func (a Archive) ReadTurn(session string, number int) (*Conversation, error) {
 	return a.read(session, number)
 }
 
+// ReadOwn is like [Archive.Read], but never returns a conversation that was received.
+func (a Archive) ReadOwn(session string) (*Conversation, error) {
+	return explained(a.loadFrom(sessionsDir, session, 0))
+}
+
 func (a Archive) read(session string, only int) (*Conversation, error) {
-	c, fault := a.load(session, only)
+	return explained(a.load(session, only))
+}
+
+func explained(c *Conversation, fault *FileError) (*Conversation, error) {
 	if fault == nil {
 		return c, nil
 	}
 	return c, hint.With(fault, "%s", fault.Remedy())
 }
 
+// load prefers this clone's own conversation, unless that is only an excerpt of one that was received.
 func (a Archive) load(session string, only int) (*Conversation, *FileError) {
-	data, err := os.ReadFile(a.Path(session))
+	own, fault := a.loadFrom(sessionsDir, session, only)
+	if fault != nil || own != nil && !own.Excerpt {
+		return own, fault
+	}
+	received, fault := a.loadFrom(receivedDir, session, only)
+	return cmp.Or(received, own), fault
+}
+
+func (a Archive) loadFrom(dir, session string, only int) (*Conversation, *FileError) {
+	data, err := os.ReadFile(a.pathIn(dir, session))
 	if errors.Is(err, fs.ErrNotExist) || err != nil && !a.Exists() {
 		return nil, nil
 	}
 	var c *Conversation
 	if err == nil {
-		c, err = decode(data, session, only)
+		c, err = decode(data, session, only, json.Unmarshal)
 	}
 	if err == nil {
 		return c, nil
 	}
-	if !errors.Is(err, errNewer) {
+	if !errors.Is(err, ErrNewer) {
 		a.noteDamage(session)
 	}
-	return c, &FileError{a.Path(session), err}
+	return c, &FileError{a.pathIn(dir, session), err, dir == receivedDir}
 }
 
 // FileError says why a session's file cannot be read whole.
 type FileError struct {
 	Path  string
 	Cause error
+
+	received bool
 }
 
 func (e *FileError) Error() string {
-	if errors.Is(e.Cause, errNewer) {
+	if errors.Is(e.Cause, ErrNewer) {
 		return fmt.Sprintf("%s: %v", e.Path, e.Cause)
 	}
 	return fmt.Sprintf("%s is damaged: %v", e.Path, e.Cause)
@@ -88,25 +112,36 @@ func (e *FileError) Unwrap() error { return e.Cause }
 
 // Remedy says what the user can do about it.
 func (e *FileError) Remedy() string {
-	if errors.Is(e.Cause, errNewer) {
+	if errors.Is(e.Cause, ErrNewer) {
 		return "upgrade git-knowledge"
+	}
+	if e.received {
+		return "`git knowledge pull` writes it again"
 	}
 	return "`git knowledge mine` writes it again if its log is still there; else mend or delete it"
 }
 
-func decode(data []byte, session string, only int) (*Conversation, error) {
-	line, rest, _ := bytes.Cut(data, []byte("\n"))
-	var first firstLine
+var errHeader = errors.New("line 1 is not its header")
+
+func decodeFirst(line []byte, unmarshal func([]byte, any) error) (first firstLine, err error) {
 	var version struct{ Version int }
 	switch {
-	case json.Unmarshal(line, &version) == nil && version.Version > Version:
-		return nil, errNewer
-	case json.Unmarshal(line, &first) != nil || first.Version < 1 || first.Session != session:
-		return nil, errors.New("line 1 is not its header")
+	case unmarshal(line, &version) == nil && version.Version > Version:
+		return first, ErrNewer
+	case unmarshal(line, &first) != nil || first.Version < 1:
+		return first, errHeader
+	}
+	return first, nil
+}
+
+func decode(data []byte, session string, only int, unmarshal func([]byte, any) error) (*Conversation, error) {
+	line, rest, _ := bytes.Cut(data, []byte("\n"))
+	first, err := decodeFirst(line, unmarshal)
+	if err != nil || first.Session != session {
+		return nil, cmp.Or(err, errHeader)
 	}
 	c := &Conversation{Header: first.Header}
 	lines := slices.DeleteFunc(slices.Collect(bytes.Lines(rest)), func(line []byte) bool { return len(bytes.TrimSpace(line)) == 0 })
-	var err error
 	if len(lines) != first.Turns {
 		err = fmt.Errorf("it has %d of %d turns", len(lines), first.Turns)
 	}
@@ -116,7 +151,7 @@ func decode(data []byte, session string, only int) (*Conversation, error) {
 			continue
 		}
 		var t Turn
-		if json.Unmarshal(line, &t) != nil || t.Number < 1 {
+		if unmarshal(line, &t) != nil || t.Number < 1 {
 			err = fmt.Errorf("line %d is not a turn", i+2)
 		} else if only == 0 || t.Number == only {
 			c.Turns = append(c.Turns, t)

@@ -8,7 +8,7 @@ import (
 // Size returns the bytes that the archive takes, and how many of them are its cache.
 func (a Archive) Size() (all, cache int64) {
 	cache = folderSize(string(a.Cache()))
-	return cache + folderSize(filepath.Join(string(a), sessionsDir)), cache
+	return cache + folderSize(filepath.Join(string(a), sessionsDir)) + folderSize(filepath.Join(string(a), receivedDir)), cache
 }
 
 // folderSize leaves out what cannot be read, or is replaced meanwhile.

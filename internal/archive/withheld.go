@@ -53,8 +53,13 @@ func (a Archive) writeTable(name string, table any) error {
 	if err != nil {
 		return err
 	}
+	return a.WriteFile(name, append(data, '\n'))
+}
+
+// WriteFile replaces a file at the top of the archive, in one step and for good.
+func (a Archive) WriteFile(name string, data []byte) error {
 	if err := a.make(); err != nil {
 		return err
 	}
-	return a.explain(replace(filepath.Join(string(a), name), append(data, '\n'), true))
+	return a.explain(replace(filepath.Join(string(a), name), data, true))
 }

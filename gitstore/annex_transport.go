@@ -1,0 +1,109 @@
+package gitstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/text"
+)
+
+// AnnexTip asks the remote for the commit of its annex. It is "" if there is none.
+func (s *Store) AnnexTip(ctx context.Context) (string, error) {
+	if err := s.checkRemote(); err != nil {
+		return "", err
+	}
+	out, err := s.repo.Attended(ctx, nil, "ls-remote", s.Remote(), s.AnnexRef())
+	if err != nil {
+		return "", s.annexUnreachable(err)
+	}
+	for line := range strings.Lines(out) {
+		if commit, ref, _ := strings.Cut(strings.TrimSpace(line), "\t"); ref == s.AnnexRef() {
+			return commit, nil
+		}
+	}
+	return "", nil
+}
+
+func (s *Store) annexUnreachable(err error) error {
+	return hint.With(fmt.Errorf("fetch %s from %s: %w", s.AnnexRef(), s.Remote(), err), "check that `git ls-remote %s` works, and try again", s.Remote())
+}
+
+// bareRemote returns the options that define a remote which is reached as the knowledge's
+// is, and has no refspec. With one, git might make a ref to objects that the repository lacks.
+func (a *Annex) bareRemote() (options []string, name string) {
+	name = a.main.Remote() + "-conversations"
+	for _, key := range strings.Fields("url pushurl proxy proxyauthmethod uploadpack receivepack vcs serveroption") {
+		for _, value := range a.main.repo.ConfigAll("remote." + a.main.Remote() + "." + key) {
+			options = append(options, "-c", "remote."+name+"."+key+"="+value)
+		}
+	}
+	return options, name
+}
+
+// Fetch brings what is new in the annex, and returns its commit, or "" if there is none.
+func (a *Annex) Fetch(ctx context.Context) (string, error) {
+	tip, err := a.main.AnnexTip(ctx)
+	if err != nil || tip == "" || tip == a.state.Tip {
+		return tip, err
+	}
+	return tip, a.fetch(ctx, tip)
+}
+
+func (a *Annex) fetch(ctx context.Context, tip string) error {
+	options, remote := a.bareRemote()
+	args := []string{"-c", "fetch.writeCommitGraph=false", "fetch", "--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"}
+	if known := a.state.Tip; known != "" {
+		if commit, _ := a.store.resolve(known); commit == "" {
+			return ErrAnnexDamaged
+		}
+		// No ref tells git what is here, so it would fetch all, and then check all.
+		options = append(options, "-c", "core.alternateRefsCommand=echo "+known+"; :")
+		args = append(args, "--negotiation-tip="+known)
+	}
+	if _, err := a.store.repo.Attended(ctx, nil, slices.Concat(options, args, []string{remote, a.store.ref})...); err != nil {
+		if a.state.Tip != "" && a.store.lacksObjects(ctx, a.state.Tip) {
+			return ErrAnnexDamaged
+		}
+		return a.main.annexUnreachable(err)
+	}
+	switch obj, err := a.store.objects.read(tip, 0); {
+	case err != nil:
+		return ErrAnnexMoved
+	case obj.kind != "commit":
+		return a.refuse(errors.New("is no commit"))
+	}
+	return a.reach(ctx, tip)
+}
+
+// ErrAnnexMoved means that someone else changed the annex meanwhile.
+var ErrAnnexMoved = hint.With(errors.New("others keep pushing conversations first"), "try again; nothing is lost")
+
+// Send adds a commit to the annex, in which each path has a blob or, for "", is deleted.
+// It never forces: if the annex is no longer at parent, the error is [ErrAnnexMoved].
+func (a *Annex) Send(ctx context.Context, parent, message string, files map[string]string, opts ShareOptions) (string, error) {
+	commit, err := a.commit(ctx, parent, message, files)
+	if err != nil {
+		return "", err
+	}
+	options, remote := a.bareRemote()
+	args := append(options, "push", "--porcelain", "--no-follow-tags", "--recurse-submodules=no")
+	if opts.NoVerify {
+		args = append(args, "--no-verify")
+	}
+	out, err := a.store.repo.Attended(ctx, nil, append(args, remote, commit+":"+a.store.ref)...)
+	if err == nil {
+		return commit, a.reach(ctx, commit)
+	}
+	switch tip, tipErr := a.main.AnnexTip(ctx); {
+	case tipErr == nil && tip == commit:
+		return "", hint.With(fmt.Errorf("the conversations arrived, but perhaps not at every push URL: %w", err), "the next time that any is sent, the others catch up")
+	case tipErr == nil && tip != parent, text.ContainsAny(err.Error(), "cannot lock ref", "failed to lock"):
+		return "", fmt.Errorf("%w: %w", ErrAnnexMoved, err)
+	}
+	return "", hint.With(fmt.Errorf("send the conversations to %s: %w\n%s", a.name(), err, strings.TrimSuffix(out, "\nDone")),
+		"they need leave to push that ref, and go to no fork; --no-verify skips a pre-push hook. To do without, set knowledge.conversations to false")
+}
