@@ -72,7 +72,7 @@ func (f *Finding) Harm() harm.Kind {
 // Account puts a passage in a few sentences.
 func (r Result) Account() string {
 	const request = 120
-	s := fmt.Sprintf("On %s, in turn %d, ", r.Date, r.Turn)
+	s := fmt.Sprintf("On %s, in turn %d%s, ", r.Date, r.Turn, archive.Credit(r.Author))
 	if r.Request != "" {
 		s += fmt.Sprintf("for %q, ", text.Clip(r.Request, request))
 	}

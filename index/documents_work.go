@@ -20,7 +20,7 @@ type place struct {
 
 func (p *place) key() documentKey { return documentKey{p.Session, p.Turn} }
 
-// branchShelf, followed by a branch or by nothing, lists archived sessions, latest first.
+// branchShelf, followed by a branch or by nothing, lists this clone's own sessions, latest first.
 const branchShelf = "branch:"
 
 // putConversation makes the documents of an archived session: one for its files
@@ -38,8 +38,10 @@ func putConversation(add func(engine.Document) error, c *archive.Conversation, a
 		return err
 	}
 	key := latestFirst(c.Ended.UTC().Format("20060102150405")) + "\x00" + c.Session
-	shelves := []string{exactly(branchShelf) + key, exactly(branchShelf+c.Branch) + key}
-	shelves = append(shelves, episodeShelves(c)...)
+	shelves := episodeShelves(c)
+	if c.Author == "" { // what another clone left unfinished is not this one's to take up
+		shelves = append([]string{exactly(branchShelf) + key, exactly(branchShelf+c.Branch) + key}, shelves...)
+	}
 	return add(engine.Document{ID: c.Session, Keywords: map[string][]string{pathField: withFolders(edited), shelfField: shelves}, Stored: stored})
 }
 

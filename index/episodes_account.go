@@ -17,7 +17,8 @@ type history struct {
 	cause, cure *precedent
 	about       *precedent // the one that it is told of; see [history.beyond]
 	tried       []string
-	failed      []string // of those, the ones that once worked
+	authors     map[*precedent]string // who shared the cause and the cure, if they are from another clone
+	failed      []string              // of those, the ones that once worked
 }
 
 // historyOf returns what a failure's precedents have to tell, or nil if that is nothing.
@@ -56,7 +57,26 @@ func (ix *Index) historyOf(ctx context.Context, found []precedent) (*history, er
 	if h.cause == nil && (h.cure == nil || !speaksForItself(h.cure, found)) {
 		return nil, nil
 	}
+	h.authors = map[*precedent]string{h.cause: ix.authorOf(h.cause), h.cure: ix.authorOf(h.cure)}
 	return h, nil
+}
+
+func (ix *Index) authorOf(p *precedent) string {
+	if p == nil || ix.conversations.archive.Owns(p.place.Owner) {
+		return ""
+	}
+	if c := ix.conversations.read(p.place.Owner, p.place.Turn); c != nil {
+		return c.Author
+	}
+	return ""
+}
+
+// dated says when a precedent was, and whose, if it is from another clone.
+func (h *history) dated(p *precedent) string {
+	if author := h.authors[p]; author != "" {
+		return fmt.Sprintf("%s, in a session shared by %s", format.DateOf(p.when), author)
+	}
+	return string(format.DateOf(p.when))
 }
 
 func oneFailure(a, b *precedent) bool {
@@ -177,12 +197,12 @@ func (h *history) id() format.ID {
 
 // account words the history. Every part of it is dated, and a cause is its speaker's.
 func (h *history) account(forgotten *format.Phrases) string {
-	parts := []string{fmt.Sprintf("On %s, %s", format.DateOf(h.about.when), h.about.Problem())}
+	parts := []string{fmt.Sprintf("On %s, %s", h.dated(h.about), h.about.Problem())}
 	switch {
 	case h.cause == h.about:
 		parts = append(parts, "Then "+h.cause.Account())
 	case h.cause != nil:
-		parts = append(parts, fmt.Sprintf("Of the same failure on %s, %s", format.DateOf(h.cause.when), h.cause.Account()))
+		parts = append(parts, fmt.Sprintf("Of the same failure on %s, %s", h.dated(h.cause), h.cause.Account()))
 	}
 	if h.cure != nil {
 		parts = append(parts, h.cure.Remedy())

@@ -25,6 +25,7 @@ type Passage struct {
 	Session string       `json:"session"`
 	Turn    int          `json:"turn"`
 	Agent   string       `json:"agent"`
+	Author  string       `json:"author,omitempty"`  // who shared it, if it is from another clone
 	Role    archive.Role `json:"role,omitempty"`    // of the message that most of it is from
 	Request string       `json:"request,omitempty"` // the start of the turn's, if the passage is not that
 	Answer  string       `json:"answer,omitempty"`  // the start of the turn's, if the passage is what the person said
@@ -58,7 +59,7 @@ func (r *Result) settle() {
 
 func passagesOf(found []*work) (results []Result) {
 	for _, w := range found {
-		p := &Passage{Session: w.Header.Session, Turn: w.Turn.Number, Agent: w.Header.Agent(), Repeats: w.repeats, work: w}
+		p := &Passage{Session: w.Header.Session, Turn: w.Turn.Number, Agent: w.Header.Agent(), Author: w.Header.Author, Repeats: w.repeats, work: w}
 		turn := &w.Turn
 		if w.kind != format.ToolPattern {
 			p.Role = turn.Messages[w.passage.Message].Role

@@ -11,6 +11,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/recall"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/index"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 )
 
 type searchCmd struct {
@@ -97,7 +98,7 @@ func printResult(out *printer, r index.Result, query string) {
 
 func printPassage(out *printer, r index.Result, doubt string, lit func(string) string) {
 	const longestRequest, mostCommits = 130, 3
-	about := fmt.Sprintf("%s, %s", r.Date, safe(r.Agent))
+	about := fmt.Sprintf("%s, %s", r.Date, safe(r.Agent+archive.Credit(r.Author)))
 	if r.Repeats > 0 {
 		about += fmt.Sprintf(", %d more like it", r.Repeats)
 	}

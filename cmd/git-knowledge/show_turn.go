@@ -9,6 +9,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/recall"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
@@ -26,7 +27,7 @@ func showTurn(ctx context.Context, store *gitstore.Store, id string, turn int, o
 }
 
 func printExchange(out *printer, e *recall.Exchange) {
-	about := strings.TrimSuffix(fmt.Sprintf("Turn %d of %d, %s, on %s", e.Turn, e.LastTurn, e.Date, safe(e.Branch)), ", on ")
+	about := strings.TrimSuffix(fmt.Sprintf("Turn %d of %d, %s, on %s", e.Turn, e.LastTurn, e.Date, safe(e.Branch)), ", on ") + safe(archive.Credit(e.Author))
 	out.line("%s\n%s", out.paint(yellow, e.Session), about)
 	if e.Excerpt {
 		out.line("%s", out.wrap(recall.ExcerptNotice, 0))
@@ -116,6 +117,7 @@ func showSession(ctx context.Context, store *gitstore.Store, name string, notFin
 
 // printOutline lists the turns after one, and says how to read on.
 func printOutline(out *printer, outline recall.Outline, after int) {
+	out.field("shared by", outline.Author)
 	gap := "\n"
 	for _, e := range outline.Turns {
 		if e.Turn > after {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/share"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/hooks"
 	"github.com/git-knowledge/git-knowledge/hooks/agent"
@@ -19,28 +20,29 @@ import (
 type statusCmd struct{}
 
 type status struct {
-	Ref        string              `json:"ref"`
-	Commit     string              `json:"commit"`
-	Findings   int                 `json:"findings"`
-	Sessions   int                 `json:"sessions"`
-	Notes      int                 `json:"notes"`           // from agents' memory, waiting for review
-	Error      string              `json:"error,omitempty"` // why the ref cannot be read
-	Hint       string              `json:"hint,omitempty"`
-	Problems   []gitstore.Problem  `json:"problems,omitempty"`
-	Unshared   string              `json:"unshared,omitempty"` // a summary, if there is a remote that lacks anything
-	Archive    mine.ArchiveStatus  `json:"archive"`
-	Hooks      []hooks.Hook        `json:"hooks"`
-	Logs       []mine.Logs         `json:"logs"`
-	LogsError  string              `json:"logs_error,omitempty"` // why the logs cannot be counted
-	LastRun    *mine.LastRun       `json:"last_run"`
-	Background *hooks.Run          `json:"background"`
-	Model      *mine.ModelStatus   `json:"model"`
-	Embeddings *index.VectorStatus `json:"embeddings"`
+	Ref           string              `json:"ref"`
+	Commit        string              `json:"commit"`
+	Findings      int                 `json:"findings"`
+	Sessions      int                 `json:"sessions"`
+	Notes         int                 `json:"notes"`           // from agents' memory, waiting for review
+	Error         string              `json:"error,omitempty"` // why the ref cannot be read
+	Hint          string              `json:"hint,omitempty"`
+	Problems      []gitstore.Problem  `json:"problems,omitempty"`
+	Unshared      string              `json:"unshared,omitempty"` // a summary, if there is a remote that lacks anything
+	Archive       mine.ArchiveStatus  `json:"archive"`
+	Conversations share.Status        `json:"conversations"`
+	Hooks         []hooks.Hook        `json:"hooks"`
+	Logs          []mine.Logs         `json:"logs"`
+	LogsError     string              `json:"logs_error,omitempty"` // why the logs cannot be counted
+	LastRun       *mine.LastRun       `json:"last_run"`
+	Background    *hooks.Run          `json:"background"`
+	Model         *mine.ModelStatus   `json:"model"`
+	Embeddings    *index.VectorStatus `json:"embeddings"`
 }
 
 func (*statusCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) (err error) {
 	s := status{Ref: store.Ref(), Notes: mine.WaitingNotes(store), LastRun: mine.Last(ctx, store), Background: hooks.Background(store),
-		Archive: mine.ArchiveUsage(store), Model: mine.ModelUsage(ctx, store), Embeddings: index.Vectors(store)}
+		Archive: mine.ArchiveUsage(store), Conversations: share.StatusOf(ctx, store), Model: mine.ModelUsage(ctx, store), Embeddings: index.Vectors(store)}
 	if catalog, err := store.Catalog(ctx); err != nil {
 		s.Error = err.Error()
 		s.Hint = hint.Of(err)
@@ -96,6 +98,7 @@ func (s *status) print(out *printer) {
 	}
 	row("Notes", waitingNotes(s.Notes))
 	s.printArchive(out, row)
+	printSharing(out, s.Conversations, row)
 	row("Hooks", s.describeHooks(out))
 	for _, hook := range s.Hooks {
 		if hook.Todo != "" {

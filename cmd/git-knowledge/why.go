@@ -10,6 +10,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/recall"
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/why"
 	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 )
 
 type whyCmd struct {
@@ -74,7 +75,7 @@ func printSource(out *printer, s why.Source) {
 	if s.Turn > 0 {
 		label = turnLabel(s.Session, s.Turn)
 	}
-	about := fmt.Sprintf("%s, %s", s.Date, safe(s.Agent))
+	about := fmt.Sprintf("%s, %s", s.Date, safe(s.Agent+archive.Credit(s.Author)))
 	if s.Excerpt && s.Turn > 0 {
 		about += ", an excerpt"
 	}

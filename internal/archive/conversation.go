@@ -36,6 +36,15 @@ func (h Header) Agent() string {
 	return agent
 }
 
+// Credit returns the words that say whose a conversation is, to end a list of facts about it.
+// They are none if it has no author, and so is this clone's.
+func Credit(author string) string {
+	if author == "" {
+		return ""
+	}
+	return ", shared by " + author
+}
+
 // Turn is one exchange: a request, and all that was said until the next.
 type Turn struct {
 	Number   int       `json:"turn"`

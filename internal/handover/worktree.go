@@ -126,7 +126,7 @@ func (w *Worktree) commitsSince(then time.Time) map[string]time.Time {
 
 // uncommitted returns the files that c edited, that no commit has had since and that still differ, sorted.
 func (w *Worktree) uncommitted(c *archive.Conversation) []string {
-	if c.Excerpt {
+	if c.Excerpt || c.Author != "" {
 		return nil // it may be of another clone
 	}
 	edited := map[string]time.Time{}

@@ -114,7 +114,7 @@ func showSession(ctx context.Context, store *gitstore.Store, in showInput, notFi
 		lines.add(fmt.Sprintf("turn %d prompt", e.Turn), e.Request)
 		lines.add(fmt.Sprintf("turn %d result", e.Turn), e.Answer)
 	}
-	answer, err := paged(fmt.Sprintf("[%s] %s, %s", name, format.DateOf(c.Started), c.Outcome), lines, in.Page)
+	answer, err := paged(fmt.Sprintf("[%s] %s, %s%s", name, format.DateOf(c.Started), c.Outcome, archive.Credit(c.Author)), lines, in.Page)
 	return reply(ix, answer), err
 }
 
@@ -140,7 +140,7 @@ func showTurn(ctx context.Context, store *gitstore.Store, in showInput) (string,
 	lines.add("edited", strings.Join(e.Edited, ", "))
 	lines.add("read", strings.Join(e.Read, ", "))
 	lines.add("commits", strings.Join(e.Commits, ", "))
-	answer, err := paged(fmt.Sprintf("[%s] turn %d of %d, %s", e.Session, e.Turn, e.LastTurn, e.Date), lines, in.Page)
+	answer, err := paged(fmt.Sprintf("[%s] turn %d of %d, %s%s", e.Session, e.Turn, e.LastTurn, e.Date, archive.Credit(e.Author)), lines, in.Page)
 	return reply(ix, answer), err
 }
 

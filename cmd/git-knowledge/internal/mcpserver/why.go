@@ -10,6 +10,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/why"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/index"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/block"
 )
 
@@ -57,7 +58,7 @@ func (f *fields) addCommit(c why.Commit) {
 	}
 	*f = append(*f, heading)
 	for _, s := range c.Sessions {
-		about := fmt.Sprintf("[%s] turn %d, %s", s.Session, s.Turn, s.Date)
+		about := fmt.Sprintf("[%s] turn %d, %s%s", s.Session, s.Turn, s.Date, archive.Credit(s.Author))
 		switch {
 		case s.Turn == 0:
 			about = fmt.Sprintf("[%s] %s", s.Session, s.Date)

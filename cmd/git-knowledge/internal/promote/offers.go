@@ -79,7 +79,8 @@ func Count(ctx context.Context, repo *git.Repo, query string, results []index.Re
 		if r.Zone != index.Hit || r.Passage == nil {
 			break
 		}
-		if r.OverruledBy == nil && r.Type != string(format.ToolPattern) {
+		// What another clone shared, the team has already.
+		if r.OverruledBy == nil && r.Author == "" && r.Type != string(format.ToolPattern) {
 			sure = append(sure, r)
 		}
 	}

@@ -20,6 +20,7 @@ type Exchange struct {
 	Turn     int               `json:"turn"`
 	LastTurn int               `json:"last_turn"`
 	Agent    string            `json:"agent"`
+	Author   string            `json:"author,omitempty"` // who shared it, if it is from another clone
 	Date     format.Date       `json:"date"`
 	Branch   string            `json:"branch,omitempty"`
 	Excerpt  bool              `json:"excerpt"` // it is from a record's slices, and its files and commits are the whole session's
@@ -49,7 +50,7 @@ func ReadExchange(ctx context.Context, store *gitstore.Store, ix *index.Index, i
 	}
 	if c == nil || len(c.Turns) == 0 {
 		return nil, hint.With(fmt.Errorf("this clone has none of the words of session %s", name),
-			"they are in the clone where it ran; if that is this one, `git knowledge mine` reads its log again")
+			"they are in the clone where it ran; if that is this one, `git knowledge mine` reads its log again; if they were shared, `git knowledge pull` brings them")
 	}
 	last := c.Turns[len(c.Turns)-1].Number
 	at := slices.IndexFunc(c.Turns, func(t archive.Turn) bool { return t.Number == number })
@@ -59,7 +60,7 @@ func ReadExchange(ctx context.Context, store *gitstore.Store, ix *index.Index, i
 	}
 	t := &c.Turns[at]
 	return &Exchange{
-		Session: name, Turn: number, LastTurn: last, Agent: c.Agent(), Date: format.DateOf(Started(c, t)), Branch: c.Branch, Excerpt: c.Excerpt,
+		Session: name, Turn: number, LastTurn: last, Agent: c.Agent(), Author: c.Author, Date: format.DateOf(Started(c, t)), Branch: c.Branch, Excerpt: c.Excerpt,
 		Messages: append([]archive.Message{}, t.Messages...), Steps: t.Steps,
 		Edited: append([]string{}, t.Edited()...), Read: append([]string{}, t.Read...), Commits: append([]string{}, t.Commits...),
 	}, nil

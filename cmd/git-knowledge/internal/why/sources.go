@@ -47,7 +47,7 @@ func sourcesOf(ctx context.Context, ix *index.Index, ties []tie, topic string) (
 
 func (t tie) source(ctx context.Context, ix *index.Index, topic string) (Source, error) {
 	c := t.conversation
-	s := Source{Session: c.Session, Agent: c.Agent(), Date: format.DateOf(t.started), Link: t.link, Sure: t.sure, Excerpt: t.turn == wholeSession}
+	s := Source{Session: c.Session, Agent: c.Agent(), Author: c.Author, Date: format.DateOf(t.started), Link: t.link, Sure: t.sure, Excerpt: t.turn == wholeSession}
 	if len(c.Turns) == 0 {
 		return s, nil
 	}

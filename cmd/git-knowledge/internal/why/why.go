@@ -39,6 +39,7 @@ type Source struct {
 	Session string      `json:"session"`
 	Turn    int         `json:"turn,omitempty"` // 0 if this clone has none of the session's words
 	Agent   string      `json:"agent"`
+	Author  string      `json:"author,omitempty"` // who shared it, if it is from another clone
 	Date    format.Date `json:"date"`
 	Link    Link        `json:"link"`
 	Sure    bool        `json:"sure"`
