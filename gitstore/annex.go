@@ -46,7 +46,7 @@ func (s *Store) AnnexRef() string {
 }
 
 // Author returns the name and the address under which this user shares.
-func (s *Store) Author() (name, email string) { return s.user() }
+func (s *Store) Author() (name, email string) { return s.author().name, s.author().email }
 
 // OpenAnnex waits until nobody else in this clone uses the annex.
 func (s *Store) OpenAnnex(ctx context.Context) (*Annex, error) {

@@ -34,11 +34,19 @@ func (s *Store) annexUnreachable(err error) error {
 
 // bareRemote returns the options that define a remote which is reached as the knowledge's
 // is, and has no refspec. With one, git might make a ref to objects that the repository lacks.
+// Of several URLs it has one, as the others may be mirrors with other readers.
 func (a *Annex) bareRemote() (options []string, name string) {
 	name = a.main.Remote() + "-conversations"
-	for _, key := range strings.Fields("url pushurl proxy proxyauthmethod uploadpack receivepack vcs serveroption") {
-		for _, value := range a.main.repo.ConfigAll("remote." + a.main.Remote() + "." + key) {
-			options = append(options, "-c", "remote."+name+"."+key+"="+value)
+	values := func(key string) []string { return a.main.repo.ConfigAll("remote." + a.main.Remote() + "." + key) }
+	set := func(key, value string) { options = append(options, "-c", "remote."+name+"."+key+"="+value) }
+	url := values("url")[0]
+	set("url", url)
+	if pushURLs := values("pushurl"); len(pushURLs) > 0 && !slices.Contains(pushURLs, url) {
+		set("pushurl", pushURLs[0])
+	}
+	for _, key := range strings.Fields("proxy proxyauthmethod uploadpack receivepack vcs serveroption") {
+		for _, value := range values(key) {
+			set(key, value)
 		}
 	}
 	return options, name
@@ -100,10 +108,10 @@ func (a *Annex) Send(ctx context.Context, parent, message string, files map[stri
 	}
 	switch tip, tipErr := a.main.AnnexTip(ctx); {
 	case tipErr == nil && tip == commit:
-		return "", hint.With(fmt.Errorf("the conversations arrived, but perhaps not at every push URL: %w", err), "the next time that any is sent, the others catch up")
+		return commit, a.reach(ctx, commit)
 	case tipErr == nil && tip != parent, text.ContainsAny(err.Error(), "cannot lock ref", "failed to lock"):
 		return "", fmt.Errorf("%w: %w", ErrAnnexMoved, err)
 	}
 	return "", hint.With(fmt.Errorf("send the conversations to %s: %w\n%s", a.name(), err, strings.TrimSuffix(out, "\nDone")),
-		"they need leave to push that ref, and go to no fork; --no-verify skips a pre-push hook. To do without, set knowledge.conversations to false")
+		"check that you may push that ref, which is no branch; --no-verify skips a pre-push hook. To do without, set knowledge.conversations to false")
 }

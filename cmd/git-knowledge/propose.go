@@ -8,13 +8,17 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/forge"
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/share"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine"
 )
 
-type proposeCmd struct{ shareFlags }
+type proposeCmd struct {
+	shareFlags
+	conversationFlags
+}
 
 type proposeResult struct {
 	*gitstore.Proposal
@@ -24,6 +28,8 @@ type proposeResult struct {
 	URL    string `json:"url"`    // of the pull request, or else of the page that opens one
 	Notes  int    `json:"notes"`  // that wait for review, and so were not sent
 
+	Conversations *share.Pushed `json:"conversations"` // which need no review
+
 	unknownForge bool
 }
 
@@ -32,6 +38,9 @@ const proposalFile = "proposal.md"
 func (c *proposeCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
 	settings, err := forge.ReadSettings(store.Repo())
 	if err != nil {
+		return err
+	}
+	if err := c.check(ctx, store); err != nil {
 		return err
 	}
 	proposal, err := store.Propose(ctx, gitstore.ShareOptions(c.shareFlags))
@@ -53,10 +62,16 @@ func (c *proposeCmd) Run(ctx context.Context, store *gitstore.Store, out *printe
 			out.warn("the pull request was not opened: " + err.Error())
 		}
 	}
-	return out.result(result, func() {
+	result.Conversations, err = c.push(ctx, store, c.shareFlags, proposal.Diff, out)
+	if err != nil && proposal.Head != proposal.Remote { // who proposes from a fork can seldom push to the team's remote
+		out.warn("no conversation was sent or withdrawn, as they go to no fork: " + err.Error())
+		err = nil
+	}
+	return errors.Join(err, out.result(result, func() {
 		c.print(store, out, result)
+		out.conversations(result.Conversations, proposal.Remote, c.DryRun)
 		out.lineOnNotes(result.Notes)
-	})
+	}))
 }
 
 func (r *proposeResult) open(ctx context.Context, store *gitstore.Store, settings forge.Settings) error {
