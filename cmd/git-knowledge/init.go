@@ -33,7 +33,7 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		Logs     []mine.Logs    `json:"logs"`
 		Agents   []agent.Wiring `json:"agents"`
 		Detected []string       `json:"detected"`
-		Mined    *mine.Report   `json:"mined,omitempty"`
+		Mined    *mined         `json:"mined,omitempty"`
 	}
 	if err := agent.CheckNames(c.Agent); err != nil {
 		return err

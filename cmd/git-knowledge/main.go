@@ -23,44 +23,49 @@ type globals struct {
 	JSON bool `help:"Print JSON."`
 }
 
+// cli lists the commands in the order of the help. A dozen are daily, and lead it.
 type cli struct {
 	globals
 
-	Init       initCmd       `cmd:"" group:"Set up" help:"Install the hooks that mine at each commit, and wire up agents."`
-	Uninstall  uninstallCmd  `cmd:"" group:"Set up" help:"Remove git's and the agents' hooks. The findings stay."`
-	Status     statusCmd     `cmd:"" group:"Set up" help:"Show the hooks, the logs in view and the last run."`
-	Version    versionCmd    `cmd:"" group:"Set up" help:"Print the version."`
-	Completion completionCmd `cmd:"" group:"Set up" help:"Print the completion script for a shell."`
+	Init   initCmd   `cmd:"" group:"Set up" daily:"" help:"Install the hooks that mine at each commit, and wire up agents."`
+	Status statusCmd `cmd:"" group:"Set up" daily:"" help:"Show the hooks, the logs in view and the last run."`
 
-	Mine    mineCmd    `cmd:"" group:"Learn" help:"Mine this repository's sessions, or the given logs."`
-	Extract extractCmd `cmd:"" group:"Learn" help:"Describe sessions. Nothing is stored."`
-	Add     addCmd     `cmd:"" group:"Learn" help:"Store a finding in your own words."`
-	Import  importCmd  `cmd:"" group:"Learn" help:"Store the findings in a JSON file, or the bullets of a Markdown file."`
+	Search searchCmd `cmd:"" group:"Look something up" daily:"" help:"Search findings and past work."`
+	Why    whyCmd    `cmd:"" group:"Look something up" daily:"" help:"Show what was asked, and the reason given, behind some code."`
+	List   listCmd   `cmd:"" group:"Look something up" daily:"" help:"List the findings, or the sessions."`
+	Show   showCmd   `cmd:"" group:"Look something up" daily:"" help:"Show a finding with its evidence, a session, or a commit's sessions."`
+	Stats  statsCmd  `cmd:"" group:"Look something up" daily:"" help:"Show what repeated failures cost, and what agents were told."`
 
-	Search  searchCmd  `cmd:"" group:"Use" help:"Search findings and past work."`
-	List    listCmd    `cmd:"" group:"Use" help:"List the findings, or the sessions."`
-	Show    showCmd    `cmd:"" group:"Use" help:"Show a finding with its evidence, a session or one of its turns, or the sessions behind a commit."`
-	Why     whyCmd     `cmd:"" group:"Use" help:"Show the sessions behind a file or some of its lines: what was asked, and the reason given."`
-	Inject  injectCmd  `cmd:"" group:"Use" help:"Print a block of context for an agent: a briefing, or what bears on a task."`
-	Check   checkCmd   `cmd:"" group:"Use" help:"Test changed lines against anti-patterns and conventions."`
-	Suggest suggestCmd `cmd:"" group:"Use" help:"Rank the clean-ups that the findings point to."`
-	Export  exportCmd  `cmd:"" group:"Use" help:"Print the findings, or keep a block of them in AGENTS.md."`
-	MCP     mcpCmd     `cmd:"" name:"mcp" group:"Use" help:"Serve the findings to an agent over MCP, on standard input and output."`
+	Mine   mineCmd   `cmd:"" group:"Learn and correct" daily:"" help:"Mine this repository's sessions, or the given logs."`
+	Add    addCmd    `cmd:"" group:"Learn and correct" daily:"" help:"Store a finding in your own words."`
+	Review reviewCmd `cmd:"" group:"Learn and correct" daily:"" help:"Go through the unshared findings: keep, edit or reject each."`
+	Forget forgetCmd `cmd:"" group:"Learn and correct" daily:"" help:"Reject findings or sessions, so that they are never mined again."`
 
-	Review reviewCmd `cmd:"" group:"Curate" help:"Go through the unshared findings: keep, edit or reject each."`
-	Edit   editCmd   `cmd:"" group:"Curate" help:"Correct a finding in git's editor."`
-	Forget forgetCmd `cmd:"" group:"Curate" help:"Reject findings or sessions, so that they are never mined again."`
-	Log    logCmd    `cmd:"" group:"Curate" help:"Show the history of the knowledge, or of one finding."`
-	Diff   diffCmd   `cmd:"" group:"Curate" help:"Show what is unshared, or how two commits differ."`
+	Push pushCmd `cmd:"" group:"Share" daily:"" help:"Send what is unshared to the remote. For a pull request, use propose."`
 
-	Push    pushCmd    `cmd:"" group:"Share" help:"Send what is unshared to the remote, as one commit."`
-	Pull    pullCmd    `cmd:"" group:"Share" help:"Fetch the team's knowledge and merge it."`
-	Propose proposeCmd `cmd:"" group:"Share" help:"Put what is unshared up for review in a pull request."`
+	Inject injectCmd `cmd:"" group:"For agents" help:"Print a block of context for an agent: a briefing, or what bears on a task."`
+	MCP    mcpCmd    `cmd:"" name:"mcp" group:"For agents" help:"Serve the findings to an agent over MCP, on standard input and output."`
+	Hook   hookCmd   `cmd:"" group:"For agents" help:"Answer a hook of git's or an agent's."`
 
-	Fsck    fsckCmd    `cmd:"" group:"Upkeep" help:"Check the stored files, or a proposal, for faults and secrets."`
-	Verify  verifyCmd  `cmd:"" group:"Upkeep" help:"Measure search by replaying sessions. Nothing is stored."`
-	Reindex reindexCmd `cmd:"" group:"Upkeep" help:"Rebuild the search index."`
-	Hook    hookCmd    `cmd:"" group:"Upkeep" help:"Answer a hook of git's or an agent's."`
+	Check   checkCmd   `cmd:"" group:"For code" help:"Test changed lines against anti-patterns and conventions."`
+	Suggest suggestCmd `cmd:"" group:"For code" help:"Rank the clean-ups that the findings point to."`
+
+	Propose proposeCmd `cmd:"" group:"For a team" help:"Put what is unshared up for review in a pull request."`
+	Pull    pullCmd    `cmd:"" group:"For a team" help:"Fetch the team's knowledge and merge it."`
+	Diff    diffCmd    `cmd:"" group:"For a team" help:"Show what is unshared, or how two commits differ."`
+	Log     logCmd     `cmd:"" group:"For a team" help:"Show the history of the knowledge, or of one finding."`
+	Edit    editCmd    `cmd:"" group:"For a team" help:"Correct a finding in git's editor."`
+
+	Import  importCmd  `cmd:"" group:"In and out" help:"Store the findings in a JSON file, or the bullets of a Markdown file."`
+	Export  exportCmd  `cmd:"" group:"In and out" help:"Print the findings, or keep a block of them in AGENTS.md."`
+	Extract extractCmd `cmd:"" group:"In and out" help:"Describe sessions. Nothing is stored."`
+
+	Fsck       fsckCmd       `cmd:"" group:"Upkeep" help:"Check the stored files, or a proposal, for faults and secrets."`
+	Verify     verifyCmd     `cmd:"" group:"Upkeep" help:"Measure search by replaying sessions. Nothing is stored."`
+	Reindex    reindexCmd    `cmd:"" group:"Upkeep" help:"Rebuild the search index."`
+	Uninstall  uninstallCmd  `cmd:"" group:"Upkeep" help:"Remove git's and the agents' hooks. The findings stay."`
+	Completion completionCmd `cmd:"" group:"Upkeep" help:"Print the completion script for a shell."`
+	Version    versionCmd    `cmd:"" group:"Upkeep" help:"Print the version."`
 }
 
 func main() {
@@ -85,7 +90,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	args = normalizeArgs(args)
 	grammar, options := root.narrowedTo(args[0])
 	parsed, err := kong.Must(grammar, append(options, kong.Name("git knowledge"), kong.Writers(stdout, stderr), kong.Exit(func(int) { helped = true }),
-		kong.Description("Remember what coding agents learn about this repository."), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))...).Parse(args)
+		kong.Description("Remember what coding agents learn about this repository."), kong.Help(printHelp), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))...).Parse(args)
 	switch {
 	case helped || err != nil && args[0] == "hook": // a hook must never stand in git's or an agent's way
 		return exitOK

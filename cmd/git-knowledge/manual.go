@@ -15,16 +15,14 @@ var manualTemplates embed.FS
 
 type manualEntry struct {
 	Name, Help, Group string
+	Daily             bool
 	Args              []*kong.Positional
 	Flags             []*kong.Flag
 }
 
-// writeManual writes one of man, bash, zsh and fish. All come from the command
-// line's own definition, so that none of them can fall behind it.
-func writeManual(w io.Writer, kind string, app *kong.Application) error {
-	var commands []manualEntry
+func manualEntries(app *kong.Application) (commands []manualEntry) {
 	for _, node := range app.Children {
-		c := manualEntry{Name: node.Name, Help: node.Help, Args: node.Positional,
+		c := manualEntry{Name: node.Name, Help: node.Help, Daily: node.Tag.Has("daily"), Args: node.Positional,
 			Flags: slices.DeleteFunc(slices.Clone(node.Flags), func(f *kong.Flag) bool { return f.Hidden })}
 		if node.Group != nil {
 			c.Group = node.Group.Title
@@ -33,6 +31,12 @@ func writeManual(w io.Writer, kind string, app *kong.Application) error {
 			commands = append(commands, c)
 		}
 	}
+	return commands
+}
+
+// writeManual writes one of man, bash, zsh and fish. All come from the command
+// line's own definition, so that none of them can fall behind it.
+func writeManual(w io.Writer, kind string, app *kong.Application) error {
 	t, err := template.New(kind+".tmpl").Funcs(template.FuncMap{
 		"roff":   roff,
 		"zsh":    strings.NewReplacer(`'`, `'\''`, `[`, `\[`, `]`, `\]`, `:`, `\:`, "`", "").Replace,
@@ -44,7 +48,7 @@ func writeManual(w io.Writer, kind string, app *kong.Application) error {
 	if err != nil {
 		return err
 	}
-	return t.Execute(w, commands)
+	return t.Execute(w, manualEntries(app))
 }
 
 // enumValues returns the words that a flag takes, if it takes no others.

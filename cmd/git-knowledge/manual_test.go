@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"flag"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,6 +25,21 @@ func TestManPageIsCurrent(t *testing.T) {
 	}
 	if got, err := os.ReadFile(path); err != nil || !bytes.Equal(got, want.Bytes()) {
 		t.Errorf("%s is out of date (%v); run `make manual`", path, err)
+	}
+}
+
+func TestHelpLeadsWithADozenAndNamesAll(t *testing.T) {
+	var help strings.Builder
+	run(t.Context(), []string{"-h"}, nil, &help, &help)
+	daily, rest, _ := strings.Cut(help.String(), "More commands")
+	if got := strings.Count(daily, "\n  "); got != 12 {
+		t.Errorf("it leads with %d commands", got)
+	}
+	for _, command := range kong.Must(new(cli)).Model.Children {
+		named := slices.Contains(strings.Fields(strings.ReplaceAll(rest, ",", "")), command.Name)
+		if !named && !strings.Contains(daily, "\n  "+command.Name+" ") {
+			t.Errorf("it lacks %s", command.Name)
+		}
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/stats"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
@@ -59,7 +60,7 @@ func (c *mineCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	}
 	report, err := mineAndIndex(ctx, store, opts, out)
 	if err != nil {
-		if report != nil && report.Notice != "" && !out.json { // what was stored before the model failed
+		if report.Report != nil && report.Notice != "" && !out.json { // what was stored before the model failed
 			printReport(out, report)
 		}
 		return err
@@ -71,7 +72,7 @@ func (c *mineCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		*mine.Report
 		Findings []mine.CampaignFinding `json:"findings,omitzero"`
 		Summary  *string                `json:"summary,omitempty"`
-	}{Report: report}
+	}{Report: report.Report}
 	if opts.Campaign != nil {
 		campaign := report.Model.Campaigns[0]
 		result.Findings = campaign.Findings
@@ -80,12 +81,19 @@ func (c *mineCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	return out.result(result, func() { printReport(out, report) })
 }
 
-func mineAndIndex(ctx context.Context, store *gitstore.Store, opts mine.Options, out *printer) (*mine.Report, error) {
+// mined is what a run did. Its Report is nil if it failed before it began.
+type mined struct {
+	*mine.Report
+	past *stats.Report // only after a run that brought most of the archive
+}
+
+func mineAndIndex(ctx context.Context, store *gitstore.Store, opts mine.Options, out *printer) (*mined, error) {
 	opts.Progress = out.progress("Mining")
 	kept := archive.Of(store.Repo())
 	before := kept.Mark()
-	report, err := mineUntilInterrupted(ctx, store, opts)
-	if report != nil {
+	run, err := mineUntilInterrupted(ctx, store, opts)
+	report := &mined{Report: run}
+	if run != nil {
 		out.warn(mine.SumUp(report.Warnings)...)
 	}
 	if err != nil {
@@ -104,6 +112,11 @@ func mineAndIndex(ctx context.Context, store *gitstore.Store, opts mine.Options,
 	if embeds {
 		if err := ix.Embed(ctx); err != nil {
 			out.warn("search goes without new embeddings: " + err.Error())
+		}
+	}
+	if report.Archived > 1 && !out.json {
+		if all, _ := kept.Sessions(); 2*report.Archived > len(all) { // `stats` would give any error
+			report.past, _ = stats.Of(ctx, store, ix, stats.Period{}, out.progress("Counting"))
 		}
 	}
 	return report, nil
@@ -127,7 +140,7 @@ func untilInterrupted(ctx context.Context) (context.Context, context.CancelFunc)
 	return ctx, stop
 }
 
-func printReport(out *printer, report *mine.Report) {
+func printReport(out *printer, report *mined) {
 	switch m := report.Model; {
 	case report.Notice != "":
 		out.line("%s", wrapNotice(out, text.Plain(report.Notice)))
@@ -157,6 +170,7 @@ func printReport(out *printer, report *mine.Report) {
 	if report.Model != nil {
 		printModelReport(out, report.Model)
 	}
+	printPaidTwice(out, report.past)
 }
 
 func printModelReport(out *printer, m *mine.ModelReport) {

@@ -10,7 +10,7 @@ import (
 // call that passed, or else to whatever came next. Waiting for a prompt is left out.
 func (t *Timeline) seconds(e *Episode) int {
 	// A longer silence is likelier a person who has not yet answered a request for permission.
-	const longestStep = 5 * time.Minute
+	const longestStep = 2 * time.Minute
 	var total time.Duration
 	last := e.Time
 	for i := e.event + 1; i < len(t.Events); i++ {
