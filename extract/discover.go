@@ -55,6 +55,9 @@ func (p *Project) AllHomes() (homes []Home) {
 		chosen := len(dirs) > 0 && !slices.Contains(remembered, a.Name)
 		if !chosen && user != "" && a.Home != "" {
 			dirs = append(dirs, filepath.Join(user, a.Home))
+			if a.OtherHomes != nil {
+				dirs = append(dirs, a.OtherHomes(user)...)
+			}
 			for _, folder := range a.Logs {
 				for _, logs := range agent.Glob(user, filepath.ToSlash(a.Home)+`[\-_]*/`+folder) {
 					dirs = append(dirs, filepath.Dir(logs))

@@ -43,26 +43,26 @@ func (in *toolInput) scan(s *jsonscan.Scanner) {
 	}
 	s.Object(func(key []byte) {
 		switch string(key) {
-		case "command", "cmd":
+		case "command", "cmd", "CommandLine":
 			in.command = cmp.Or(in.command, CommandLine(s.Raw()))
 		case "keystrokes":
 			fill(&in.command)
 			in.command = strings.TrimSpace(in.command)
-		case "workdir", "cwd", "directory", "dir_path", "working_directory":
+		case "workdir", "cwd", "directory", "dir_path", "working_directory", "Cwd":
 			fill(&in.dir)
-		case "path", "file_path", "filePath", "absolute_path", "filename", "notebook_path":
+		case "path", "file_path", "filePath", "absolute_path", "filename", "notebook_path", "AbsolutePath", "TargetFile":
 			fill(&in.path)
 		case "patch", "patchText", "input":
 			fill(&in.patch)
-		case "old_string", "old_str", "oldString", "oldText":
+		case "old_string", "old_str", "oldString", "oldText", "old_text", "TargetContent":
 			fill(&in.removed)
-		case "new_string", "new_str", "newString", "newText":
+		case "new_string", "new_str", "newString", "newText", "new_text", "ReplacementContent":
 			fill(&in.added)
-		case "content", "contents", "file_text":
+		case "content", "contents", "file_text", "CodeContent":
 			fill(&in.written)
 		case "dangerouslyDisableSandbox":
 			in.escalated = string(s.Raw()) == "true"
-		case "edits":
+		case "edits", "ReplacementChunks":
 			s.List(func() {
 				var edit toolInput
 				edit.scan(s)

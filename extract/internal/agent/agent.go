@@ -21,9 +21,11 @@ type Agent struct {
 	Name string
 
 	// Where it keeps its logs. An agent with no home leaves all this out.
-	HomeEnv string   // the variable that moves its home
-	Home    string   // its home, below the user's
-	Logs    []string // the folders in its home that hold logs, at any depth
+	HomeEnv string // the variable that moves its home
+	Home    string // its home, below the user's
+	// OtherHomes, if set, lists more places where it may have a home, given the user's.
+	OtherHomes func(user string) []string
+	Logs       []string // the folders in its home that hold logs, at any depth
 	// Files, if set, lists its logs in place of Logs. It is given its home, which
 	// is empty if it has none, and the roots of the repository's worktrees.
 	Files func(home string, roots []string) []string

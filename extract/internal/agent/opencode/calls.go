@@ -18,6 +18,8 @@ type callState struct {
 	Output   jsonval.Texts   `json:"output"`
 	Error    string          `json:"error"`
 	Time     times           `json:"time"`
+
+	refused bool // as version 2 tells by the error's type
 }
 
 func (o *reader) call(e transcript.Event, part *messagePart) {
@@ -34,7 +36,11 @@ func (o *reader) call(e transcript.Event, part *messagePart) {
 	var out string
 	for _, e = range transcript.ToolEvents(e, part.State.Input) {
 		out = readResult(&e, &part.State)
-		o.EndToolCall(o.Add(e), e.Status, e.Exit, out)
+		i := o.Add(e)
+		o.EndToolCall(i, e.Status, e.Exit, out)
+		if e.Kind == transcript.Shell && e.Status == transcript.Unknown {
+			o.shells[strings.Clone(shellOf(part.State.Metadata).ID)] = i
+		}
 	}
 	if _, words, ok := strings.Cut(out, "with the following feedback: "); ok && e.Status == transcript.Refused {
 		o.Add(transcript.Event{Kind: transcript.Prompt, At: e.At, Time: e.Time, Text: words, Aside: true})
@@ -48,7 +54,7 @@ func readResult(e *transcript.Event, state *callState) string {
 	case state.Status == "error":
 		// The shell tool has an error only if the command did not get to run.
 		e.Status = transcript.Failed
-		if e.Kind == transcript.Shell || agent.HasAnyPrefix(strings.TrimPrefix(state.Error, "Error: "),
+		if e.Kind == transcript.Shell || state.refused || agent.HasAnyPrefix(strings.TrimPrefix(state.Error, "Error: "),
 			"The user rejected", "The user has specified a rule", "The user dismissed", "Tool execution aborted") {
 			e.Status = transcript.Refused
 		}
@@ -64,19 +70,33 @@ func readResult(e *transcript.Event, state *callState) string {
 	return out
 }
 
+// shell is the metadata of a command.
+type shell struct {
+	ID      string         `json:"shellID"`
+	Exit    *int           `json:"exit"`
+	Signal  jsonval.Scalar `json:"signal"`
+	Timeout jsonval.Scalar `json:"timeout"`
+	Output  *string        `json:"output"`
+}
+
+func shellOf(metadata []byte) (s shell) {
+	_ = jsonval.Decode(metadata, &s) // without it the status is unknown
+	return s
+}
+
 // readExit reads the result of a command, which is "completed" even if it failed.
 func readExit(e *transcript.Event, metadata []byte, out string) string {
-	var result struct {
-		Exit   *int    `json:"exit"`
-		Output *string `json:"output"`
-	}
-	_ = jsonval.Decode(metadata, &result) // without it the status is unknown
+	result := shellOf(metadata)
 	notes := agent.Between(out, "bash_metadata") + agent.Between(out, "shell_metadata")
 	switch {
-	case strings.Contains(notes, "aborted") || strings.Contains(notes, "exceeding timeout"):
+	case strings.Contains(notes, "aborted") || strings.Contains(notes, "exceeding timeout") || result.Timeout.Yes():
 		e.Status = transcript.Refused
 	case result.Exit != nil:
 		e.Exited(*result.Exit)
+	case result.Signal != "":
+		e.Status = transcript.Failed
+	case result.ID != "":
+		return "" // it runs on in the background
 	}
 	// Plugins append to the output. The copy in the metadata is free of that, but a long one is cut.
 	const cutAt = 30000

@@ -1,4 +1,4 @@
-// Package opencode reads OpenCode's database and exports.
+// Package opencode reads OpenCode's database and exports, of versions 1 and 2.
 package opencode
 
 import (
@@ -14,9 +14,10 @@ import (
 
 // Agent is OpenCode.
 var Agent = agent.Agent{
-	Name: "opencode", HomeEnv: "XDG_DATA_HOME", Home: ".local/share", Files: files,
+	Name: "opencode", HomeEnv: "XDG_DATA_HOME", Home: ".local/share",
+	Files:    func(home string, _ []string) []string { return Databases(home, "opencode", "OPENCODE_DB") },
 	Identify: identify, NewReader: func(b *transcript.Builder) agent.Reader { return &reader{Builder: b} },
-	List: list, Read: read,
+	List: List, Read: Read,
 }
 
 func identify(data []byte, log *logfile.Log) bool {
@@ -26,9 +27,9 @@ func identify(data []byte, log *logfile.Log) bool {
 	}
 	var first int64
 	if len(export.Messages) > 0 {
-		first = export.Messages[0].Info.Time.Created
+		first = cmp.Or(export.Messages[0].Info.Time.Created, export.Messages[0].Time.Created)
 	}
-	log.Dir = export.Info.Dir
+	log.Dir = export.Info.dir()
 	log.Links = export.Info.links(first)
 	return true
 }
@@ -37,8 +38,11 @@ func identify(data []byte, log *logfile.Log) bool {
 type reader struct {
 	*transcript.Builder
 	callIDs   map[string]bool
-	request   string // the last prompt
-	compacted bool   // the last message of the user's role asked for a compaction
+	shells    map[string]int // commands that run in the background, by their shell's id
+	undoFrom  string         // the first message that the person took back
+	undone    bool           // it has been reached
+	request   string         // the last prompt
+	compacted bool           // the last message of the user's role asked for a compaction
 }
 
 func (o *reader) Record(data []byte) error {
@@ -51,6 +55,10 @@ func (o *reader) Record(data []byte) error {
 	}
 	o.begin(export.Info)
 	for _, message := range export.Messages {
+		if message.Type != "" {
+			o.entry(&message.entry)
+			continue
+		}
 		var parts []messagePart
 		for _, raw := range message.Parts {
 			parts = o.appendPart(parts, "", raw)
@@ -65,10 +73,11 @@ func (o *reader) Finish() {}
 func (o *reader) begin(info session) {
 	o.ID = strings.Clone(info.ID)
 	o.Root = strings.Clone(info.Parent)
-	o.Dir = strings.Clone(info.Dir)
+	o.Dir = strings.Clone(info.dir())
 	o.Delegate = info.Parent != ""
 	o.Opened = fromMillis(info.Time.Created)
-	o.callIDs = map[string]bool{}
+	o.callIDs, o.shells = map[string]bool{}, map[string]int{}
+	o.undoFrom = info.Revert.Message
 }
 
 func (o *reader) appendPart(parts []messagePart, id string, data []byte) []messagePart {

@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 type exported struct {
 	Info     session `json:"info"`
 	Messages []struct {
+		entry                   // from version 2
 		Info  message           `json:"info"`
 		Parts []json.RawMessage `json:"parts"`
 	} `json:"messages"`
@@ -27,7 +29,17 @@ type session struct {
 	Project string `json:"projectID"`
 	Dir     string `json:"directory"`
 	Time    times  `json:"time"`
+
+	// From version 2.
+	Location struct {
+		Dir string `json:"directory"`
+	} `json:"location"`
+	Revert struct {
+		Message string `json:"messageID"`
+	} `json:"revert"`
 }
+
+func (o session) dir() string { return cmp.Or(o.Dir, o.Location.Dir) }
 
 type message struct {
 	ID    string `json:"id"`
