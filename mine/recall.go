@@ -32,18 +32,12 @@ func Recall(ctx context.Context, repo *git.Repo, session, path string, forgotten
 	done := make(chan result, 1)
 	go func() {
 		project := extract.ProjectOf(ctx, repo)
-		r := result{err: ErrNoLog}
-		// As one family they are read in turn, and a panic comes back as an error.
-		err := project.ReadAll(ctx, logsOf(project, session, path), func(_ int, sessions []*transcript.Session, errs []error) {
-			at := slices.IndexFunc(sessions, func(s *transcript.Session) bool { return s.Name() == session })
-			if at < 0 {
-				r.err = cmp.Or(errors.Join(errs...), ErrNoLog)
-				return
-			}
-			recalled := recollection{episode.Read(sessions[at]), forgotten}
-			r = result{lessons: append(recalled.corrections(), recalled.cures()...)}
+		var r result
+		r.err = visitSession(ctx, project, session, logsOf(project, session, path), func(s *transcript.Session) {
+			recalled := recollection{episode.Read(s), forgotten}
+			r.lessons = append(recalled.corrections(), recalled.cures()...)
 		})
-		done <- result{r.lessons, cmp.Or(err, r.err)}
+		done <- r
 	}()
 	select {
 	case r := <-done:
@@ -51,6 +45,21 @@ func Recall(ctx context.Context, repo *git.Repo, session, path string, forgotten
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+}
+
+// visitSession reads a family for one of its sessions. A panic comes back as an error.
+func visitSession(ctx context.Context, project *extract.Project, session string, family [][]logfile.Log, visit func(*transcript.Session)) error {
+	failed := ErrNoLog
+	err := project.ReadAll(ctx, family, func(_ int, sessions []*transcript.Session, errs []error) {
+		at := slices.IndexFunc(sessions, func(s *transcript.Session) bool { return s.Name() == session })
+		if at < 0 {
+			failed = cmp.Or(errors.Join(errs...), ErrNoLog)
+			return
+		}
+		visit(sessions[at])
+		failed = nil
+	})
+	return cmp.Or(err, failed)
 }
 
 // logsOf returns the one family that may hold a session, or none.

@@ -29,6 +29,7 @@ type File struct {
 
 	open     func() (io.ReadCloser, error) // nil for a file on disk
 	snapshot bool
+	excerpt  bool // open gives a part of the file on disk
 }
 
 // The limits on a log, after decompression.
@@ -54,7 +55,7 @@ func Snapshot(name string, open func() (io.ReadCloser, error)) File {
 func (f File) IsSnapshot() bool { return f.snapshot }
 
 // OnDisk reports whether f.Path is a path, and not only a name.
-func (f File) OnDisk() bool { return f.open == nil }
+func (f File) OnDisk() bool { return f.open == nil || f.excerpt }
 
 // NewFile returns the File at path, given what [os.Stat] says of it.
 func NewFile(path string, info fs.FileInfo) File {

@@ -36,6 +36,8 @@ type Builder struct {
 	Covers     []string  // ids of which this is the best record, however long another is
 	// Kept counts the bytes of text held. A reader that replaces events subtracts theirs.
 	Kept int
+
+	reflecting bool // see [Builder.SentBack]
 }
 
 // NewBuilder starts a session that belongs to no [Family].
@@ -62,6 +64,7 @@ func (b *Builder) Add(e Event) int {
 		b.Unwanted = b.Unwanted || asksToSkip(e.Text)
 		e.Text = withoutWrappers(e.Text)
 	}
+	b.markAfterword(&e)
 	whole := b.prose(e.Text)
 	e.Text = b.keep(e.Text, messageLimit)
 	if whole != e.Text {

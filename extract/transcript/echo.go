@@ -10,7 +10,8 @@ import (
 
 // dropEchoes removes what git-knowledge itself told the agent: injected blocks,
 // the results of its MCP tools and the output of its commands. A finding that
-// was only handed back must not count as seen again.
+// was only handed back must not count as seen again. What the agent replied to
+// our request to reflect goes too, as it is no answer to the person.
 func (s *Session) dropEchoes() {
 	kept := s.Events[:0]
 	for _, e := range s.Events {
@@ -19,7 +20,7 @@ func (s *Session) dropEchoes() {
 			*field = withoutBlocks(*field)
 		}
 		switch {
-		case (said || e.Kind == Prompt) && e.Text == "":
+		case (said || e.Kind == Prompt) && e.Text == "", e.Afterword && e.Kind == Reply:
 			continue
 		case e.CallsUs():
 			e.Output = ""

@@ -58,6 +58,7 @@ type Event struct {
 	Key         string
 	Aside       bool // a Prompt given during a turn
 	Automatic   bool // a call that the agent makes after every edit, good or bad
+	Afterword   bool // it follows the turn's answer, at our request to reflect
 	Provisional bool // its reader drops it, unless the rest of the log calls for it
 
 	runs    *[]diagnose.Run // see [Event.Runs]; a pointer, so that events can be compared

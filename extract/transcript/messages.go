@@ -76,7 +76,7 @@ func (e *Event) request() archive.Message {
 func (t *Turn) replyRole(i int) archive.Role {
 	e := &t.Events[i]
 	later := t.Events[i+1:]
-	next := slices.IndexFunc(later, func(other Event) bool { return other.Thread == e.Thread && !other.keepsBooks() })
+	next := slices.IndexFunc(later, func(other Event) bool { return other.Thread == e.Thread && !other.keepsBooks() && !other.Afterword })
 	stops := next < 0 || later[next].Kind == Prompt
 	switch {
 	case !stops && (e.words == nil || !e.words.handsBack):

@@ -27,6 +27,7 @@ type Session struct {
 
 	Start, End time.Time // zero if the log has no times
 	Events     []Event   // in order; history repeated from another session is left out
+	Unattended bool      // the log says that a program runs the agent, and no person
 	Damaged    int       // lines that could not be read
 
 	Log logfile.Log // where it was read from

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/text"
@@ -8,6 +9,17 @@ import (
 
 // SkipMarker, typed anywhere in a prompt, keeps the whole session out.
 const SkipMarker = "[skip knowledge]"
+
+// MayAskToSkip reports, quickly, whether the marker is anywhere in a record of a log.
+func MayAskToSkip(record []byte) bool {
+	for {
+		_, rest, found := bytes.Cut(record, []byte(SkipMarker[:1]))
+		if marker := SkipMarker[1:]; !found || len(rest) >= len(marker) && bytes.EqualFold(rest[:len(marker)], []byte(marker)) {
+			return found
+		}
+		record = rest
+	}
+}
 
 // asksToSkip reports whether a prompt has the marker, and does not only quote it as code.
 func asksToSkip(prompt string) bool {

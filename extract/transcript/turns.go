@@ -32,7 +32,7 @@ func (s *Session) Turns() []Turn {
 		switch {
 		case opens:
 			turn.Prompt = e.Text
-		case e.Thread != "" || e.Away:
+		case e.Thread != "" || e.Away || e.Afterword:
 		case e.Kind == Reply:
 			turn.Answer = e.Text
 		case e.IsCall():

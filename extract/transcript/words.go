@@ -33,6 +33,7 @@ func (e *Event) more() *words {
 func (b *Builder) Note(role archive.Role, raw string) {
 	said := strings.TrimSpace(raw)
 	b.Unwanted = b.Unwanted || role == archive.Prompt && asksToSkip(said)
+	b.reflecting = b.reflecting && role != archive.Prompt
 	if e := b.latest(); e != nil && said != "" {
 		e.more().notes = append(e.more().notes, archive.Message{Role: role, Text: strings.Clone(b.prose(said))})
 	}
@@ -41,6 +42,7 @@ func (b *Builder) Note(role archive.Role, raw string) {
 // HandBack notes that the agent has stopped, although no Prompt may follow.
 func (b *Builder) HandBack() {
 	const lookBack = 3 // a reply may be recorded twice
+	b.reflecting = false
 	for i := len(b.Events) - 1; i >= max(0, len(b.Events)-lookBack) && b.Events[i].Kind == Reply; i-- {
 		if e := &b.Events[i]; e.Thread == "" && e.Text == b.Events[len(b.Events)-1].Text {
 			e.more().handsBack = true

@@ -97,7 +97,8 @@ func (v *visit) run(ctx context.Context, input io.Reader) (result outcome) {
 	if err != nil {
 		return outcome{err: fmt.Errorf("read the event: %w", err)}
 	}
-	if in.borrowed(v.agent) {
+	// Gemini and Copilot report our own request as a prompt.
+	if in.borrowed(v.agent) || v.moment == atPrompt && block.HasRequest(in.Prompt) {
 		return outcome{}
 	}
 	v.in = in
@@ -108,6 +109,9 @@ func (v *visit) run(ctx context.Context, input io.Reader) (result outcome) {
 	}
 	if ctx.Err() == nil { // else the agent has had no answer
 		v.note(text)
+	}
+	if v.moment == atTurnEnd {
+		return outcome{v.agent.sendBack(text).encode(), err}
 	}
 	return outcome{v.agent.reply(v.event, in, text).encode(), err}
 }
@@ -145,7 +149,7 @@ func (v *visit) answer(ctx context.Context) (string, error) {
 		presenceIn(repo).leave(v.in.session(v.agent))
 		return "", hooks.Start(repo, v.binary, "post-commit")
 	case v.moment == atTurnEnd:
-		return "", nil
+		return v.reflect(ctx, store)
 	case v.moment == atCompact:
 		record.compact()
 		return "", nil

@@ -42,6 +42,12 @@ type payload struct {
 	CursorVersion string          `json:"cursor_version"`
 	Timestamp     json.RawMessage `json:"timestamp"`
 	Transcript    string          `json:"transcript_path"`
+
+	CamelTranscript string            `json:"transcriptPath"`
+	LastReply       string            `json:"last_assistant_message"`
+	SentBack        bool              `json:"stop_hook_active"` // a hook has prolonged this turn already
+	Background      []json.RawMessage `json:"background_tasks"`
+	Mode            string            `json:"permission_mode"`
 }
 
 // readPayload does not wait for the input to be closed. PowerShell starts it with a byte order mark.
@@ -124,6 +130,8 @@ type reply struct {
 	CamelContext string         `json:"additionalContext,omitempty"`
 	Prompt       string         `json:"modifiedTransformedPrompt,omitempty"`
 	Context      string         `json:"context,omitempty"`
+	Decision     string         `json:"decision,omitempty"`
+	Reason       string         `json:"reason,omitempty"`
 }
 
 type specificReply struct {

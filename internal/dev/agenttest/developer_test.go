@@ -59,14 +59,18 @@ func (d *developer) run(argv ...string) string {
 	d.t.Helper()
 	ctx, cancel := context.WithTimeout(d.t.Context(), 5*time.Minute)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Dir, cmd.WaitDelay = d.clone, 10*time.Second
-	cmd.Env = []string{"HOME=" + d.home, "PATH=" + os.Getenv("PATH"), "PWD=" + d.clone, "SHELL=/bin/bash", "GIT_CONFIG_NOSYSTEM=1"}
-	out, err := cmd.CombinedOutput()
+	out, err := d.command(ctx, argv).CombinedOutput()
 	if err != nil {
 		d.t.Fatalf("%q: %v\n%s", argv, err, out)
 	}
 	return string(out)
+}
+
+func (d *developer) command(ctx context.Context, argv []string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd.Dir, cmd.WaitDelay = d.clone, 10*time.Second
+	cmd.Env = []string{"HOME=" + d.home, "PATH=" + os.Getenv("PATH"), "PWD=" + d.clone, "SHELL=/bin/bash", "GIT_CONFIG_NOSYSTEM=1"}
+	return cmd
 }
 
 // session has an agent carry out a script. It returns the requests to the model:
@@ -76,12 +80,11 @@ func (d *developer) session(a *agent, prompt string, script ...call) []string {
 	m := newModel(d.t, a.marker, script)
 	out := d.run(a.command(d, m.URL, prompt)...)
 	d.waitIdle()
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if len(m.requests) <= len(script) {
-		d.t.Fatalf("%s made %d requests for %d calls:\n%s", a.name, len(m.requests), len(script), out)
+	requests := m.seen()
+	if len(requests) <= len(script) {
+		d.t.Fatalf("%s made %d requests for %d calls:\n%s", a.name, len(requests), len(script), out)
 	}
-	return m.requests
+	return requests
 }
 
 // waitIdle waits until no process works in the clone, as background runs do.

@@ -24,14 +24,19 @@ func TestHandover(t *testing.T) {
 	for i, teacher := range agents {
 		learner := agents[(i+1)%len(agents)]
 		t.Run(teacher.name+"_to_"+learner.name, func(t *testing.T) {
-			remote := filepath.Join(t.TempDir(), "shop.git")
-			if out, err := exec.Command("git", "init", "--bare", "--initial-branch=main", remote).CombinedOutput(); err != nil {
-				t.Fatalf("%v: %s", err, out)
-			}
+			remote := newRemote(t)
 			teach(newDeveloper(t, remote), teacher)
 			learn(newDeveloper(t, remote), learner)
 		})
 	}
+}
+
+func newRemote(t *testing.T) string {
+	remote := filepath.Join(t.TempDir(), "shop.git")
+	if out, err := exec.Command("git", "init", "--bare", "--initial-branch=main", remote).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	return remote
 }
 
 func teach(d *developer, a *agent) {

@@ -3,6 +3,7 @@
 package agenttest
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,12 +12,19 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 )
 
 // A call is a tool call in the agent's own terms. Its input is JSON, or else free text.
+// With no tool it is a reply.
 type call struct {
 	tool, input string
 }
+
+func say(words string) call { return call{input: words} }
+
+// words returns the reply as a JSON string.
+func (c call) words() string { return quote(cmp.Or(c.input, "Done.")) }
 
 // model answers each request that offers the agent's shell tool with the next
 // call of a script, and at its end with text. It speaks four APIs.
@@ -35,6 +43,13 @@ func newModel(t *testing.T, marker string, script []call) *model {
 	m.Server = httptest.NewServer(m)
 	t.Cleanup(m.Close)
 	return m
+}
+
+// seen returns the requests that the script has answered so far.
+func (m *model) seen() []string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.requests
 }
 
 // quote returns s as a JSON string.
@@ -63,11 +78,16 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	var next call
-	if request := strings.ReplaceAll(string(body), `": "`, `":"`); strings.Contains(request, m.marker) {
+	request := strings.ReplaceAll(string(body), `": "`, `":"`)
+	aside := strings.Contains(request, `"type":"json_schema"`) // Codex asks for the session's title
+	if strings.Contains(request, m.marker) && !aside {
 		if n := len(m.requests); n < len(m.script) {
 			next = m.script[n]
 		}
 		m.requests = append(m.requests, request)
+	}
+	if next.tool == "" { // a real model takes longer, and meanwhile the agent writes its log
+		time.Sleep(500 * time.Millisecond)
 	}
 	m.replies++
 	w.Header().Set("Content-Type", "text/event-stream")
@@ -80,7 +100,7 @@ func send(events io.Writer, kind, fields string, values ...any) {
 }
 
 func anthropicReply(events io.Writer, id string, next call) {
-	block, delta, stop := `{"type":"text","text":""}`, `{"type":"text_delta","text":"Done."}`, "end_turn"
+	block, delta, stop := `{"type":"text","text":""}`, `{"type":"text_delta","text":`+next.words()+`}`, "end_turn"
 	if next.tool != "" {
 		block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%s","name":%q,"input":{}}`, id, next.tool)
 		delta, stop = `{"type":"input_json_delta","partial_json":`+quote(next.input)+`}`, "tool_use"
@@ -94,7 +114,7 @@ func anthropicReply(events io.Writer, id string, next call) {
 }
 
 func responsesReply(events io.Writer, id string, next call) {
-	item := fmt.Sprintf(`{"type":"message","role":"assistant","id":"msg_%s","content":[{"type":"output_text","text":"Done."}]}`, id)
+	item := fmt.Sprintf(`{"type":"message","role":"assistant","id":"msg_%s","content":[{"type":"output_text","text":%s}]}`, id, next.words())
 	if next.tool != "" {
 		item = fmt.Sprintf(`{"type":"custom_tool_call","call_id":"call_%s","name":%q,"input":%s}`, id, next.tool, quote(next.input))
 	}
@@ -104,7 +124,7 @@ func responsesReply(events io.Writer, id string, next call) {
 }
 
 func geminiReply(events io.Writer, _ string, next call) {
-	part := `{"text":"Done."}`
+	part := `{"text":` + next.words() + `}`
 	if next.tool != "" {
 		part = fmt.Sprintf(`{"functionCall":{"name":%q,"args":%s}}`, next.tool, next.input)
 	}
@@ -112,7 +132,7 @@ func geminiReply(events io.Writer, _ string, next call) {
 }
 
 func chatReply(events io.Writer, id string, next call) {
-	delta, finish := `{"role":"assistant","content":"Done."}`, "stop"
+	delta, finish := `{"role":"assistant","content":`+next.words()+`}`, "stop"
 	if next.tool != "" {
 		delta = fmt.Sprintf(`{"role":"assistant","tool_calls":[{"index":0,"id":"call_%s","type":"function","function":{"name":%q,"arguments":%s}}]}`,
 			id, next.tool, quote(next.input))

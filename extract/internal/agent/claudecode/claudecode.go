@@ -92,6 +92,13 @@ func (c *reader) Record(data []byte) error {
 		for _, notice := range jsonval.TextsOf(r.notice) {
 			c.reports(notice)
 		}
+		if r.atStop != nil {
+			c.SentBack(strings.Join(r.atStop, "\n"))
+		}
+	case "system": // one follows each stop
+		if n := len(c.Events); n > 0 && c.Events[n-1].Afterword && c.Events[n-1].Kind == transcript.Reply {
+			c.HandBack()
+		}
 	case "progress":
 		inner := record{cwd: r.cwd, timestamp: r.timestamp}
 		if r.subagent != nil && inner.decode(r.subagent) == nil {
@@ -116,6 +123,7 @@ func (c *reader) header(r *record) {
 		c.byProgram = strings.HasPrefix(r.entrypoint, "sdk")
 		c.agentID = cmp.Or(r.agentID, r.uuid)
 	}
+	c.Unattended = strings.HasPrefix(r.entrypoint, "sdk")
 	c.Delegate = c.Delegate && r.sidechain
 	c.ID = cmp.Or(r.sessionID, c.ID)
 	if r.branch != "HEAD" {

@@ -24,9 +24,10 @@ type record struct {
 	model   string
 	content []contentBlock
 
-	queued              []byte // a prompt typed while the agent worked
-	notice              []byte // what the harness told it meanwhile
-	operation, enqueued string // of a change to the queue of prompts
+	queued              []byte   // a prompt typed while the agent worked
+	notice              []byte   // what the harness told it meanwhile
+	atStop              []string // what a hook told it when it stopped
+	operation, enqueued string   // of a change to the queue of prompts
 	// Some versions carry a subagent's record inside one of the parent's.
 	subagent   []byte
 	subagentID string
@@ -151,8 +152,8 @@ func scanBlock(s *jsonscan.Scanner) (b contentBlock) {
 }
 
 func (r *record) scanAttachment(s *jsonscan.Scanner) {
-	var kind, mode string
-	var prompt []byte
+	var kind, mode, event string
+	var prompt, content []byte
 	injected := false
 	s.Object(func(key []byte) {
 		switch string(key) {
@@ -162,10 +163,17 @@ func (r *record) scanAttachment(s *jsonscan.Scanner) {
 			mode = s.Text()
 		case "prompt":
 			prompt = s.Raw()
+		case "hookEvent":
+			event = s.Text()
+		case "content":
+			content = s.Raw()
 		case "origin":
 			injected = scanInjected(s)
 		}
 	})
+	if kind == "hook_additional_context" && event == "Stop" {
+		_ = jsonval.Decode(content, &r.atStop) // in another shape it is not ours
+	}
 	typed := (mode == "" || mode == "prompt") && !injected
 	if kind == "queued_command" && typed {
 		r.queued = prompt

@@ -10,7 +10,7 @@ import (
 // woken takes a message in the user's role, which the harness may have sent to an agent that had stopped.
 func (c *reader) woken(message string) {
 	if agent.HasAnyPrefix(message, "<task-notification>", "Stop hook feedback:") || fromAgent(message) {
-		c.HandBack()
+		c.SentBack(message)
 		c.reports(message)
 	}
 }

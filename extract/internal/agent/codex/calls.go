@@ -37,6 +37,9 @@ func (c *reader) response(p *payload) {
 	case "message":
 		switch p.Role {
 		case "user":
+			if said := strings.Join(p.Content, "\n"); strings.HasPrefix(said, "<hook_prompt") {
+				c.SentBack(said)
+			}
 			c.say(transcript.Prompt, p.byUser(), true)
 		case "assistant":
 			c.say(transcript.Reply, p.Content, true)

@@ -99,6 +99,7 @@ func (c *reader) header(p *payload) {
 	parent := p.parent()
 	c.Delegate = parent != ""
 	c.Unwanted = p.servesHarness()
+	c.Unattended = string(p.Source) == `"exec"` || string(p.Source) == `"mcp"`
 	c.historyStart = p.HistoryStart
 	c.Opened = c.now.Time
 	agent.SetOnce(&c.ID, p.ID)

@@ -58,7 +58,7 @@ func newReader(b *transcript.Builder) agent.Reader {
 
 var eventTypes = []string{
 	"session.start", "session.resume", "session.context_changed", "session.model_change", "system.notification",
-	"user.message", "assistant.message", "tool.execution_start", "tool.execution_complete", "abort", "hook.end",
+	"user.message", "assistant.message", "tool.execution_start", "tool.execution_complete", "abort", "hook.end", "system.message",
 }
 
 func (c *reader) Record(data []byte) error {
@@ -92,11 +92,13 @@ func (c *reader) Record(data []byte) error {
 		byHarness := cmp.Or(d.Source, "user") != "user" || d.Autopilot || strings.HasPrefix(d.Content, "<skill-context")
 		byHook := slices.ContainsFunc(c.reasons, func(reason string) bool { return strings.Contains(d.Content, reason) })
 		if byHook {
-			c.HandBack()
+			c.SentBack(d.Content)
 		}
 		if e.Thread == "" && !byHarness && !byHook {
 			c.AddSaid(e, transcript.Prompt, agent.WithoutTags(d.Content, "system_notification", "system_reminder", "reminder", "current_datetime"))
 		}
+	case "system.message":
+		c.Unattended = c.Unattended || e.Thread == "" && strings.Contains(d.Content, "You are running in non-interactive mode")
 	case "hook.end":
 		if reason := d.blockedFor(); reason != "" {
 			c.reasons = append(c.reasons, strings.Clone(reason))

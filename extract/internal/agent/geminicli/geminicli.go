@@ -119,7 +119,11 @@ func (g *reader) message(m *message) {
 	switch m.Type {
 	case "user":
 		g.Understood = true
-		if prompt := m.prompt(); prompt != "" && !g.byHook(m) {
+		switch prompt := m.prompt(); {
+		case prompt == "":
+		case g.byHook(m):
+			g.SentBack(m.Content.text())
+		default:
 			g.AddSaid(e, transcript.Prompt, prompt)
 			g.lastTyped, g.lastSent = transcript.Fingerprint(prompt), transcript.Fingerprint(m.Content.text())
 		}
