@@ -1,7 +1,7 @@
 version: "2"
 run:
   relative-path-mode: gomod
-  build-tags: [agents]
+  build-tags: [agents, forge]
 linters:
   default: standard
   enable:
