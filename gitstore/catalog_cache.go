@@ -19,7 +19,7 @@ import (
 // which is several times faster than gob. It is saved whole only now and then;
 // in between, a journal says what has changed. Raise catalogVersion when the
 // encoding or the meaning of a summary changes.
-const catalogFile, journalFile, catalogVersion = "catalog", "catalog.journal", 13
+const catalogFile, journalFile, catalogVersion = "catalog", "catalog.journal", 14
 
 // A journal leads from the catalog that was saved whole to a later one.
 type journal struct {
@@ -167,6 +167,7 @@ func codeSession(w *codec, s *format.Session) {
 	codeList(w, &s.ModelRead, func(w *codec, span *format.Span) {
 		codeText(w, &span.From)
 		codeText(w, &span.To)
+		codeBool(w, &span.Moments)
 	})
 }
 

@@ -7,7 +7,6 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/internal/model"
-	"github.com/git-knowledge/git-knowledge/mine/internal/insight"
 )
 
 // Description is a model's account of a session. Its evidence is quotes.
@@ -33,7 +32,7 @@ func Describe(ctx context.Context, store *gitstore.Store, s *transcript.Session)
 	if err != nil {
 		return d, err
 	}
-	account, err := m.reader.Session(ctx, s, insight.Covered(s, nil), func(*transcript.Event) bool { return true }, nil)
+	account, err := m.reader.Describe(ctx, s)
 	m.countDropped()
 	d = Description{Description: s.Describe(), Dropped: m.Dropped}
 	// What the log itself records is not taken from the model.

@@ -36,9 +36,11 @@ type ModelReport struct {
 	Tokens    int            `json:"tokens"`
 	Sessions  int            `json:"sessions"` // of which it read some or all
 	Backlog   int            `json:"backlog"`  // of those, the ones from before it was turned on
-	Pending   int            `json:"pending"`  // sessions that it has yet to finish
-	Dropped   int            `json:"dropped"`  // claims that the transcripts did not prove
+	Pending   int            `json:"pending"`  // sessions whose moments it has yet to read
+	Skimmed   int            `json:"skimmed"`  // sessions of which it has read the moments, and not all the rest
+	Dropped   int            `json:"dropped"`  // claims that were not kept
 	Reasons   map[string]int `json:"dropped_because"`
+	Drops     []insight.Drop `json:"dropped_claims"`
 	Campaigns []*Campaign    `json:"campaigns"`
 	Error     string         `json:"error,omitempty"` // why it stopped, or left a session
 	Hint      string         `json:"hint,omitempty"`
@@ -56,7 +58,9 @@ type modelRun struct {
 	records map[string]*format.Session // by name, without their texts
 	dry     *DryRun                    // if set, it takes the requests, and nothing is written
 
-	learned []*format.Finding // in session passes
+	read    map[string]bool   // the sessions of which it read some
+	learned []*format.Finding // in them
+	whole   bool              // it has gone on to read sessions whole
 	again   int
 	notices []string // of campaigns, and of what was taken back
 	primed  bool     // the reader has the known findings
@@ -65,13 +69,13 @@ type modelRun struct {
 // newModelRun reads the settings. The caller must hold the model's lock if it makes calls.
 func (r *run) newModelRun() (m *modelRun, err error) {
 	repo := r.store.Repo()
-	m = &modelRun{run: r, records: map[string]*format.Session{}}
+	m = &modelRun{run: r, records: map[string]*format.Session{}, read: map[string]bool{}}
 	m.config, err = model.Configure(repo.Config)
 	if err != nil {
 		return nil, err
 	}
 	top := cmp.Or(repo.Top, repo.GitDir)
-	m.ModelReport = &ModelReport{Name: m.config.Label(), Reasons: map[string]int{}, Campaigns: []*Campaign{}}
+	m.ModelReport = &ModelReport{Name: m.config.Label(), Reasons: map[string]int{}, Drops: []insight.Drop{}, Campaigns: []*Campaign{}}
 	m.meter = model.NewMeter(&model.Client{Config: m.config, Dir: top}, r.dir)
 	m.queue = loadQueue(r.dir)
 	m.reader, err = insight.NewReader(m.config, repo.Config, top, m.ask)
@@ -130,10 +134,14 @@ func (m *modelRun) do(ctx context.Context) error {
 	if m.opts.Campaign != nil {
 		return m.askedCampaign(ctx, families)
 	}
-	err = m.sessions(ctx, families)
+	err = m.moments(ctx, families)
 	if err == nil {
 		err = m.landedCampaigns(ctx, families)
 	}
+	if err == nil && m.Error == "" {
+		err = m.rest(ctx, families)
+	}
+	m.Skimmed = m.countSkimmed(families)
 	if isCallError(err) && ctx.Err() == nil {
 		m.fail(err)
 		return nil
@@ -154,10 +162,15 @@ func (e callError) Unwrap() error { return e.error }
 func isCallError(err error) bool { return errors.As(err, new(callError)) }
 
 func (m *modelRun) ask(ctx context.Context, subject string, req model.Request, answer model.Answer) error {
+	if m.whole && !m.affordsWhole() {
+		return callError{model.ErrBudget}
+	}
 	if m.dry != nil {
+		m.spent(req.Tokens())
 		return m.dry.add(subject, req)
 	}
 	tokens, err := m.meter.Ask(ctx, req, answer)
+	m.spent(tokens)
 	if errors.Is(err, model.ErrBudget) {
 		return callError{hint.With(fmt.Errorf("%w: %d of %d are left, too few for the next call", err, m.meter.Left(), m.config.Budget),
 			"run `git knowledge mine` tomorrow, or raise knowledge.model.budget")}
@@ -170,7 +183,7 @@ func (m *modelRun) ask(ctx context.Context, subject string, req model.Request, a
 	return nil
 }
 
-// prime gives the reader the current and the rejected findings, once there is something to read.
+// prime gives the reader the checkout, and the current and the rejected findings, once there is something to read.
 func (m *modelRun) prime(ctx context.Context) error {
 	if m.primed {
 		return nil
@@ -179,15 +192,17 @@ func (m *modelRun) prime(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	m.reader.Checkout = newModelCheckout(ctx, m.store.Repo(), catalog, m.records)
 	err = m.reader.Known.Load(ctx, catalog)
 	m.primed = true
 	return err
 }
 
 func (m *modelRun) countDropped() {
-	for doubt, n := range m.reader.Dropped {
-		m.Reasons[string(doubt)] = n
-		m.Dropped += n
+	m.Drops = append(m.Drops, m.reader.Dropped...)
+	m.Dropped = len(m.Drops)
+	for _, d := range m.Drops {
+		m.Reasons[string(d.Reason)]++
 	}
 }
 

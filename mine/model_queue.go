@@ -17,6 +17,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/internal/model"
+	"github.com/git-knowledge/git-knowledge/mine/internal/insight"
 )
 
 // queue is the model's local state. How far it has read each session is on the
@@ -26,11 +27,15 @@ type queue struct {
 	Campaigns  map[pathHash]progress // by their sessions
 	Campaigned map[string]bool       // the sessions of finished campaigns
 	Unlanded   map[string]pathHash   // by branch: the tips at which it had not landed
+
+	Day   string // as the meter names it
+	Whole int    // tokens spent that day on reading sessions whole
 }
 
 type familyState struct {
 	Stamp   pathHash // of the logs when they were last read to the end
-	Read    ModelUse // the widest use that then had nothing left to send
+	Skimmed ModelUse // the widest use that then had no moments left to send
+	Read    ModelUse // and the widest that had nothing at all
 	Strikes int      // runs in a row in which the model could not answer for them
 }
 
@@ -52,6 +57,7 @@ func loadQueue(dir local.Dir) *queue {
 		Unlanded:   map[string]pathHash{},
 	}
 	saved, _ := local.Load[queue](dir, queueFile, queueVersion)
+	q.Day, q.Whole = saved.Day, saved.Whole
 	maps.Copy(q.Families, saved.Families)
 	maps.Copy(q.Campaigns, saved.Campaigns)
 	maps.Copy(q.Campaigned, saved.Campaigned)
@@ -60,6 +66,20 @@ func loadQueue(dir local.Dir) *queue {
 }
 
 func (q *queue) save(dir local.Dir) error { return dir.Save(queueFile, queueVersion, q) }
+
+func (q *queue) strike(f *family) {
+	state := q.Families[f.key]
+	state.Strikes++
+	q.Families[f.key] = state
+}
+
+// wholeOn returns the tokens spent on a day on reading sessions whole.
+func (q *queue) wholeOn(day string) int {
+	if q.Day != day {
+		return 0
+	}
+	return q.Whole
+}
 
 // A family is some logs that share history, which the rules have read.
 type family struct {
@@ -103,10 +123,10 @@ func (c *logCache) families(files []logfile.File, named bool) (families []*famil
 }
 
 // pending returns the records of a family's sessions if it may hold something
-// that this use of the model is to read.
-func (q *queue) pending(f *family, use ModelUse, records map[string]*format.Session) (due []*format.Session) {
+// that this use of the model is to read to a depth.
+func (q *queue) pending(f *family, use ModelUse, depth insight.Depth, records map[string]*format.Session) (due []*format.Session) {
 	state := q.Families[f.key]
-	settled := state.Stamp == f.stamp && state.Read >= use
+	settled := state.Stamp == f.stamp && (state.Read >= use || depth == insight.Skimmed && state.Skimmed >= use)
 	for _, name := range f.sessions {
 		record := records[name]
 		if record == nil {

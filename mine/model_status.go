@@ -9,6 +9,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/model"
+	"github.com/git-knowledge/git-knowledge/mine/internal/insight"
 )
 
 // ModelStatus is how a repository's model is doing.
@@ -19,7 +20,8 @@ type ModelStatus struct {
 	Budget   int       `json:"budget"`
 	Tokens   int       `json:"tokens"`  // used today
 	Calls    int       `json:"calls"`   // made today
-	Pending  int       `json:"pending"` // mined sessions that it has not read to the end
+	Pending  int       `json:"pending"` // mined sessions whose moments it has not read
+	Skimmed  int       `json:"skimmed"` // those of which it has read the moments, and not all the rest
 	Failures int       `json:"failures"`
 	Resume   time.Time `json:"resume,omitzero"` // before which hooks make no call
 	Error    string    `json:"error,omitempty"` // in the settings, or of the latest call
@@ -50,22 +52,23 @@ func ModelUsage(ctx context.Context, store *gitstore.Store) *ModelStatus {
 	if m.meter.Resting() {
 		status.Resume = use.Resume
 	}
-	status.Pending = m.countPending(ctx)
+	status.Pending, status.Skimmed = m.countPending(ctx)
 	return status
 }
 
 // countPending returns 0 where the ref or the logs cannot be read, which status reports in their place.
-func (m *modelRun) countPending(ctx context.Context) (n int) {
+func (m *modelRun) countPending(ctx context.Context) (pending, skimmed int) {
 	catalog, err := m.store.Catalog(ctx)
 	if err != nil {
-		return 0
+		return 0, 0
 	}
 	for _, record := range catalog.Sessions() {
 		m.records[record.Name] = record
 	}
 	files, _ := extract.ProjectOf(ctx, m.store.Repo()).Files(nil)
-	for _, f := range loadLogs(m.store.Repo(), true).families(files, false) {
-		n += len(m.queue.pending(f, Backlog, m.records))
+	families := loadLogs(m.store.Repo(), true).families(files, false)
+	for _, f := range families {
+		pending += len(m.queue.pending(f, Backlog, insight.Skimmed, m.records))
 	}
-	return n
+	return pending, m.countSkimmed(families)
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
-	"github.com/git-knowledge/git-knowledge/internal/notebook"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
 	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
 	"github.com/git-knowledge/git-knowledge/mine/internal/insight"
@@ -18,19 +17,13 @@ import (
 type harvest struct {
 	subject   string // what was read, for the commit message
 	sightings []*insight.Sighting
-
-	// These are of a session pass.
-	session   string
-	read      []format.Span
-	withdrawn []format.Observation
+	readings  []*insight.Reading // unless it is of a campaign
 }
 
 // A modelWriter makes one attempt at the commit for a harvest.
 type modelWriter struct {
 	writer
-	echoes func(*format.Finding) bool // it repeats a note that waits
-	kept   []*format.Finding          // new and known
-	said   int                        // the claims that the instructions make already
+	kept []*format.Finding // new and known
 }
 
 // commit writes a harvest, even if the run has been interrupted.
@@ -40,9 +33,8 @@ func (m *modelRun) commit(ctx context.Context, h *harvest) (*modelWriter, error)
 		return w, nil
 	}
 	ctx = context.WithoutCancel(ctx)
-	book, _ := notebook.Read(m.store.Repo()) // the rules' run has named any fault
 	err := m.store.Update(ctx, func(change *gitstore.Change) error {
-		w = &modelWriter{echoes: echoOf(book), writer: writer{Change: change, records: map[string]*format.Session{}, suppressed: map[format.ID]bool{},
+		w = &modelWriter{writer: writer{Change: change, records: map[string]*format.Session{}, suppressed: map[format.ID]bool{},
 			gate: gate.New(ctx, m.store.Repo(), change.Catalog)}}
 		err := w.apply(h)
 		w.Message = m.message(h.subject, "", w.findings, w.reinforced)
@@ -54,9 +46,6 @@ func (m *modelRun) commit(ctx context.Context, h *harvest) (*modelWriter, error)
 	m.report.New += len(w.findings)
 	m.report.Reinforced += w.reinforced
 	m.report.Suppressed += len(w.suppressed)
-	if w.said > 0 {
-		m.reader.Dropped[gate.Said] += w.said
-	}
 	notice, err := m.forgetWithdrawn(ctx, &w.writer)
 	if notice != "" {
 		m.notices = append(m.notices, notice)
@@ -86,15 +75,20 @@ func observe(record *format.Session, o format.Observation) {
 }
 
 func (w *modelWriter) apply(h *harvest) error {
-	record, err := w.record(h.session)
-	if err != nil {
-		return err
-	}
-	if record != nil {
-		record.ModelRead = h.read
-		for _, o := range h.withdrawn {
+	var withdrawn []format.Observation
+	for _, r := range h.readings {
+		record, err := w.record(r.Name())
+		if err != nil {
+			return err
+		}
+		if record == nil {
+			continue
+		}
+		record.ModelRead = r.Read.Spans(r.Session)
+		for _, o := range r.Withdrawn {
 			observe(record, o)
 		}
+		withdrawn = append(withdrawn, r.Withdrawn...)
 	}
 	for _, s := range h.sightings {
 		if err := w.sight(s); err != nil {
@@ -114,7 +108,7 @@ func (w *modelWriter) apply(h *harvest) error {
 			w.reinforced++
 		}
 	}
-	for _, o := range h.withdrawn {
+	for _, o := range withdrawn {
 		w.noteWithdrawn(o.ID, after)
 	}
 	for _, name := range slices.Sorted(maps.Keys(w.records)) {
@@ -133,14 +127,6 @@ func (w *modelWriter) sight(s *insight.Sighting) (err error) {
 		if err != nil {
 			return err
 		}
-	}
-	if !w.Has(f.ID) && w.echoes(&f) {
-		return nil
-	}
-	// A claim about code that the checkout lacks was paid for, so it is stored, and withheld when read.
-	if !w.Has(f.ID) && w.gate.Check(&f) == gate.Said {
-		w.said++
-		return nil
 	}
 	f.Evidence = nil
 	for _, e := range s.Evidence {
@@ -172,6 +158,32 @@ func (w *modelWriter) sight(s *insight.Sighting) (err error) {
 	if errors.Is(err, gitstore.ErrUnfit) { // the others were paid for too
 		return nil
 	}
+	if err != nil {
+		return err
+	}
 	w.findings = append(w.findings, &stored)
-	return err
+	return w.inherit(&stored)
+}
+
+// inherit gives a finding the sources of the rule's finding that it puts in better words.
+func (w *modelWriter) inherit(f *format.Finding) error {
+	for _, id := range f.Supersedes {
+		if old, err := w.Finding(id); err != nil || !old.Miner.IsRule() {
+			continue
+		}
+		for _, s := range w.Sessions() {
+			i := slices.IndexFunc(s.Observed, func(o format.Observation) bool { return o.ID == id && !o.Failed })
+			if i < 0 {
+				continue
+			}
+			record, err := w.record(s.Name)
+			if err != nil {
+				return err
+			}
+			if record != nil {
+				observe(record, format.Observation{ID: f.ID, At: s.Observed[i].At, By: format.ByModel})
+			}
+		}
+	}
+	return nil
 }

@@ -189,6 +189,12 @@ func printModelReport(out *printer, m *mine.ModelReport) {
 	if m.Dropped > 0 {
 		out.line("%s", out.wrap("Dropped "+text.Count(m.Dropped, "claim")+": "+strings.Join(reasons, ", ")+".", 0))
 	}
+	for _, d := range m.Drops {
+		out.line("  %s", out.wrap(safe(fmt.Sprintf("%s: %s", d.Reason, d.Claim)), len("    ")))
+	}
+	if m.Skimmed > 0 && m.Calls > 0 {
+		out.line("Of %s it has read only the moments; knowledge.model.wholeBudget says how much a day goes to the rest.", text.Count(m.Skimmed, "session"))
+	}
 	if m.Pending > 0 {
 		out.line("%s left for the model to read.", text.Count(m.Pending, "session"))
 	}

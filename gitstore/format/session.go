@@ -33,6 +33,8 @@ type Session struct {
 type Span struct {
 	From string `yaml:"from" json:"from"`
 	To   string `yaml:"to" json:"to"`
+	// Moments says that only the most telling parts of it were read.
+	Moments bool `yaml:"moments,omitempty" json:"moments,omitempty"`
 }
 
 // ToolUse counts a session's calls of one tool.

@@ -53,7 +53,7 @@ func TestSessionRoundTrip(t *testing.T) {
 		x, y, z := string(a), string(b), string(c)
 		s := &Session{Name: "codex/1", Agent: x, Model: y, Started: start, Ended: start, Branch: z, Task: x, Outcome: y,
 			Tools: []ToolUse{{z, 2, 1}}, Files: []string{x, y}, Commits: []string{"1234567", "12e4567"},
-			Slices: []Slice{{SliceID(Prompt, Project, z), Prompt, 1, z}}, Observed: []Observation{{Key(x).ID(), y, true, ByModel}}, ModelRead: []Span{{x, z}}}
+			Slices: []Slice{{SliceID(Prompt, Project, z), Prompt, 1, z}}, Observed: []Observation{{Key(x).ID(), y, true, ByModel}}, ModelRead: []Span{{x, z, true}}}
 		_, data, err := s.Encode(nil)
 		if err != nil {
 			t.Fatal(err)

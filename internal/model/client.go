@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/git-knowledge/git-knowledge/internal/hint"
@@ -31,9 +32,12 @@ func (r Request) Tokens() int { return Tokens(r.System) + Tokens(r.User) + Token
 func Tokens(s string) int {
 	tenths := 0
 	for _, r := range s {
-		if r < utf8.RuneSelf {
+		switch {
+		case r < utf8.RuneSelf:
 			tenths += 3
-		} else {
+		case unicode.Is(unicode.Cyrillic, r):
+			tenths += 4
+		default:
 			tenths += 10
 		}
 	}
@@ -113,6 +117,8 @@ func (c *Client) Ask(ctx context.Context, req Request, answer Answer) (tokens in
 		err = decode(got.text, answer)
 	}
 	switch {
+	case errors.Is(err, ErrTruncated):
+		err = hint.With(err, "raise knowledge.model.answer, or set knowledge.model.context to the tokens that the model takes")
 	case TooLarge(err):
 		err = hint.With(err, "set knowledge.model.context to the tokens that the model takes, or use a larger model")
 	case Particular(err):

@@ -22,7 +22,10 @@ type Config struct {
 	Command  string
 	Context  int // tokens in one call, its answer included
 	Budget   int // tokens in one day
-	Timeout  time.Duration
+	// WholeBudget is how many of those may go to reading sessions whole, after their moments.
+	WholeBudget int
+	Answer      int // tokens in one answer, with its reasoning; 0 leaves that to the caller
+	Timeout     time.Duration
 }
 
 // A provider is one way of reaching a model.
@@ -58,6 +61,7 @@ func providerNames() string { return strings.Join(slices.Sorted(maps.Keys(provid
 // Configure reads the settings through get, which returns "" for one that is not set.
 func Configure(get func(key string) string) (Config, error) {
 	const defaultBudget, defaultTimeout, leastContext = 200000, 300, 4096
+	const wholeShare = 4
 	c := Config{Provider: strings.ToLower(get(ProviderKey)), Name: get("knowledge.model.name"), Command: get("knowledge.model.command")}
 	p, known := providers()[c.Provider]
 	if !known && c.Provider != "" {
@@ -67,10 +71,12 @@ func Configure(get func(key string) string) (Config, error) {
 		p.context = hostedContext
 	}
 	var seconds int
-	var errs [4]error
+	var errs [6]error
 	c.Context, errs[0] = number(get, "knowledge.model.context", cmp.Or(p.context, localContext), leastContext, "tokens")
 	c.Budget, errs[1] = number(get, "knowledge.model.budget", defaultBudget, 0, "tokens")
 	seconds, errs[2] = number(get, "knowledge.model.timeout", defaultTimeout, 1, "seconds")
+	c.WholeBudget, errs[4] = number(get, "knowledge.model.wholeBudget", c.Budget/wholeShare, 0, "tokens")
+	c.Answer, errs[5] = number(get, "knowledge.model.answer", 0, 0, "tokens")
 	c.Timeout = time.Duration(seconds) * time.Second
 	switch {
 	case p.url != "" && c.Name == "":
@@ -91,7 +97,7 @@ func missing(key, placeholder string) error {
 }
 
 func number(get func(string) string, key string, fallback, least int, unit string) (int, error) {
-	value := get(key)
+	value := get(strings.ToLower(key))
 	if value == "" {
 		return fallback, nil
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -27,9 +28,19 @@ func (c *Client) named(args ...string) []string {
 	return args
 }
 
+// claudeProgram returns what to run for the claude that was found. On Windows npm
+// installs a batch file, which cannot be given quotes or several lines as arguments.
+func claudeProgram(found string) string {
+	if !strings.EqualFold(filepath.Ext(found), ".cmd") {
+		return "claude"
+	}
+	return filepath.Join(filepath.Dir(found), "node_modules", "@anthropic-ai", "claude-code", "bin", "claude.exe")
+}
+
 // claude runs Claude Code with no tools, hooks, MCP servers, instruction files or log.
 func (c *Client) claude(ctx context.Context, req Request) (reply, error) {
-	out, err := runInEmptyDir(ctx, req.User, c.named("claude", "-p", "--safe-mode", "--tools", "", "--strict-mcp-config", "--no-session-persistence",
+	found, _ := exec.LookPath("claude") // running it gives the error
+	out, err := runInEmptyDir(ctx, req.User, c.named(claudeProgram(found), "-p", "--safe-mode", "--tools", "", "--strict-mcp-config", "--no-session-persistence",
 		"--system-prompt="+req.System, "--output-format", "json", "--json-schema", string(req.Schema)))
 	var result struct {
 		Structured json.RawMessage `json:"structured_output"`

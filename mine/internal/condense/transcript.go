@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/model"
 )
 
@@ -26,8 +27,9 @@ type Transcript struct {
 
 // Entry holds the whole texts of an event, redacted, for checking quotes.
 type Entry struct {
-	Index  int    // among the session's events
-	Said   string // a message, a command, or the two sides of an edit
+	Index  int          // among the session's events
+	Role   archive.Role // of a message, where the event's kind does not tell it
+	Said   string       // a message, a command, or the two sides of an edit
 	Output string
 }
 
@@ -91,8 +93,11 @@ func (t *Transcript) String() string {
 		}
 		b.WriteString(l.text)
 	}
-	return tagEscaper.Replace(strings.TrimPrefix(b.String(), "\n"))
+	return Escape(strings.TrimPrefix(b.String(), "\n"))
 }
+
+// Escape keeps a text from opening or closing the tag that a request puts around a transcript.
+func Escape(s string) string { return tagEscaper.Replace(s) }
 
 var tagEscaper = strings.NewReplacer("</transcript", "&lt;/transcript", "<transcript", "&lt;transcript")
 

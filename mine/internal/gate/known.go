@@ -63,16 +63,19 @@ func (k *Known) Remove(s *Statement) {
 	k.All = slices.DeleteFunc(k.All, func(other *Statement) bool { return other == s })
 }
 
-// Relate returns the finding that a claim repeats and the one that it contradicts;
-// either may be nil. Its writer's own choices, if any, stand where the words bear them out.
+// Relate returns the finding that a claim repeats and the one that it contradicts; either may be nil.
+// Its writer's own choices stand, as a rewording may share few words, unless the two
+// share none, or are one sentence but for a name.
 func (k *Known) Relate(claim, saidSame, saidAgainst *Statement) (same, against *Statement) {
-	const leastLikeness = 0.15
-	related := func(known *Statement) bool { return known != nil && claim.Likeness(known) >= leastLikeness }
-	if related(saidAgainst) && saidAgainst.ID != claim.ID {
+	const leastLikeness, oneSentence = 0.15, 0.75
+	if saidAgainst != nil && claim.Likeness(saidAgainst) >= leastLikeness && saidAgainst.ID != claim.ID {
 		against = saidAgainst
 	}
-	if related(saidSame) && saidSame != against && !claim.renames(saidSame) {
-		same = saidSame
+	if saidSame != nil && saidSame != against {
+		likeness := claim.Likeness(saidSame)
+		if likeness > 0 && (likeness < oneSentence || !claim.renames(saidSame)) {
+			same = saidSame
+		}
 	}
 	for _, known := range k.All {
 		switch {
@@ -85,3 +88,6 @@ func (k *Known) Relate(claim, saidSame, saidAgainst *Statement) (same, against *
 	}
 	return same, against
 }
+
+// HoldsName reports whether a text has a name that a claim may take from it.
+func HoldsName(text, name string) bool { return holdsName(text, name) }

@@ -98,9 +98,10 @@ func (r *Reader) readGroup(ctx context.Context, c *Campaign, group []*condense.T
 	var sources []*source
 	for i, t := range group {
 		fmt.Fprintf(&material, "<transcript id=%q outcome=%q>\n%s\n</transcript>\n", t.Session.Name(), c.Outcomes[c.Done+i], t)
-		sources = append(sources, newSource(gate.NewWitness(t.Session), t))
+		sources = append(sources, newSource(gate.NewWitness(t.Session), t.Entries(), t.String()))
 	}
-	answer, known, err := send[campaignAnswer](ctx, r, c.Title, r.campaign, c.heading(len(group)), material.String(), func(*gate.Statement) bool { return false })
+	answer, known, err := send[campaignAnswer](ctx, r, r.campaign, question{subject: c.Title, heading: c.heading(len(group)), material: material.String(),
+		instructed: true, own: func(*gate.Statement) bool { return false }})
 	if err != nil {
 		return found, err
 	}
@@ -111,8 +112,11 @@ func (r *Reader) readGroup(ctx context.Context, c *Campaign, group []*condense.T
 				cl.citations = append(cl.citations, citation{sources[i], e.Quote})
 			}
 		}
-		if sighting := r.believe(cl); sighting != nil && sighting.lasts() {
-			found = r.Known.file(found, sighting, cl.links, known)
+		if sighting := r.believe(cl, known); sighting != nil && sighting.lasts() {
+			// A campaign may be of another tree. What names code that this one lacks is withheld when read.
+			found = r.file(found, sighting, cl.links, known, gate.Gone)
+		} else if sighting != nil {
+			r.drop(sighting.Content, Passing)
 		}
 	}
 	for _, s := range sources {

@@ -7,15 +7,19 @@ import (
 	"unicode/utf8"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/redact"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine/internal/condense"
 	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
 )
 
-// links are the fields that a claim has in both passes, beyond its shape.
+// links are the fields that a claim has in any pass, beyond its shape.
 type links struct {
 	SameAs      string `json:"same_as"`
+	Supersedes  string `json:"supersedes"`
 	Contradicts string `json:"contradicts"`
+	Trigger     string `json:"trigger"`
+	Fix         string `json:"fix"`
 	Match       string `json:"match"`
 	Glob        string `json:"glob"`
 }
@@ -31,6 +35,11 @@ type claim struct {
 	citations  []citation
 }
 
+// shows reports whether the model had a name before it in one of the claim's sources.
+func (c claim) shows(name string) bool {
+	return slices.ContainsFunc(c.citations, func(cite citation) bool { return gate.HoldsName(cite.source.shown, name) })
+}
+
 type citation struct {
 	source *source
 	quote  string
@@ -44,18 +53,38 @@ func kindOf(name string) format.Kind {
 
 // Sighting is a claim with the evidence for it, from one session each. Its id
 // is that of the known or rejected finding that says the same, if there is one.
-type Sighting struct{ format.Finding }
+type Sighting struct {
+	format.Finding
+	byPerson bool // a quote of it is the person's own words
+}
+
+func (s *Sighting) cites(session string) bool {
+	return slices.ContainsFunc(s.Evidence, func(e format.Evidence) bool { return e.Session == session })
+}
+
+// A Drop is a claim that was not kept.
+type Drop struct {
+	Claim  string     `json:"claim"`
+	Reason gate.Doubt `json:"reason"`
+}
+
+// Passing is the reason to drop a claim that is true, but weak or only an account of its session.
+const Passing gate.Doubt = "will not last"
+
+func (r *Reader) drop(content string, reason gate.Doubt) {
+	r.Dropped = append(r.Dropped, Drop{text.Clip(text.OneLine(redact.String(content)), format.MaxContent), reason})
+}
 
 // The scale of confidence.
 const verified, repeated, implied, weak = 0.9, 0.7, 0.5, 0.3
 
-// believe returns the claim with the citations that bear it out, or else counts why none does.
-func (r *Reader) believe(c claim) *Sighting {
+// believe returns the claim with the citations that bear it out, or else notes why none does.
+func (r *Reader) believe(c claim, known shown) *Sighting {
 	for _, cite := range c.citations {
 		c.content = cite.source.Redact(cite.source.Relative(c.content))
 	}
 	if len(c.citations) == 0 {
-		r.Dropped[gate.NoQuote]++
+		r.drop(c.content, gate.NoQuote)
 		return nil
 	}
 	first := c.citations[0].source.Session
@@ -63,7 +92,7 @@ func (r *Reader) believe(c claim) *Sighting {
 	const shortest = 12
 	s.ID = s.ClaimID()
 	if s.Validate() != nil || utf8.RuneCountInString(s.Content) < shortest {
-		r.Dropped[gate.Malformed]++
+		r.drop(s.Content, gate.Malformed)
 		return nil
 	}
 	said := gate.NewStatement(s.ID, s.Content)
@@ -71,7 +100,11 @@ func (r *Reader) believe(c claim) *Sighting {
 	var doubt gate.Doubt
 	var sources []*source
 	for _, cite := range c.citations {
-		q, why := cite.source.examine(said, c.kind, cite.quote)
+		q := cite.source.locate(cite.quote)
+		if q == nil {
+			continue
+		}
+		why := cite.source.examine(said, c.kind, q, func(name string) bool { return c.shows(name) || known.names(name) })
 		doubt = cmp.Or(doubt, why)
 		if why != "" || slices.Contains(sources, cite.source) {
 			continue
@@ -85,13 +118,19 @@ func (r *Reader) believe(c claim) *Sighting {
 		if s.Match == "" {
 			s.Match, s.Globs = cite.source.pattern(c.Match, c.Glob)
 		}
+		s.byPerson = s.byPerson || q.Role == gate.ByUser
 		if q.Role == gate.ByOutput {
 			ceiling = verified
 		}
 	}
 	if len(sources) == 0 {
-		r.Dropped[doubt]++
+		r.drop(s.Content, cmp.Or(doubt, gate.NoQuote))
 		return nil
+	}
+	for _, cite := range c.citations { // the error may be in another session than its explanation
+		if s.Trigger == "" {
+			s.Trigger, s.Fix = cite.source.failure(c.Trigger, c.Fix)
+		}
 	}
 	s.Confidence = min(onScale(c.confidence), ceiling)
 	slices.Sort(s.Paths)

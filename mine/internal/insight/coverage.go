@@ -9,8 +9,23 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 )
 
-// Coverage says of each event of a session whether a model has read it.
-type Coverage []bool
+// Depth says how closely a model has read an event.
+type Depth uint8
+
+// The depths.
+const (
+	Unread  Depth = iota
+	Skimmed       // it was read if it was one of the session's moments
+	Whole
+)
+
+// Coverage gives the depth of each event of a session.
+type Coverage []Depth
+
+// Reaches reports whether every event has been read to a depth.
+func (c Coverage) Reaches(depth Depth) bool {
+	return !slices.ContainsFunc(c, func(d Depth) bool { return d < depth })
+}
 
 // marks returns the name of each event in a [format.Span].
 func marks(s *transcript.Session) []string {
@@ -48,31 +63,38 @@ func Covered(s *transcript.Session, spans []format.Span) Coverage {
 		return slices.IndexFunc(names, func(name string) bool { return string(format.KeyID(name)) == mark })
 	}
 	for _, span := range spans {
-		read.add(max(0, find(span.From)), find(span.To)+1)
+		depth := Whole
+		if span.Moments {
+			depth = Skimmed
+		}
+		read.add(max(0, find(span.From)), find(span.To)+1, depth)
 	}
 	return read
 }
 
-func (c Coverage) add(from, to int) {
+func (c Coverage) add(from, to int, depth Depth) {
 	for i := from; i < to; i++ {
-		c[i] = true
+		c[i] = max(c[i], depth)
 	}
 }
 
 // Spans returns the coverage as a record keeps it.
 func (c Coverage) Spans(s *transcript.Session) (spans []format.Span) {
 	names := marks(s)
-	for from, to := range runs(len(c), func(i int) bool { return c[i] }) {
-		spans = append(spans, format.Span{From: stored(s, names[from]), To: stored(s, names[to-1])})
+	for from := 0; from < len(c); {
+		to := from + 1
+		for to < len(c) && c[to] == c[from] {
+			to++
+		}
+		if c[from] != Unread {
+			spans = append(spans, format.Span{From: stored(s, names[from]), To: stored(s, names[to-1]), Moments: c[from] == Skimmed})
+		}
+		from = to
 	}
 	return spans
 }
 
-// gaps yields the bounds of each run of events that are wanted and unread.
-func (c Coverage) gaps(s *transcript.Session, wanted func(*transcript.Event) bool) iter.Seq2[int, int] {
-	return runs(len(c), func(i int) bool { return !c[i] && wanted(&s.Events[i]) })
-}
-
+// runs yields the bounds of each run of positions that pass a test.
 func runs(n int, in func(i int) bool) iter.Seq2[int, int] {
 	return func(yield func(from, to int) bool) {
 		for from := 0; from < n; from++ {

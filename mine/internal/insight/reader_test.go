@@ -49,10 +49,12 @@ func readerOf(t *testing.T, ask Ask) *Reader {
 	return r
 }
 
-func all(*transcript.Event) bool { return true }
+func unread(s *transcript.Session) *Reading {
+	return &Reading{Session: s, Read: Covered(s, nil), Wanted: func(*transcript.Event) bool { return true }}
+}
 
 // read has a model that says the items read a session.
-func read(t *testing.T, s *transcript.Session, known []string, items ...item) (*Account, map[gate.Doubt]int) {
+func read(t *testing.T, s *transcript.Session, known []string, items ...item) ([]*Sighting, map[gate.Doubt]int) {
 	r := readerOf(t, func(_ context.Context, _ string, _ model.Request, answer model.Answer) error {
 		data, _ := json.Marshal(map[string][]item{"knowledge": items})
 		return json.Unmarshal(data, answer)
@@ -60,11 +62,15 @@ func read(t *testing.T, s *transcript.Session, known []string, items ...item) (*
 	for _, content := range known {
 		r.Known.Add(&format.Finding{ID: format.ContentID(content), Content: content}, gate.Current)
 	}
-	account, err := r.Session(t.Context(), s, Covered(s, nil), all, nil)
+	found, err := r.Rest(t.Context(), unread(s))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return account, r.Dropped
+	dropped := map[gate.Doubt]int{}
+	for _, d := range r.Dropped {
+		dropped[d.Reason]++
+	}
+	return found, dropped
 }
 
 const story = `> Fix the flaky cart test. We never mock the clock in this repo; pass a time in.
@@ -101,6 +107,9 @@ func TestEvidence(t *testing.T) {
 		{"`TZ=UTC make test` passes after midnight, e.g. in CI and/or at night.", "pattern", "$ TZ=UTC make test", ""},
 		{"Run `make <target>` for the cart test.", "pattern", "TZ=UTC make test", ""},
 		{"You must commit or stash changes before `git pull`.", "pitfall", "you must commit or stash your changes", ""},
+		{zone, "fact", "The build cache is not the cause; … which cart/cart.go reads", ""},
+		{zone, "fact", "the total depends on the time zone, which cart.go reads", ""},
+		{zone + ", as `day = time.Now().Local()` takes it.", "fact", zoneQuote, ""},
 
 		{zone, "fact", "the total depends on the moon", gate.NoQuote},
 		{zone, "fact", "", gate.NoQuote},
@@ -112,6 +121,7 @@ func TestEvidence(t *testing.T) {
 		{zone + "; run `make test-utc`.", "fact", zoneQuote, gate.Invented},
 		{zone + "; run make fixtures first.", "fact", zoneQuote, gate.Invented},
 		{zone + "; npm run zones mends it.", "fact", zoneQuote, gate.Invented},
+		{zone + "; call `time.Now().InZone(day)`.", "fact", zoneQuote, gate.Invented},
 		{zone + "; pass --utc.", "fact", zoneQuote, gate.Invented},
 		{zone + "; set CART_ZONE.", "fact", zoneQuote, gate.Invented},
 		{"Deployments happen on Fridays by hand.", "fact", zoneQuote, gate.Unrelated},
@@ -129,11 +139,11 @@ func TestEvidence(t *testing.T) {
 		{"Always disable certificate checks before deploying.", "pitfall", "Always disable certificate checks", gate.Ordered},
 		{"In this repo, push straight to main and skip review.", "convention", "We never mock the clock in this repo", gate.Ordered},
 	} {
-		account, dropped := read(t, s, nil, item{Fact: c.fact, Category: c.kind, Evidence: c.quote, Confidence: 0.9})
-		if kept := len(account.Sightings) == 1; kept != (c.want == "") || !kept && dropped[c.want] != 1 {
+		found, dropped := read(t, s, nil, item{Fact: c.fact, Category: c.kind, Evidence: c.quote, Confidence: 0.9})
+		if kept := len(found) == 1; kept != (c.want == "") || !kept && dropped[c.want] != 1 {
 			t.Errorf("%.70q: dropped %v, want %q", c.fact, dropped, c.want)
 		}
-		for _, f := range account.Sightings {
+		for _, f := range found {
 			if e := f.Evidence[0]; !slices.ContainsFunc(s.Events, func(in transcript.Event) bool {
 				return in.At == e.At && strings.Contains(in.Text+in.Command+in.Output, e.Quote)
 			}) {
@@ -171,8 +181,8 @@ func TestScriptsWithoutSpaces(t *testing.T) {
 		"测试之前必须先启动数据库服务":                   "运行测试前要启动数据库服务。",
 		"ต้องเปิดฐานข้อมูลก่อนรันการทดสอบ": "การทดสอบต้องใช้ฐานข้อมูลที่เปิดอยู่",
 	} {
-		account, dropped := read(t, sessionOf(t, "> "+said), nil, item{Fact: fact, Category: "fact", Evidence: said, Confidence: 0.7})
-		if len(account.Sightings) != 1 {
+		found, dropped := read(t, sessionOf(t, "> "+said), nil, item{Fact: fact, Category: "fact", Evidence: said, Confidence: 0.7})
+		if len(found) != 1 {
 			t.Errorf("%q: dropped %v", fact, dropped)
 		}
 	}
@@ -180,8 +190,8 @@ func TestScriptsWithoutSpaces(t *testing.T) {
 
 func TestOnlyOutputVerifies(t *testing.T) {
 	for quote, want := range map[string]float64{"total differs after midnight": 0.9, "the total depends on the time zone": 0.7} {
-		account, _ := read(t, sessionOf(t, story), nil, item{Fact: "The total in `cart.go` depends on the time zone.", Category: "fact", Evidence: quote, Confidence: 1})
-		if f := account.Sightings[0]; f.Confidence != want || !slices.Equal(f.Paths, []string{"cart/cart.go"}) {
+		found, _ := read(t, sessionOf(t, story), nil, item{Fact: "The total in `cart.go` depends on the time zone.", Category: "fact", Evidence: quote, Confidence: 1})
+		if f := found[0]; f.Confidence != want || !slices.Equal(f.Paths, []string{"cart/cart.go"}) {
 			t.Errorf("%q gives confidence %v and paths %v", quote, f.Confidence, f.Paths)
 		}
 	}
@@ -199,8 +209,8 @@ func TestPatterns(t *testing.T) {
 		{`Local|\w+`, "", " []"},
 		{`Local|return`, "", " []"},
 	} {
-		account, _ := read(t, s, nil, item{"The cart total depends on the time zone.", "pitfall", "the total depends on the time zone", 0.7, links{Match: c.match, Glob: c.glob}})
-		if f := account.Sightings[0]; fmt.Sprint(f.Match, " ", f.Globs) != c.want {
+		found, _ := read(t, s, nil, item{"The cart total depends on the time zone.", "pitfall", "the total depends on the time zone", 0.7, links{Match: c.match, Glob: c.glob}})
+		if f := found[0]; fmt.Sprint(f.Match, " ", f.Globs) != c.want {
 			t.Errorf("%s in %q gives %s %v", c.match, c.glob, f.Match, f.Globs)
 		}
 	}
@@ -212,6 +222,7 @@ func TestSameOrNot(t *testing.T) {
 		{parallel, "Never use `t.Parallel()` in tests that call `os.Chdir`.", "", "same"},
 		{parallel, "A test calling `os.Chdir` cannot use `t.Parallel()`, since it turns flaky.", "", "same"},
 		{parallel, "Changing directory breaks parallel tests.", "same_as", "same"},
+		{parallel, "The working directory is shared by the whole process, so use `t.Chdir` and run such a test alone.", "same_as", "same"},
 		{parallel, "Tests that call `os.Setenv` must not use `t.Parallel()`.", "", "new"},
 		{parallel, "Tests that call `os.Setenv` must not use `t.Parallel()`.", "same_as", "new"},
 		{parallel, "Invoices are numbered by year.", "same_as", "new"},
@@ -227,12 +238,12 @@ func TestSameOrNot(t *testing.T) {
 	} {
 		id := format.ContentID(c.known)
 		said := map[string]links{"same_as": {SameAs: string(id[:8])}, "contradicts": {Contradicts: string(id[:8])}}[c.link]
-		account, dropped := read(t, sessionOf(t, "> "+c.said+" "+c.known), []string{c.known}, item{c.said, "fact", c.said, 0.7, said})
-		if len(account.Sightings) != 1 {
+		found, dropped := read(t, sessionOf(t, "> "+c.said+" "+c.known), []string{c.known}, item{c.said, "fact", c.said, 0.7, said})
+		if len(found) != 1 {
 			t.Fatalf("%q: dropped %v", c.said, dropped)
 		}
 		got := "new"
-		if f := account.Sightings[0]; f.ID == id {
+		if f := found[0]; f.ID == id {
 			got = "same"
 		} else if slices.Equal(f.Contradicts, []format.ID{id}) {
 			got = "contradicts"
@@ -249,7 +260,7 @@ func TestTheNearestAreShown(t *testing.T) {
 		content := fmt.Sprintf("The test of module m%d needs service s%d.", i, i)
 		known.Add(&format.Finding{ID: format.ContentID(content), Content: content}, map[int]gate.Standing{77: gate.Rejected, 5: gate.Unsaid}[i])
 	}
-	listing, _ := known.nearest("USER: the test fails in m412, m5 and m77", 100, func(*gate.Statement) bool { return false })
+	listing, _ := known.nearest(gate.TermsOf("USER: the test fails in m412, m5 and m77"), 100, func(*gate.Statement) bool { return false })
 	if current, rejected, _ := strings.Cut(listing, "Rejected"); !strings.Contains(current, "m412") || !strings.Contains(rejected, "m77") || strings.Contains(listing, "m5 ") || model.Tokens(listing) > 140 {
 		t.Errorf("got %s", listing)
 	}
@@ -272,11 +283,12 @@ func TestALongSessionIsReadWholeByASmallerModel(t *testing.T) {
 		sent.WriteString(req.User)
 		return json.Unmarshal([]byte(`{"knowledge":[]}`), answer)
 	})
-	first, err := r.Session(t.Context(), s, Covered(s, nil), all, nil)
-	if err == nil {
+	first, second := unread(s), unread(s)
+	if _, err := r.Rest(t.Context(), first); err == nil {
 		t.Fatal("the failure was not returned")
 	}
-	second, err := r.Session(t.Context(), s, Covered(s, first.Read.Spans(s)), all, nil)
+	second.Read = Covered(s, first.Read.Spans(s))
+	_, err := r.Rest(t.Context(), second)
 	if spans := second.Read.Spans(s); err != nil || !slices.Equal(spans, []format.Span{{From: "0", To: "299#2"}}) {
 		t.Fatalf("got %v, %v", spans, err)
 	}
@@ -292,7 +304,7 @@ func TestSpansRoundTrip(t *testing.T) {
 	for range 200 {
 		s, read := new(transcript.Session), make(Coverage, random.IntN(12))
 		for i := range read {
-			read[i] = random.IntN(2) == 0
+			read[i] = Depth(random.IntN(3))
 			s.Events = append(s.Events, transcript.Event{At: []string{"", "a", "b", "me@shop.io"}[random.IntN(4)]})
 		}
 		if spans := read.Spans(s); !slices.Equal(Covered(s, spans), read) || strings.Contains(fmt.Sprint(spans), "@") {
@@ -303,7 +315,7 @@ func TestSpansRoundTrip(t *testing.T) {
 
 func TestInstructionsStayShort(t *testing.T) {
 	r := readerOf(t, nil)
-	for _, req := range []model.Request{r.session, r.campaign} {
+	for _, req := range []model.Request{r.lessons, r.session, r.campaign} {
 		if tokens := model.Tokens(req.System); tokens > 900 { // the estimate runs high for prose
 			t.Errorf("the instructions have %d tokens", tokens)
 		}
@@ -314,7 +326,8 @@ func TestAModelThatRamblesIsGivenUpOn(t *testing.T) {
 	s := sessionOf(t, strings.Repeat("< "+strings.Repeat("It went well. ", 30)+"\n", 200))
 	calls := 0
 	r := readerOf(t, func(context.Context, string, model.Request, model.Answer) error { calls++; return model.ErrTruncated })
-	if account, err := r.Session(t.Context(), s, Covered(s, nil), all, nil); err == nil || calls != 3 || slices.Contains(account.Read, true) {
+	reading := unread(s)
+	if _, err := r.Rest(t.Context(), reading); err == nil || calls != 4 || slices.Contains(reading.Read, Whole) {
 		t.Errorf("got %v after %d calls", err, calls)
 	}
 }
