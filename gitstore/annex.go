@@ -120,14 +120,25 @@ func (a *Annex) reach(ctx context.Context, tip string) error {
 	return os.Rename(string(packed), string(a.dir))
 }
 
-// ErrAnnexDamaged means that the local copy of the annex lacks something. [Annex.Reset] mends that.
-var ErrAnnexDamaged = errors.New("the local copy of the shared conversations is damaged")
+var errUnreadable = errors.New("read the local copy of the shared conversations")
+
+// Damaged reports whether an error may come of a fault in the local copy, which [Annex.Reset] mends.
+// That borrows what the repository had already, and git may since have pruned it.
+func (a *Annex) Damaged(ctx context.Context, err error) bool {
+	return errors.Is(err, errUnreadable) || a.state.Tip != "" && a.store.lacksObjects(ctx, a.state.Tip)
+}
+
+// Has reports whether a blob is here. One that was written and never sent may go with any fetch.
+func (a *Annex) Has(blob string) bool {
+	found, _ := a.store.resolve(blob) // what cannot be read is as good as missing
+	return found != ""
+}
 
 // Read returns a file's content, or nil if it has more than limit bytes.
 func (a *Annex) Read(blob string, limit int) ([]byte, error) {
 	obj, err := a.store.objects.read(blob, limit)
 	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrAnnexDamaged, err)
+		return nil, fmt.Errorf("%w: %w", errUnreadable, err)
 	}
 	return obj.data, nil
 }
@@ -168,7 +179,7 @@ func (a *Annex) Files(ctx context.Context, commit string) (map[string]string, er
 		}
 	}
 	if err := cmd.Wait(); err != nil {
-		return nil, fmt.Errorf("%w: git ls-tree: %w", ErrAnnexDamaged, err)
+		return nil, fmt.Errorf("%w: git ls-tree: %w", errUnreadable, err)
 	}
 	err = a.checkFormat(files[annexFormatFile])
 	delete(files, annexFormatFile)

@@ -65,17 +65,11 @@ func (a *Annex) fetch(ctx context.Context, tip string) error {
 	options, remote := a.bareRemote()
 	args := []string{"-c", "fetch.writeCommitGraph=false", "fetch", "--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc"}
 	if known := a.state.Tip; known != "" {
-		if commit, _ := a.store.resolve(known); commit == "" {
-			return ErrAnnexDamaged
-		}
 		// No ref tells git what is here, so it would fetch all, and then check all.
 		options = append(options, "-c", "core.alternateRefsCommand=echo "+known+"; :")
 		args = append(args, "--negotiation-tip="+known)
 	}
 	if _, err := a.store.repo.Attended(ctx, nil, slices.Concat(options, args, []string{remote, a.store.ref})...); err != nil {
-		if a.state.Tip != "" && a.store.lacksObjects(ctx, a.state.Tip) {
-			return ErrAnnexDamaged
-		}
 		return a.main.annexUnreachable(err)
 	}
 	switch obj, err := a.store.objects.read(tip, 0); {

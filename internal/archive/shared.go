@@ -19,14 +19,29 @@ import (
 // MaxShared is the most bytes that a shared conversation may have.
 const MaxShared = 16 << 20
 
-// mostObjects bounds the memory that a file of empty objects would take.
-const mostObjects = 500_000
+// mostValues bounds the memory that a file of empty values would take.
+const mostValues = 250_000
 
 // ErrTooLarge means that a conversation is beyond the limits for a shared one.
-var ErrTooLarge = fmt.Errorf("it has over %d MiB, or over %d opening braces", MaxShared>>20, mostObjects)
+var ErrTooLarge = fmt.Errorf("it has over %d MiB, or over %d values", MaxShared>>20, mostValues)
 
 func tooLarge(data []byte) bool {
-	return len(data) > MaxShared || bytes.Count(data, []byte("{")) > mostObjects
+	values, quoted, escaped := 0, false, false
+	for _, b := range data {
+		switch {
+		case b == '\n':
+			values, quoted, escaped = values+1, false, false
+		case escaped:
+			escaped = false
+		case b == '"':
+			quoted = !quoted
+		case quoted:
+			escaped = b == '\\'
+		case b == ',':
+			values++
+		}
+	}
+	return len(data) > MaxShared || values > mostValues
 }
 
 // Offer returns the file in which a conversation is shared, with its author's name and address.

@@ -34,6 +34,7 @@ var groups = []struct {
 	{"search", (*bench).search},
 	{"one", (*bench).oneSession},
 	{"pile", (*bench).pileUp},
+	{"pull", (*bench).sharing},
 }
 
 type bench struct {

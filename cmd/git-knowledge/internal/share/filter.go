@@ -56,14 +56,17 @@ func (f *filter) apply(c *archive.Conversation) {
 	}
 }
 
-// belowHome matches a path in a home directory up to its last name. The redactor has made that directory ~.
-var belowHome = text.Pattern(`(^|[^\w/.~-])~[/\\]([^\s/\\"'` + "`" + `]+)((?:[/\\][^\s/\\"'` + "`" + `:;,()<>|]+)*)`)
+// belowHome matches a path in a home directory, which the redactor has made ~.
+var belowHome = text.Pattern(`(^|[^\w/.~-]|file://)~([/\\][^\s"'\x60:;,()<>|\]]+)`)
 
 // common are the folders that any home may have, in which tools keep their files.
 var common = text.Words("bin go sdk snap Library AppData miniconda3 anaconda3")
 
-// withoutPaths leaves of a path in the author's home only the name at its end, unless it is a tool's.
-// Other projects' names are in such paths, also in those of agents' own folders.
+// dashedHome matches a folder that an agent has named after a path in a home directory.
+var dashedHome = text.Pattern(`([/\\])~-[\w.-]+`)
+
+// withoutPaths takes out the folders of the author's home, which are named after their
+// other projects and clients. A file's own name stays, and so does a tool's path.
 func (f *filter) withoutPaths(s string) string {
 	if f.top != "" {
 		s = strings.ReplaceAll(s, " "+f.top, " ")
@@ -71,14 +74,22 @@ func (f *filter) withoutPaths(s string) string {
 	if !strings.Contains(s, "~") {
 		return s
 	}
-	return belowHome().ReplaceAllStringFunc(s, func(match string) string {
+	return belowHome().ReplaceAllStringFunc(dashedHome().ReplaceAllString(s, "$1…"), func(match string) string {
 		parts := belowHome().FindStringSubmatch(match)
-		before, first, rest := parts[1], parts[2], parts[3]
-		tools := strings.HasPrefix(first, ".") || common[first]
-		if rest == "" || tools && !strings.Contains(rest, "~") {
+		before, whole := parts[1], parts[2]
+		inHome := strings.TrimRight(whole, ".")
+		names := strings.FieldsFunc(inHome, func(r rune) bool { return r == '/' || r == '\\' })
+		if len(names) == 0 || strings.HasPrefix(names[0], ".") || common[names[0]] {
 			return match
 		}
-		return before + "~/…/" + rest[strings.LastIndexAny(rest, `/\`)+1:]
+		last, after := names[len(names)-1], whole[len(inHome):]
+		switch isFile := strings.Contains(last, ".") || slices.Contains(names, "bin"); {
+		case !isFile:
+			return before + "~/…" + after
+		case len(names) == 1:
+			return match
+		}
+		return before + "~/…/" + last + after
 	})
 }
 

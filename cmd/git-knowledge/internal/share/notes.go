@@ -57,16 +57,15 @@ func (p *privateNotes) add(note string, except privateNotes) {
 func termsOf(sentence string) text.Set {
 	terms := text.Set{}
 	for _, word := range words.Of(sentence) {
-		for _, part := range word.Parts {
-			terms[part] = true
-		}
+		terms[word.Key()] = true
 	}
 	return terms
 }
 
 // repeated reports whether a sentence has most of a note's sentence, or is all but a piece of one.
+// A long sentence has a few terms of some note by chance.
 func (p *privateNotes) repeated(terms text.Set) bool {
-	const mostOfNote, mostOfSentence = 0.6, 0.8
+	const mostOfNote, mostOfSentence, aGoodPart, beyondChance = 0.6, 0.8, 0.3, 5
 	shared := map[int]int{}
 	for term := range terms {
 		for _, holder := range p.holders[term] {
@@ -75,7 +74,8 @@ func (p *privateNotes) repeated(terms text.Set) bool {
 	}
 	for holder, n := range shared {
 		ofNote, ofSentence := float64(n)/float64(p.sizes[holder]), float64(n)/float64(len(terms))
-		if n >= fewestTerms && ofNote >= mostOfNote || n > fewestTerms && ofSentence >= mostOfSentence {
+		telling := n >= beyondChance || n >= fewestTerms && ofSentence >= aGoodPart
+		if telling && ofNote >= mostOfNote || n > fewestTerms && ofSentence >= mostOfSentence {
 			return true
 		}
 	}

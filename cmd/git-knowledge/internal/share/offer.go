@@ -104,7 +104,7 @@ func (p *pusher) offerAll(ctx context.Context, sessions []string, f *filter) err
 		if blob := p.remote.conversations[session]; blob != "" && err == nil {
 			theirs[i], err = p.annex.Read(blob, archive.MaxShared)
 		}
-		if offers[i] = p.offers[session]; offers[i] == nil {
+		if offers[i] = p.offers[session]; offers[i] == nil || !p.annex.Has(offers[i].blob) {
 			group.Go(func() error { offers[i] = p.prepare(session, f, theirs[i], p.opts.DryRun); return nil })
 		}
 	}

@@ -104,9 +104,6 @@ func (p *pusher) push(ctx context.Context, annex *gitstore.Annex, remote listing
 	if p.on {
 		filter, err = p.offer(ctx)
 	}
-	if errors.Is(err, gitstore.ErrAnnexDamaged) {
-		clear(p.offers) // their blobs go with the rest
-	}
 	if err != nil || p.opts.DryRun {
 		return err
 	}

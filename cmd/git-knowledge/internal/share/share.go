@@ -104,13 +104,15 @@ func (c *clone) withRemote(ctx context.Context, use func(*gitstore.Annex, listin
 	mended := false
 	for attempt := 1; ; attempt++ {
 		switch err := try(); {
-		case errors.Is(err, gitstore.ErrAnnexDamaged) && !mended:
+		case err == nil:
+			return nil
+		case errors.Is(err, gitstore.ErrAnnexMoved) && attempt < mostAttempts:
+			time.Sleep(rand.N(time.Duration(min(attempt, 10)) * 50 * time.Millisecond))
+		case !mended && annex.Damaged(ctx, err):
 			mended = true
 			if err := annex.Reset(); err != nil {
 				return err
 			}
-		case errors.Is(err, gitstore.ErrAnnexMoved) && attempt < mostAttempts:
-			time.Sleep(rand.N(time.Duration(min(attempt, 10)) * 50 * time.Millisecond))
 		default:
 			return err
 		}
