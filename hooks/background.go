@@ -54,7 +54,7 @@ func Handle(ctx context.Context, dir, event string, mendAgents func(context.Cont
 			event = "post-merge"
 		}
 	}
-	known := slices.Contains(events, event) || event == catchUpEvent
+	known := slices.Contains(events, event) || event == catchUpEvent || event == globalEvent || event == agentEvent
 	if !known || model.InCall() {
 		return
 	}
@@ -66,6 +66,13 @@ func Handle(ctx context.Context, dir, event string, mendAgents func(context.Cont
 	repo, err := git.Open(ctx, dir)
 	if err != nil {
 		LogFailure(ctx, dir, event, err)
+		return
+	}
+	next, err := admit(ctx, repo, event)
+	if err != nil {
+		LogFailure(ctx, dir, event, err)
+	}
+	if event = next; event == "" || err != nil && !Initialized(repo) {
 		return
 	}
 	state := local.Of(repo)

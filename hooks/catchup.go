@@ -23,9 +23,13 @@ const caughtUpFile = "caught-up"
 const Seldom = 10 * time.Minute
 
 // CatchUp has binary mine, in the background and by rules alone, any sessions
-// that no commit has. It does nothing unless [Install] was run, or if the last
-// one started less than pause ago.
+// that no commit has. It does nothing unless [Install] was run or the repository
+// is [Covered], or if the last one started less than pause ago.
 func CatchUp(repo *git.Repo, binary string, pause time.Duration) {
+	if !Initialized(repo) && Covered(repo) && pause == 0 {
+		_ = Start(repo, binary, catchUpEvent) // until it is adopted there is no log, nor a note of the time
+		return
+	}
 	state := local.Of(repo)
 	// An older note was left by a run that was killed.
 	queued := younger(state.Path(catchUpDue), time.Minute)
@@ -48,11 +52,15 @@ func younger(path string, age time.Duration) bool {
 // behind reports whether any log has changed since it was mined. If it cannot
 // tell, a run will put the reason on record.
 func behind(ctx context.Context, repo *git.Repo) bool {
+	logs, err := survey(ctx, repo)
+	return err != nil || slices.ContainsFunc(logs, func(l mine.Logs) bool { return l.Pending > 0 })
+}
+
+func survey(ctx context.Context, repo *git.Repo) ([]mine.Logs, error) {
 	store, err := gitstore.Open(ctx, home(repo))
 	if err != nil {
-		return true
+		return nil, err
 	}
 	defer store.Close()
-	logs, err := mine.Survey(ctx, store)
-	return err != nil || slices.ContainsFunc(logs, func(l mine.Logs) bool { return l.Pending > 0 })
+	return mine.Survey(ctx, store)
 }

@@ -3,7 +3,6 @@ package hooks
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/git-knowledge/git-knowledge/internal/git"
 )
@@ -12,12 +11,8 @@ const configPrefix = "hook.git-knowledge-"
 
 func configName(event string) string { return configPrefix + event }
 
-func runsConfigHooks(ctx context.Context, repo *git.Repo) bool {
-	var major, minor int
-	version, _ := repo.Run(ctx, "version") // an unknown version is taken to be old
-	_, err := fmt.Sscanf(version, "git version %d.%d", &major, &minor)
-	recent := major > 2 || major == 2 && minor >= 54
-	return err == nil && recent
+func runsConfigHooks(ctx context.Context) bool {
+	return !git.Installed(ctx).Before(git.Version{Major: 2, Minor: 54})
 }
 
 func configured(repo *git.Repo, event string) bool {

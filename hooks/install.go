@@ -44,20 +44,40 @@ func Install(ctx context.Context, store *gitstore.Store, binary string) (Method,
 	if _, err := store.Tip(); err != nil {
 		return "", err
 	}
-	if strings.Contains(binary, "\n") {
-		return "", hint.With(fmt.Errorf("the path %q has a newline", binary), "install git-knowledge somewhere else")
+	if err := checkBinary(binary); err != nil {
+		return "", err
 	}
 	unlock, err := local.Of(repo).Lock(ctx, installLock)
 	if err != nil {
 		return "", err
 	}
 	defer unlock()
+	if adopted(repo) { // from now on they outlast a global installation
+		err = repo.UnsetConfig(ctx, adoptedKey)
+	} else if repo.Config(optedOutKey) != "" {
+		err = takeBackOptOut(ctx, repo)
+	}
+	if err != nil {
+		return "", explain(repo, "init", err)
+	}
+	return installBest(ctx, repo, binary)
+}
+
+func checkBinary(binary string) error {
+	if strings.Contains(binary, "\n") {
+		return hint.With(fmt.Errorf("the path %q has a newline", binary), "install git-knowledge somewhere else")
+	}
+	return nil
+}
+
+// installBest needs the [installLock].
+func installBest(ctx context.Context, repo *git.Repo, binary string) (Method, error) {
 	// This comes first, as the choice depends on the hooks that it moves.
 	if err := handBack(ctx, repo); err != nil {
 		return "", explain(repo, "init", err)
 	}
 	method := choose(ctx, repo)
-	err = install(ctx, repo, method, binary)
+	err := install(ctx, repo, method, binary)
 	if err == nil {
 		err = rememberHomes(ctx, repo)
 	}
@@ -88,7 +108,7 @@ func choose(ctx context.Context, repo *git.Repo) Method {
 	switch {
 	case !elsewhere && filesFree(repo):
 		return Files
-	case runsConfigHooks(ctx, repo):
+	case runsConfigHooks(ctx):
 		return Config
 	case !elsewhere && complete:
 		return Files
@@ -113,9 +133,16 @@ func verify(ctx context.Context, repo *git.Repo, method Method) error {
 	return err
 }
 
-// Uninstall removes what [Install] added. The findings stay.
+// Uninstall removes what [Install] added, and keeps a global installation out. The findings stay.
 func Uninstall(ctx context.Context, store *gitstore.Store) error {
 	repo := store.Repo()
+	if err := optOut(ctx, repo); err != nil {
+		return explain(repo, "uninstall", err)
+	}
+	return uninstall(ctx, repo)
+}
+
+func uninstall(ctx context.Context, repo *git.Repo) error {
 	if Initialized(repo) { // else no run mends them meanwhile, and there may be no local state
 		unlock, err := local.Of(repo).Lock(ctx, installLock)
 		if err != nil {
@@ -125,7 +152,7 @@ func Uninstall(ctx context.Context, store *gitstore.Store) error {
 	}
 	err := remove(ctx, repo, "")
 	if err == nil {
-		err = errors.Join(forgetHomes(ctx, repo), repo.UnsetConfig(ctx, binaryKey), repo.UnsetConfig(ctx, methodKey))
+		err = errors.Join(forgetHomes(ctx, repo), repo.UnsetConfig(ctx, binaryKey), repo.UnsetConfig(ctx, methodKey), repo.UnsetConfig(ctx, adoptedKey))
 	}
 	return explain(repo, "uninstall", err)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/shell"
 )
@@ -39,6 +40,16 @@ const afterVariable = "GIT_KNOWLEDGE_AFTER"
 // callsBinary is in every command of [launch].
 const callsBinary = `"$k" hook`
 
+// These stand around the part of a command that runs in the background.
+const detachOpen, detachClose = `(trap '' HUP; `, ` &)`
+
+// inForeground returns that part of what [launch] wrote, or "".
+func inForeground(lines string) string {
+	_, rest, _ := strings.Cut(lines, detachOpen)
+	line, _, _ := strings.Cut(rest, "\n")
+	return line[:max(0, strings.LastIndex(line, detachClose))]
+}
+
 // launch returns the shell command by which a hook starts the binary. If that
 // has moved it looks on PATH, and if it is gone it does nothing. The trap covers
 // a terminal that closes before the binary has had time to detach. Git would wait
@@ -48,13 +59,13 @@ func launch(binary, hook string) string {
 	const unlessRebasing = `[ -d "${GIT_DIR:-.git}/rebase-merge" ] || `
 	event, guard, after := hook, "", ""
 	switch {
-	case hook == "post-commit":
+	case hook == "post-commit" || hook == globalEvent:
 		guard = unlessRebasing
 	case hook == indexHook:
 		guard, after = `[ "${1-}" != 1 ] || `+unlessRebasing, afterVariable+"=$PPID "
 	case slices.Contains(commitHooks, hook):
 		event, guard, after = "post-commit", unlessRebasing, afterVariable+"=$PPID "
 	}
-	return fmt.Sprintf(`%s(trap '' HUP; k=%s; [ -x "$k" ] || k=git-knowledge; %s%s %s &) </dev/null >/dev/null 2>&1 3>&- 4>&- 5>&- 6>&- 7>&- 8>&- 9>&- || :`,
+	return fmt.Sprintf(`%s`+detachOpen+`k=%s; [ -x "$k" ] || k=git-knowledge; %s%s %s`+detachClose+` </dev/null >/dev/null 2>&1 3>&- 4>&- 5>&- 6>&- 7>&- 8>&- 9>&- || :`,
 		guard, shell.Quote(filepath.ToSlash(binary)), after, callsBinary, event)
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/git-knowledge/git-knowledge/internal/git"
 )
@@ -27,9 +26,14 @@ type Hook struct {
 	State State  `json:"state"`
 
 	// These are set only for an agent.
-	File     string `json:"file,omitempty"`     // where it is wired; relative to the worktree if it is inside
+	File     string `json:"file,omitempty"` // where it is wired; relative to the worktree if it is inside
+	MCP      string `json:"mcp,omitempty"`  // the file that registers the server
+	Skill    string `json:"skill,omitempty"`
 	Todo     string `json:"todo,omitempty"`     // what the user is known to have left to do
 	Reflects bool   `json:"reflects,omitempty"` // it is asked for lessons at the end of a telling turn
+
+	Answered *bool  `json:"answered,omitempty"` // set if it was fired
+	launch   string // the lines by which one of git's hooks starts us
 }
 
 // Status returns, for each of git's events, whether we will hear of it.
@@ -43,13 +47,16 @@ func Status(ctx context.Context, repo *git.Repo) ([]Hook, error) {
 		dir = from(home(repo), path)
 	}
 	method := Method(repo.Config(methodKey))
-	inConfig := method == Config && runsConfigHooks(ctx, repo)
+	inConfig := method == Config && runsConfigHooks(ctx)
 	_, binaryErr := os.Stat(Binary(repo))
 	var hooks []Hook
 	for _, event := range events {
 		hook := Hook{Event: event, State: Missing}
-		inScript := slices.ContainsFunc(scriptsFor(event), func(name string) bool { return runsBlock(filepath.Join(dir, name)) })
-		switch runs := inScript || inConfig && configured(repo, event); {
+		hook.launch = launchIn(dir, scriptsFor(event))
+		if inConfig && configured(repo, event) {
+			hook.launch = repo.Config(configName(event) + ".command")
+		}
+		switch runs := hook.launch != ""; {
 		case runs && method != "" && binaryErr != nil:
 			hook.State = Moved
 		case runs:

@@ -2,11 +2,11 @@
 AGENT_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/git-knowledge-agents
 agent_folder = $(AGENT_CACHE)/$(firstword $(shell echo '$(1)' | cksum))
 
-AGENTS_NPM = @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0 opencode-ai@1.19.5 @github/copilot@1.0.102
-AGENTS_PIP = hermes-agent==0.19.0
+AGENTS_NPM = @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 @google/gemini-cli@0.72.0 opencode-ai@1.19.5 @opencode/cli@2.2.5 @github/copilot@1.0.102
+AGENTS_PIP = hermes-agent==0.19.0 mcp==1.26.0 starlette==1.0.1
 AGENTS_DIR := $(call agent_folder,$(AGENTS_NPM) $(AGENTS_PIP))
 
-CHECKERS_NPM = typescript@7.1.2 @types/node@20.19.43 @opencode-ai/plugin@1.19.3
+CHECKERS_NPM = typescript@7.1.2 @types/node@20.19.43 @opencode-ai/plugin@1.19.3 @opencode/plugin@2.3.0
 CHECKERS_PIP = mypy==2.5.0
 CHECKERS_DIR := $(call agent_folder,$(CHECKERS_NPM) $(CHECKERS_PIP))
 

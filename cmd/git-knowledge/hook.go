@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/hooks"
@@ -24,9 +25,12 @@ func (c *hookCmd) Run(ctx context.Context, out *printer) error {
 			c.log(ctx, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
 		}
 	}()
-	if agent.CheckNames([]string{c.Event}) != nil {
+	switch {
+	case slices.Contains(c.Args, hooks.ProbeFlag):
+		out.line("%s", hooks.ProbeAnswer)
+	case agent.CheckNames([]string{c.Event}) != nil:
 		c.work(ctx)
-	} else if len(c.Args) > 0 {
+	case len(c.Args) > 0:
 		c.answer(ctx, out)
 	}
 	return nil

@@ -10,9 +10,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/hooks"
 	"github.com/git-knowledge/git-knowledge/hooks/agent"
+	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine"
 )
@@ -20,10 +23,21 @@ import (
 type initCmd struct {
 	Mine    *bool    `negatable:"" help:"Mine the existing sessions now, or not, without being asked."`
 	Agent   []string `placeholder:"NAME" help:"Also hand knowledge to this agent as it works: claude-code, codex, gemini, cursor, copilot, opencode or hermes. May be repeated."`
+	Global  bool     `help:"Cover every repository, present and future, in which an agent works. The other flags then apply to all."`
 	Reflect *bool    `negatable:"" help:"Have the agent record what it learned at the end of a telling turn, or stop that. Without --agent, it is for all that are wired up."`
 }
 
-func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+func (c *initCmd) Run(ctx context.Context, parsed *kong.Context, out *printer) error {
+	if err := cmp.Or(git.CheckVersion(ctx), agent.CheckNames(c.Agent)); err != nil {
+		return err
+	}
+	if c.Global {
+		return c.everywhere(ctx, out)
+	}
+	return withStore(parsed, func(store *gitstore.Store) error { return c.here(ctx, store, out) })
+}
+
+func (c *initCmd) here(ctx context.Context, store *gitstore.Store, out *printer) error {
 	binary, err := ownPath()
 	if err != nil {
 		return err
@@ -35,11 +49,8 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		Detected []string       `json:"detected"`
 		Mined    *mined         `json:"mined,omitempty"`
 	}
-	if err := agent.CheckNames(c.Agent); err != nil {
-		return err
-	}
 	if c.Reflect != nil {
-		if err := agent.SetReflection(ctx, store, c.Agent, *c.Reflect); err != nil {
+		if err := agent.SetReflection(ctx, store.Repo(), c.Agent, *c.Reflect); err != nil {
 			return err
 		}
 	}
@@ -62,7 +73,10 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	}
 	if !out.json {
 		out.line("%s", out.wrap("Hooks installed in "+describeMethod(store, result.Method)+". Each commit now mines this repository's sessions.", 0))
-		printAgents(out, result.Agents, result.Detected)
+		everywhere := agent.WiredGlobally(store.Repo())
+		if len(result.Agents) > 0 || len(everywhere) == 0 {
+			printAgents(out, result.Agents, result.Detected, "git knowledge init")
+		}
 	}
 	found := "Found " + text.Count(pending, "session log") + " not yet mined. "
 	now := c.Mine != nil && *c.Mine
@@ -90,7 +104,7 @@ func (c *initCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 	return offerLearning(ctx, store, binary, out)
 }
 
-func printAgents(out *printer, wired []agent.Wiring, detected []string) {
+func printAgents(out *printer, wired []agent.Wiring, detected []string, command string) {
 	detected = slices.Clone(detected)
 	for _, w := range wired {
 		detected = slices.DeleteFunc(detected, func(name string) bool { return name == w.Agent })
@@ -102,13 +116,22 @@ func printAgents(out *printer, wired []agent.Wiring, detected []string) {
 			said += " It will reflect at the end of a telling turn."
 		}
 		out.line("%s", out.wrap(safe(said+" "+w.Trust), 0))
+		if w.MCP != "" {
+			out.line("  MCP server  %s", safe(w.MCP))
+		}
+		if w.Skill != "" {
+			out.line("  skill       %s", safe(w.Skill))
+		}
+		if w.Warning != "" {
+			out.warn(w.Warning)
+		}
 	}
 	switch {
 	case len(detected) > 0:
 		out.line("%s", out.wrap("Detected "+strings.Join(detected, ", ")+". To hand back knowledge as an agent works, run", 0))
-		out.line("  git knowledge init --agent %s", strings.Join(detected, ","))
+		out.line("  %s --agent %s", command, strings.Join(detected, ","))
 	case len(wired) == 0:
-		out.line("%s", out.wrap("Detected no agent to wire up; `git knowledge init --agent NAME` wires one all the same.", 0))
+		out.line("%s", out.wrap("Detected no agent to wire up; `"+command+" --agent NAME` wires one all the same.", 0))
 	}
 }
 

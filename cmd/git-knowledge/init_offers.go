@@ -27,7 +27,7 @@ func offerReflection(ctx context.Context, store *gitstore.Store, binary string, 
 	out.line("\n%s", out.wrap("After a turn with a correction or a hard-won fix, "+strings.Join(names, " and ")+" can be asked to write down the lesson. "+
 		"That costs one or two more requests to its model, each with the conversation so far, after fewer than one turn in ten and at most three times a session.", 0))
 	on := out.confirm("Turn reflection on?", false)
-	if err := agent.SetReflection(ctx, store, names, on); err != nil {
+	if err := agent.SetReflection(ctx, store.Repo(), names, on); err != nil {
 		return err
 	}
 	if !on {

@@ -12,6 +12,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/hooks"
 	"github.com/git-knowledge/git-knowledge/hooks/agent"
 	"github.com/git-knowledge/git-knowledge/index"
+	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine"
@@ -32,6 +33,7 @@ type status struct {
 	Archive       mine.ArchiveStatus  `json:"archive"`
 	Conversations share.Status        `json:"conversations"`
 	Hooks         []hooks.Hook        `json:"hooks"`
+	Global        bool                `json:"global"` // init --global covers the repository, and init was not run in it
 	Logs          []mine.Logs         `json:"logs"`
 	LogsError     string              `json:"logs_error,omitempty"` // why the logs cannot be counted
 	LastRun       *mine.LastRun       `json:"last_run"`
@@ -61,11 +63,15 @@ func (*statusCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		out.warnUnmerged(store)
 		out.warnNews(store, store.TakeNews())
 	}
-	s.Hooks, err = hooks.Status(ctx, store.Repo())
+	if err := git.CheckVersion(ctx); err != nil {
+		out.warn(err.Error() + "; " + hint.Of(err))
+	}
+	s.Global = hooks.ByGlobal(store.Repo())
+	s.Hooks, err = hooks.Probe(ctx, store.Repo())
 	if err != nil {
 		return err
 	}
-	s.Hooks = append(s.Hooks, agent.Status(store)...)
+	s.Hooks = append(s.Hooks, agent.Status(ctx, store.Repo())...)
 	s.Logs, err = mine.Survey(ctx, store)
 	if err != nil {
 		s.Logs = []mine.Logs{}
@@ -100,6 +106,8 @@ func (s *status) print(out *printer) {
 	s.printArchive(out, row)
 	printSharing(out, s.Conversations, row)
 	row("Hooks", s.describeHooks(out))
+	row("", s.describeAnswers(out))
+	row("", describeTools(s.Hooks))
 	for _, hook := range s.Hooks {
 		if hook.Todo != "" {
 			row("", out.paint(yellow, hook.Event+": "+hook.Todo))
@@ -227,24 +235,4 @@ func wrapNotice(out *printer, notice string) string {
 		}
 	}
 	return strings.Join(lines, "\n")
-}
-
-func (s *status) describeHooks(out *printer) string {
-	events := map[hooks.State][]string{}
-	for _, hook := range s.Hooks {
-		name := hook.Event
-		if hook.Reflects {
-			name += " (reflects)"
-		}
-		events[hook.State] = append(events[hook.State], name)
-	}
-	switch {
-	case len(events[hooks.Overwritten]) > 0:
-		return out.paint(red, strings.Join(events[hooks.Overwritten], ", ")+" overwritten or bypassed") + "; run `git knowledge init` again"
-	case len(events[hooks.Moved]) > 0:
-		return out.paint(yellow, "installed for a git-knowledge that has moved") + "; run `git knowledge init` again"
-	case len(events[hooks.Missing]) > 0:
-		return "not installed; run `git knowledge init`"
-	}
-	return "installed: " + strings.Join(events[hooks.Installed], ", ")
 }

@@ -37,7 +37,7 @@ var withoutCatchUp = strings.Fields("init mine  extract verify  diff review")
 // standInForHooks comes after a command. It says if git's hooks are gone, and
 // has the sessions mined that they missed.
 func (p *printer) standInForHooks(ctx context.Context, repo *git.Repo, command string) {
-	if !hooks.Initialized(repo) {
+	if !hooks.Initialized(repo) && !hooks.Covered(repo) {
 		return
 	}
 	p.warn(agent.TakeMoved(repo)...)

@@ -44,6 +44,8 @@ type agent struct {
 	events   []agentEvent
 	turnEnd  string // the event at which it can be asked to reflect, if any
 	wiring   wiring
+	servers  servers    // nil if its plugin registers the MCP server
+	packaged *packaging // if we ship a plugin or extension for it
 	reply    func(event string, in *payload, context string) reply
 	trust    string // where the user must allow the hooks
 }
@@ -58,10 +60,12 @@ var agents = []*agent{{
 		{"PostToolUse", atResult, "Bash|PowerShell|Edit|MultiEdit|Write|Read"}, {"PostToolUseFailure", atFailure, ""},
 		{"SessionEnd", atEnd, ""},
 	},
-	turnEnd: "Stop",
-	wiring:  settings{file: ".claude/settings.local.json", personal: true, userFile: "settings.json", timeout: timeout},
-	reply:   claudeReply,
-	trust:   "Claude Code runs the hooks from its next session, once you trust this folder.",
+	turnEnd:  "Stop",
+	wiring:   settings{file: ".claude/settings.local.json", personal: true, userFile: "settings.json", timeout: timeout},
+	servers:  jsonServers{file: claudeState, kind: "stdio"},
+	packaged: &packaging{claudePlugin, "claude plugin uninstall"},
+	reply:    claudeReply,
+	trust:    "Claude Code runs the hooks from its next session, once you trust this folder.",
 }, {
 	name: "codex", logs: "codex", programs: []string{"codex"},
 	events: []agentEvent{
@@ -70,6 +74,7 @@ var agents = []*agent{{
 	},
 	turnEnd: "Stop",
 	wiring:  settings{file: ".codex/hooks.json", userFile: "hooks.json", timeout: timeout},
+	servers: tomlServers{},
 	reply:   claudeReply,
 	trust:   "Codex skips the hooks, without a word, until you approve them in /hooks.",
 }, {
@@ -79,19 +84,22 @@ var agents = []*agent{{
 		// With the trigger "auto" it comes before every request to the model, compacted or not.
 		{"PreCompress", atCompact, "manual"}, {"SessionEnd", atEnd, ""},
 	},
-	turnEnd: "AfterAgent",
-	wiring:  settings{file: ".gemini/settings.json", userFile: "settings.json", timeout: timeout * 1000},
-	reply:   claudeReply,
-	trust:   "Gemini CLI runs the hooks from its next session, once you trust this folder.",
+	turnEnd:  "AfterAgent",
+	wiring:   settings{file: ".gemini/settings.json", userFile: "settings.json", timeout: timeout * 1000},
+	servers:  jsonServers{file: inHome("settings.json")},
+	packaged: &packaging{geminiExtension, "gemini extensions uninstall"},
+	reply:    claudeReply,
+	trust:    "Gemini CLI runs the hooks from its next session, once you trust this folder.",
 }, {
 	name: "cursor", logs: "cursor", programs: []string{"cursor", "cursor-agent"},
 	events: []agentEvent{
 		{"sessionStart", atStart, ""}, {"beforeSubmitPrompt", atPrompt, ""}, {"postToolUse", atResult, "Shell|Write|StrReplace|Read"},
 		{"postToolUseFailure", atFailure, ""}, {"preCompact", atCompact, ""}, {"sessionEnd", atEnd, ""},
 	},
-	wiring: settings{file: ".cursor/hooks.json", userFile: "hooks.json", timeout: timeout, flat: true},
-	reply:  cursorReply,
-	trust:  "Cursor runs the hooks in new chats, once you trust this workspace.",
+	wiring:  settings{file: ".cursor/hooks.json", userFile: "hooks.json", timeout: timeout, flat: true},
+	servers: jsonServers{file: inHome("mcp.json"), workspace: "${workspaceFolder}"},
+	reply:   cursorReply,
+	trust:   "Cursor runs the hooks in new chats, once you trust this workspace.",
 }, {
 	name: "copilot", logs: "copilot-cli", programs: []string{"copilot"},
 	events: []agentEvent{
@@ -100,9 +108,10 @@ var agents = []*agent{{
 		{"preCompact", atCompact, ""}, {"sessionEnd", atEnd, ""},
 	},
 	turnEnd: "agentStop",
-	wiring:  settings{file: ".github/hooks/git-knowledge.json", timeout: timeout, flat: true},
+	wiring:  settings{file: ".github/hooks/git-knowledge.json", userFile: "hooks/git-knowledge.json", timeout: timeout, flat: true},
+	servers: jsonServers{file: inHome("mcp-config.json"), kind: "local", tools: []string{"*"}},
 	reply:   copilotReply,
-	trust:   "Copilot CLI runs the hooks from its next session, once you trust this folder.",
+	trust:   "Copilot CLI runs the hooks from its next session.",
 }, {
 	name: "opencode", logs: "opencode", programs: []string{"opencode"},
 	events: pluginEvents,
@@ -111,10 +120,11 @@ var agents = []*agent{{
 	trust:  "OpenCode loads the plugin when it next starts.",
 }, {
 	name: "hermes", logs: "hermes", programs: []string{"hermes"},
-	events: pluginEvents,
-	wiring: hermesPlugin{},
-	reply:  pluginReply,
-	trust:  "Hermes loads the plugin once you " + enableHermes + ".",
+	events:  pluginEvents,
+	wiring:  hermesPlugin{},
+	servers: yamlServers{},
+	reply:   pluginReply,
+	trust:   "Hermes loads the plugin once you " + enableHermes + ".",
 }}
 
 // formerTools are the patterns that the last release wrote. Unlike a user's own,

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"path/filepath"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -18,7 +17,6 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/hooks"
 	"github.com/git-knowledge/git-knowledge/index"
-	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/block"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/handover"
@@ -48,9 +46,7 @@ func Answer(ctx context.Context, binary, agent, event string, input io.Reader, f
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, errLate)
 	defer cancel()
 
-	v := &visit{agent: a, event: event, moment: a.moment(event), binary: binary}
-	_, plugin := a.wiring.(hermesPlugin)
-	v.everywhere = plugin || slices.Contains(flags, ifWired)
+	v := &visit{agent: a, event: event, moment: a.moment(event), binary: binary, flag: flagOf(a, flags)}
 	v.dir.Store(".")
 	done := make(chan outcome, 1)
 	go func() { done <- v.run(ctx, input) }()
@@ -69,16 +65,16 @@ func Answer(ctx context.Context, binary, agent, event string, input io.Reader, f
 
 // A visit is one call of a hook by an agent.
 type visit struct {
-	agent      *agent
-	event      string
-	moment     moment
-	binary     string
-	everywhere bool // the hook runs in every repository
-	in         *payload
-	reads      []string       // the files that the call displayed
-	receipts   []ledger.Entry // for the parts of the answer that come from the index
-	state      local.Dir      // set once the repository is known
-	dir        atomic.Value   // a string: where to log, which [Answer] may read while the visit goes on
+	agent    *agent
+	event    string
+	moment   moment
+	binary   string
+	flag     string // says where the hook is installed
+	in       *payload
+	reads    []string       // the files that the call displayed
+	receipts []ledger.Entry // for the parts of the answer that come from the index
+	state    local.Dir      // set once the repository is known
+	dir      atomic.Value   // a string: where to log, which [Answer] may read while the visit goes on
 }
 
 // An outcome has both a reply and an error if one of two look-ups failed.
@@ -103,6 +99,9 @@ func (v *visit) run(ctx context.Context, input io.Reader) (result outcome) {
 	}
 	v.in = in
 	v.dir.Store(in.dir())
+	if in.Probe {
+		return v.answerProbe(ctx)
+	}
 	text, err := v.answer(ctx)
 	if text == "" {
 		return outcome{err: err}
@@ -134,13 +133,8 @@ func (v *visit) answer(ctx context.Context) (string, error) {
 	defer store.Close()
 	repo := store.Repo()
 	v.state = local.Of(repo)
-	if v.everywhere && !slices.Contains(wired(repo), v.agent) {
-		return "", nil
-	}
-	if archive.Skipping() {
-		if err := archive.Of(repo).KeepOut(v.in.session(v.agent)); err != nil {
-			return "", fmt.Errorf("keep the session out: %w", err)
-		}
+	if admitted, err := v.admit(ctx, repo); !admitted {
+		return "", err
 	}
 	defer v.catchUp(repo) // last, as a handover waits while a run is at work
 	record := toldIn(local.Of(repo), v.agent, v.in.conversation())

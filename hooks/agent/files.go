@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -24,7 +23,12 @@ import (
 type edit func(old []byte) ([]byte, error)
 
 // editFile applies an edit, in one step and keeping the file's mode.
-func editFile(path string, change edit) error {
+func editFile(path string, change edit) error { return editOrCreate(path, 0o644, change) }
+
+// editPrivate is for an agent's home, where it may go on to keep keys in a file that we create.
+func editPrivate(path string, change edit) error { return editOrCreate(path, 0o600, change) }
+
+func editOrCreate(path string, mode fs.FileMode, change edit) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
@@ -34,7 +38,7 @@ func editFile(path string, change edit) error {
 	}
 	data, err := change(old)
 	switch {
-	case err != nil || bytes.Equal(data, old) && (data == nil) == (old == nil):
+	case err != nil || same(data, old):
 		return err
 	case data == nil:
 		return os.Remove(path)
@@ -45,7 +49,7 @@ func editFile(path string, change edit) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	return atomicwriter.WriteFile(path, data, 0o644)
+	return atomicwriter.WriteFile(path, data, mode)
 }
 
 // inWorktree returns where a name leads, relative to top and with slashes. A
@@ -78,26 +82,38 @@ func ignored(ctx context.Context, repo *git.Repo, name string) bool {
 	return err == nil
 }
 
-// putInWorktree edits a file of this worktree. If it creates the file, it keeps
-// git from listing it. The edit is told whether git may commit the file.
-func putInWorktree(ctx context.Context, repo *git.Repo, name string, change func(shared bool) edit) (Wiring, error) {
+// putInWorktree edits a file of a worktree. If it creates the file, it keeps git from listing it.
+func putInWorktree(repo *git.Repo, name string, change edit) error {
 	real, err := inWorktree(repo.Top, name)
 	if err != nil {
-		return Wiring{}, err
+		return err
 	}
 	path := filepath.Join(repo.Top, real)
 	creating := !local.Exists(path)
 	if creating {
 		if err := exclude(repo, real, true); err != nil {
-			return Wiring{}, err
+			return err
 		}
 	}
-	w := Wiring{File: name, Shared: !ignored(ctx, repo, real)}
-	err = editFile(path, change(w.Shared))
+	err = editFile(path, change)
 	if err != nil && creating {
 		_ = exclude(repo, real, false) // the first error says more
 	}
-	return w, err
+	return err
+}
+
+// mainCheckout returns the repository as seen from its main worktree, or nil if
+// it has none that its other worktrees would lead an agent to.
+func mainCheckout(repo *git.Repo) *git.Repo {
+	if repo.GitDir == repo.CommonDir && repo.Top != "" {
+		return repo
+	}
+	if bare, _ := repo.ConfigBool("core.bare", false); bare || filepath.Base(repo.CommonDir) != ".git" {
+		return nil
+	}
+	main := *repo
+	main.GitDir, main.Top = repo.CommonDir, filepath.Dir(repo.CommonDir)
+	return &main
 }
 
 // takeFromWorktrees undoes [putInWorktree] in every worktree. The edit is told

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"runtime"
 	"slices"
@@ -23,14 +24,19 @@ type handlerGroup struct {
 	Hooks   []handler `json:"hooks"`
 }
 
+// A hook's flag says where it is installed. One in a project's file has none.
+const (
+	// ifWired is in an agent's home. It keeps us silent in the repositories that did not ask for the agent.
+	ifWired = "--if-wired"
+	// fromPackage is in the plugin or extension that we ship.
+	fromPackage = "--packaged"
+)
+
 // agentCommand returns a command that succeeds even if the binary is gone or
 // crashes with status 2, which would block the user's prompt. Without a binary,
 // or on Windows, it is one that sh, fish, PowerShell and cmd all read.
-func agentCommand(binary string, a *agent, event string, everywhere bool) string {
-	hook := " hook " + a.name + " " + event
-	if everywhere {
-		hook += " " + ifWired
-	}
+func agentCommand(binary string, a *agent, event, flag string) string {
+	hook := strings.TrimRight(" hook "+a.name+" "+event+" "+flag, " ")
 	if binary == "" || runtime.GOOS == "windows" {
 		return "git knowledge" + hook + " ; exit 0"
 	}
@@ -45,12 +51,17 @@ func commandOf(node *jsonedit.Node, a *agent) (command string) {
 	return command
 }
 
-// calls reports whether an event's list has a handler of ours.
-func calls(list *jsonedit.Node, a *agent) bool {
-	return slices.ContainsFunc(list.Children(), func(entry *jsonedit.Node) bool {
-		return commandOf(entry, a) != "" || calls(entry.Get("hooks"), a)
-	})
+// commandIn returns the first command of ours in an event's list, or "".
+func commandIn(list *jsonedit.Node, a *agent) string {
+	for _, entry := range list.Children() {
+		if command := cmp.Or(commandOf(entry, a), commandIn(entry.Get("hooks"), a)); command != "" {
+			return command
+		}
+	}
+	return ""
 }
+
+func calls(list *jsonedit.Node, a *agent) bool { return commandIn(list, a) != "" }
 
 // prune removes our handlers, but for those that keep picks, and the groups and
 // lists that this empties. It reports whether no hook is left.
@@ -78,11 +89,8 @@ func dropFormer(list *jsonedit.Node, a *agent, event agentEvent) {
 
 // merge adds our handlers after the user's, since Codex trusts each by its
 // position. One that is there already keeps any change the user made to it.
-func (s settings) merge(old []byte, a *agent, binary string, everywhere, reflects bool) ([]byte, error) {
-	if len(bytes.TrimSpace(old)) == 0 {
-		old = []byte("{}\n")
-	}
-	document, err := jsonedit.Parse(old)
+func (s settings) merge(old []byte, a *agent, binary, flag string, reflects bool) ([]byte, error) {
+	document, err := parseOrStart(old)
 	if err != nil {
 		return nil, err
 	}
@@ -96,8 +104,8 @@ func (s settings) merge(old []byte, a *agent, binary string, everywhere, reflect
 		return nil, fmt.Errorf("%q is not an object", "hooks")
 	}
 	// The user's file also serves other repositories, where the agent may reflect.
-	events := a.asked(reflects || everywhere && calls(byEvent.Get(a.turnEnd), a))
-	command := func(event string) string { return agentCommand(binary, a, event, everywhere) }
+	events := a.asked(reflects || flag == ifWired && calls(byEvent.Get(a.turnEnd), a))
+	command := func(event string) string { return agentCommand(binary, a, event, flag) }
 	prune(byEvent, a, func(name, old string) bool {
 		return old == command(name) && slices.ContainsFunc(events, func(e agentEvent) bool { return e.name == name })
 	})
@@ -122,6 +130,14 @@ func (s settings) merge(old []byte, a *agent, binary string, everywhere, reflect
 		}
 	}
 	return document.Bytes(), nil
+}
+
+// parseOrStart takes a file that is missing or blank for an empty object.
+func parseOrStart(old []byte) (*jsonedit.Document, error) {
+	if len(bytes.TrimSpace(bytes.TrimPrefix(old, []byte("\ufeff")))) == 0 {
+		old = []byte("{}\n")
+	}
+	return jsonedit.Parse(old)
 }
 
 // member returns a member of an object, after adding it if it is missing.

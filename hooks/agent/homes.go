@@ -1,11 +1,11 @@
 package agent
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/internal/git"
@@ -13,40 +13,59 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
-// ifWired follows the event in a hook that all repositories share. It keeps us
-// silent in those that did not ask for the agent.
-const ifWired = "--if-wired"
-
 // homeOf returns the folder of an agent's own settings.
 func homeOf(ctx context.Context, repo *git.Repo, a *agent) (string, error) {
+	if a.name == "opencode" { // its logs are elsewhere
+		return opencodeHome()
+	}
 	for _, home := range extract.ProjectOf(ctx, repo).Homes() {
 		if home.Agent != a.logs {
 			continue
 		}
-		// GEMINI_CLI_HOME stands for the user's home, not for .gemini in it.
-		if a.name == "gemini" && filepath.Base(home.Dir) != ".gemini" {
-			home.Dir = filepath.Join(home.Dir, ".gemini")
+		switch {
+		case a.name == "hermes":
+			home.Dir = activeProfile(home.Dir)
+		case a.name == "gemini" && filepath.Base(home.Dir) != ".gemini":
+			home.Dir = filepath.Join(home.Dir, ".gemini") // GEMINI_CLI_HOME stands for the user's home
 		}
 		return filepath.Abs(home.Dir)
 	}
 	return "", hint.With(errors.New("its home is unknown"), "set HOME, or run `git config knowledge.%s.home FOLDER`", a.logs)
 }
 
-// enlist adds the repository to the list of those that share hooks in an
-// agent's home, or takes it off, so that the last to leave can remove them. It
-// drops those that are gone, and reports whether any is left.
-func enlist(list string, repo *git.Repo, add bool) (used bool, err error) {
-	err = editFile(list, func(old []byte) ([]byte, error) {
-		users := slices.DeleteFunc(strings.Split(string(old), "\n"), func(user string) bool { return user == repo.CommonDir || !local.Exists(user) })
-		if add {
-			users = append(users, repo.CommonDir)
-		}
-		used = len(users) > 0
-		if !used {
-			return nil, nil
-		}
-		slices.Sort(users)
-		return []byte(strings.Join(users, "\n") + "\n"), nil
-	})
-	return used, err
+// opencodeHome follows the XDG rule on every system, as OpenCode does.
+func opencodeHome() (string, error) {
+	if config := os.Getenv("XDG_CONFIG_HOME"); config != "" {
+		return filepath.Abs(filepath.Join(config, "opencode"))
+	}
+	user, err := os.UserHomeDir()
+	if err != nil {
+		return "", hint.With(err, "set HOME")
+	}
+	return filepath.Join(user, ".config", "opencode"), nil
+}
+
+// activeProfile returns the folder of the profile that Hermes uses.
+func activeProfile(home string) string {
+	active, _ := os.ReadFile(filepath.Join(home, "active_profile")) // without it, the default one is
+	if name := string(bytes.TrimSpace(active)); filepath.IsLocal(name) && local.Exists(filepath.Join(home, "profiles", name)) {
+		return filepath.Join(home, "profiles", name)
+	}
+	return home
+}
+
+// inHome returns a function that finds a file in an agent's home.
+func inHome(name string) func(home string) string {
+	return func(home string) string { return filepath.Join(home, name) }
+}
+
+// claudeState finds the file with Claude Code's MCP servers. It is beside the
+// usual home, but inside one that CLAUDE_CONFIG_DIR names.
+func claudeState(home string) string {
+	const name = ".claude.json"
+	user, _ := os.UserHomeDir() // without one, no home is the usual one
+	if home == filepath.Join(user, ".claude") && !local.Exists(filepath.Join(home, name)) {
+		return filepath.Join(user, name)
+	}
+	return filepath.Join(home, name)
 }

@@ -2,10 +2,8 @@ package agent
 
 import (
 	"bytes"
-	"context"
 	_ "embed"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,10 +12,8 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/git-knowledge/git-knowledge/hooks"
-	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
-	"github.com/git-knowledge/git-knowledge/internal/local"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 var (
@@ -57,101 +53,80 @@ func removePlugin(old []byte) ([]byte, error) {
 	return old, nil
 }
 
-// opencodePlugin wires OpenCode up through a plugin in the worktree.
+// installedIn finds the path that [writePlugin] wrote.
+var installedIn = text.Pattern(`INSTALLED = (".*")`)
+
+// pluginCommands returns, as shell commands, what a plugin would run for each event.
+func pluginCommands(a *agent, plugin []byte) map[string]string {
+	found := installedIn().FindSubmatch(plugin)
+	var binary string
+	if !isOurs(plugin) || found == nil || json.Unmarshal(found[1], &binary) != nil {
+		return nil
+	}
+	commands := map[string]string{}
+	for _, event := range a.events {
+		commands[event.name] = agentCommand(binary, a, event.name, ifWired)
+	}
+	return commands
+}
+
+func pluginPart(path, source, binary string) part {
+	return part{path, writePlugin(path, source, binary), removePlugin}
+}
+
+// opencodePlugin wires OpenCode up through a plugin among its settings.
 type opencodePlugin struct{}
 
-const opencodeFile = ".opencode/plugins/git-knowledge.js"
-
-func (opencodePlugin) install(ctx context.Context, repo *git.Repo, _ *agent, binary string) (Wiring, error) {
-	return putInWorktree(ctx, repo, opencodeFile, func(shared bool) edit {
-		if shared {
-			binary = ""
-		}
-		return writePlugin(opencodeFile, opencodeSource, binary)
-	})
+func (opencodePlugin) kit(_ *agent, binary string, _ bool) kit {
+	return kit{setting: "hooks", below: "plugins/git-knowledge.js", inventory: "plugins/" + hooksInventory,
+		parts: func(home string) []part {
+			return []part{pluginPart(filepath.Join(home, "plugins", "git-knowledge.js"), opencodeSource, binary)}
+		}}
 }
 
-func (opencodePlugin) remove(ctx context.Context, repo *git.Repo, _ *agent) error {
-	return takeFromWorktrees(ctx, repo, opencodeFile, func(bool, string) edit { return removePlugin })
+func (opencodePlugin) projectFile() string { return ".opencode/plugins/git-knowledge.js" }
+
+func (opencodePlugin) leaving(string, *agent, bool) edit { return removePlugin }
+
+func (opencodePlugin) inspect(a *agent, file string) (map[string]string, string) {
+	plugin, _ := os.ReadFile(file) // what cannot be read is not ours
+	return pluginCommands(a, plugin), ""
 }
 
-func (opencodePlugin) inspect(repo *git.Repo, _ *agent) (hooks.Hook, bool) {
-	return hooks.Hook{File: opencodeFile}, holdsOurs(filepath.Join(repo.Top, opencodeFile))
-}
-
-// hermesPlugin wires Hermes up through a plugin in its home, as it loads none
-// from a project by default. All repositories share the plugin, which keeps a
-// list of them so that the last to leave can remove it.
+// hermesPlugin wires Hermes up through a plugin in its home.
 type hermesPlugin struct{}
 
 const (
 	hermesFolder = "plugins/git-knowledge"
-	hermesUsers  = "repositories"
-	hermesKey    = "knowledge.hermes.plugin" // the folder, as the user may change profile
 	enableHermes = "run `hermes plugins enable git-knowledge`"
 )
 
-// hermesHome returns the folder of the profile in use.
-func hermesHome(ctx context.Context, repo *git.Repo, a *agent) (string, error) {
-	home, err := homeOf(ctx, repo, a)
-	if err != nil {
-		return "", err
-	}
-	active, _ := os.ReadFile(filepath.Join(home, "active_profile")) // without it, the default one is
-	if name := string(bytes.TrimSpace(active)); filepath.IsLocal(name) && local.Exists(filepath.Join(home, "profiles", name)) {
-		home = filepath.Join(home, "profiles", name)
-	}
-	return home, nil
+func (hermesPlugin) kit(_ *agent, binary string, _ bool) kit {
+	return kit{setting: "plugin", below: hermesFolder, inventory: hermesFolder + "/repositories", litter: hermesFolder + "/__pycache__",
+		parts: func(home string) []part {
+			return []part{
+				pluginPart(filepath.Join(home, hermesFolder, "__init__.py"), hermesSource, binary),
+				pluginPart(filepath.Join(home, hermesFolder, "plugin.yaml"), hermesManifest, binary),
+			}
+		}}
 }
 
-func (h hermesPlugin) install(ctx context.Context, repo *git.Repo, a *agent, binary string) (Wiring, error) {
-	home, err := hermesHome(ctx, repo, a)
-	if err != nil {
-		return Wiring{}, err
-	}
-	dir := filepath.Join(home, hermesFolder)
-	if repo.Config(hermesKey) != dir {
-		if err := h.remove(ctx, repo, a); err != nil {
-			return Wiring{}, err
-		}
-	}
-	for _, file := range [][2]string{{"__init__.py", hermesSource}, {"plugin.yaml", hermesManifest}} {
-		path := filepath.Join(dir, file[0])
-		if err := editFile(path, writePlugin(path, file[1], binary)); err != nil {
-			return Wiring{}, err
-		}
-	}
-	if _, err := enlist(filepath.Join(dir, hermesUsers), repo, true); err != nil {
-		return Wiring{}, err
-	}
-	return Wiring{File: dir}, repo.SetConfig(ctx, hermesKey, dir)
-}
+func (hermesPlugin) projectFile() string { return "" }
 
-func (hermesPlugin) remove(ctx context.Context, repo *git.Repo, _ *agent) error {
-	dir := repo.Config(hermesKey)
-	if filepath.IsAbs(dir) && holdsOurs(filepath.Join(dir, "plugin.yaml")) {
-		used, err := enlist(filepath.Join(dir, hermesUsers), repo, false)
-		if err == nil && !used {
-			err = errors.Join(os.RemoveAll(filepath.Join(dir, "__pycache__")),
-				editFile(filepath.Join(dir, "__init__.py"), removePlugin), editFile(filepath.Join(dir, "plugin.yaml"), removePlugin))
-			removeEmptyFolders(filepath.Dir(filepath.Dir(dir)), hermesFolder)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return repo.UnsetConfig(ctx, hermesKey)
-}
+func (hermesPlugin) leaving(string, *agent, bool) edit { return removePlugin }
 
-func (hermesPlugin) inspect(repo *git.Repo, _ *agent) (hooks.Hook, bool) {
-	hook := hooks.Hook{File: repo.Config(hermesKey)}
+func (hermesPlugin) inspect(a *agent, dir string) (commands map[string]string, todo string) {
 	var config struct {
 		Plugins struct{ Enabled, Disabled []string }
 	}
-	data, _ := os.ReadFile(filepath.Join(hook.File, "..", "..", "config.yaml"))
+	data, _ := os.ReadFile(filepath.Join(dir, "..", "..", "config.yaml"))
 	_ = yaml.Unmarshal(data, &config) // what cannot be read enables nothing
-	if name := filepath.Base(hook.File); !slices.Contains(config.Plugins.Enabled, name) || slices.Contains(config.Plugins.Disabled, name) {
-		hook.Todo = enableHermes
+	if name := filepath.Base(dir); !slices.Contains(config.Plugins.Enabled, name) || slices.Contains(config.Plugins.Disabled, name) {
+		todo = enableHermes
 	}
-	return hook, holdsOurs(filepath.Join(hook.File, "__init__.py")) && holdsOurs(filepath.Join(hook.File, "plugin.yaml"))
+	if !holdsOurs(filepath.Join(dir, "plugin.yaml")) {
+		return nil, todo
+	}
+	plugin, _ := os.ReadFile(filepath.Join(dir, "__init__.py")) // what cannot be read is not ours
+	return pluginCommands(a, plugin), todo
 }

@@ -43,6 +43,8 @@ type payload struct {
 	Timestamp     json.RawMessage `json:"timestamp"`
 	Transcript    string          `json:"transcript_path"`
 
+	Probe bool `json:"git_knowledge_probe"` // it comes from [Status]
+
 	CamelTranscript string            `json:"transcriptPath"`
 	LastReply       string            `json:"last_assistant_message"`
 	SentBack        bool              `json:"stop_hook_active"` // a hook has prolonged this turn already

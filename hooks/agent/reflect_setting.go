@@ -27,8 +27,7 @@ func ableToReflect(list []*agent) []*agent {
 
 // SetReflection turns reflection on or off for those of the named agents that
 // can reflect, or with no names for those wired up. [Wire] then changes their hooks.
-func SetReflection(ctx context.Context, store *gitstore.Store, names []string, on bool) error {
-	repo := store.Repo()
+func SetReflection(ctx context.Context, repo *git.Repo, names []string, on bool) error {
 	chosen := wired(repo)
 	if len(names) > 0 {
 		chosen = slices.DeleteFunc(slices.Clone(agents), func(a *agent) bool {

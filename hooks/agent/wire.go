@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,69 +13,75 @@ import (
 	"github.com/git-knowledge/git-knowledge/index"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
-	"github.com/git-knowledge/git-knowledge/internal/local"
 )
 
-// agentsKey lists the agents that are wired up.
-const agentsKey = "knowledge.agents"
+// agentsNote lists the agents that are wired up. See [keyFor].
+const agentsNote = "agents"
 
 // A wiring is a way to make an agent call us.
 type wiring interface {
-	// install changes nothing if it is already done. It fills in the Wiring's File and Shared.
-	install(ctx context.Context, repo *git.Repo, a *agent, binary string) (Wiring, error)
-	remove(ctx context.Context, repo *git.Repo, a *agent) error
-	// inspect fills in the Hook's File and Todo, and reports whether the agent will call us.
-	inspect(repo *git.Repo, a *agent) (hooks.Hook, bool)
+	// kit returns what does that from the agent's home.
+	kit(a *agent, binary string, reflects bool) kit
+	// projectFile names the file of a worktree that can do it too, if any.
+	projectFile() string
+	// leaving takes us out of that file. If it is disposable, it goes once it is empty.
+	leaving(file string, a *agent, disposable bool) edit
+	// inspect reads either. It returns the shell command for each event, and what the user has left to do.
+	inspect(a *agent, place string) (commands map[string]string, todo string)
 }
 
 // Wiring says how an agent was wired up.
 type Wiring struct {
 	Agent    string `json:"agent"`
-	File     string `json:"file"`     // relative to the worktree if it is inside
-	Shared   bool   `json:"shared"`   // git does not ignore the file, so it names no path of this machine
-	Trust    string `json:"trust"`    // where the user must allow the hooks
-	Reflects bool   `json:"reflects"` // it is asked for lessons at the end of a telling turn
+	File     string `json:"file"`              // with the hooks; relative to the worktree if it is inside
+	Shared   bool   `json:"shared"`            // git does not ignore the file, so it names no path of this machine
+	Trust    string `json:"trust"`             // where the user must allow the hooks
+	Reflects bool   `json:"reflects"`          // it is asked for lessons at the end of a telling turn
+	MCP      string `json:"mcp,omitempty"`     // the file that registers the server
+	Skill    string `json:"skill,omitempty"`   // the skill's file
+	Warning  string `json:"warning,omitempty"` // why either is missing
 }
 
-func wired(repo *git.Repo) []*agent {
-	names := strings.Fields(repo.Config(agentsKey))
-	return slices.DeleteFunc(slices.Clone(agents), func(a *agent) bool { return !slices.Contains(names, a.name) })
+func listedIn(names string) []*agent {
+	return slices.DeleteFunc(slices.Clone(agents), func(a *agent) bool { return !slices.Contains(strings.Fields(names), a.name) })
 }
 
-// Wired names the agents that are wired up.
-func Wired(store *gitstore.Store) []string { return agentNames(wired(store.Repo())) }
+// wired returns the agents that were wired up in a repository itself, or for the [git.User].
+func wired(repo *git.Repo) []*agent { return listedIn(repo.Config(keyFor(repo, agentsNote))) }
+
+// wiredGlobally returns those that a global installation wires up in a repository.
+func wiredGlobally(repo *git.Repo) []*agent {
+	if !hooks.Covered(repo) {
+		return nil
+	}
+	return listedIn(repo.Config(globalKey(agentsNote)))
+}
+
+func (a *agent) wiredIn(repo *git.Repo) bool {
+	return slices.Contains(wired(repo), a) || slices.Contains(wiredGlobally(repo), a)
+}
+
+// Wired names the agents that were wired up in a repository itself, or for the [git.User].
+func Wired(repo *git.Repo) []string { return agentNames(wired(repo)) }
+
+// WiredGlobally names the agents that a global installation wires up in a repository.
+func WiredGlobally(repo *git.Repo) []string { return agentNames(wiredGlobally(repo)) }
 
 // Wire makes the named agents, and those wired up before, call binary as they
-// work in this worktree. It also builds the index, which their hooks never wait
-// for. Wiring again changes nothing.
+// work in any of the repository's worktrees, and gives them the MCP server and
+// the skill. It also builds the index, which their hooks never wait for. Wiring
+// again changes nothing.
 func Wire(ctx context.Context, store *gitstore.Store, binary string, names []string) ([]Wiring, error) {
-	if err := CheckNames(names); err != nil {
-		return nil, err
-	}
 	repo := store.Repo()
-	done := []Wiring{}
 	if repo.Top == "" && len(names) > 0 {
 		return nil, hint.With(errors.New("an agent needs a worktree to be wired up in"), "run `git knowledge init --agent` in one")
 	}
-	for _, a := range agents {
-		known := wired(repo)
-		if repo.Top == "" || !slices.Contains(known, a) && !slices.ContainsFunc(names, func(name string) bool { return agentNamed(name) == a }) {
-			continue
-		}
-		w, err := a.wiring.install(ctx, repo, a, binary)
-		if err == nil && !slices.Contains(known, a) {
-			err = repo.SetConfig(ctx, agentsKey, strings.Join(agentNames(append(known, a)), " "))
-		}
-		if err != nil {
-			return nil, explainWiring("wire up", a, err)
-		}
-		w.Agent = a.name
-		w.Trust = a.trust
-		w.Reflects = a.reflects(repo)
-		done = append(done, w)
+	if repo.Top == "" {
+		return []Wiring{}, nil
 	}
-	if len(done) == 0 {
-		return done, nil
+	done, err := wire(ctx, repo, binary, names)
+	if err != nil || len(done) == 0 {
+		return done, err
 	}
 	ix, err := index.Open(ctx, store)
 	if err == nil {
@@ -84,67 +90,85 @@ func Wire(ctx context.Context, store *gitstore.Store, binary string, names []str
 	return done, err
 }
 
-// movedFile holds what the user is yet to be told of [Mend]'s work.
-const movedFile = "agents-moved"
-
-// Mend moves hooks out of a project's settings that a team may commit. [TakeMoved] tells of it.
-func Mend(ctx context.Context, repo *git.Repo) error {
-	misplaced := func(a *agent) bool {
-		s, ok := a.wiring.(settings)
-		return ok && repo.Top != "" && s.misplaced(ctx, repo, a)
+func wire(ctx context.Context, repo *git.Repo, binary string, names []string) ([]Wiring, error) {
+	if err := CheckNames(names); err != nil {
+		return nil, err
 	}
-	if !slices.ContainsFunc(wired(repo), misplaced) {
-		return nil
-	}
-	state := local.Of(repo)
-	unlock, err := state.Lock(ctx, movedFile)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	errs := []error{repo.ReadConfig(ctx)} // whoever held the lock may have done it
-	for _, a := range wired(repo) {
-		if !misplaced(a) {
+	done := []Wiring{}
+	for _, a := range agents {
+		known := wired(repo)
+		if !slices.Contains(known, a) && !slices.ContainsFunc(names, func(name string) bool { return agentNamed(name) == a }) {
 			continue
 		}
-		w, err := a.wiring.install(ctx, repo, a, hooks.Binary(repo))
+		w, err := a.installHooks(ctx, repo, binary)
+		if err == nil && !slices.Contains(known, a) {
+			err = repo.SetConfig(ctx, keyFor(repo, agentsNote), strings.Join(agentNames(append(known, a)), " "))
+		}
 		if err != nil {
-			errs = append(errs, explainWiring("move the hooks of", a, err))
-			continue
+			return nil, explainWiring("wire up", a, err)
 		}
-		news, _ := os.ReadFile(state.Path(movedFile)) // there may be none
-		errs = append(errs, state.Write(movedFile, fmt.Appendf(news, "the hooks for %s have moved to %s, out of git's way. %s\n", a.name, w.File, a.trust)))
+		w.Agent, w.Trust, w.Reflects = a.name, a.trust, a.reflects(repo)
+		// The hooks do not need the rest, so a file that cannot be changed stops nothing.
+		if err := a.installTools(ctx, repo, binary); err != nil {
+			err = explainWiring("give the MCP server and the skill to", a, err)
+			w.Warning = err.Error() + "; " + hint.Of(err)
+		}
+		w.MCP, w.Skill = a.findTools(ctx, repo)
+		done = append(done, w)
 	}
-	return errors.Join(errs...)
+	return done, nil
 }
 
-// TakeMoved returns, once, a line for each agent whose hooks [Mend] has moved.
-func TakeMoved(repo *git.Repo) []string {
-	path := local.Of(repo).Path(movedFile)
-	news, err := os.ReadFile(path)
+// installHooks fills in the Wiring's File and Shared.
+func (a *agent) installHooks(ctx context.Context, repo *git.Repo, binary string) (Wiring, error) {
+	if s, ok := a.wiring.(settings); ok && s.fitsProject(ctx, repo, a) {
+		return s.installInProject(ctx, repo, a, binary)
+	}
+	place, err := a.wiring.kit(a, binary, a.reflects(repo)).install(ctx, repo, a)
 	if err != nil {
+		return Wiring{}, err
+	}
+	return Wiring{File: place}, a.leaveProject(ctx, repo, true)
+}
+
+// leaveProject takes the hooks out of the file of each worktree, but for any that the team has committed.
+func (a *agent) leaveProject(ctx context.Context, repo *git.Repo, spareCommitted bool) error {
+	file := a.wiring.projectFile()
+	if file == "" || repo.IsUser() {
 		return nil
 	}
-	_ = os.Remove(path) // else it is said again
-	return strings.Split(strings.TrimSpace(string(news)), "\n")
+	return takeFromWorktrees(ctx, repo, file, func(created bool, revision string) edit {
+		if spareCommitted {
+			if committed, _ := repo.Run(ctx, "cat-file", "blob", revision); mentionsUs([]byte(committed)) || isOurs([]byte(committed)) {
+				return func(old []byte) ([]byte, error) { return old, nil }
+			}
+		}
+		return a.wiring.leaving(file, a, created)
+	})
 }
 
-// Unwire undoes [Wire] in every worktree. An agent whose settings cannot be
-// changed stays listed, for another try.
-func Unwire(ctx context.Context, store *gitstore.Store) error {
-	repo := store.Repo()
+// Unwire undoes [Wire] in every worktree, or [WireGlobally] for the [git.User].
+// An agent whose settings cannot be changed stays listed, for another try.
+func Unwire(ctx context.Context, repo *git.Repo) error {
 	var errs []error
 	var left []*agent
-	for _, a := range wired(repo) {
-		if err := errors.Join(a.wiring.remove(ctx, repo, a), repo.UnsetConfig(ctx, reflectKey(a))); err != nil {
+	for _, a := range agents {
+		err := errors.Join(toolKit(a, "").remove(ctx, repo, a), a.wiring.kit(a, "", false).remove(ctx, repo, a))
+		if slices.Contains(wired(repo), a) {
+			err = errors.Join(err, a.leaveProject(ctx, repo, false), repo.UnsetConfig(ctx, reflectKey(a)))
+		}
+		if err != nil {
 			errs = append(errs, explainWiring("unwire", a, err))
+		}
+		if err != nil && slices.Contains(wired(repo), a) {
 			left = append(left, a)
 		}
 	}
+	key := keyFor(repo, agentsNote)
 	if len(left) > 0 {
-		return errors.Join(append(errs, repo.SetConfig(ctx, agentsKey, strings.Join(agentNames(left), " ")))...)
+		return errors.Join(append(errs, repo.SetConfig(ctx, key, strings.Join(agentNames(left), " ")))...)
 	}
-	return repo.UnsetConfig(ctx, agentsKey)
+	return errors.Join(append(errs, repo.UnsetConfig(ctx, key))...)
 }
 
 func explainWiring(step string, a *agent, err error) error {
@@ -155,21 +179,10 @@ func explainWiring(step string, a *agent, err error) error {
 	return hint.With(err, "check that the file and its folder are writable, then run the command again")
 }
 
-// Status returns the state of each wired agent in this worktree.
-func Status(store *gitstore.Store) (states []hooks.Hook) {
-	repo := store.Repo()
-	if repo.Top == "" {
-		return nil
+// shown returns a path relative to the worktree, if it is inside.
+func shown(repo *git.Repo, path string) string {
+	if short, err := filepath.Rel(repo.Top, path); err == nil && filepath.IsLocal(short) {
+		return filepath.ToSlash(short)
 	}
-	for _, a := range wired(repo) {
-		hook, runs := a.wiring.inspect(repo, a)
-		hook.Event = a.name
-		hook.Reflects = a.reflects(repo)
-		hook.State = hooks.Overwritten
-		if runs {
-			hook.State = hooks.Installed
-		}
-		states = append(states, hook)
-	}
-	return states
+	return path
 }

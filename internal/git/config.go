@@ -11,7 +11,13 @@ import (
 
 // ReadConfig reads the configuration anew.
 func (r *Repo) ReadConfig(ctx context.Context) error {
-	out, err := r.Run(ctx, "config", "--list", "-z")
+	var out string
+	var err error
+	if r.IsUser() {
+		out, err = r.readUserConfig(ctx)
+	} else {
+		out, err = r.Run(ctx, "config", "--list", "-z")
+	}
 	if err != nil {
 		return err
 	}
@@ -87,9 +93,13 @@ func (r *Repo) UnsetConfig(ctx context.Context, key string) error {
 	return nil
 }
 
-// EditConfig runs `git config --local` with args and reads the result.
+// EditConfig runs `git config --local`, or --global for the [User], with args and reads the result.
 func (r *Repo) EditConfig(ctx context.Context, args ...string) error {
-	if _, err := r.Run(ctx, append([]string{"config", "--local"}, args...)...); err != nil {
+	scope := "--local"
+	if r.IsUser() {
+		scope = "--global"
+	}
+	if _, err := r.Run(ctx, append([]string{"config", scope}, args...)...); err != nil {
 		return err
 	}
 	return r.ReadConfig(ctx)

@@ -35,7 +35,10 @@ func childEnv() []string {
 
 // Command returns an unstarted git command for the repository.
 func (r *Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
-	where := []string{"--git-dir=" + r.GitDir}
+	var where []string
+	if !r.IsUser() {
+		where = []string{"--git-dir=" + r.GitDir}
+	}
 	dir := r.GitDir
 	if r.Top != "" {
 		where = append(where, "--work-tree="+r.Top)

@@ -1,11 +1,19 @@
-// Hands this repository's knowledge to OpenCode as it works.
+// Hands a repository's knowledge to OpenCode 1 or 2 as it works, and registers the MCP server.
 // Written by `git knowledge init`; `git knowledge uninstall` removes it.
+// The binary answers only in repositories that were wired up for OpenCode.
 import { execFile } from "node:child_process"
 import { existsSync } from "node:fs"
 
 const INSTALLED = ""
+const NAME = "git-knowledge"
 const TIMEOUT_MS = 3000
-const TOOLS = ["bash", "edit", "multiedit", "write", "patch", "apply_patch", "read"]
+const TOOLS = ["bash", "shell", "edit", "multiedit", "write", "patch", "apply_patch", "read"]
+
+/** @returns {string} */
+const binary = () => (existsSync(INSTALLED) ? INSTALLED : NAME)
+
+/** @returns {{type: "local", command: string[], environment: Record<string, string>}} */
+const mcpServer = () => ({ type: "local", command: [binary(), "mcp"], environment: { GIT_KNOWLEDGE_IF_WIRED: "opencode" } })
 
 /**
  * @typedef {object} Payload
@@ -13,7 +21,7 @@ const TOOLS = ["bash", "edit", "multiedit", "write", "patch", "apply_patch", "re
  * @property {string} [prompt]
  * @property {string} [tool_name]
  * @property {unknown} [tool_input]
- * @property {{output: string, exit_code?: number}} [tool_response]
+ * @property {{output: string, exit_code?: unknown}} [tool_response]
  */
 
 /**
@@ -27,9 +35,8 @@ async function ask(event, cwd, payload) {
   try {
     /** @type {string} */
     const answer = await new Promise((resolve) => {
-      const binary = existsSync(INSTALLED) ? INSTALLED : "git-knowledge"
       const options = { timeout: TIMEOUT_MS, windowsHide: true }
-      const child = execFile(binary, ["hook", "opencode", event], options, (error, stdout) => resolve(error ? "" : stdout))
+      const child = execFile(binary(), ["hook", "opencode", event, "--if-wired"], options, (error, stdout) => resolve(error ? "" : stdout))
       child.stdin?.on("error", () => {}).end(JSON.stringify({ ...payload, cwd }))
     })
     return JSON.parse(answer).context ?? ""
@@ -38,8 +45,15 @@ async function ask(event, cwd, payload) {
   }
 }
 
-/** @type {import("@opencode-ai/plugin").Plugin} */
-export const GitKnowledge = async ({ directory }) => ({
+/**
+ * The plugin for OpenCode 1.
+ * @type {import("@opencode-ai/plugin").Plugin}
+ */
+const server = async ({ directory }) => ({
+  config: async (config) => {
+    config.mcp = { [NAME]: mcpServer(), ...config.mcp }
+  },
+
   "chat.message": async ({ sessionID }, { message, parts }) => {
     const prompt = parts.flatMap((part) => (part.type === "text" && !part.synthetic ? [part.text] : [])).join("\n")
     const last = parts.at(-1)
@@ -62,3 +76,36 @@ export const GitKnowledge = async ({ directory }) => ({
     if (event.type === "session.compacted") await ask("compact", directory, { session_id: event.properties.sessionID })
   },
 })
+
+/**
+ * The plugin for OpenCode 2.
+ * @type {import("@opencode/plugin").Plugin.Plugin["setup"]}
+ */
+const setup = async ({ location, mcp, session, tool }) => {
+  if (!session?.hook) return // OpenCode 1 may call it too, with less
+  const { directory } = location
+
+  await mcp.transform((servers) => {
+    if (!servers.get(NAME)) servers.set(NAME, mcpServer())
+  })
+
+  await session.hook("prompt", async ({ sessionID, prompt, delivery }) => {
+    const text = await ask("prompt", directory, { session_id: sessionID, prompt: prompt.text })
+    if (text) await session.synthetic({ sessionID, text, description: NAME, delivery, resume: false }).catch(() => {})
+  })
+
+  await tool.hook("execute.after", async (call) => {
+    if (!TOOLS.includes(call.tool) || call.status !== "completed") return
+    const { content = [], metadata } = call.result
+    const parts = typeof content === "string" ? [{ type: /** @type {const} */ ("text"), text: content }] : content
+    const output = parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n")
+    const tool_response = { output, exit_code: metadata?.exit }
+    const text = await ask("tool", directory, { session_id: call.sessionID, tool_name: call.tool, tool_input: call.input, tool_response })
+    if (text) call.result = { ...call.result, content: [...parts, { type: "text", text }] }
+  })
+
+  await session.hook("compaction", async ({ sessionID }) => void (await ask("compact", directory, { session_id: sessionID })))
+  await session.hook("experimental.idle", async ({ sessionID }) => void (await ask("idle", directory, { session_id: sessionID })))
+}
+
+export default { id: NAME, server, setup }

@@ -23,7 +23,7 @@ const (
 func TestHandover(t *testing.T) {
 	for i, teacher := range agents {
 		learner := agents[(i+1)%len(agents)]
-		t.Run(teacher.name+"_to_"+learner.name, func(t *testing.T) {
+		t.Run(teacher.label()+"_to_"+learner.label(), func(t *testing.T) {
 			remote := newRemote(t)
 			teach(newDeveloper(t, remote), teacher)
 			learn(newDeveloper(t, remote), learner)

@@ -1,0 +1,161 @@
+//go:build agents
+
+package agenttest
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// These are in the skill's description, and in the MCP server's instructions or tools.
+const (
+	skillWords  = "and record a lasting lesson"
+	serverWords = "Search what earlier sessions learned and said"
+)
+
+// start gives the clone a commit with a folder in it, and two findings of which only the first is in the briefing.
+func (d *developer) start() {
+	d.write(filepath.Join(d.clone, "data/README"), "Rates.\n")
+	d.run("git", "add", ".")
+	d.run("git", "commit", "-m", "Start")
+	d.run("git", "knowledge", "add", "--kind", "convention", convention)
+	d.run("git", "knowledge", "add", fact)
+	d.run("git", "knowledge", "reindex")
+}
+
+// in returns the developer in another folder, which it creates.
+func (d *developer) in(name string) *developer {
+	other := *d
+	other.clone = filepath.Join(filepath.Dir(d.home), name)
+	if err := os.MkdirAll(other.clone, 0o777); err != nil {
+		d.t.Fatal(err)
+	}
+	return &other
+}
+
+// hasAll checks that an agent gets the briefing and the skill once, and that it can search.
+func (d *developer) hasAll(a *agent, search func(string) call) {
+	d.t.Helper()
+	requests := d.session(a, "Say hello.", search("vouchers"))
+	first, last := requests[0], requests[len(requests)-1]
+	for _, words := range []string{convention, skillWords} {
+		if n := strings.Count(last, words); n != 1 {
+			d.t.Errorf("%s had %q %d times", a.label(), words, n)
+		}
+	}
+	if n := strings.Count(last, serverWords); n > 1 {
+		d.t.Errorf("%s had the MCP server %d times", a.label(), n)
+	}
+	if strings.Contains(first, fact) || !strings.Contains(last, fact) {
+		d.t.Errorf("%s did not find the fact by its search", a.label())
+	}
+	if d.t.Failed() {
+		d.t.Fatalf("the last request:\n%s", last)
+	}
+}
+
+func (d *developer) hasNone(a *agent, unwanted ...string) {
+	d.t.Helper()
+	request := d.session(a, "Say hello.")[0]
+	for _, words := range unwanted {
+		if strings.Contains(request, words) {
+			d.t.Errorf("%s had %q in %s", a.label(), words, d.clone)
+		}
+	}
+}
+
+// TestTools starts each agent in a folder of a worktree that is newer than the wiring.
+func TestTools(t *testing.T) {
+	for _, a := range agents {
+		t.Run(a.label(), func(t *testing.T) {
+			d := newDeveloper(t, newRemote(t))
+			d.start()
+			d.run("git", "knowledge", "init", "--agent", a.name)
+			d.run("git", "worktree", "add", d.in("second").clone)
+			d.in("second/data").hasAll(a, a.search)
+
+			other := d.in("other")
+			other.run("git", "init")
+			other.hasNone(a, block, serverWords)
+			if _, err := os.Stat(filepath.Join(other.clone, ".git/knowledge")); err == nil {
+				t.Errorf("%s's hooks wrote to a repository that did not ask for them", a.label())
+			}
+
+			d.run("git", "knowledge", "uninstall")
+			d.hasNone(a, block, serverWords, skillWords)
+		})
+	}
+}
+
+// TestGlobal has each agent work in a repository that is newer than `init --global`.
+func TestGlobal(t *testing.T) {
+	for _, a := range agents {
+		t.Run(a.label(), func(t *testing.T) {
+			d := newDeveloper(t, newRemote(t))
+			d.run("git", "knowledge", "init", "--global", "--agent", a.name)
+			future := d.in("future")
+			future.run("git", "init")
+			future.run("git", "commit", "--allow-empty", "-m", "Start")
+			future.session(a, "Look at the last commit.", a.shell(wrong), a.shell(right))
+			if sources := future.sources(); len(sources) != 1 {
+				t.Fatalf("the finding has the sources %q:\n%s", sources, future.run("git", "knowledge", "status"))
+			}
+			if request := future.session(a, "Say hello.", a.shell(wrong))[1]; !strings.Contains(request, fix) {
+				t.Errorf("%s was not told the fix", a.label())
+			}
+			future.run("git", "knowledge", "uninstall", "--global")
+			future.hasNone(a, block, serverWords, skillWords)
+		})
+	}
+}
+
+// TestPackages installs the plugin and the extension as their agents do, alone and beside `init --agent`.
+func TestPackages(t *testing.T) {
+	source, err := filepath.Abs(".") // make runs the test at the top of this repository
+	if err != nil {
+		t.Fatal(err)
+	}
+	installs := map[string]func(d *developer) (search func(string) call){
+		"claude-code": func(d *developer) func(string) call {
+			claude := platformBinary(d, "@anthropic-ai/claude-code-linux-*/claude")
+			d.run(claude, "plugin", "marketplace", "add", source)
+			d.run(claude, "plugin", "install", "git-knowledge@git-knowledge")
+			return searchTool("mcp__plugin_git-knowledge_git-knowledge__search")
+		},
+		"gemini": func(d *developer) func(string) call {
+			d.run("env", "GEMINI_CLI_TRUST_WORKSPACE=true", platformBinary(d, ".bin/gemini"), "extensions", "install", source, "--consent")
+			return searchTool("mcp_git-knowledge_search")
+		},
+	}
+	for name, install := range installs {
+		a := agents[slices.IndexFunc(agents, func(a *agent) bool { return a.name == name })]
+		t.Run(name+"_then_init", func(t *testing.T) {
+			d := newDeveloper(t, newRemote(t))
+			d.start()
+			search := install(d)
+			d.hasAll(a, search)
+			if status := d.run("git", "knowledge", "status"); !strings.Contains(status, "each was fired, and answered") {
+				t.Errorf("status says:\n%s", status)
+			}
+			d.run("git", "knowledge", "init", "--agent", name)
+			d.hasAll(a, search)
+		})
+		t.Run(name+"_after_init", func(t *testing.T) {
+			d := newDeveloper(t, newRemote(t))
+			d.start()
+			d.run("git", "knowledge", "init", "--agent", name)
+			search := install(d)
+			requests := d.session(a, "Say hello.", a.shell("true"))
+			for _, words := range []string{convention, serverWords} {
+				if n := strings.Count(requests[1], words); n != 1 {
+					t.Errorf("%s had %q %d times", name, words, n)
+				}
+			}
+			d.run("git", "knowledge", "init") // which leaves the skill and the server to the package
+			d.hasAll(a, search)
+		})
+	}
+}
