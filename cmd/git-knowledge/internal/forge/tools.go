@@ -23,7 +23,7 @@ var tools = []struct {
 	{"glab", gitlab, Repository.openWithGlab},
 }
 
-// A runner runs a tool with the request's description as its input, and returns all that it printed.
+// A runner runs a tool with the request's description as its input, and returns all that it printed, on one line.
 type runner func(args ...string) (string, error)
 
 var (
@@ -45,7 +45,7 @@ func (r Repository) Open(ctx context.Context, dir string, req Request) (address 
 		if err == nil {
 			return webAddress().FindString(out), nil
 		}
-		failures = append(failures, fmt.Errorf("%s: %s (%w)", tool.name, text.Clip(text.OneLine(out), 300), err))
+		failures = append(failures, fmt.Errorf("%s: %s (%w)", tool.name, text.Clip(out, 1000), err))
 	}
 	if len(failures) == 0 {
 		return "", ErrNoTool
@@ -99,5 +99,5 @@ func run(ctx context.Context, dir, tool string, args []string, stdin string) (st
 	cmd.Stdin = strings.NewReader(stdin)
 	cmd.WaitDelay = time.Second
 	out, err := cmd.CombinedOutput()
-	return text.Plain(string(out)), err
+	return text.OneLine(text.Plain(string(out))), err // glab wraps its errors
 }
