@@ -1,13 +1,13 @@
 #!/bin/sh
 # Runs the main job on three sample sessions, in a scratch repository and HOME.
-# usage: run.sh BINARY
+# usage: run.sh BINARY [PAGE]   PAGE is an absolute path, which gets the findings as HTML
 set -eu
 
 if [ -z "${DEMO_SCRATCH-}" ]; then
 	scratch=$(cd "$(mktemp -d)" && pwd -P)
 	trap 'rm -rf "$scratch"' EXIT
 	env -i DEMO_SCRATCH="$scratch" HOME="$scratch/home" PATH="$(cd "$(dirname "$1")" && pwd):$PATH" \
-		TERM="${TERM-dumb}" GIT_CONFIG_NOSYSTEM=1 sh "$0"
+		TERM="${TERM-dumb}" GIT_CONFIG_NOSYSTEM=1 sh "$0" "$@"
 	exit
 fi
 
@@ -54,11 +54,13 @@ show 'git knowledge list'
 show 'git knowledge search "why are exchange rates loaded only once a day"'
 show 'git knowledge search "what was the fix for the coupon total"'
 show "git knowledge show $(git knowledge list --tag cause | awk 'NR == 2 { print $1 }')"
+show 'git knowledge stats'
 
 git init -q --bare -b main ../origin.git
 git remote add origin ../origin.git
 git push -q origin main
 show 'git knowledge push'
+[ -z "${2-}" ] || git knowledge export --format html >"$2"
 
 printf '\n# In a fresh clone, a test fails in the same way.\n'
 git clone -q ../origin.git ../teammate

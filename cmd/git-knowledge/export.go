@@ -1,12 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/exchange"
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/stats"
+	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/webpage"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index"
@@ -15,7 +19,7 @@ import (
 )
 
 type exportCmd struct {
-	Format string `enum:"markdown,jsonl,campaign" default:"markdown" help:"What to print: ${enum}."`
+	Format string `enum:"markdown,html,jsonl,campaign" default:"markdown" help:"What to print: ${enum}."`
 	To     string `placeholder:"FILE" help:"Keep a short block of shared, current findings in this file, such as AGENTS.md or CLAUDE.md."`
 	budgetFlag
 	filterFlags
@@ -29,6 +33,9 @@ func (c *exportCmd) Validate() error {
 }
 
 func (c *exportCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+	if c.Format == "html" && out.width > 0 {
+		return hint.With(errors.New("the page is for a browser, not a terminal"), "add `> knowledge.html`, and open that file")
+	}
 	ix, filter, err := openIndex(ctx, store, &c.filterFlags, out)
 	if err != nil {
 		return err
@@ -42,6 +49,8 @@ func (c *exportCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 		return err
 	case c.To != "":
 		return c.keepBlock(ctx, ix, findings, out)
+	case c.Format == "html":
+		return printPage(ctx, store, ix, findings, stats.Period{Since: filter.Since, Until: filter.Until}, out)
 	case c.Format == "campaign":
 		out.json = true
 		return out.result(exchange.Campaign(findings), nil)
@@ -51,6 +60,15 @@ func (c *exportCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 		return err
 	}
 	return out.result(findings, func() { out.print(exchange.Markdown(findings)) })
+}
+
+func printPage(ctx context.Context, store *gitstore.Store, ix *index.Index, findings []*index.Finding, period stats.Period, out *printer) error {
+	report, err := stats.Of(ctx, store, ix, period, out.progress("Counting"))
+	if err != nil {
+		return err
+	}
+	name := filepath.Base(cmp.Or(store.Repo().Top, store.Repo().CommonDir))
+	return webpage.Write(out.stdout, strings.TrimSuffix(name, ".git"), findings, report)
 }
 
 // keepBlock writes the findings that a briefing would hold if only the shared ones were known.

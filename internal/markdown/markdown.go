@@ -23,7 +23,7 @@ func Code(s string) string {
 func Text(s string) string {
 	var out writer
 	for s = text.OneLine(text.Plain(s)); s != ""; {
-		before, code, after := cutSpan(s)
+		before, code, after := CutSpan(s)
 		out.prose(before)
 		out.code(code)
 		s = after
@@ -41,8 +41,8 @@ var (
 	linked = text.Pattern(`(?i)@.|[#!&$%]\d|://|www\.|gh-\d|:[\w+-]+:|^/[a-z]+$|\b[0-9a-f]{40}\b`)
 )
 
-// cutSpan splits s around its first code span: two runs of as many backticks.
-func cutSpan(s string) (before, code, after string) {
+// CutSpan splits s around its first code span: two runs of as many backticks.
+func CutSpan(s string) (before, code, after string) {
 	run := func(from int) (start, end int) {
 		i := strings.IndexByte(s[from:], '`')
 		if i < 0 {

@@ -34,7 +34,7 @@ func plain(node ast.Node, source []byte) string {
 		return string(util.UnescapePunctuations(node.Value(source)))
 	case *ast.CodeSpan:
 		rest := string(source[node.Pos():])
-		_, _, after := cutSpan(rest)
+		_, _, after := CutSpan(rest)
 		return strings.TrimSuffix(rest, after)
 	case *ast.RawHTML:
 		if tag := node.Segments.Value(source); !bytes.HasPrefix(tag, []byte("<!--")) {
