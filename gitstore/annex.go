@@ -64,6 +64,8 @@ func (s *Store) OpenAnnex(ctx context.Context) (*Annex, error) {
 	a.state, _ = local.Load[annexState](a.dir, annexFile, annexVersion)
 	if a.state.Tip == "" {
 		err = a.Reset()
+	} else {
+		err = a.makeFolder(a.dir) // the repository may have moved
 	}
 	if err != nil {
 		a.Close()
@@ -83,15 +85,15 @@ func (a *Annex) Reset() error {
 	a.store.Close()
 	a.state = annexState{}
 	_ = os.Remove(a.dir.Path(annexFile)) // first, as it vouches for the rest
-	return errors.Join(os.RemoveAll(string(a.dir)), os.RemoveAll(string(a.dir)+".new"), makeObjectFolder(a.dir))
+	return errors.Join(os.RemoveAll(string(a.dir)), os.RemoveAll(string(a.dir)+".new"), a.makeFolder(a.dir))
 }
 
-// makeObjectFolder lends a folder the repository's objects, as git expects to find those of all its refs.
-func makeObjectFolder(dir local.Dir) error {
+// makeFolder lends a folder the repository's objects, as git expects to find those of all its refs.
+func (a *Annex) makeFolder(dir local.Dir) error {
 	if err := dir.Make("info", "pack"); err != nil {
 		return err
 	}
-	return dir.Write(filepath.Join("info", "alternates"), []byte("../../../objects\n"))
+	return dir.Write(filepath.Join("info", "alternates"), []byte(filepath.Join(a.main.repo.CommonDir, "objects")+"\n"))
 }
 
 // reach notes that all of a commit is here. It packs the objects now and then,
@@ -104,7 +106,7 @@ func (a *Annex) reach(ctx context.Context, tip string) error {
 		return a.dir.Save(annexFile, annexVersion, a.state)
 	}
 	packed := a.dir + ".new"
-	if err := errors.Join(os.RemoveAll(string(packed)), makeObjectFolder(packed)); err != nil {
+	if err := errors.Join(os.RemoveAll(string(packed)), a.makeFolder(packed)); err != nil {
 		return err
 	}
 	_, err := a.store.repo.Feed(ctx, strings.NewReader(tip+"\n"), "pack-objects", "--quiet", "--revs", "--local", "--delta-base-offset", filepath.Join(packed.Path("pack"), "pack"))

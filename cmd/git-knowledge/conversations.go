@@ -30,7 +30,7 @@ func (c *conversationFlags) push(ctx context.Context, store *gitstore.Store, fla
 	pushed, err := share.Push(ctx, store, share.Options{ShareOptions: gitstore.ShareOptions(flags), Earlier: c.Earlier, Sessions: c.Sessions, Forgets: forgets})
 	out.warnProblems("held back the conversation", pushed.HeldBack)
 	if len(pushed.HeldBack) > 0 {
-		out.warn("`git knowledge show SESSION --turn N` prints a turn, and `git knowledge forget SESSION` drops a session")
+		out.warn("take a secret out of the file that `git knowledge fsck` names, or drop the session with `git knowledge forget SESSION`")
 	}
 	return pushed, err
 }

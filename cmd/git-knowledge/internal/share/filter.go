@@ -1,15 +1,18 @@
 package share
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
+	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/notebook"
 	"github.com/git-knowledge/git-knowledge/internal/redact"
 	"github.com/git-knowledge/git-knowledge/internal/text"
@@ -25,7 +28,7 @@ type filter struct {
 	id format.ID
 }
 
-func (c *clone) filter() (*filter, error) {
+func (c *clone) filter(ctx context.Context) (*filter, error) {
 	forgotten, err := c.catalog.Rejections()
 	if err != nil {
 		return nil, err
@@ -34,7 +37,11 @@ func (c *clone) filter() (*filter, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &filter{forgotten: forgotten, notes: privateNotesOf(book)}
+	folders, errs := extract.ProjectOf(ctx, c.store.Repo()).Memories()
+	if len(errs) > 0 {
+		return nil, hint.With(errs[0], "make it readable, so that its words can be kept out of shared conversations")
+	}
+	f := &filter{forgotten: forgotten, notes: privateNotesOf(book, folders)}
 	if top := c.store.Repo().Top; top != "" && filepath.Dir(top) != top {
 		f.top = top + string(filepath.Separator)
 	}

@@ -41,12 +41,13 @@ func TestOnlyWhatAPersonKeptLeavesAnAgentsMemory(t *testing.T) {
 			{Finding: format.Finding{Content: "Backups go to cold storage."}, State: notebook.Kept, Original: edited},
 		},
 		Writes: []notebook.Write{{New: kept + "\nThe user works nights from Lisbon."}},
-	})
+	}, []notebook.Folder{{Files: []notebook.File{{Text: "- The user is preparing for a job interview."}}}})
 	const unrelated = "The user asked why the nightly export of vouchers, invoices, refunds and ledgers works slowly on busy nights."
 	for given, want := range map[string]string{
 		kept:      kept,
 		unrelated: unrelated,
 		"The deploy went well. I noted that deploys go via the jump host heron-prod-7.\nBye.": "The deploy went well. [PRIVATE]\nBye.",
+		"Good luck preparing for the job interview!":                                          private,
 		edited: private,
 		"I will remember that you work nights from Lisbon.": private,
 	} {

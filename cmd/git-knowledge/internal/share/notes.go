@@ -22,7 +22,7 @@ const private = "[PRIVATE]"
 // fewestTerms is the least that two sentences must share for one to repeat the other.
 const fewestTerms = 3
 
-func privateNotesOf(book *notebook.Book) privateNotes {
+func privateNotesOf(book *notebook.Book, folders []notebook.Folder) privateNotes {
 	p := privateNotes{holders: map[string][]int{}}
 	var kept strings.Builder
 	for _, n := range book.Notes {
@@ -32,11 +32,16 @@ func privateNotesOf(book *notebook.Book) privateNotes {
 			p.add(cmp.Or(n.Original, n.Content), privateNotes{})
 		}
 	}
-	// What became no note, such as what is known of the person, is only in the writes.
+	// What became no note, such as what is known of the person, is only in the writes and the files.
 	public := privateNotes{holders: map[string][]int{}}
 	public.add(kept.String(), privateNotes{})
 	for _, w := range book.Writes {
 		p.add(w.New, public)
+	}
+	for _, folder := range folders {
+		for _, file := range folder.Files {
+			p.add(file.Text, public)
+		}
 	}
 	return p
 }

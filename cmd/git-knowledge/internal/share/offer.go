@@ -41,7 +41,7 @@ func (p *pusher) offer(ctx context.Context) (format.ID, error) {
 		return "", err
 	}
 	p.result.Earlier = len(chosen.earlier)
-	f, err := p.filter()
+	f, err := p.filter(ctx)
 	if err != nil {
 		return "", err
 	}

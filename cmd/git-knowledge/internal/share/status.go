@@ -80,7 +80,7 @@ func Faults(ctx context.Context, store *gitstore.Store) (faults []Problem, err e
 	if err != nil {
 		return nil, err
 	}
-	f, err := c.filter()
+	f, err := c.filter(ctx)
 	if err != nil {
 		return nil, err
 	}
