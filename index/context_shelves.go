@@ -64,6 +64,9 @@ func shelves(f *Finding) (terms []string) {
 	for _, shape := range errorShapes(f) {
 		put(errorShelf+shelfWord(shape), shape)
 	}
+	for _, mark := range marksOf(f) {
+		put(signShelf+string(mark), key)
+	}
 	return terms
 }
 

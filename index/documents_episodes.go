@@ -88,6 +88,9 @@ func worthOf(e *archive.Episode) int {
 
 // sightings returns the latest entries of a shelf, from sessions that are wanted.
 func (c *conversations) sightings(shelf string, limit int, wanted func(session string) bool) (found []sighting, err error) {
+	if c.reader == nil {
+		return nil, nil
+	}
 	prefix := exactly(shelf)
 	err = c.reader.Terms(shelfField, prefix, prefix+"\xff", func(term string) bool {
 		parts := strings.Split(term[len(prefix):], "\x00")

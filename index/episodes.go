@@ -49,9 +49,6 @@ const mostSightings = 60
 func (ix *Index) recognise(ctx context.Context, call diagnose.Call, except string) (*recognition, error) {
 	const mostBytes = 24 << 10 // as the miner keeps
 	r := new(recognition)
-	if ix.conversations.reader == nil {
-		return r, nil
-	}
 	call.Output = text.Plain(text.Ends(call.Output, mostBytes))
 	wanted := func(session string) bool { return session != except && !ix.mark.Rejections.Session(session) }
 	err := ix.read(ctx, func() (err error) {

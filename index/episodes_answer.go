@@ -28,6 +28,9 @@ func (ix *Index) errorSections(ctx context.Context, request Request, limit int) 
 		return nil, err
 	}
 	answers, err := ix.answers(ctx, r.withoutHarmless(request.Failure+"\n"+request.Query), limit, anyFinding)
+	if err == nil && len(answers) == 0 {
+		answers, err = r.alikeFindings(ctx, limit)
+	}
 	if err != nil {
 		return nil, err
 	}
