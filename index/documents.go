@@ -81,7 +81,7 @@ func each(reader *engine.Reader, s engine.Selection, visit func(*document)) erro
 	})
 }
 
-// text returns all that a finding is searched by.
+// text returns what a finding says, and its tags.
 func (f *Finding) text() string {
 	parts := append([]string{f.Content, f.Trigger}, f.Tags...)
 	// A sample edit's identifiers are not what the finding is about.
@@ -94,6 +94,17 @@ func (f *Finding) text() string {
 		}
 	}
 	return strings.Join(parts, "\n")
+}
+
+// quotes returns its evidence, which has the words of the symptom where the finding has those of the cause.
+func (f *Finding) quotes() string {
+	var quotes []string
+	for _, e := range f.Evidence {
+		if !strings.Contains(f.Content, e.Quote) && !slices.Contains(quotes, e.Quote) {
+			quotes = append(quotes, e.Quote)
+		}
+	}
+	return strings.Join(quotes, "\n")
 }
 
 // withFolders returns the paths and the folders above them, each once.
@@ -141,7 +152,7 @@ func (b *documenter) index(f *Finding) error {
 	if err != nil {
 		return err
 	}
-	return b.add(engine.Document{ID: string(f.ID), Text: appendTerms(nil, &b.analyzer, f.text()), Keywords: keywords, Stored: data})
+	return b.add(engine.Document{ID: string(f.ID), Text: appendTerms(nil, &b.analyzer, f.text()+"\n"+f.quotes()), Keywords: keywords, Stored: data})
 }
 
 func (b *documenter) putSession(name string) error {

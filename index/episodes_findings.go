@@ -20,13 +20,6 @@ func (f *Finding) episodes() (episodes []archive.Episode) {
 	if f.Trigger == "" || f.Key.Topic() == format.TopicTest || f.Key.Topic() == format.TopicLint {
 		return nil // these go by a name, which the trigger does not hold
 	}
-	lines := []string{errorLine(text.Plain(f.Trigger))}
-	if f.Miner.IsRule() { // it quotes the error; others may quote what was said of it
-		lines = nil
-		for _, e := range f.Evidence {
-			lines = append(lines, e.Quote)
-		}
-	}
 	e := archive.Episode{Ending: archive.Left}
 	if f.Fix != "" {
 		e.Ending, e.Worked = archive.Cured, strings.Split(f.Fix, " && ")
@@ -41,11 +34,25 @@ func (f *Finding) episodes() (episodes []archive.Episode) {
 			e.Command, e.Tool = span, firstWord(span)
 		}
 	}
-	for _, line := range slices.Compact(slices.Sorted(slices.Values(lines))) {
+	for _, line := range f.errorLines() {
 		e.Error, e.Signs = line, diagnose.Call{Output: line, Exit: diagnose.Failed}.Failure().Signs
 		episodes = append(episodes, e)
 	}
 	return episodes
+}
+
+// errorLines returns the error that a finding is about, as each of its sessions met it.
+func (f *Finding) errorLines() (lines []string) {
+	if !f.Miner.IsRule() { // its quotes may be of what was said about the error
+		return []string{errorLine(text.Plain(f.Trigger))}
+	}
+	for i, e := range f.Evidence {
+		chief := i == 0 || e.Session != f.Evidence[i-1].Session
+		if chief && !slices.Contains(lines, e.Quote) {
+			lines = append(lines, e.Quote)
+		}
+	}
+	return lines
 }
 
 var codeSpan = text.Pattern("`([^`]+)`")

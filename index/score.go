@@ -2,6 +2,7 @@ package index
 
 import (
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -23,6 +24,9 @@ func (q *weighedQuery) scoreFinding(f *Finding, bm25 float64) float64 {
 		return lexical
 	}
 	has := strengths(q.sieve.Words(f.text()))
+	if !q.Unasked { // an agent is told the finding without its evidence
+		has = withWeaker(has, strengths(q.sieve.Words(f.quotes())))
+	}
 	match := max(q.coverage(has)*min(1, q.total/findingFloor), q.errorMatch(f.Trigger))
 	support := f.Confidence * float64(len(f.Sources)+1) / float64(len(f.Sources)+6)
 	score := q.meaning.raise(documentKey{Owner: string(f.ID)}, match*(0.72+0.18*support)+0.1*lexical)
@@ -54,6 +58,19 @@ func strengths(said iter.Seq[words.Word]) (has map[string]float64) {
 			has[term] = 1
 		}
 	}
+	return has
+}
+
+// withWeaker adds to some terms those that count for a little less.
+func withWeaker(has, weaker map[string]float64) map[string]float64 {
+	const less = 0.85
+	for term, strength := range weaker {
+		weaker[term] = max(has[term], less*strength)
+	}
+	if has == nil {
+		return weaker
+	}
+	maps.Copy(has, weaker)
 	return has
 }
 

@@ -79,14 +79,22 @@ func corrects(message string, said *Statement) bool {
 // disproved reports whether the person's next words are that the fault is still there, or that the work is to be undone.
 func (w *Witness) disproved(q *Quote) bool {
 	const opening = 200
-	for _, e := range w.Events[q.Event+1:] {
+	last := ""
+	for _, e := range w.Events[q.Event:] {
+		if e.Kind == transcript.Reply {
+			last = e.Text
+		}
 		if e.Kind == transcript.Prompt && !e.Relayed {
 			cues := cue.Of(text.Clip(e.Text, opening))
-			return cues.Has(cue.Persists) || cues.Has(cue.Objects) && cues.Has(cue.Undoes)
+			// To a message that asks nothing, a mere "no" says that it is not so.
+			denied := mereNo().MatchString(e.Text) && !strings.Contains(last, "?")
+			return denied || cues.Has(cue.Persists) || cues.Has(cue.Objects) && cues.Has(cue.Undoes)
 		}
 	}
 	return false
 }
+
+var mereNo = text.Pattern(`(?i)^\s*(?:no|nope|nein|нет|non)\s*(?:[.!\n]|$)`)
 
 // retractionWords say that something is taken back, and not what.
 const retractionWords = `diagnosis theory guess hypothesis assumption analysis wrong mistaken incorrect red herring scratch take back misdiagnosed nothing

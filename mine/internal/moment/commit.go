@@ -30,7 +30,7 @@ func (f *finder) lessonsInCommit(m message) (found []Moment) {
 }
 
 // decisionIn returns the decision of a commit whose subject rules a way out, and that says what harm that way did.
-// It is firm if that way would do so again.
+// It is firm if that way would do so again, or if something was turned off, which the next person may take for an oversight.
 func decisionIn(subject sentence, blocks []block) (Moment, bool) {
 	if !subject.has(cue.Chooses) || subject.has(cue.Passing|cue.Checks) {
 		return Moment{}, false
@@ -38,7 +38,7 @@ func decisionIn(subject sentence, blocks []block) (Moment, bool) {
 	p := passage{subject}
 	m := Moment{Kind: Decision, Claim: subject.text, Quote: subject.raw, Sure: true}
 	_, grounds := subject.reasoning()
-	reasoned, firm := grounds.Has(cue.Ruins), surprises(grounds)
+	reasoned, firm := grounds.Has(cue.Ruins), surprises(grounds) || cue.Of(subject.bare).Has(cue.Undoes) && grounds.Has(cue.Ruins)
 	if len(blocks) > 0 && !blocks[0].item {
 		for _, s := range blocks[0].sentences() {
 			if !s.lasts() || utf8.RuneCountInString(append(slices.Clone(p), s).String()) > format.MaxContent {

@@ -28,6 +28,7 @@ type Moment struct {
 	Text   string       // the lesson, in sentences that stand alone
 	Claim  string       // the one of them that matters most
 	Quote  string       // that sentence as the log has it
+	Beside []string     // other sentences of the agent's message that bear on it
 	Within string       // the whole message
 	Sure   bool         // it is worth keeping even if no other session says it
 	Slight bool         // it seldom outlasts its task, so only a new project takes one session's word for it
@@ -55,6 +56,9 @@ func Find(s *transcript.Session) (found []Moment) {
 		}
 		for _, moment := range moments {
 			moment.Role, moment.Event, moment.Within = m.Role, m.event, m.Text
+			if moment.Kind != Rule {
+				moment.Beside = beside(m, moment)
+			}
 			found = append(found, moment)
 		}
 	}

@@ -48,7 +48,24 @@ func (o *observer) reportEpisode(c Candidate, f *episode.Episode, quote string) 
 	if !reargued && c.Content != "" {
 		o.support(metBy(o.id(c.Key), o.Clean(f.Work())), f.Event)
 	}
-	o.report(c, f.Event, quote)
+	o.report(c, f.Event, quote, errorsBeside(f, quote)...)
+}
+
+// errorsBeside returns the other errors that a failure printed just before and after
+// the one that is quoted. Whoever meets it again may well search for those.
+func errorsBeside(f *episode.Episode, quoted string) (lines []string) {
+	const most, near = 2, 400 // lines, and bytes
+	at := strings.Index(f.Output, quoted)
+	if at < 0 {
+		return nil
+	}
+	around := f.Output[max(0, at-near):min(len(f.Output), at+len(quoted)+near)]
+	for _, sign := range f.Signs {
+		if sign.Kind == diagnose.ErrorSign && sign.Line != quoted && len(lines) < most && strings.Contains(around, sign.Line) {
+			lines = append(lines, sign.Line)
+		}
+	}
+	return lines
 }
 
 // clear is how well a cause must explain its failure to stand in a finding.

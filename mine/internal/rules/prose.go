@@ -44,7 +44,7 @@ func prose(o *observer) {
 			c.Need = 3
 		}
 		o.rule = string(l.Kind)
-		o.report(c, &o.Events[l.Event], l.Quote)
+		o.report(c, &o.Events[l.Event], l.Quote, l.Beside...)
 	}
 }
 

@@ -83,9 +83,9 @@ const (
 	maxCandidates = 1000
 )
 
-// report records a sighting whose evidence is quote, from event e. Of several
-// sightings of one claim, the session keeps the first that ranks highest.
-func (o *observer) report(c Candidate, e *transcript.Event, quote string) {
+// report records a sighting whose evidence is quote, and any more, from event e. Of
+// several sightings of one claim, the session keeps the first that ranks highest.
+func (o *observer) report(c Candidate, e *transcript.Event, quote string, more ...string) {
 	if c.Key != "" {
 		c.Key = o.cleanKey(c.Key)
 	} else {
@@ -104,7 +104,7 @@ func (o *observer) report(c Candidate, e *transcript.Event, quote string) {
 	}
 	c.Evidence = []format.Evidence{{Session: o.Name(), At: text.Clip(o.Clean(e.At), maxQuote)}}
 	if c.Content != "" {
-		o.finish(&c, e, quote)
+		o.finish(&c, e, append([]string{quote}, more...))
 	}
 	if !seen {
 		i, o.found = len(o.found), append(o.found, c)
@@ -113,11 +113,14 @@ func (o *observer) report(c Candidate, e *transcript.Event, quote string) {
 	o.found[i] = c
 }
 
-func (o *observer) finish(c *Candidate, e *transcript.Event, quote string) {
+func (o *observer) finish(c *Candidate, e *transcript.Event, quotes []string) {
 	c.Content = text.Clip(text.OneLine(o.Clean(c.Content)), format.MaxContent)
 	c.Trigger = text.Clip(o.Clean(c.Trigger), maxTrigger)
 	c.Fix = text.Clip(o.Clean(c.Fix), maxFix)
-	c.Evidence[0].Quote = text.Clip(strings.TrimSpace(o.Clean(redact.Start(quote, maxQuote))), maxQuote)
+	c.Evidence = slices.Repeat(c.Evidence, len(quotes))
+	for i, quote := range quotes {
+		c.Evidence[i].Quote = text.Clip(strings.TrimSpace(o.Clean(redact.Start(quote, maxQuote))), maxQuote)
+	}
 	if c.Dir = o.Clean(c.Dir); c.Dir == "." {
 		c.Dir = ""
 	}

@@ -112,11 +112,11 @@ func merge(group []*Candidate, support int) *Candidate {
 			cmp.Compare(a.Content, b.Content), cmp.Compare(a.Evidence[0].Session, b.Evidence[0].Session))
 	})
 	merged := *group[0]
-	merged.Evidence = nil
+	merged.Evidence = slices.Clone(merged.Evidence)
+	quoted := []string{merged.Evidence[0].Session}
 	for _, c := range group {
-		quoted := slices.ContainsFunc(merged.Evidence, func(e format.Evidence) bool { return e.Session == c.Evidence[0].Session })
-		if !quoted && len(merged.Evidence) < maxEvidence {
-			merged.Evidence = append(merged.Evidence, c.Evidence[0])
+		if e := c.Evidence[0]; !slices.Contains(quoted, e.Session) && len(quoted) < maxEvidence {
+			merged.Evidence, quoted = append(merged.Evidence, e), append(quoted, e.Session)
 		}
 	}
 	if support > 1 {
