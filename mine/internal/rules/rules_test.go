@@ -68,7 +68,7 @@ func learn(t *testing.T, write func(testlog.Session, string) []byte, stories str
 				t.Fatalf("read the story: %v %v", err, errs)
 			}
 			record, candidates := sessions[0].Record(), Observe(episode.Read(sessions[0]))
-			logs[record.Name] = strings.ReplaceAll(story, `\n`, "\n") + "File does not exist."
+			logs[record.Name] = strings.NewReplacer(`\n`, "\n", "/srv/shop/", "").Replace(story) + "File does not exist."
 			records, sightings = append(records, record), append(sightings, candidates)
 		}
 	}
