@@ -28,6 +28,7 @@ var groups = []struct {
 	{"mine", (*bench).firstMine},
 	{"sessions", (*bench).manySessions},
 	{"log", (*bench).hugeLog},
+	{"long", (*bench).longLogs},
 	{"commit", (*bench).commit},
 	{"start", (*bench).start},
 	{"idle", (*bench).idle},
