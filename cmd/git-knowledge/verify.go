@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"os"
 
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/replay"
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 type verifyCmd struct {
@@ -56,9 +56,10 @@ func (c *verifyCmd) readLabels() (replay.Labels, error) {
 	if c.Labels == "" {
 		return nil, nil
 	}
-	data, err := os.ReadFile(c.Labels)
+	const megabytes = 16
+	data, err := text.ReadFile(c.Labels, megabytes)
 	if err != nil {
-		return nil, err
+		return nil, hint.With(err, "give --labels a file of tab-separated rows")
 	}
 	return replay.ReadLabels(bytes.NewReader(data))
 }

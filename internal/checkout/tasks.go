@@ -2,7 +2,6 @@ package checkout
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -79,7 +78,8 @@ func readText(name string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	return io.ReadAll(text.Reader(file))
+	const megabytes = 4
+	return text.ReadAll(text.Reader(file), megabytes)
 }
 
 // definedElsewhere covers what a runner finds outside its manifest.

@@ -20,6 +20,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/model"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
 )
 
@@ -83,7 +84,8 @@ func (r *Reader) template(prompt, pass string, get func(string) string, dir stri
 		} else if !filepath.IsAbs(path) {
 			path = filepath.Join(dir, path)
 		}
-		system, err = os.ReadFile(path)
+		const megabytes = 1
+		system, err = text.ReadFile(path, megabytes)
 		if err != nil {
 			return model.Request{}, hint.With(fmt.Errorf("read %s: %w", key, err), "set it to a file of instructions, or unset it")
 		}

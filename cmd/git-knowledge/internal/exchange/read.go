@@ -6,6 +6,7 @@ package exchange
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -25,24 +26,48 @@ type Row struct {
 	Err     error
 }
 
+// The limits on a file. Markdown takes far more memory for its size than JSON does.
+const (
+	jsonMegabytes, markdownMegabytes, rowMegabytes = 64, 2, 1
+
+	mostRows  = 100_000
+	mostDepth = 8 // of lists in lists
+)
+
+var errManyRows = fmt.Errorf("it is over the limit of %d rows", mostRows)
+
+func tooLarge(err error) error { return hint.With(err, "split it, and import each part") }
+
 // Read returns the rows of a file of JSON, JSON lines or Markdown.
 func Read(name string, from io.Reader) ([]Row, error) {
-	data, err := io.ReadAll(text.Reader(from))
+	data, err := text.ReadAll(text.Reader(from), jsonMegabytes)
+	if errors.Is(err, text.TooLong(jsonMegabytes)) {
+		return nil, tooLarge(err)
+	}
 	if err != nil {
 		return nil, err
 	}
 	if bytes.IndexByte(data, 0) >= 0 {
 		return nil, hint.With(errors.New("it is not a text file"), "give JSON, JSON lines or Markdown, saved as UTF-8")
 	}
-	content := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+	content := strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
+	inFences, large := "", len(content) > markdownMegabytes<<20
+	if !large {
+		inFences = fencedJSON(content)
+	}
 	var rows []Row
-	switch inFences := fencedJSON(content); {
+	switch {
 	case inFences != "":
 		rows = readJSON(inFences)
 	case isJSON(name, content):
 		rows = readJSON(content)
+	case large:
+		return nil, tooLarge(fmt.Errorf("%w for Markdown", text.TooLong(markdownMegabytes)))
 	default:
 		rows = readMarkdown(content)
+	}
+	if len(rows) > mostRows || slices.ContainsFunc(rows, func(row Row) bool { return errors.Is(row.Err, errManyRows) }) {
+		return nil, tooLarge(errManyRows)
 	}
 	for i, row := range rows {
 		if row.Err == nil && strings.ContainsRune(row.Finding.Content, utf8.RuneError) {

@@ -1,35 +1,32 @@
 package exchange
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
-// object has the fields of every shape: a finding of ours, a campaign and its
-// findings, and a session's description and its facts.
+// object has the fields of every shape of row: a finding of ours, one of a campaign, and a session's fact.
 type object struct {
 	format.Finding
 	Confidence json.Number     `json:"confidence"`
 	Evidence   json.RawMessage `json:"evidence"` // ours is a list, a fact's a string
 	ID         json.RawMessage `json:"id"`       // other tools have ids of their own
 
-	Findings      []json.RawMessage `json:"findings"`
-	Type          string            `json:"type"`
-	SourceTaskIDs []string          `json:"sourceTaskIds"`
+	Type          string   `json:"type"`
+	SourceTaskIDs []string `json:"sourceTaskIds"`
 
-	Meta      meta              `json:"meta"`
-	Knowledge []json.RawMessage `json:"knowledge"`
-	Fact      string            `json:"fact"`
-	Category  string            `json:"category"`
-	Repo      string            `json:"repo"`
+	Fact     string `json:"fact"`
+	Category string `json:"category"`
+	Repo     string `json:"repo"`
 }
 
 type meta struct {
@@ -37,7 +34,34 @@ type meta struct {
 	Program   string `json:"program"`
 }
 
-// jsonReader finds the line of each value by searching on from the last.
+// A list refuses more values than a file may have rows.
+type list []json.RawMessage
+
+func (l *list) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		return json.Unmarshal(data, (*[]json.RawMessage)(l))
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	_, err := decoder.Token()
+	for *l = (list{}); err == nil && decoder.More(); {
+		if len(*l) == mostRows {
+			return errManyRows
+		}
+		var value json.RawMessage
+		err = decoder.Decode(&value)
+		*l = append(*l, value)
+	}
+	return err
+}
+
+// holder is the part of an object that may hold others.
+type holder struct {
+	Findings  list `json:"findings"`
+	Knowledge list `json:"knowledge"`
+	Meta      meta `json:"meta"`
+}
+
+// jsonReader finds the line of each value by searching on from the last. It stops once it has too many rows.
 type jsonReader struct {
 	rest string
 	line int
@@ -51,8 +75,10 @@ func readJSON(content string) []Row {
 		var value json.RawMessage
 		err := decoder.Decode(&value)
 		switch {
+		case len(whole.rows) > mostRows:
+			return whole.rows
 		case err == nil:
-			whole.value(value, meta{})
+			whole.value(value, meta{}, 0)
 			continue
 		case errors.Is(err, io.EOF):
 			return whole.rows
@@ -75,42 +101,59 @@ func readJSON(content string) []Row {
 
 // isJSONLines reports whether the file is a value to a line, so that the lines after a bad one can be read.
 func isJSONLines(content string) bool {
-	return !strings.HasPrefix(strings.TrimSpace(content), "[") && slices.ContainsFunc(strings.Split(content, "\n"), func(line string) bool {
-		return strings.HasPrefix(line, "{") && json.Valid([]byte(line))
-	})
+	for line := range strings.Lines(content) {
+		if strings.HasPrefix(line, "{") && json.Valid([]byte(line)) {
+			return !strings.HasPrefix(strings.TrimSpace(content), "[")
+		}
+	}
+	return false
 }
 
 func readLines(content string) (rows []Row) {
-	for n, line := range strings.Split(content, "\n") {
+	n := 0
+	for line := range strings.Lines(content) {
+		n++
 		line = strings.TrimSpace(line)
-		if line != "" {
-			r := &jsonReader{rest: line, line: n + 1}
-			r.value(json.RawMessage(line), meta{})
+		if line != "" && len(rows) <= mostRows {
+			r := &jsonReader{rest: line, line: n}
+			r.value(json.RawMessage(line), meta{}, 0)
 			rows = append(rows, r.rows...)
 		}
 	}
 	return rows
 }
 
-func (r *jsonReader) value(raw json.RawMessage, session meta) {
-	at := max(0, strings.Index(r.rest, string(raw)))
-	r.skip(at)
-	var o object
-	var err error
-	if raw[0] == '[' {
-		err = json.Unmarshal(raw, &o.Findings)
-	} else {
-		err = json.Unmarshal(raw, &o)
-	}
-	if err == nil && (o.Findings != nil || o.Knowledge != nil) {
-		for _, inner := range append(o.Findings, o.Knowledge...) {
-			r.value(inner, o.Meta)
-		}
+func (r *jsonReader) value(raw json.RawMessage, session meta, depth int) {
+	if len(r.rows) > mostRows {
 		return
 	}
-	row := Row{Line: r.line, Err: explain(err)}
-	if err == nil {
-		row.Finding, row.Err = o.finding(session)
+	at := max(0, strings.Index(r.rest, string(raw)))
+	r.skip(at)
+	var h holder
+	var err error
+	if raw[0] == '[' {
+		err = json.Unmarshal(raw, &h.Findings)
+	} else {
+		err = json.Unmarshal(raw, &h)
+	}
+	row := Row{Line: r.line}
+	var o object
+	switch holds := h.Findings != nil || h.Knowledge != nil; {
+	case err != nil:
+		row.Err = explain(err)
+	case holds && depth < mostDepth:
+		for _, inner := range append(h.Findings, h.Knowledge...) {
+			r.value(inner, h.Meta, depth+1)
+		}
+		return
+	case holds:
+		row.Err = fmt.Errorf("it is over the limit of %d lists in lists", mostDepth)
+	case len(raw) > rowMegabytes<<20:
+		row.Err = text.TooLong(rowMegabytes)
+	default:
+		if row.Err = explain(json.Unmarshal(raw, &o)); row.Err == nil {
+			row.Finding, row.Err = o.finding(session)
+		}
 	}
 	r.rows = append(r.rows, row)
 	r.skip(len(raw))
@@ -125,8 +168,8 @@ func (r *jsonReader) skip(n int) {
 func explain(err error) error {
 	mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
-	case err == nil:
-		return nil
+	case err == nil || errors.Is(err, errManyRows):
+		return err
 	case strings.Contains(err.Error(), "Number"):
 		return errors.New("confidence must be a number from 0 to 1")
 	case !ok:
