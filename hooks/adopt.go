@@ -12,7 +12,6 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/internal/git"
-	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/mine"
 )
@@ -110,19 +109,6 @@ func optOut(ctx context.Context, repo *git.Repo) error {
 
 func takeBackOptOut(ctx context.Context, repo *git.Repo) error {
 	return errors.Join(repo.UnsetConfig(ctx, coverKey), repo.UnsetConfig(ctx, optedOutKey))
-}
-
-// listPath returns a place for the list of the repositories that a global installation has changed.
-func listPath() (string, error) {
-	state := os.Getenv("XDG_STATE_HOME")
-	if !filepath.IsAbs(state) {
-		userHome, err := os.UserHomeDir()
-		if err != nil {
-			return "", hint.With(err, "set HOME")
-		}
-		state = filepath.Join(userHome, ".local", "state")
-	}
-	return filepath.Join(state, "git-knowledge", "adopted"), nil
 }
 
 func listed(repo *git.Repo) (dirs []string) {

@@ -17,6 +17,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/internal/model"
+	"github.com/git-knowledge/git-knowledge/internal/roster"
 	"github.com/git-knowledge/git-knowledge/mine"
 )
 
@@ -86,6 +87,9 @@ func Handle(ctx context.Context, dir, event string, mendAgents func(context.Cont
 		return
 	}
 	leave()
+	if Initialized(repo) {
+		roster.Note(repo)
+	}
 	if err := catch(func() error { return errors.Join(Mend(ctx, repo), mendAgents(ctx, repo)) }); err != nil {
 		appendLog(state, "error: mend the hooks: "+err.Error())
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/local"
+	"github.com/git-knowledge/git-knowledge/internal/roster"
 )
 
 // A global installation covers every repository without touching any. It sets
@@ -59,7 +59,7 @@ func InstallGlobal(ctx context.Context, user *git.Repo, binary string) (Global, 
 	if err := checkBinary(binary); err != nil {
 		return done, err
 	}
-	list, err := listPath()
+	list, err := local.UserPath("adopted") // the repositories that it has changed
 	if err != nil {
 		return done, err
 	}
@@ -120,15 +120,11 @@ func UninstallGlobal(ctx context.Context, user *git.Repo) (freed []string, err e
 			errs = append(errs, fmt.Errorf("%s: %w", dir, err))
 		}
 	}
-	if err := errors.Join(errs...); err != nil {
+	if err := errors.Join(append(errs, unlistUnhooked(ctx))...); err != nil {
 		return freed, hint.With(err, "mend that, then run `git knowledge uninstall --global` again")
 	}
 	if list := user.Config(globalListKey); list != "" {
-		_ = os.Remove(list) // there may be none
-		userHome, _ := os.UserHomeDir()
-		for dir := filepath.Dir(list); dir != userHome && removeIfEmpty(dir); {
-			dir = filepath.Dir(dir)
-		}
+		_ = local.RemoveUserFile(list) // there may be none
 	}
 	return freed, user.UnsetConfig(ctx, globalListKey)
 }
@@ -140,7 +136,13 @@ func existingRepositories(user *git.Repo) []string {
 	})
 }
 
-func removeIfEmpty(dir string) bool {
-	info, err := os.Lstat(dir)
-	return err == nil && info.IsDir() && os.Remove(dir) == nil
+// unlistUnhooked leaves on the list for `search --all` only the repositories that still have hooks.
+func unlistUnhooked(ctx context.Context) error {
+	entries, err := roster.Entries()
+	for _, entry := range entries {
+		if repo, unreadable := git.Open(ctx, entry.Dir); unreadable != nil || !Initialized(repo) {
+			err = errors.Join(err, entry.Remove())
+		}
+	}
+	return err
 }

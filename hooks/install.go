@@ -16,6 +16,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/local"
+	"github.com/git-knowledge/git-knowledge/internal/roster"
 )
 
 // Method is how the hooks are installed.
@@ -152,7 +153,7 @@ func uninstall(ctx context.Context, repo *git.Repo) error {
 	}
 	err := remove(ctx, repo, "")
 	if err == nil {
-		err = errors.Join(forgetHomes(ctx, repo), repo.UnsetConfig(ctx, binaryKey), repo.UnsetConfig(ctx, methodKey), repo.UnsetConfig(ctx, adoptedKey))
+		err = errors.Join(roster.EntryOf(repo).Remove(), forgetHomes(ctx, repo), repo.UnsetConfig(ctx, binaryKey), repo.UnsetConfig(ctx, methodKey), repo.UnsetConfig(ctx, adoptedKey))
 	}
 	return explain(repo, "uninstall", err)
 }

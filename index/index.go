@@ -26,6 +26,7 @@ type Index struct {
 	notes         notes
 	checkout      *checkout.Checker // see [Index.checker]
 	peeked        bool              // it is not to be rebuilt
+	offline       bool              // see [Index.Offline]
 }
 
 // mark says what the ref's index holds.

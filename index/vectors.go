@@ -215,7 +215,7 @@ func (v *vectors) fetch(ctx context.Context, texts []string) error {
 	return nil
 }
 
-func (ix *Index) mayEmbed() bool { return ix.store != nil && !ix.peeked && !ix.Empty() }
+func (ix *Index) mayEmbed() bool { return ix.store != nil && !ix.peeked && !ix.offline && !ix.Empty() }
 
 // Embed fetches the vectors that are missing, if knowledge.embed.url is set. A
 // search fetches some too, but does not wait long for them.

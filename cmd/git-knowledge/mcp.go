@@ -8,6 +8,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/hooks"
 	"github.com/git-knowledge/git-knowledge/hooks/agent"
+	"github.com/git-knowledge/git-knowledge/internal/roster"
 )
 
 type mcpCmd struct {
@@ -18,7 +19,10 @@ type mcpCmd struct {
 // repository, and should hear of that from a tool, not from a dead process.
 func (c *mcpCmd) Run(ctx context.Context, out *printer) error {
 	server := mcpserver.Server{Dir: c.Dir, Version: cmp.Or(version, "devel"), Paths: repoPaths,
-		Used: func(store *gitstore.Store) { catchUp(store.Repo(), hooks.Seldom) }}
+		Used: func(store *gitstore.Store) {
+			roster.Note(store.Repo())
+			catchUp(store.Repo(), hooks.Seldom)
+		}}
 	if name := agent.Unserved(ctx, c.Dir); name != "" {
 		return server.ServeNothing(ctx, name, out.stdin, flushing{out})
 	}

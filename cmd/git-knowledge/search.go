@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/promote"
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/recall"
 	"github.com/git-knowledge/git-knowledge/gitstore"
@@ -19,6 +21,7 @@ type searchCmd struct {
 	filterFlags
 	Type  []string `placeholder:"TYPE" enum:"finding,prompt,tool-pattern,result" help:"Only results of these types: ${enum}."`
 	Limit int      `short:"n" default:"10" help:"The most results to print."`
+	All   bool     `help:"Search every repository that you use git-knowledge in."`
 	retrieverFlag
 }
 
@@ -33,15 +36,28 @@ func (c *searchCmd) Validate() error {
 	return nil
 }
 
-func (c *searchCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+func (c *searchCmd) Run(ctx context.Context, parsed *kong.Context, out *printer) error {
+	if c.All {
+		return c.everywhere(ctx, out)
+	}
+	return withStore(parsed, func(store *gitstore.Store) error { return c.here(ctx, store, out) })
+}
+
+func (c *searchCmd) text() string { return strings.Join(c.Query, " ") }
+
+func (c *searchCmd) query(filter index.Filter) index.Query {
+	filter.Types = c.Type
+	return index.Query{Text: c.text(), Filter: filter, Retriever: c.Retriever, Limit: c.Limit}
+}
+
+func (c *searchCmd) here(ctx context.Context, store *gitstore.Store, out *printer) error {
 	ix, filter, err := openIndex(ctx, store, &c.filterFlags, out)
 	if err != nil {
 		return err
 	}
 	defer out.closeIndex(ix)
-	filter.Types = c.Type
-	query := strings.Join(c.Query, " ")
-	results, err := ix.Search(ctx, index.Query{Text: query, Filter: filter, Retriever: c.Retriever, Limit: c.Limit})
+	query := c.text()
+	results, err := ix.Search(ctx, c.query(filter))
 	if err != nil {
 		return err
 	}

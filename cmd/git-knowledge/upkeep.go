@@ -12,6 +12,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/hooks"
 	"github.com/git-knowledge/git-knowledge/hooks/agent"
 	"github.com/git-knowledge/git-knowledge/internal/git"
+	"github.com/git-knowledge/git-knowledge/internal/roster"
 )
 
 // mendHooks comes before a command. What it cannot do is no reason for that to fail.
@@ -34,9 +35,15 @@ func mendHooks(ctx context.Context, repo *git.Repo, command string) {
 // store nothing, or that show what the next push will send.
 var withoutCatchUp = strings.Fields("init mine  extract verify  diff review")
 
-// standInForHooks comes after a command. It says if git's hooks are gone, and
-// has the sessions mined that they missed.
+// withoutRoster lists the commands that do not put a repository on the list for `search --all`.
+var withoutRoster = strings.Fields("uninstall status extract verify fsck")
+
+// standInForHooks comes after a command. It notes that the repository is in use,
+// says if git's hooks are gone, and has the sessions mined that they missed.
 func (p *printer) standInForHooks(ctx context.Context, repo *git.Repo, command string) {
+	if !slices.Contains(withoutRoster, command) {
+		roster.Note(repo)
+	}
 	if !hooks.Initialized(repo) && !hooks.Covered(repo) {
 		return
 	}
