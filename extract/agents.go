@@ -12,6 +12,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/atif"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/claudecode"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/codex"
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent/copilotchat"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/copilotcli"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/cursor"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/geminicli"
@@ -27,6 +28,7 @@ import (
 var agents = []*agent.Agent{
 	&claudecode.Agent,
 	&codex.Agent,
+	&copilotchat.Agent,
 	&hermes.Agent,
 	&geminicli.Agent,
 	&copilotcli.Agent,

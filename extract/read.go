@@ -62,15 +62,17 @@ func readLog(log logfile.Log, into *transcript.Builder) (err error) {
 	return err
 }
 
-func readRecords(file logfile.File, r agent.Reader, into *transcript.Builder) (err error) {
+func readRecords(file logfile.File, r agent.Reader, into *transcript.Builder) error {
 	records := 0
-	into.Damaged, err = logfile.Scan(file, func(record []byte) error {
+	damaged, err := logfile.Scan(file, func(record []byte) error {
 		records++
 		return r.Record(record)
 	})
 	r.Finish()
-	// A lone record may only open the session.
-	if err == nil && !into.Understood && records > 1 {
+	// A lone record may only open the session, unless it lists messages that its reader counted as damaged.
+	barren := !into.Understood && (records > 1 || into.Damaged > 0)
+	into.Damaged += damaged
+	if err == nil && barren {
 		return logfile.ErrNoMessages
 	}
 	return err

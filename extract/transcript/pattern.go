@@ -28,7 +28,7 @@ func (t *Turn) ToolPattern() string {
 
 // bookkeeping tools manage the agent's own plans.
 var bookkeeping = text.Words(`TodoWrite TaskCreate TaskUpdate TaskList TaskOutput ToolSearch update_plan EnterPlanMode ExitPlanMode
-	todowrite todoread write_todos update_todo report_intent`)
+	todowrite todoread write_todos update_todo report_intent manage_todo_list update_todo_list todo_write todo_read`)
 
 // glue holds a command line together and says nothing of how a problem was tackled.
 var glue = text.Words("echo printf true exit sleep command")

@@ -20,8 +20,9 @@ type talk struct {
 var talkRoles = map[string]archive.Role{
 	"askuserquestion": archive.Choice, "askuser": archive.Choice, "askquestion": archive.Choice, "question": archive.Choice,
 	"requestuserinput": archive.Choice, "askfollowupquestion": archive.Choice, "clarify": archive.Choice,
-	"exitplanmode": archive.Plan,
-	"task":         archive.Brief, "agent": archive.Brief, "subagent": archive.Brief, "spawnagent": archive.Brief, "delegatetask": archive.Brief,
+	"exitplanmode": archive.Plan, "exitspecmode": archive.Plan,
+	"runsubagent": archive.Brief, "newtask": archive.Brief, "oracle": archive.Brief,
+	"task": archive.Brief, "agent": archive.Brief, "subagent": archive.Brief, "spawnagent": archive.Brief, "delegatetask": archive.Brief,
 	"invokeagent": archive.Brief, "delegatetoagent": archive.Brief, "codebaseinvestigator": archive.Brief, "generalist": archive.Brief,
 	"taskoutput": archive.Report, "waitagent": archive.Report,
 	"taskcomplete": archive.Answer, "attemptcompletion": archive.Answer,

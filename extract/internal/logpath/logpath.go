@@ -3,6 +3,7 @@
 package logpath
 
 import (
+	"net/url"
 	"path"
 	"strings"
 
@@ -46,13 +47,33 @@ func Within(dir, p string) bool {
 }
 
 // RemoteKey is the same for the SSH and HTTPS URLs of one repository.
-func RemoteKey(url string) string {
-	end, err := transport.NewEndpoint(url)
-	if err != nil || url == "" {
-		return url
+func RemoteKey(remote string) string {
+	end, err := transport.NewEndpoint(remote)
+	if err != nil || remote == "" {
+		return remote
 	}
 	return strings.ToLower(end.Host + "/" + strings.TrimSuffix(strings.Trim(end.Path, "/"), ".git"))
 }
 
 // IsAbs reports whether a slashed path is absolute on any system.
 func IsAbs(p string) bool { return path.IsAbs(p) || HasDrive(p) }
+
+// FromURI returns the path in a URI such as file:///c%3A/src, slashed, or "" if it is none.
+func FromURI(uri string) string {
+	_, rest, _ := strings.Cut(uri, "://")
+	at := strings.IndexByte(rest, '/')
+	if at < 0 {
+		return ""
+	}
+	escaped, _, _ := strings.Cut(rest[at:], "#")
+	p, _ := url.PathUnescape(escaped) // a malformed one has no path
+	return FromURIPath(p)
+}
+
+// FromURIPath is [FromURI] for the decoded path of one.
+func FromURIPath(p string) string {
+	if below := strings.TrimPrefix(p, "/"); HasDrive(below) {
+		p = below
+	}
+	return Slashed(p)
+}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 )
 
 // Write saves a file, making its folder, and returns its path.
@@ -80,6 +81,21 @@ func Expect(t *testing.T, sessions []*transcript.Session, want string) {
 	if got := strings.TrimSpace(Outline(sessions)); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
+}
+
+// Archived returns the messages of one role that the archive would keep of sessions, a line each.
+func Archived(sessions []*transcript.Session, role archive.Role) string {
+	var texts []string
+	for _, conversation := range transcript.Conversations(sessions) {
+		for _, turn := range conversation {
+			for _, m := range turn.Messages {
+				if m.Role == role {
+					texts = append(texts, m.Text)
+				}
+			}
+		}
+	}
+	return strings.Join(texts, "\n")
 }
 
 // Equal checks that got is want.
