@@ -11,15 +11,18 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/aider"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/atif"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/claudecode"
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent/cline"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/codex"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/copilotchat"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/copilotcli"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/cursor"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/geminicli"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/hermes"
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent/kilocode"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/opencode"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/pi"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/plain"
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent/roocode"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/sweagent"
 )
 
@@ -29,6 +32,9 @@ var agents = []*agent.Agent{
 	&claudecode.Agent,
 	&codex.Agent,
 	&copilotchat.Agent,
+	&kilocode.Agent, // before the agents that it came from
+	&roocode.Agent,
+	&cline.Agent,
 	&hermes.Agent,
 	&geminicli.Agent,
 	&copilotcli.Agent,
