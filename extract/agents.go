@@ -22,6 +22,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/opencode"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/pi"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/plain"
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent/qwencode"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/roocode"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/sweagent"
 )
@@ -29,6 +30,7 @@ import (
 // agents is in the order in which they are offered a file: the loosest format is
 // last. To add one, see package agent.
 var agents = []*agent.Agent{
+	&qwencode.Agent, // its records would pass for Claude Code's
 	&claudecode.Agent,
 	&codex.Agent,
 	&copilotchat.Agent,

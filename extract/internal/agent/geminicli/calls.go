@@ -32,7 +32,7 @@ func (g *reader) call(e transcript.Event, call *toolCall) {
 			g.EndToolCall(i, transcript.Refused, 0, out)
 		case call.Status != "success" && call.Status != "error": // still to run
 		case shell:
-			status, exit, printed := shellResult(out)
+			status, exit, printed := ShellResult(out)
 			if call.Status == "error" && status != transcript.Failed {
 				status = transcript.Refused // the command was not started
 			}
@@ -57,10 +57,10 @@ func (c *toolCall) output() string {
 	return strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(out, "<untrusted_context>"), "</untrusted_context>"))
 }
 
-// shellResult reads how a command ended from the lines after its output,
+// ShellResult reads how a command ended from the lines after its output,
 // as the call's status is "success" either way. Current versions leave out the
 // lines that have nothing to tell, an exit code of 0 included.
-func shellResult(out string) (status transcript.Status, exit int, printed string) {
+func ShellResult(out string) (status transcript.Status, exit int, printed string) {
 	if agent.HasAnyPrefix(out, "Command was cancelled", "Command was automatically cancelled") {
 		return transcript.Refused, 0, out
 	}
@@ -102,6 +102,6 @@ func hookResult(tool, result string) (agent.Ending, bool) {
 	if tools[tool] != transcript.Shell {
 		return agent.Ending{}, false
 	}
-	status, exit, printed := shellResult(cmp.Or(agent.Between(result, "untrusted_context"), result))
+	status, exit, printed := ShellResult(cmp.Or(agent.Between(result, "untrusted_context"), result))
 	return agent.Ending{Status: status, Exit: exit, Printed: printed}, true
 }

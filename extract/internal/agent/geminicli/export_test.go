@@ -1,3 +1,0 @@
-package geminicli
-
-var ShellResult = shellResult
