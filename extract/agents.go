@@ -16,6 +16,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/copilotchat"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/copilotcli"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/cursor"
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent/droid"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/geminicli"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/hermes"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/kilocode"
@@ -37,6 +38,7 @@ var agents = []*agent.Agent{
 	&kilocode.Agent, // before the agents that it came from
 	&roocode.Agent,
 	&cline.Agent,
+	&droid.Agent,
 	&hermes.Agent,
 	&geminicli.Agent,
 	&copilotcli.Agent,
