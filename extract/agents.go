@@ -9,6 +9,7 @@ package extract
 import (
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/aider"
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent/amp"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/atif"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/claudecode"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/cline"
@@ -38,6 +39,7 @@ var agents = []*agent.Agent{
 	&kilocode.Agent, // before the agents that it came from
 	&roocode.Agent,
 	&cline.Agent,
+	&amp.Agent,
 	&droid.Agent,
 	&hermes.Agent,
 	&geminicli.Agent,
