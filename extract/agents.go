@@ -10,6 +10,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/aider"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/amp"
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent/antigravity"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/atif"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/claudecode"
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent/cline"
@@ -40,6 +41,7 @@ var agents = []*agent.Agent{
 	&roocode.Agent,
 	&cline.Agent,
 	&amp.Agent,
+	&antigravity.Agent,
 	&droid.Agent,
 	&hermes.Agent,
 	&geminicli.Agent,

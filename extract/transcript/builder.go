@@ -30,6 +30,7 @@ type Builder struct {
 	*Session
 
 	Delegate   bool      // the log is a subagent's
+	Delegates  []string  // ids of its subagents, where their own logs do not tell
 	Understood bool      // the log has a message that we could read, even if it was not kept
 	Unwanted   bool      // it is no person's work, or they asked to keep it out
 	Opened     time.Time // when the log was begun, if it says

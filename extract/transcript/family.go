@@ -42,6 +42,17 @@ func (f *Family) Add(b *Builder) {
 		f.members[i] = b
 	}
 	f.covered = append(f.covered, b.Covers...)
+	for _, other := range f.members {
+		b.claim(other)
+		other.claim(b)
+	}
+}
+
+// claim makes a session a subagent of b, if b names it as one.
+func (b *Builder) claim(sub *Builder) {
+	if sub.ID != b.ID && slices.Contains(b.Delegates, sub.ID) {
+		sub.Root, sub.Delegate = b.ID, true
+	}
 }
 
 // Sessions ends the family. History that forks repeat stays with the session

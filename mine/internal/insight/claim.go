@@ -127,7 +127,11 @@ func (r *Reader) believe(c claim, known shown) *Sighting {
 		r.drop(s.Content, cmp.Or(doubt, gate.NoQuote))
 		return nil
 	}
-	s.answer(c)
+	for _, cite := range c.citations { // the error may be in another session than its explanation
+		if s.Trigger == "" {
+			s.Trigger, s.Fix = cite.source.failure(c.Trigger, c.Fix)
+		}
+	}
 	s.Confidence = min(onScale(c.confidence), ceiling)
 	slices.Sort(s.Paths)
 	s.Paths = slices.Compact(s.Paths)
@@ -145,22 +149,6 @@ func (r *Reader) believe(c claim, known shown) *Sighting {
 		}
 	}
 	return s
-}
-
-// answer gives a sighting the claim's trigger and fix. The error may be in
-// another session than its explanation, which is then a source too.
-func (s *Sighting) answer(c claim) {
-	for _, cite := range c.citations {
-		trigger, fix := cite.source.failure(c.Trigger, c.Fix)
-		if trigger == nil {
-			continue
-		}
-		s.Trigger, s.Fix = trigger.Text, fix
-		if !s.cites(cite.source.Name()) {
-			s.Evidence = append(s.Evidence, format.Evidence{Session: cite.source.Name(), At: cite.source.at(trigger), Quote: trigger.Text})
-		}
-		return
-	}
 }
 
 // onScale rounds a confidence down to the scale.

@@ -13,14 +13,14 @@ import (
 
 // failure returns a model's trigger, as a failed call printed it, if it tells
 // one error from another. The fix is kept with it if it ran afterwards.
-func (s *source) failure(trigger, fix string) (*gate.Quote, string) {
+func (s *source) failure(trigger, fix string) (string, string) {
 	const fewestTerms = 2
 	if len(gate.TermsOf(trigger)) < fewestTerms {
-		return nil, ""
+		return "", ""
 	}
 	for _, entry := range s.entries {
 		start, end, found := gate.Find(entry.Output, trigger)
-		if e := &s.Events[entry.Index]; !found || strings.Contains(entry.Output[start:end], "\n") || gate.Fetches(e) || !failed(e) {
+		if !found || strings.Contains(entry.Output[start:end], "\n") || !failed(&s.Events[entry.Index]) {
 			continue
 		}
 		trigger, fix = text.Clip(quoted(entry.Output, start, end), maxQuote), text.OneLine(strings.Trim(fix, "` "))
@@ -29,9 +29,9 @@ func (s *source) failure(trigger, fix string) (*gate.Quote, string) {
 		if len(fix) > longestFix || slices.ContainsFunc(strings.Split(fix, " && "), unproved) || harm.OfFix(fix, trigger) != "" {
 			fix = ""
 		}
-		return &gate.Quote{Text: trigger, Event: entry.Index}, fix
+		return trigger, fix
 	}
-	return nil, ""
+	return "", ""
 }
 
 // failed reports whether a call's status or output shows a failure.
