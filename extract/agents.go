@@ -33,7 +33,6 @@ import (
 // agents is in the order in which they are offered a file: the loosest format is
 // last. To add one, see package agent.
 var agents = []*agent.Agent{
-	&qwencode.Agent, // its records would pass for Claude Code's
 	&claudecode.Agent,
 	&codex.Agent,
 	&copilotchat.Agent,
@@ -42,6 +41,7 @@ var agents = []*agent.Agent{
 	&cline.Agent,
 	&amp.Agent,
 	&antigravity.Agent,
+	&qwencode.Agent,
 	&droid.Agent,
 	&hermes.Agent,
 	&geminicli.Agent,

@@ -96,6 +96,7 @@ func (p *Project) discover() (files []logfile.File, errs []error) {
 }
 
 func (w *walker) walkHome(a *agent.Agent, home string, roots []string) {
+	first := len(w.files)
 	if a.Files != nil {
 		for _, path := range a.Files(home, roots) {
 			if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
@@ -107,5 +108,8 @@ func (w *walker) walkHome(a *agent.Agent, home string, roots []string) {
 		if home != "" {
 			w.walk(filepath.Join(home, folder))
 		}
+	}
+	for i := first; i < len(w.files); i++ {
+		w.files[i].HomeOf = a.Name
 	}
 }

@@ -1,7 +1,9 @@
 package extract
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
@@ -14,6 +16,14 @@ var (
 	ErrUnknownFormat = errors.New("not a log of any agent that we know")
 	ErrEmpty         = errors.New("the log holds no message yet")
 )
+
+// UnknownFormat returns the [ErrUnknownFormat] of a file. In an agent's home, it is likely to be of a later version.
+func UnknownFormat(file logfile.File) error {
+	if file.HomeOf == "" {
+		return readError(file.Path, ErrUnknownFormat)
+	}
+	return readError(file.Path, fmt.Errorf("%w; %s may have changed its format, so try a newer git-knowledge", ErrUnknownFormat, file.HomeOf))
+}
 
 // Identify tells a file's format from its content, and returns a Log for each
 // session in it. Of a file of one session it reads only the start.
@@ -33,6 +43,9 @@ func Identify(file logfile.File) ([]logfile.Log, error) {
 
 func identifyParts(file logfile.File) ([]logfile.Log, error) {
 	start, err := file.Start()
+	if string(bytes.TrimSpace(start)) == "[]" { // a list of messages, before the first
+		return nil, ErrEmpty
+	}
 	for _, a := range agents {
 		if a.List == nil || err != nil {
 			continue

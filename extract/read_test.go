@@ -67,6 +67,7 @@ func TestIdentifyRefuses(t *testing.T) {
 		"":                                     extract.ErrEmpty,
 		`{"type":"user","sessi`:                extract.ErrEmpty,
 		`{"type":"summary","summary":"Hello"}`: extract.ErrEmpty,
+		"[]\n":                                 extract.ErrEmpty,
 		"some notes":                           extract.ErrUnknownFormat,
 		`{"type":"user","text":"hi"}`:          extract.ErrUnknownFormat,
 		"{\n \"a\": 1\n}\n":                    extract.ErrUnknownFormat,

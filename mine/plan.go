@@ -52,7 +52,7 @@ func (r *run) plan(ctx context.Context, project *extract.Project, files []logfil
 			r.skip(fmt.Errorf("%s: %w", file.Path, extract.ErrEmpty))
 			usable += min(1, int(file.Size)) // its first line may be half written
 		case entry.unknownFormat() && (named || found.fresh): // a discovered file is reported once
-			r.skip(fmt.Errorf("%s: %w", file.Path, extract.ErrUnknownFormat))
+			r.skip(extract.UnknownFormat(file))
 		default:
 			logs = append(logs, entry.logsOf(file, named)...)
 		}

@@ -1,6 +1,7 @@
 package mine
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -142,11 +143,12 @@ func Survey(ctx context.Context, store *gitstore.Store) ([]Logs, error) {
 		if entry == nil {
 			entry = &fileEntry{Agent: found.agent, Logs: map[string]*logEntry{"": {Why: found.why}}}
 		}
+		agent := cmp.Or(entry.Agent, file.HomeOf)
 		i := slices.IndexFunc(counts, func(l Logs) bool {
-			return (l.Agent == entry.Agent || entry.Agent == "") && strings.HasPrefix(file.Path, l.Home+string(filepath.Separator))
+			return l.Agent == agent && strings.HasPrefix(file.Path, l.Home+string(filepath.Separator))
 		})
 		if i < 0 {
-			i = slices.IndexFunc(counts, func(l Logs) bool { return l.Agent == entry.Agent })
+			i = slices.IndexFunc(counts, func(l Logs) bool { return l.Agent == agent })
 		}
 		if i < 0 && entry.Agent != "" { // an agent without a home
 			i = len(counts)

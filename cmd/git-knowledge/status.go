@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -117,7 +118,10 @@ func (s *status) print(out *printer) {
 	var absent []string
 	for _, logs := range s.Logs {
 		if logs.Total+logs.Unreadable == 0 {
-			absent = append(absent, logs.Agent+" ("+logs.Home+")")
+			hasLogs := func(other mine.Logs) bool { return other.Agent == logs.Agent && other.Total+other.Unreadable > 0 }
+			if !slices.ContainsFunc(s.Logs, hasLogs) {
+				absent = append(absent, logs.Agent)
+			}
 			continue
 		}
 		row(label, safe(fmt.Sprintf("%s: %d of %s in %s are this repository's; %d to mine",
@@ -132,7 +136,7 @@ func (s *status) print(out *printer) {
 		}
 	}
 	if len(absent) > 0 {
-		row(label, safe("none of "+strings.Join(absent, ", ")))
+		row(label, safe("none of "+strings.Join(slices.Compact(absent), ", ")+"; `status --json` says where it looked"))
 		label = ""
 	}
 	if s.LogsError != "" {

@@ -26,6 +26,7 @@ type File struct {
 	Path     string // or a name for it, if it is not on disk
 	Size     int64
 	Modified time.Time
+	HomeOf   string // the agent in whose home it was discovered, if it was
 
 	open     func() (io.ReadCloser, error) // nil for a file on disk
 	snapshot bool

@@ -35,6 +35,9 @@ func identify(data []byte, log *logfile.Log) bool {
 	if r.decode(data) != nil || !r.isMessage() || r.sessionID == "" {
 		return false
 	}
+	if len(r.content) == 0 && bytes.Contains(data, []byte(`"parts"`)) { // Qwen Code's records are alike but for that
+		return false
+	}
 	log.Dir = r.cwd
 	log.Links = []string{r.sessionID}
 	if r.sidechain {

@@ -69,7 +69,7 @@ func (r *reader) Finish() {
 	r.ID = strings.Clone(r.chat.id())
 	r.Dir = workspaceOf(r.Log.File)
 	r.Opened = r.chat.Created.Time()
-	r.Understood = len(r.chat.Requests) == 0 // an unused chat is no sign of a new format
+	r.Understood = len(r.chat.Requests) == 0 && cmp.Or(r.chat.Version, knownVersion) == knownVersion // an unused chat is no sign of a new format
 	for i := range r.chat.Requests {
 		r.request(&r.chat.Requests[i])
 	}

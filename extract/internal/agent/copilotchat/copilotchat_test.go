@@ -91,8 +91,9 @@ func TestLargeChat(t *testing.T) {
 
 func TestNewerFormat(t *testing.T) {
 	for log, want := range map[string]error{
-		chat("one") + `{"kind":1,"k":["inputState"],"v":{}}`: nil,
-		chat("one", `{"prompt":"Fix it."}`):                  logfile.ErrNoMessages,
+		chat("one") + `{"kind":1,"k":["inputState"],"v":{}}`:                                                                 nil,
+		`{"kind":0,"v":{"version":4,"sessionId":"one","responderUsername":""}}` + "\n" + `{"kind":2,"k":["turns"],"v":[{}]}`: logfile.ErrNoMessages,
+		chat("one", `{"prompt":"Fix it."}`):                                                                                  logfile.ErrNoMessages,
 	} {
 		logs, _ := new(extract.Project).Find([]string{readtest.Write(t, filepath.Join(t.TempDir(), "one.jsonl"), log)})
 		_, errs := extract.Read(logs)

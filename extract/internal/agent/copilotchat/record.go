@@ -10,7 +10,10 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract/internal/logpath"
 )
 
+const knownVersion = "3"
+
 type chat struct {
+	Version   jsonval.Scalar  `json:"version"`
 	ID        string          `json:"sessionId"`
 	Responder *jsonval.Scalar `json:"responderUsername"`
 	Created   jsonval.Scalar  `json:"creationDate"`

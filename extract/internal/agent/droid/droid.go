@@ -71,6 +71,7 @@ func identify(data []byte, log *logfile.Log) bool {
 
 type reader struct {
 	*transcript.Builder
+	active  bool             // the log holds more than a header and the agent's state
 	calls   map[string][]int // by id, until the result comes
 	reasons []string         // with which hooks have just sent the agent back to work; they come again as the user's
 }
@@ -84,6 +85,7 @@ func (d *reader) Record(data []byte) error {
 	if err := jsonval.Decode(data, &r); err != nil {
 		return agent.Misshapen(data, err, "message")
 	}
+	d.active = d.active || !agent.HasAnyPrefix(r.Type, "session_", "todo_state", "compaction_state", "agent_turn_outcome")
 	e := transcript.Event{At: r.ID, Time: agent.ParseTime(r.Timestamp), Key: r.ID}
 	switch m := &r.Message; {
 	case r.isHeader() && d.ID == "":
@@ -186,4 +188,6 @@ func ending(kind transcript.Kind, isError bool, out string) agent.Ending {
 	return agent.Ending{Status: transcript.OK, Printed: out}
 }
 
-func (d *reader) Finish() {}
+func (d *reader) Finish() {
+	d.Understood = d.Understood || !d.active // an unused session is no sign of a new format
+}
