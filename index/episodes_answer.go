@@ -72,7 +72,7 @@ func (ix *Index) historyResult(ctx context.Context, query Query, results []Resul
 	source := h.about
 	agent, _, _ := strings.Cut(source.place.Owner, "/")
 	told := Result{Type: string(format.Result), ID: h.id(), Content: h.account(&ix.mark.Rejections.Phrases), Score: 1, Zone: Hit, Date: format.DateOf(source.when),
-		Passage: &Passage{Session: source.place.Owner, Turn: source.place.Turn, Agent: agent, Role: archive.Failure, Episode: source.Episode}}
+		Passage: &Passage{Session: source.place.Owner, Turn: source.place.Turn, Agent: agent, Author: h.authors[source], Role: archive.Failure, Episode: source.Episode}}
 	results = slices.DeleteFunc(results, func(r Result) bool { return r.Passage != nil && r.Session == told.Session && r.Turn == told.Turn })
 	at := slices.IndexFunc(results, func(r Result) bool { return !slices.Contains(answers, r.Finding) })
 	if at < 0 {

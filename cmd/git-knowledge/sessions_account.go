@@ -8,6 +8,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/handover"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
@@ -70,7 +71,7 @@ func withAccounts(ctx context.Context, store *gitstore.Store, views []sessionVie
 // printSessions prints those with an account, and then the others in short.
 func printSessions(out *printer, views []sessionView) {
 	heading := func(s *sessionView) {
-		out.line("%s  %s  %s", format.DateOf(s.Started), out.paint(yellow, s.Name), safe(s.Outcome))
+		out.line("%s  %s  %s", format.DateOf(s.Started), out.paint(yellow, s.Name), safe(s.Outcome+archive.Credit(s.Author)))
 	}
 	told := func(s *sessionView) bool { return len(s.Asked)+len(s.Done)+len(s.Open) > 0 }
 	gap := ""

@@ -16,6 +16,8 @@ type Account struct {
 	Done  []string   `json:"done"`  // the gist of their answers, then the subjects of commits
 	Open  []LooseEnd `json:"open"`
 
+	Author string `json:"author,omitempty"` // who shared it, if it is from another clone
+
 	// The same as Asked and Done, for a reader who wants each answer beside its request.
 	Exchanges []Exchange `json:"-"`
 	Subjects  []string   `json:"-"`
@@ -33,6 +35,7 @@ func Blank() Account { return Account{Asked: []string{}, Done: []string{}, Open:
 // Of returns the account of a conversation. Only tree can tell which edits are not committed.
 func Of(c *archive.Conversation, tree *Worktree) Account {
 	a := Blank()
+	a.Author = c.Author
 	for _, t := range foremost(tasksOf(c)) {
 		e := Exchange{t.request, t.gist()}
 		a.Exchanges = append(a.Exchanges, e)
