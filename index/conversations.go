@@ -27,6 +27,7 @@ type conversations struct {
 type archiveMark struct {
 	archive.Mark
 	Damaged []string // sessions whose files could not be read whole
+	Extents []extent // oldest first
 }
 
 func (c *conversations) folder() engine.Folder[archiveMark] {
@@ -96,14 +97,14 @@ func (c *conversations) close() {
 
 func (c *conversations) fill(w *engine.Writer) (archiveMark, error) {
 	if c.given != nil {
-		return c.put(w, archive.Mark{}, slices.Sorted(maps.Keys(c.given)))
+		return c.put(w, archiveMark{}, slices.Sorted(maps.Keys(c.given)), false)
 	}
 	now := c.archive.Mark()
 	names, err := c.archive.Sessions()
 	if err != nil {
 		return archiveMark{}, err
 	}
-	return c.put(w, now, names)
+	return c.put(w, archiveMark{Mark: now}, names, false)
 }
 
 // update indexes the sessions that changed, and tries the damaged ones again.
@@ -114,30 +115,34 @@ func (c *conversations) update(w *engine.Writer, since archiveMark) (archiveMark
 		return since, err
 	}
 	names = slices.Compact(slices.Sorted(slices.Values(slices.Concat(names, since.Damaged, slices.DeleteFunc(c.archive.Suspects(), c.lacks)))))
-	for _, name := range names {
-		if c.lacks(name) {
-			return since, errors.New("a deleted document's terms would linger in the files")
-		}
-		w.Delete(name)
+	if slices.ContainsFunc(names, c.lacks) {
+		return since, errors.New("a deleted document's terms would linger in the files")
 	}
-	return c.put(w, now, names)
+	return c.put(w, archiveMark{Mark: now, Extents: slices.Clone(since.Extents)}, names, true)
 }
 
 func (c *conversations) lacks(session string) bool { return !c.archive.Has(session) }
 
-func (c *conversations) put(w *engine.Writer, now archive.Mark, names []string) (archiveMark, error) {
-	mark := archiveMark{Mark: now}
+// put indexes sessions, and adds to the mark. If the index may hold them already, it replaces what changed.
+func (c *conversations) put(w *engine.Writer, mark archiveMark, names []string, held bool) (archiveMark, error) {
 	var analyzer words.Analyzer
-	for _, name := range names {
+	for n, name := range names {
 		conversation := c.read(name, 0)
 		if c.damage[name] != nil {
 			mark.Damaged = append(mark.Damaged, name)
 		}
+		kept := 0
+		if held {
+			kept = mark.makeRoom(w, name, conversation)
+		}
 		if conversation == nil {
 			continue
 		}
-		if err := putConversation(w.Add, conversation, &analyzer); err != nil {
+		if err := putConversation(w.Add, conversation, kept, &analyzer); err != nil {
 			return mark, err
+		}
+		if held || len(names)-n <= mostExtents {
+			mark.note(conversation)
 		}
 	}
 	return mark, nil

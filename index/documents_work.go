@@ -24,11 +24,14 @@ func (p *place) key() documentKey { return documentKey{p.Session, p.Turn} }
 const branchShelf = "branch:"
 
 // putConversation makes the documents of an archived session: one for its files
-// and its branch, and those of its turns.
-func putConversation(add func(engine.Document) error, c *archive.Conversation, analyzer *words.Analyzer) error {
+// and its branch, and those of its turns but for the first few, which are kept.
+func putConversation(add func(engine.Document) error, c *archive.Conversation, kept int, analyzer *words.Analyzer) error {
 	var edited []string
 	for i := range c.Turns {
 		edited = append(edited, c.Turns[i].Edited()...)
+		if i < kept {
+			continue
+		}
 		if err := putTurn(add, &exchange{c.Header, c.Turns[i]}, false, analyzer); err != nil {
 			return err
 		}
@@ -42,7 +45,8 @@ func putConversation(add func(engine.Document) error, c *archive.Conversation, a
 	if c.Author == "" { // what another clone left unfinished is not this one's to take up
 		shelves = append([]string{exactly(branchShelf) + key, exactly(branchShelf+c.Branch) + key}, shelves...)
 	}
-	return add(engine.Document{ID: c.Session, Keywords: map[string][]string{pathField: withFolders(edited), shelfField: shelves}, Stored: stored})
+	keywords := map[string][]string{pathField: withFolders(edited), shelfField: shelves, turnField: {documentKey{c.Session, 0}.term()}}
+	return add(engine.Document{ID: c.Session, Keywords: keywords, Stored: stored})
 }
 
 // putTurn makes the documents of a turn. A long one is cut into parts, so that

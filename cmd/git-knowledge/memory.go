@@ -1,27 +1,32 @@
 package main
 
 import (
-	"os"
 	"runtime/debug"
+	"runtime/metrics"
 	"time"
 )
 
 // ballast is never touched, and so takes no memory. The collector counts it,
 // and runs less often while the heap is small.
-var ballast []byte //nolint:unused // it only has to stay reachable
+var ballast []byte
 
-// softLimit is where the collector starts to trade time for memory. Only a log
-// of gigabytes comes near it.
-const softLimit = 576 << 20
+// From largeHeap live bytes on, the collector trades time for memory, and lets the heap grow by only frugalPercent.
+const largeHeap, frugalPercent = 56 << 20, 20
 
 func tuneCollector() {
-	// Most commands end before this, and so never collect.
+	const interval = 100 * time.Millisecond
+	// Most commands end before the first, and so never collect.
 	percent := debug.SetGCPercent(-1)
-	time.AfterFunc(100*time.Millisecond, func() {
+	time.AfterFunc(interval, func() {
 		ballast = make([]byte, 48<<20)
 		debug.SetGCPercent(percent)
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		for range time.Tick(interval) {
+			metrics.Read(live)
+			if live[0].Value.Uint64() > uint64(len(ballast)+largeHeap) {
+				debug.SetGCPercent(min(percent, frugalPercent))
+				return
+			}
+		}
 	})
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(softLimit)
-	}
 }

@@ -38,7 +38,10 @@ func (w *Writer) Add(d Document) error {
 }
 
 // Delete removes the documents with this id that earlier writers added. Call it before adding any with that id.
-func (w *Writer) Delete(id string) { w.batch.Delete(term{IDField, id}) }
+func (w *Writer) Delete(id string) { w.DeleteBy(IDField, id) }
+
+// DeleteBy is like [Writer.Delete], for the documents that have a keyword.
+func (w *Writer) DeleteBy(field, keyword string) { w.batch.Delete(term{field, keyword}) }
 
 func (w *Writer) flush() error {
 	err := w.bluge.Batch(w.batch)

@@ -7,10 +7,14 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
+var (
+	deliveries = []string{"commit", "push", "merge", "release", "deploy"}
+	delivery   = `(` + strings.Join(deliveries, "|") + `)(?: (?:this|it|that|everything|(?:the|your) changes))?`
+)
+
 const (
-	delivery = `(commit|push|merge|release|deploy)(?: (?:this|it|that|everything|(?:the|your) changes))?`
-	upkeep   = `((?:update|bump|regenerate|rebuild|sync|document|format)(?: [\w./-]*\w){1,3}?)`
-	joint    = `,? (?:and|then|and then|but)(?: also)? `
+	upkeep = `((?:update|bump|regenerate|rebuild|sync|document|format)(?: [\w./-]*\w){1,3}?)`
+	joint  = `,? (?:and|then|and then|but)(?: also)? `
 )
 
 var (
@@ -29,7 +33,11 @@ func choreIn(s sentence) (Moment, bool) {
 	if len(s.text) > longest || s.has(cue.Denies|cue.Lasts|cue.Always) {
 		return Moment{}, false
 	}
-	said := spelling.Replace(strings.ToLower(s.text))
+	said := strings.ToLower(s.text)
+	if !text.ContainsAny(said, deliveries...) {
+		return Moment{}, false
+	}
+	said = spelling.Replace(said)
 	var occasion, chore string
 	if found := choreAfter().FindStringSubmatch(said); found != nil {
 		occasion, chore = found[1], found[2]
