@@ -40,7 +40,7 @@ type mark struct {
 }
 
 // Raise manifestVersion when the terms or the documents change; a test tells when.
-const manifestVersion = 14
+const manifestVersion = 15
 
 func newIndex(store *gitstore.Store) *Index {
 	return &Index{store: store, conversations: conversations{archive: archive.Of(store.Repo())}}

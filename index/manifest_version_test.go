@@ -40,7 +40,7 @@ func TestManifestVersion(t *testing.T) {
 		return nil
 	}
 	long := talk("b", 1, edits("a/b.go", says("Why?", strings.Repeat(prose, 30))))
-	if err := errors.Join(new(Index).fill(add, from), putConversation(add, long, new(words.Analyzer))); err != nil {
+	if err := errors.Join(new(Index).fill(add, from), putConversation(add, long, 0, new(words.Analyzer))); err != nil {
 		t.Fatal(err)
 	}
 	golden.Check(t, golden.Version{File: "testdata/documents.golden", Name: "manifestVersion", Package: "index", Number: manifestVersion}, results)

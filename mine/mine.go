@@ -214,10 +214,7 @@ func (r *run) read(ctx context.Context, project *extract.Project, families [][]l
 		conversations := transcript.Conversations(sessions) // first, for the secrets that they give away
 		for i, s := range sessions {
 			timeline := episode.Read(s)
-			m := &mined{record: s.Record(), candidates: rules.Observe(timeline), family: names, modified: families[n][0].Modified}
-			if !r.slices {
-				m.record.DropExcerpts()
-			}
+			m := &mined{record: r.recordOf(s), candidates: rules.Observe(timeline), family: names, modified: families[n][0].Modified}
 			// A fork mined without its origin still counts as the same source.
 			for _, link := range families[n][0].Links {
 				if root := roots[link]; root != "" && root != m.record.Name {
@@ -250,4 +247,11 @@ func (r *run) read(ctx context.Context, project *extract.Project, families [][]l
 		r.mined = append(r.mined, family...)
 	}
 	return err
+}
+
+func (r *run) recordOf(s *transcript.Session) *format.Session {
+	if r.slices {
+		return s.Record()
+	}
+	return s.BareRecord()
 }

@@ -8,7 +8,9 @@ import (
 
 // ballast is never touched, and so takes no memory. The collector counts it,
 // and runs less often while the heap is small.
-var ballast []byte
+var ballast []byte //nolint:unused // it only has to stay reachable
+
+const ballastSize = 48 << 20
 
 // From largeHeap live bytes on, the collector trades time for memory, and lets the heap grow by only frugalPercent.
 const largeHeap, frugalPercent = 56 << 20, 20
@@ -18,15 +20,26 @@ func tuneCollector() {
 	// Most commands end before the first, and so never collect.
 	percent := debug.SetGCPercent(-1)
 	time.AfterFunc(interval, func() {
-		ballast = make([]byte, 48<<20)
+		ballast = make([]byte, ballastSize)
 		debug.SetGCPercent(percent)
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		for range time.Tick(interval) {
-			metrics.Read(live)
-			if live[0].Value.Uint64() > uint64(len(ballast)+largeHeap) {
+			if heapIsLarge() {
 				debug.SetGCPercent(min(percent, frugalPercent))
 				return
 			}
 		}
 	})
+}
+
+func heapIsLarge() bool {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	return live[0].Value.Uint64() > ballastSize+largeHeap
+}
+
+// releaseMemory gives back what one large piece of work left, before the next maps its files on top.
+func releaseMemory() {
+	if heapIsLarge() {
+		debug.FreeOSMemory()
+	}
 }

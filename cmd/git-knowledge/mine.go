@@ -104,6 +104,7 @@ func mineAndIndex(ctx context.Context, store *gitstore.Store, opts mine.Options,
 	if !mayHaveWritten && !embeds {
 		return report, nil
 	}
+	releaseMemory()
 	ix, err := index.Open(ctx, store)
 	if err != nil {
 		return report, err

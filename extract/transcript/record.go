@@ -16,9 +16,20 @@ const (
 	maxTools = 100
 )
 
-// Record returns the session's record, without observations. Every string in
-// it is redacted, then shortened.
+// Record is [Session.BareRecord] with excerpts of the turns.
 func (s *Session) Record() *format.Session {
+	r := s.BareRecord()
+	var gists []format.Gist
+	for n, turn := range s.Turns() {
+		gists = append(gists, format.Gist{Turn: n + 1, Prompt: turn.Request(), Pattern: turn.ToolPattern(), Result: turn.Answer})
+	}
+	r.SetExcerpts(gists, s.cleaner())
+	return r
+}
+
+// BareRecord returns the session's record, without observations or any words of
+// its conversation. Every string in it is redacted, then shortened.
+func (s *Session) BareRecord() *format.Session {
 	clean := s.cleaner()
 	r := &format.Session{
 		Name: s.Name(), Agent: s.Agent, Model: clean(s.Model, maxName), Branch: clean(s.Branch, maxName),
@@ -37,11 +48,6 @@ func (s *Session) Record() *format.Session {
 	}
 	r.Tools = r.Tools[:min(len(r.Tools), maxTools)]
 	r.Files = r.Files[:min(len(r.Files), maxFiles)]
-	var gists []format.Gist
-	for n, turn := range s.Turns() {
-		gists = append(gists, format.Gist{Turn: n + 1, Prompt: turn.Request(), Pattern: turn.ToolPattern(), Result: turn.Answer})
-	}
-	r.SetExcerpts(gists, clean)
 	return r
 }
 
