@@ -216,6 +216,9 @@ func (s *status) printModels(out *printer, row func(label, content string)) {
 		if m.Pending > 0 {
 			row("", "hooks send what happened since "+m.Since.Local().Format(time.DateTime)+"; `git knowledge mine` sends the rest")
 		}
+		if m.Skimmed > 0 {
+			row("", "of "+text.Count(m.Skimmed, "session")+" it has read only the moments")
+		}
 		failure(m.Error, m.Hint)
 		if m.Error != "" && !m.Resume.IsZero() {
 			row("", "hooks try again after "+m.Resume.Local().Format(time.DateTime))

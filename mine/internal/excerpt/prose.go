@@ -141,11 +141,11 @@ func (x *Excerpt) addParagraphs(talk []*message) {
 				worth++
 			}
 			var subject, remedy *line
-			switch {
-			case m.Role == archive.Commit: // it was acted on, and its first line says how
+			switch m.Role {
+			case archive.Commit: // it was acted on, and its first line says how
 				worth++
 				subject = m.paragraphs[0].line
-			case m.Role == archive.Remark:
+			case archive.Remark:
 				worth += 0.5
 			}
 			if n+1 < len(m.paragraphs) && cure().MatchString(m.paragraphs[n+1].heading+" "+m.paragraphs[n+1].text) {
