@@ -10,13 +10,20 @@ import (
 	"testing"
 )
 
-// These are in the skill's description, and in the MCP server's instructions or tools.
-const (
-	skillWords  = "and record a lasting lesson"
-	serverWords = "Search what earlier sessions learned and said"
-)
+// servers counts our MCP servers in a request. An agent shows their instructions, their tools or both.
+func servers(request string) int {
+	return max(strings.Count(request, "holds what earlier agent sessions"), strings.Count(request, "Search what earlier sessions learned and said"))
+}
 
-// start gives the clone a commit with a folder in it, and two findings of which only the first is in the briefing.
+// skillWords returns what a request has of the skill. Codex lists no descriptions.
+func skillWords(a *agent) string {
+	if a.name == "codex" {
+		return "git-knowledge/SKILL.md"
+	}
+	return "Search what earlier sessions learned about"
+}
+
+// start gives the clone a commit with a folder in it, and two findings.
 func (d *developer) start() {
 	d.write(filepath.Join(d.clone, "data/README"), "Rates.\n")
 	d.run("git", "add", ".")
@@ -41,15 +48,15 @@ func (d *developer) hasAll(a *agent, search func(string) call) {
 	d.t.Helper()
 	requests := d.session(a, "Say hello.", search("vouchers"))
 	first, last := requests[0], requests[len(requests)-1]
-	for _, words := range []string{convention, skillWords} {
+	for _, words := range []string{convention, skillWords(a)} {
 		if n := strings.Count(last, words); n != 1 {
 			d.t.Errorf("%s had %q %d times", a.label(), words, n)
 		}
 	}
-	if n := strings.Count(last, serverWords); n > 1 {
+	if n := servers(last); n != 1 {
 		d.t.Errorf("%s had the MCP server %d times", a.label(), n)
 	}
-	if strings.Contains(first, fact) || !strings.Contains(last, fact) {
+	if strings.Count(last, fact) != strings.Count(first, fact)+1 {
 		d.t.Errorf("%s did not find the fact by its search", a.label())
 	}
 	if d.t.Failed() {
@@ -60,6 +67,9 @@ func (d *developer) hasAll(a *agent, search func(string) call) {
 func (d *developer) hasNone(a *agent, unwanted ...string) {
 	d.t.Helper()
 	request := d.session(a, "Say hello.")[0]
+	if servers(request) > 0 {
+		d.t.Errorf("%s had the MCP server in %s", a.label(), d.clone)
+	}
 	for _, words := range unwanted {
 		if strings.Contains(request, words) {
 			d.t.Errorf("%s had %q in %s", a.label(), words, d.clone)
@@ -79,13 +89,13 @@ func TestTools(t *testing.T) {
 
 			other := d.in("other")
 			other.run("git", "init")
-			other.hasNone(a, block, serverWords)
+			other.hasNone(a, block)
 			if _, err := os.Stat(filepath.Join(other.clone, ".git/knowledge")); err == nil {
 				t.Errorf("%s's hooks wrote to a repository that did not ask for them", a.label())
 			}
 
 			d.run("git", "knowledge", "uninstall")
-			d.hasNone(a, block, serverWords, skillWords)
+			d.hasNone(a, block, skillWords(a))
 		})
 	}
 }
@@ -107,7 +117,7 @@ func TestGlobal(t *testing.T) {
 				t.Errorf("%s was not told the fix", a.label())
 			}
 			future.run("git", "knowledge", "uninstall", "--global")
-			future.hasNone(a, block, serverWords, skillWords)
+			future.hasNone(a, block, skillWords(a))
 		})
 	}
 }
@@ -148,11 +158,9 @@ func TestPackages(t *testing.T) {
 			d.start()
 			d.run("git", "knowledge", "init", "--agent", name)
 			search := install(d)
-			requests := d.session(a, "Say hello.", a.shell("true"))
-			for _, words := range []string{convention, serverWords} {
-				if n := strings.Count(requests[1], words); n != 1 {
-					t.Errorf("%s had %q %d times", name, words, n)
-				}
+			request := d.session(a, "Say hello.", a.shell("true"))[1]
+			if briefings := strings.Count(request, convention); briefings != 1 || servers(request) != 1 {
+				t.Errorf("%s had %d briefings and %d MCP servers", name, briefings, servers(request))
 			}
 			d.run("git", "knowledge", "init") // which leaves the skill and the server to the package
 			d.hasAll(a, search)
