@@ -26,6 +26,9 @@ func Status(ctx context.Context, repo *git.Repo) (states []hooks.Hook) {
 		events := a.asked(hook.Reflects)
 		if slices.ContainsFunc(events, func(e agentEvent) bool { return commands[e.name] == "" }) {
 			hook.State = hooks.Overwritten
+			if !slices.Contains(wired(repo), a) {
+				hook.Todo = "run `" + a.initCommand(repo) + "`"
+			}
 		} else {
 			input, _ := json.Marshal(probe{Dir: repo.Top, Probe: true}) // it always encodes
 			silent := slices.ContainsFunc(events, func(e agentEvent) bool { return !hooks.Answers(ctx, repo, commands[e.name], string(input)) })

@@ -2,8 +2,10 @@ package git
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os/exec"
+	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 )
@@ -11,8 +13,12 @@ import (
 // Version is a release of git.
 type Version struct{ Major, Minor int }
 
-// Oldest is the first release that has all we use.
-var Oldest = Version{2, 34}
+var (
+	// oldest is the first release that has all we use, but for `fetch --refetch`.
+	oldest = Version{2, 34}
+	// oldestForPartialClones has that too.
+	oldestForPartialClones = Version{2, 36}
+)
 
 func (v Version) String() string { return fmt.Sprintf("%d.%d", v.Major, v.Minor) }
 
@@ -30,11 +36,30 @@ func Installed(ctx context.Context) (v Version) {
 	return v
 }
 
-// CheckVersion returns an error if git is known to be older than [Oldest].
-func CheckVersion(ctx context.Context) error {
+// CheckVersion returns an error if git is known to be too old.
+func CheckVersion(ctx context.Context) error { return need(ctx, oldest, "git-knowledge") }
+
+func need(ctx context.Context, least Version, who string) error {
 	v := Installed(ctx)
-	if v == (Version{}) || !v.Before(Oldest) {
+	if v == (Version{}) || !v.Before(least) {
 		return nil
 	}
-	return hint.With(fmt.Errorf("git %s is too old: git-knowledge needs %s or later", v, Oldest), "upgrade git, or put a newer one first on PATH")
+	return hint.With(fmt.Errorf("git %s is too old: %s needs %s or later", v, who, least), "upgrade git, or put a newer one first on PATH")
+}
+
+// BlameVersion returns err, or one that names an old git if that may have
+// caused it. Asking for the version only now spares every other run a process.
+func BlameVersion(ctx context.Context, err error) error {
+	if _, fromGit := errors.AsType[*exec.ExitError](err); !fromGit {
+		return err
+	}
+	cause, _, _ := strings.Cut(err.Error(), "\n") // without git's usage
+	tooOld := CheckVersion(ctx)
+	if tooOld == nil && strings.Contains(cause, "refetch") {
+		tooOld = need(ctx, oldestForPartialClones, "a partial clone")
+	}
+	if tooOld == nil {
+		return err
+	}
+	return fmt.Errorf("%w (%s)", tooOld, cause)
 }
