@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 // A question is one that the agent put to the person through a tool.
 type question struct {
 	ID      jsonval.Scalar  `json:"id"`
+	Header  jsonval.Scalar  `json:"header"`
 	Text    jsonval.Scalar  `json:"question"`
 	Prompt  jsonval.Scalar  `json:"prompt"`
 	Options json.RawMessage `json:"options"`
@@ -49,7 +51,7 @@ func choices(questions []question, result string) string {
 // answersIn returns the answers in the order of the questions.
 func answersIn(questions []question, result string) []string {
 	var fields struct {
-		Answers  map[string]json.RawMessage `json:"answers"` // by the question's id or position
+		Answers  map[string]json.RawMessage `json:"answers"` // by the question's id, position or header
 		Response jsonval.Scalar             `json:"user_response"`
 	}
 	isJSON := jsonval.Decode([]byte(result), &fields) == nil
@@ -58,7 +60,10 @@ func answersIn(questions []question, result string) []string {
 	}
 	answers := make([]string, len(questions))
 	for i, q := range questions {
-		answers[i] = answerText(fields.Answers[cmp.Or(string(q.ID), strconv.Itoa(i))])
+		answers[i] = cmp.Or(answerText(fields.Answers[cmp.Or(string(q.ID), strconv.Itoa(i))]), answerText(fields.Answers[string(q.Header)]))
+		if _, answer, headed := strings.Cut(result, "\n**"+string(q.Header)+"**: "); headed && !isJSON {
+			answers[i], _, _ = strings.Cut(answer, "\n**")
+		}
 	}
 	if len(questions) == 1 && isJSON {
 		answers[0] = cmp.Or(answers[0], string(fields.Response))
@@ -73,11 +78,15 @@ func answersIn(questions []question, result string) []string {
 
 func answerText(raw []byte) string {
 	var one string
-	var several struct{ Answers []string }
+	var several struct {
+		Answers, Selected []string
+		FreeText          string
+	}
 	if jsonval.Decode(raw, &one) != nil {
 		_ = jsonval.Decode(raw, &several) // or it was not answered
 	}
-	return one + strings.Join(several.Answers, ", ")
+	all := slices.Concat([]string{one}, several.Answers, several.Selected, []string{several.FreeText})
+	return strings.Join(slices.DeleteFunc(all, func(answer string) bool { return answer == "" }), ", ")
 }
 
 // quotedAnswers reads `"question"="answer", "question"="answer" user notes: …`, in which nothing is escaped.

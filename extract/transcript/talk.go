@@ -20,6 +20,7 @@ type talk struct {
 var talkRoles = map[string]archive.Role{
 	"askuserquestion": archive.Choice, "askuser": archive.Choice, "askquestion": archive.Choice, "question": archive.Choice,
 	"requestuserinput": archive.Choice, "askfollowupquestion": archive.Choice, "clarify": archive.Choice,
+	"askquestions": archive.Choice, "vscodeaskquestions": archive.Choice,
 	"exitplanmode": archive.Plan, "exitspecmode": archive.Plan,
 	"runsubagent": archive.Brief, "newtask": archive.Brief, "oracle": archive.Brief,
 	"task": archive.Brief, "agent": archive.Brief, "subagent": archive.Brief, "spawnagent": archive.Brief, "delegatetask": archive.Brief,

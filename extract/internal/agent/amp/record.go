@@ -103,6 +103,9 @@ func (r *run) ending(kind transcript.Kind) agent.Ending {
 		Output string `json:"output"`
 		Exit   *int   `json:"exitCode"`
 	}
+	var file struct {
+		Content string `json:"content"`
+	}
 	switch {
 	case r.Status == "cancelled" || r.Status == "rejected-by-user" || r.Status == "error" && kind == transcript.Shell:
 		return agent.Ending{Status: transcript.Refused, Printed: cmp.Or(string(r.Reason), r.problem())}
@@ -110,6 +113,8 @@ func (r *run) ending(kind transcript.Kind) agent.Ending {
 		return agent.Ending{Status: transcript.Failed, Printed: r.problem()}
 	case r.Status != "done":
 		return agent.Ending{}
+	case kind == transcript.View && jsonval.Decode(r.Result, &file) == nil: // its secrets are learned from it
+		return agent.Ending{Status: transcript.OK, Printed: file.Content}
 	case kind != transcript.Shell:
 		return agent.Ending{Status: transcript.OK, Printed: string(jsonval.Unquote(r.Result))}
 	case jsonval.Decode(r.Result, &command) != nil:

@@ -70,7 +70,7 @@ func TestTask(t *testing.T) {
 		says("assistant", "<write_to_file>\n<path>b.html</path>\n<content><content></content></content>\n</write_to_file>"),
 		says("user", "[write_to_file for 'b.html'] Result:", "The user denied this operation.", "The user provided the following feedback:\n<feedback>\nNo new files.\n</feedback>"),
 		says("assistant", "<read_file>\n<args><file><path>c.go</path></file><file><path>d.go</path></file></args>\n</read_file>"),
-		says("user", "[read_file for 'c.go'] Result:", "<user_message>KB-NOTE</user_message>"),
+		says("user", "[read_file for 'c.go'] Result:", "<user_message>KB-NOTE</user_message><user_input>KB-NOTE</user_input>"),
 		says("assistant", "<replace_in_file>\n<path>c.go</path>\n<diff>x</diff>\n</replace_in_file>"),
 		says("user", "[replace_in_file for 'c.go'] Result:", "The tool execution failed with the following error:\n<error>\nNo match\n</error>"),
 		says("assistant", "Hm."), says("user", "[ERROR] You did not use a tool: <task>KB-NOTE</task>"),

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	userInput   = text.Pattern(`(?s)<user_input\b[^>]*>(.*)</user_input>`)
+	userInput   = text.Pattern(`(?s)\A\s*(?:<mode_notice>[^<]*</mode_notice>\s*)?<user_input\b[^>]*>(.*)</user_input>`)
 	userCommand = text.Pattern(`(?s)<user_command slash="([^"]*)">.*?</user_command>`)
 )
 

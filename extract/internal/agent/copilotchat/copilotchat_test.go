@@ -51,6 +51,7 @@ func TestCalls(t *testing.T) {
 	call("multi_replace_string_in_file", `{"replacements":[{"filePath":"/src/shop/a.go"},{"filePath":"/src/shop/b.go"}]}`, "")
 	call("apply_patch", `{"input":"*** Begin Patch\n*** Update File: /src/shop/c.go\n+x\n*** End Patch"}`, "Applying patch failed with error: no match")
 	call("runSubagent", `{"prompt":"Count."}`, "Three.")
+	call("vscode_askQuestions", `{"questions":[{"header":"Style","question":"Tabs?"}]}`, `{"answers":{"Style":{"selected":["No"],"freeText":"never","skipped":false}}}`)
 	const shown = `{"kind":"toolInvocationSerialized",`
 	sessions := readtest.Read(t, chat("one", asks("Fix it.", `,"response":[`+
 		shown+`"toolCallId":"older","toolSpecificData":{"commandLine":{"original":"npm i","userEdited":"pnpm i"},"terminalCommandState":{"exitCode":0}}},`+
@@ -69,7 +70,9 @@ func TestCalls(t *testing.T) {
 		edit c.go !0
 		runSubagent
 		. $ wc refused
-		. edit d.go`)
+		. edit d.go
+		vscode_askQuestions`)
+	readtest.Equal(t, readtest.Archived(sessions, archive.Choice), "Q: Tabs?\nA: No, never")
 	readtest.Equal(t, sessions[0].Events[1].Output+" "+readtest.Archived(sessions, archive.Report), "No rule Three.")
 }
 

@@ -67,3 +67,12 @@ func TestWhoSpeaks(t *testing.T) {
 	readtest.Equal(t, sessions[0].Agent, "qwen-code")
 	readtest.Equal(t, len(sessions[0].Turns()), 1)
 }
+
+func TestAnswers(t *testing.T) {
+	const head = `{"uuid":"a","sessionId":"one","type":`
+	sessions := readtest.Read(t, head+`"assistant","message":{"parts":[{"functionCall":{"id":"c","name":"ask_user_question",`+
+		`"args":{"questions":[{"header":"Style","question":"Tabs?"},{"header":"Tool","question":"npm?"}]}}}]}}`+"\n"+
+		head+`"tool_result","message":{"parts":[{"functionResponse":{"id":"c",`+
+		`"response":{"output":"User has provided the following answers:\n\n**Style**: Spaces\n**Tool**: pnpm"}}}]}}`)
+	readtest.Equal(t, readtest.Archived(sessions, archive.Choice), "Q: Tabs?\nA: Spaces\n\nQ: npm?\nA: pnpm")
+}
