@@ -36,7 +36,7 @@ func TestStories(t *testing.T) {
 		RequireExplicitExec: true,
 		Setup:               setUp,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"api": cmdAPI, "clone": cmdClone, "team": cmdTeam, "log": cmdLog, "pr": cmdPR, "workflow": cmdWorkflow,
+			"api": cmdAPI, "clone": cmdClone, "defaultbranch": cmdDefaultBranch, "team": cmdTeam, "log": cmdLog, "pr": cmdPR, "workflow": cmdWorkflow,
 		},
 	})
 }
@@ -69,6 +69,24 @@ func cmdAPI(ts *testscript.TestScript, _ bool, args []string) {
 	answer, err := request(args[0], args[1], site+"/api/v1"+args[2], []byte(body))
 	ts.Check(err)
 	_, _ = fmt.Fprintln(ts.Stdout(), string(answer))
+}
+
+// cmdDefaultBranch is `defaultbranch REPO`. It prints that, once Gitea has taken in the first push.
+func cmdDefaultBranch(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(eventually(func() error {
+		var repo struct {
+			Empty  bool
+			Branch string `json:"default_branch"`
+		}
+		if err := api(reviewer, "GET", "/repos/"+args[0], nil, &repo); err != nil {
+			return err
+		}
+		if repo.Empty {
+			return fmt.Errorf("%s is still empty", args[0])
+		}
+		_, err := fmt.Fprintln(ts.Stdout(), repo.Branch)
+		return err
+	}))
 }
 
 // cmdClone is `clone USER [REPO [FOLDER]]`. By default it clones $REPO to $WORK/USER.
