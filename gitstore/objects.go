@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -33,6 +34,9 @@ type objects struct {
 	out    *bufio.Reader
 	stderr bytes.Buffer
 	long   map[plumbing.Hash]string
+
+	ahead     map[string]rawObject // see [objects.readAhead]
+	aheadSize int
 }
 
 type rawObject struct {
@@ -74,6 +78,9 @@ func (o *objects) close() {
 // read returns the object that name refers to, with its content if that has at
 // most limit bytes. The error wraps [plumbing.ErrObjectNotFound] if there is none.
 func (o *objects) read(name string, limit int) (obj rawObject, err error) {
+	if obj, ok := o.ahead[name]; ok && obj.size <= limit {
+		return obj, nil
+	}
 	if o.cmd == nil {
 		if err := o.start(); err != nil {
 			return obj, err
@@ -94,6 +101,38 @@ func (o *objects) request(name string, limit int) (obj rawObject, err error) {
 	if _, err := io.WriteString(o.in, name+"\n"); err != nil {
 		return obj, err
 	}
+	return o.answer(name, limit)
+}
+
+// readAhead asks for some objects at once, which costs a fraction of taking turns
+// with git, and keeps them for [objects.read]. That reports any fault.
+func (o *objects) readAhead(names []string, limit int) {
+	const room, overhead = 40 << 20, 200
+	names = slices.DeleteFunc(names, func(name string) bool { return o.ahead[name].data != nil })
+	if len(names) < 2 || o.cmd == nil && o.start() != nil {
+		return
+	}
+	if o.ahead == nil || o.aheadSize > room {
+		o.ahead, o.aheadSize = map[string]rawObject{}, 0
+	}
+	asked := make(chan struct{})
+	go func(in io.Writer) { // git stops reading while its answers are unread
+		defer close(asked)
+		_, _ = io.WriteString(in, strings.Join(names, "\n")+"\n") // then the answers fail too
+	}(o.in)
+	defer func() { <-asked }()
+	for _, name := range names {
+		obj, err := o.answer(name, limit)
+		if err != nil || obj.data == nil {
+			o.close()
+			return
+		}
+		o.ahead[name] = obj
+		o.aheadSize += obj.size + overhead
+	}
+}
+
+func (o *objects) answer(name string, limit int) (obj rawObject, err error) {
 	line, err := o.out.ReadString('\n')
 	if err != nil {
 		return obj, err

@@ -33,7 +33,11 @@ func (s *Store) Refresh(ctx context.Context) {
 	}
 	err := s.exclusively(ctx, func() error {
 		remote, err := s.resolve(s.tracking(s.ref))
-		if err == nil && remote != "" {
+		switch {
+		case err != nil || remote == "":
+		case s.untouched():
+			err = s.takeOver(ctx, remote)
+		default:
 			_, err = s.rebase(ctx, remote)
 		}
 		return err
@@ -42,6 +46,40 @@ func (s *Store) Refresh(ctx context.Context) {
 	if err != nil && !errors.Is(err, errForeignRef) && !s.readInstead(ctx) {
 		s.unmerged = err
 	}
+}
+
+// untouched reports whether this clone has never had the ref.
+func (s *Store) untouched() bool {
+	return !slices.ContainsFunc([]string{s.ref, s.bookmark(mergedMark), s.bookmark(proposedMark)}, func(ref string) bool {
+		commit, err := s.resolve(ref)
+		return commit != "" || err != nil
+	})
+}
+
+// takeOver is [Store.rebase] for an untouched clone. It reads each file once, for the catalog.
+func (s *Store) takeOver(ctx context.Context, remote string) error {
+	if err := s.vet(s.remoteRef(), remote); err != nil {
+		return err
+	}
+	s.standIn = remote
+	catalog, err := s.current(ctx)
+	s.standIn = ""
+	if err != nil {
+		return err
+	}
+	theirs := newScene(ctx, catalog).local()
+	if len(theirs.revivedSince("")) > 0 || theirs.err != nil {
+		_, err := s.rebase(ctx, remote)
+		return err
+	}
+	if err := s.checkMovable(ctx, ""); err != nil {
+		return err
+	}
+	if err := s.move(ctx, "", remote, mergedStep+s.remoteRef()); err != nil {
+		return err
+	}
+	s.follow(ctx)
+	return s.note(ctx, s.bookmark(mergedMark), remote)
 }
 
 // readInstead serves readers who cannot write, as in an agent's sandbox, and
@@ -64,6 +102,15 @@ func (s *Store) readInstead(ctx context.Context) bool {
 		return true
 	}
 	return false
+}
+
+// Preview is like [Store.Catalog], but takes no lock and moves no ref. It has
+// what git has fetched only if nothing here is unshared.
+func (s *Store) Preview(ctx context.Context) (*Catalog, error) {
+	if s.Behind() {
+		s.readInstead(ctx)
+	}
+	return s.current(ctx)
 }
 
 // Unmerged returns why the last [Store.Refresh] failed, or nil.

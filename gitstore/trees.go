@@ -2,10 +2,14 @@ package gitstore
 
 import (
 	"fmt"
+	"iter"
+	"slices"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/object"
+
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
 )
 
 // maxDepth is well beyond the layout's, and stops a tree that repeats itself.
@@ -30,14 +34,18 @@ func (s *Store) walkTrees(before, after *object.Tree, dir string, visit func(pat
 	for i := range before.Entries {
 		gone[before.Entries[i].Name] = entryOf(&before.Entries[i])
 	}
+	var changes []pathChange
 	for i := range after.Entries {
 		name := after.Entries[i].Name
 		if from, to := gone[name], entryOf(&after.Entries[i]); from != to {
-			if err := s.walkEntries(pathChange{dir + name, from, to}, visit); err != nil {
-				return err
-			}
+			changes = append(changes, pathChange{dir + name, from, to})
 		}
 		delete(gone, name)
+	}
+	for change := range s.readingAhead(changes) {
+		if err := s.walkEntries(change, visit); err != nil {
+			return err
+		}
 	}
 	for name, from := range gone {
 		if err := s.walkEntries(pathChange{path: dir + name, from: from}, visit); err != nil {
@@ -45,6 +53,27 @@ func (s *Store) walkTrees(before, after *object.Tree, dir string, visit func(pat
 		}
 	}
 	return nil
+}
+
+// readingAhead yields the changes, with the records that they bring at hand.
+func (s *Store) readingAhead(changes []pathChange) iter.Seq[pathChange] {
+	const atOnce = 64
+	return func(yield func(pathChange) bool) {
+		for some := range slices.Chunk(changes, atOnce) {
+			var names []string
+			for _, change := range some {
+				if change.to.regular() && isRecord(change.path) {
+					names = append(names, s.objects.name(change.to.blob))
+				}
+			}
+			s.objects.readAhead(names, format.MaxSessionSize)
+			for _, change := range some {
+				if !yield(change) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // walkEntries visits a change of which either side may be a folder.

@@ -61,7 +61,7 @@ func (sc *scene) at(commit string) *view {
 	v := sc.local()
 	changes, err := sc.store.compare(sc.ctx, v.commit, commit)
 	sc.check(err)
-	for _, change := range changes {
+	for change := range sc.store.readingAhead(changes) {
 		v.set(change.path, change.to)
 	}
 	v.commit = commit

@@ -32,6 +32,9 @@ func Kinds() []Kind {
 
 // ParseKind reads a kind as people write it, such as "Anti_Pattern".
 func ParseKind(name string) (Kind, error) {
+	if slices.Contains(Kinds(), Kind(name)) {
+		return Kind(name), nil
+	}
 	squeeze := strings.NewReplacer("-", "", "_", "", " ", "").Replace
 	for _, kind := range Kinds() {
 		if strings.EqualFold(squeeze(name), squeeze(string(kind))) {
@@ -128,7 +131,7 @@ func (f *Finding) Marker() Sketch {
 func (f *Finding) Validate() error {
 	length := utf8.RuneCountInString(f.Content)
 	switch {
-	case len(words(f.Content)) == 0:
+	case !hasWords(f.Content):
 		return errors.New("content is empty")
 	case length > MaxContent:
 		return fmt.Errorf("content has %d characters; the limit is %d", length, MaxContent)
@@ -142,6 +145,8 @@ func (f *Finding) Validate() error {
 		return fmt.Errorf("confidence %v is not between 0 and 1", f.Confidence)
 	case utf8.RuneCountInString(f.Match) > MaxContent:
 		return fmt.Errorf("match is over %d characters", MaxContent)
+	case f.Match == "":
+		return nil
 	}
 	if _, err := syntax.Parse(f.Match, syntax.Perl); err != nil {
 		return fmt.Errorf("match is not an RE2 pattern: %w", err)

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/araddon/dateparse"
 	"gopkg.in/yaml.v3"
@@ -15,14 +16,16 @@ import (
 // write one: only content is required, and a missing id or kind comes from the
 // path, or else from the claim.
 func DecodeFinding(path string, data []byte) (*Finding, error) {
-	fields, err := parse(data, maxFindingSize)
-	if err != nil {
-		return nil, explainSyntax(err)
-	}
-	relax(fields)
 	f := &Finding{Confidence: 0.9, Miner: PersonMiner, Scope: Project, ID: PathID(path), Kind: pathKind(path)}
-	if err := fields.Decode(f); err != nil {
-		return nil, err
+	if !decodeQuickly(data, maxFindingSize, f) {
+		fields, err := parse(data, maxFindingSize)
+		if err != nil {
+			return nil, explainSyntax(err)
+		}
+		relax(fields)
+		if err := fields.Decode(f); err != nil {
+			return nil, err
+		}
 	}
 	var kindErr, scopeErr, dateErr error
 	f.Kind, kindErr = ParseKind(string(f.Kind))
@@ -91,8 +94,8 @@ func relax(fields *yaml.Node) {
 // parseDate reads a day or a timestamp, but not 01/02/2026, which could be either of two days.
 func parseDate(typed string) (Date, error) {
 	typed = strings.TrimSpace(typed)
-	if typed == "" {
-		return "", nil
+	if day, err := time.Parse(time.DateOnly, typed); typed == "" || err == nil && day.Year() > 0 {
+		return Date(typed), nil
 	}
 	day, err := dateparse.ParseStrict(typed)
 	switch {

@@ -60,6 +60,11 @@ func words(content string) []string {
 	return list
 }
 
+// hasWords spares most statements the splitting.
+func hasWords(content string) bool {
+	return strings.ContainsFunc(content, func(r rune) bool { return 'a' <= r && r <= 'z' }) || len(words(content)) > 0
+}
+
 // trimPunctuation keeps the dots that are a path, as in "git add ." and "./...".
 func trimPunctuation(word string) string {
 	word = strings.TrimLeft(word, "`\"'(“‘")

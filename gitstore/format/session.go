@@ -103,11 +103,14 @@ func (s *Session) Encode(previous []byte) (path string, data []byte, err error) 
 
 // DecodeSession reads a session record.
 func DecodeSession(data []byte) (*Session, error) {
+	s := new(Session)
+	if decodeQuickly(data, MaxSessionSize, s) {
+		return s, s.validate()
+	}
 	fields, err := parse(data, MaxSessionSize)
 	if err != nil {
 		return nil, err
 	}
-	s := new(Session)
 	if err := fields.Decode(s); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,8 @@
 package format
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 	"strings"
 )
@@ -45,7 +47,7 @@ func Sketches(content string) []Sketch {
 }
 
 func sketchOf(words []string) Sketch {
-	hashes := []string{sketchTag}
+	sketch := append(make([]byte, 0, 256), sketchTag...)
 	for i, word := range words {
 		switch {
 		case strings.Contains(negations, " "+word+" "):
@@ -55,9 +57,10 @@ func sketchOf(words []string) Sketch {
 		case strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "":
 			word = stem(word)
 		}
-		hashes = append(hashes, string(hash("word", word)[:4]))
+		sum := sha256.Sum256([]byte("word\x00" + word))
+		sketch = hex.AppendEncode(append(sketch, ' '), sum[:2])
 	}
-	return Sketch(strings.Join(hashes, " ") + "\n")
+	return Sketch(append(sketch, '\n'))
 }
 
 // stem is deliberately crude: it is part of the format and may never change.

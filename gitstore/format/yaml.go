@@ -137,11 +137,15 @@ func structNode(v reflect.Value, old *yaml.Node) *yaml.Node {
 	return node
 }
 
+func isBare(c byte) bool {
+	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '/' || c == '.' || c == '_' || c == '-'
+}
+
 // stringNode leaves a string bare only if it is a simple word or path.
 func stringNode(s string) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: strings.ToValidUTF8(s, "\ufffd")}
-	const bare = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-"
-	if strings.Trim(s, bare) != "" || len(s) <= 3 && strings.Contains(" y n yes no on off ", " "+strings.ToLower(s)+" ") {
+	simple := !strings.ContainsFunc(s, func(r rune) bool { return r > '~' || !isBare(byte(r)) })
+	if !simple || len(s) <= 3 && strings.Contains(" y n yes no on off ", " "+strings.ToLower(s)+" ") {
 		node.Style = yaml.DoubleQuotedStyle
 	}
 	return node
