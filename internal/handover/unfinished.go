@@ -123,5 +123,5 @@ func (w *Worktree) overtook(c *archive.Conversation) bool {
 		// Without a branch or edits, nothing shows which of several worktrees it was in.
 		return c.Branch == "" && local.Exists(filepath.Join(w.repo.CommonDir, "worktrees"))
 	}
-	return !slices.ContainsFunc(files, func(path string) bool { return w.dirty()[path] })
+	return len(w.differing(files)) == 0
 }

@@ -22,8 +22,8 @@ type Worktree struct {
 	Branch string // "" if HEAD is detached
 
 	repo      *git.Repo
-	run       func(args ...string) string
-	dirty     func() map[string]bool
+	feed      func(input string, args ...string) string
+	differs   map[string]bool // of the files that were compared
 	switches  func() []branchSwitch
 	committed map[string]time.Time // when each file last was
 	since     time.Time            // from when committed knows
@@ -37,16 +37,17 @@ type branchSwitch struct {
 
 // WorktreeOf returns the worktree that repo was opened in.
 func WorktreeOf(ctx context.Context, repo *git.Repo) *Worktree {
-	w := &Worktree{repo: repo}
-	w.run = func(args ...string) string {
-		out, _ := repo.Run(ctx, args...) // as on a branch without commits
+	w := &Worktree{repo: repo, differs: map[string]bool{}}
+	w.feed = func(input string, args ...string) string {
+		out, _ := repo.Feed(ctx, strings.NewReader(input), args...) // as on a branch without commits
 		return out
 	}
-	w.dirty = sync.OnceValue(w.readDirty)
 	w.switches = sync.OnceValue(w.readSwitches)
 	w.Branch = w.readBranch()
 	return w
 }
+
+func (w *Worktree) run(args ...string) string { return w.feed("", args...) }
 
 // readBranch spares a hook a process, unless the refs are in a reftable.
 func (w *Worktree) readBranch() string {
@@ -59,18 +60,6 @@ func (w *Worktree) readBranch() string {
 		return branch
 	}
 	return ""
-}
-
-func (w *Worktree) readDirty() map[string]bool {
-	dirty := map[string]bool{}
-	// The second version's lines start with no space, which could be trimmed.
-	for _, entry := range git.SplitNUL(w.run("--no-optional-locks", "status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all")) {
-		fields := map[byte]int{'1': 9, 'u': 11, '?': 2}[entry[0]]
-		if parts := strings.SplitN(entry, " ", fields); len(parts) > 0 {
-			dirty[parts[len(parts)-1]] = true
-		}
-	}
-	return dirty
 }
 
 // readSwitches returns the latest first.
@@ -135,7 +124,10 @@ func (w *Worktree) uncommitted(c *archive.Conversation) []string {
 			edited[edit.Path] = turn.Started
 		}
 	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(edited)), func(path string) bool {
-		return !w.dirty()[path] || !w.Holds(c.Branch, c.Ended) || w.commitsSince(c.Started)[path].After(edited[path])
+	if len(edited) == 0 || !w.Holds(c.Branch, c.Ended) {
+		return nil
+	}
+	return slices.DeleteFunc(w.differing(slices.Sorted(maps.Keys(edited))), func(path string) bool {
+		return w.commitsSince(c.Started)[path].After(edited[path])
 	})
 }
