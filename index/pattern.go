@@ -2,8 +2,10 @@ package index
 
 import (
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/diagnose"
@@ -17,7 +19,29 @@ const allow = "knowledge:allow"
 type Pattern struct {
 	*Finding
 	expression *regexp.Regexp
-	codeOnly   bool // it passes over what a linter would: comments, strings and silenced lines
+	literal    string // is in every match, and far quicker to look for
+	codeOnly   bool   // it passes over what a linter would: comments, strings and silenced lines
+}
+
+func newPattern(f *Finding, expression *regexp.Regexp, codeOnly bool) Pattern {
+	parsed, _ := syntax.Parse(expression.String(), syntax.Perl) // it has compiled
+	return Pattern{f, expression, literalIn(parsed), codeOnly}
+}
+
+// literalIn returns the longest text that an expression plainly requires.
+func literalIn(e *syntax.Regexp) (longest string) {
+	// The replacement character also matches a byte that is not UTF-8.
+	if e.Op == syntax.OpLiteral && e.Flags&syntax.FoldCase == 0 && !slices.Contains(e.Rune, utf8.RuneError) {
+		return string(e.Rune)
+	}
+	if e.Op == syntax.OpConcat || e.Op == syntax.OpCapture || e.Op == syntax.OpPlus {
+		for _, part := range e.Sub {
+			if literal := literalIn(part); len(literal) > len(longest) {
+				longest = literal
+			}
+		}
+	}
+	return longest
 }
 
 // Patterns returns those of the sound findings that have a match.
@@ -32,7 +56,7 @@ func patternsOf(findings []*Finding, sound bool) (patterns []Pattern) {
 			continue
 		}
 		if expression, err := regexp.Compile(f.Match); err == nil {
-			patterns = append(patterns, Pattern{f, expression, f.Key.Topic() == format.TopicLint})
+			patterns = append(patterns, newPattern(f, expression, f.Key.Topic() == format.TopicLint))
 		}
 	}
 	return patterns
@@ -49,7 +73,7 @@ func Mentions(findings []*Finding) (patterns []Pattern) {
 			continue
 		}
 		if name := forbidden().FindStringSubmatch(f.Content); name != nil {
-			patterns = append(patterns, Pattern{f, regexp.MustCompile(`\b` + regexp.QuoteMeta(name[1]) + `\b`), true})
+			patterns = append(patterns, newPattern(f, regexp.MustCompile(`\b`+regexp.QuoteMeta(name[1])+`\b`), true))
 		}
 	}
 	return patterns
@@ -66,7 +90,7 @@ var notCode = text.Pattern(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`" + 
 
 // Breaks reports whether a line goes against the finding.
 func (p Pattern) Breaks(line Line) bool {
-	if !p.expression.MatchString(line.Text) || strings.Contains(line.Text, allow) {
+	if !strings.Contains(line.Text, p.literal) || !p.expression.MatchString(line.Text) || strings.Contains(line.Text, allow) {
 		return false
 	}
 	// A comment at the end of the line above is about that line.
