@@ -223,5 +223,5 @@ func refresh(ctx context.Context, dir string, state local.Dir, mining bool, use 
 	if use != mine.NoModel {
 		return ix.Embed(ctx)
 	}
-	return ix.Survey(ctx)
+	return ix.Prepare(ctx)
 }

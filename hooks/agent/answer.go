@@ -159,12 +159,16 @@ func (v *visit) answer(ctx context.Context) (string, error) {
 		return "", fmt.Errorf("open the index: %w", err)
 	}
 	defer ix.Close()
-	var startErr error
+	var startErr, glimpseErr error
 	if !current {
 		startErr = hooks.Start(repo, v.binary, "post-checkout")
+		glimpseErr = ix.Glimpse(ctx)
 	}
 	text, err := v.speak(ctx, knowledge{store, ix, current}, record, need)
-	return text, errors.Join(startErr, err)
+	if current && ix.Unprepared() {
+		startErr = hooks.Start(repo, v.binary, "post-checkout")
+	}
+	return text, errors.Join(startErr, glimpseErr, err)
 }
 
 // catchUp has sessions mined that reported no end, and that no commit followed.

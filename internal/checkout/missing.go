@@ -1,7 +1,9 @@
 package checkout
 
 import (
+	"bufio"
 	"context"
+	"iter"
 	"maps"
 	"os"
 	"path"
@@ -9,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/text"
@@ -37,6 +40,7 @@ func (c *Checker) Missing(statement string) (reason string) {
 	if c.repo.Top == "" {
 		return ""
 	}
+	defer c.saveMemo()
 	names := namesIn(statement)
 	c.lookUp(names)
 	var state State
@@ -80,7 +84,7 @@ func (c *Checker) lookUp(names []name) {
 	memo := c.memo()
 	maps.DeleteFunc(sought, func(key string, _ name) (known bool) {
 		c.presences[key], known = memo.now(key)
-		return known
+		return known && (c.pace != thorough || c.presences[key].Standing != unknown)
 	})
 	if len(sought) > 0 {
 		c.search(slices.Collect(maps.Values(sought)))
@@ -97,7 +101,7 @@ func (c *Checker) lookUp(names []name) {
 
 // search asks git, which takes long in a large repository, and so its answers are kept.
 func (c *Checker) search(names []name) {
-	ctx, cancel := c.patiently()
+	ctx, cancel := c.patiently(&c.spent, 100*time.Millisecond)
 	defer cancel()
 	var paths, identifiers []name
 	for _, n := range names {
@@ -115,11 +119,10 @@ func (c *Checker) search(names []name) {
 	memo := c.memo()
 	for _, n := range names {
 		if c.presences[n.key()].Standing == unknown && ctx.Err() != nil {
-			c.presences[n.key()], _ = memo.earlier(n.key())
+			c.presences[n.key()], _ = memo.latest(n.key())
 		}
 		memo.put(n.key(), c.presences[n.key()])
 	}
-	c.saveMemo()
 }
 
 func (c *Checker) onDisk(p string) bool {
@@ -163,45 +166,55 @@ func (c *Checker) PathsIn(statement string) (paths []string) {
 	return paths
 }
 
-// log runs git log over the checkout's history, latest first. What it had printed
-// when the time ran out is still true, but is not all.
-func (c *Checker) log(ctx context.Context, pathspecs []string, args ...string) (out string, all bool) {
-	cmd := c.repo.Command(ctx, append([]string{"log", "--stdin", "--format=", "--root", "--no-renames", "--no-follow", "--no-relative",
-		"--no-show-signature", "--no-color", "--no-ext-diff", "--no-textconv"}, args...)...)
-	cmd.Stdin = strings.NewReader("HEAD\n--\n" + strings.Join(pathspecs, "\n") + "\n")
-	printed, err := cmd.Output()
-	return string(printed), err == nil
-}
-
 // searchPaths asks the history about paths that the work tree lacks.
 func (c *Checker) searchPaths(ctx context.Context, names []name) {
 	if len(names) == 0 {
 		return
 	}
-	var paths, specs []string
-	for _, n := range names {
-		spec := ":(top,glob)**/" + n.text
-		if strings.HasSuffix(spec, "/") {
-			spec += "**"
-		}
-		paths, specs = append(paths, n.text), append(specs, spec)
-	}
-	ignored, err := c.repo.Feed(ctx, strings.NewReader(strings.Join(paths, "\x00")), "check-ignore", "-z", "--stdin")
+	paths := textsOf(names)
+	out, err := c.repo.Feed(ctx, strings.NewReader(strings.Join(paths, "\x00")), "check-ignore", "-z", "--stdin")
 	if err != nil && !git.Exited(err, 1) {
 		return
 	}
-	out, all := c.log(ctx, specs, "-z", "--name-only")
-	had := git.SplitNUL(out)
-	for _, p := range paths {
-		i := slices.IndexFunc(had, func(file string) bool { return isNamedBy(strings.TrimSpace(file), p) })
-		switch {
-		case slices.Contains(git.SplitNUL(ignored), p):
-		case i >= 0 && strings.HasSuffix(p, "/"):
-			c.presences[p] = presence{Standing: gone}
-		case i >= 0:
-			c.presences[p] = presence{gone, strings.TrimSpace(had[i])}
-		case all:
-			c.presences[p] = presence{Standing: never}
+	ignored := git.SplitNUL(out)
+	paths = slices.DeleteFunc(paths, func(p string) bool { return slices.Contains(ignored, p) })
+	for since, group := range bySince(c.memo(), paths, func(p string) string { return p }) {
+		sought := text.Set{}
+		for _, p := range group {
+			sought[p] = true
+		}
+		all := c.eachChange(ctx, since, "AD", nil, func(_, file string) bool {
+			for p := range namesOf(file) {
+				switch {
+				case !sought[p]:
+				case strings.HasSuffix(p, "/"):
+					c.presences[p] = presence{Standing: gone}
+				default:
+					c.presences[p] = presence{gone, file}
+				}
+				delete(sought, p)
+			}
+			return len(sought) > 0
+		})
+		for p := range sought {
+			if before, _ := c.memo().latest(p); since != "" {
+				c.presences[p] = before
+			} else if all {
+				c.presences[p] = presence{Standing: never}
+			}
+		}
+	}
+}
+
+// namesOf yields each p by which a file [isNamedBy].
+func namesOf(file string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for rest, more := file, true; more; _, rest, more = strings.Cut(rest, "/") {
+			for i := range len(rest) {
+				if (rest[i] == '/' || i == len(rest)-1) && !yield(rest[:i+1]) {
+					return
+				}
+			}
 		}
 	}
 }
@@ -220,15 +233,18 @@ func (c *Checker) searchIdentifiers(ctx context.Context, names []name) {
 		switch {
 		case hasWord(code, n.text):
 			c.presences[n.key()] = presence{Standing: present}
-		case code != "" && len(code) < longestPage && len(c.removed(ctx, []name{n}, []string{":(top,literal)" + file})) > 0:
+		case code != "" && len(code) < longestPage && c.removedFrom(ctx, n, file):
 			c.presences[n.key()] = presence{Standing: gone}
 		default:
 			anywhere = append(anywhere, n)
 		}
 	}
-	absent := c.absent(ctx, anywhere, "--no-recurse-submodules")
+	removed, others := c.removed(ctx, c.absent(ctx, anywhere, "--no-recurse-submodules"), inCode)
+	for _, n := range others {
+		c.presences[n.key()] = presence{Standing: never}
+	}
 	// What is still in the commit may only be outside a sparse checkout.
-	for _, n := range c.absent(ctx, c.removed(ctx, absent, inCode), "--no-recurse-submodules", "HEAD") {
+	for _, n := range c.absent(ctx, removed, "--no-recurse-submodules", "HEAD") {
 		c.presences[n.key()] = presence{Standing: gone}
 	}
 }
@@ -252,19 +268,47 @@ func (c *Checker) absent(ctx context.Context, names []name, where ...string) []n
 	})
 }
 
-// removed returns the identifiers that some commit took out of the files.
-func (c *Checker) removed(ctx context.Context, names []name, pathspecs []string) []name {
-	if len(names) == 0 {
-		return nil
-	}
-	patch, _ := c.log(ctx, pathspecs, "--patch", "--unified=0", "--diff-filter=DM", "-G"+strings.Join(textsOf(names), "|"))
-	var lines strings.Builder
-	for line := range strings.Lines(patch) {
-		if strings.HasPrefix(line, "-") && !strings.HasPrefix(line, "--- ") {
-			lines.WriteString(line)
+// removed returns the identifiers that some commit took out of the files, and those that surely none did.
+func (c *Checker) removed(ctx context.Context, names []name, pathspecs []string) (removed, others []name) {
+	var sought []name
+	for _, n := range names {
+		if before, _ := c.memo().latest(n.key()); before.Standing == gone {
+			removed = append(removed, n)
+		} else {
+			sought = append(sought, n)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(names), func(n name) bool { return !hasWord(lines.String(), n.text) })
+	for since, group := range bySince(c.memo(), sought, name.key) {
+		args := []string{"--format=", "--patch", "--unified=0", "--diff-filter=DM", "-G" + strings.Join(textsOf(group), "|")}
+		all := c.log(ctx, since, pathspecs, args, func(patch *bufio.Reader) bool {
+			for len(group) > 0 {
+				line, err := patch.ReadString('\n')
+				if err != nil {
+					return true
+				}
+				if !strings.HasPrefix(line, "-") || strings.HasPrefix(line, "--- ") {
+					continue
+				}
+				group = slices.DeleteFunc(group, func(n name) bool {
+					found := hasWord(line, n.text)
+					if found {
+						removed = append(removed, n)
+					}
+					return found
+				})
+			}
+			return false
+		})
+		if all {
+			others = append(others, group...)
+		}
+	}
+	return removed, others
+}
+
+func (c *Checker) removedFrom(ctx context.Context, n name, file string) bool {
+	removed, _ := c.removed(ctx, []name{n}, []string{":(top,literal)" + file})
+	return len(removed) > 0
 }
 
 func textsOf(names []name) (texts []string) {

@@ -8,49 +8,54 @@ import (
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/internal/git"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
-// patience bounds the time spent in history. After it, a missing path is unknown.
-const patience = 2 * time.Second
+func fateKey(p string) string { return "fate of " + p }
 
 // trace sets the fate of each missing path: its present name, "" if it is
 // gone, or the path itself if that could not be found out.
 func (c *Checker) trace(missing []string) {
-	key := func(p string) string { return "fate of " + p }
-	if c.hurried {
+	slices.Sort(missing)
+	missing = slices.Compact(missing)
+	if c.pace == hurried {
 		missing = slices.DeleteFunc(missing, func(p string) bool {
-			fate, known := c.memo().now(key(p))
-			if !known {
-				fate, known = c.memo().earlier(key(p))
-				known = known && (fate.Path == "" || c.exists(fate.Path))
+			fate, _ := c.memo().latest(fateKey(p))
+			c.fates[p] = fate.Path // if time runs out, a path that is not known to have moved is gone
+			if fate.Path != "" && !c.exists(fate.Path) {
+				c.fates[p] = ""
+				return false
 			}
-			if known {
-				c.fates[p] = fate.Path
-			}
-			return known
+			return fate.Standing != unknown
 		})
+	} else {
+		for _, p := range missing {
+			c.fates[p] = p
+		}
 	}
-	if len(missing) == 0 {
-		return
+	if len(missing) > 0 {
+		c.follow(missing)
 	}
-	c.follow(missing)
-	for _, p := range missing {
-		c.memo().put(key(p), presence{Path: c.fates[p]})
-	}
-	c.saveMemo()
 }
 
 func (c *Checker) follow(missing []string) {
-	ctx, cancel := context.WithTimeout(c.ctx, patience)
+	ctx, cancel := c.patiently(&c.traced, 500*time.Millisecond)
 	defer cancel()
+	staged, _ := c.repo.Run(ctx, slices.Concat([]string{"diff", "--cached"}, renameFlags)...)
+	renames := renamesIn(staged)
 	now := map[string]string{}
 	for _, p := range missing {
 		now[p] = p
-		c.fates[p] = p
 	}
 	const mostRenames = 8
 	for range mostRenames {
-		renames := c.renames(ctx, slices.Compact(slices.Sorted(maps.Values(now))))
+		sought := slices.DeleteFunc(slices.Compact(slices.Sorted(maps.Values(now))), func(p string) bool {
+			_, known := renames[p]
+			return known
+		})
+		for since, paths := range bySince(c.memo(), sought, fateKey) {
+			maps.Copy(renames, c.renames(ctx, since, paths))
+		}
 		if ctx.Err() != nil {
 			return
 		}
@@ -58,6 +63,7 @@ func (c *Checker) follow(missing []string) {
 			now[p] = renames[name]
 			if now[p] == "" || c.exists(now[p]) {
 				c.fates[p] = now[p]
+				c.memo().put(fateKey(p), presence{gone, now[p]})
 				delete(now, p)
 			}
 		}
@@ -67,18 +73,41 @@ func (c *Checker) follow(missing []string) {
 	}
 }
 
-// renames returns the new names given by the commits, or the staged change,
-// that last removed the paths, or "" for one that was deleted.
+var renameFlags = []string{"-z", "--name-status", "--find-renames", "--diff-filter=RD"}
+
+// renames returns the new names given by the commits that last removed the
+// paths, or "" for one that was deleted. Up to since, they are in the memo.
 // git fails here only where there is no history to read.
-func (c *Checker) renames(ctx context.Context, paths []string) map[string]string {
-	diff := []string{"-z", "--name-status", "--find-renames", "--diff-filter=RD"}
-	removers, _ := c.repo.Feed(ctx, strings.NewReader("HEAD\n--\n:(literal)"+strings.Join(paths, "\n:(literal)")+"\n"),
-		"log", "--stdin", "--format=%H", "--no-renames", "--no-show-signature", "--no-follow", "--diff-filter=D", "--no-patch")
-	out, _ := c.repo.Run(ctx, append([]string{"diff", "--cached"}, diff...)...)
-	if removers != "" {
-		committed, _ := c.repo.Feed(ctx, strings.NewReader(removers+"\n"), append([]string{"diff-tree", "--stdin", "-r", "--no-commit-id"}, diff...)...)
-		out += committed
+func (c *Checker) renames(ctx context.Context, since string, paths []string) map[string]string {
+	renames := map[string]string{}
+	sought := text.Set{}
+	for _, p := range paths {
+		fate, _ := c.memo().latest(fateKey(p))
+		renames[p], sought[p] = fate.Path, true
 	}
+	var removers []string
+	c.eachChange(ctx, since, "D", covering(paths), func(commit, file string) bool {
+		if sought[file] {
+			removers = append(removers, commit)
+			delete(sought, file)
+		}
+		return len(sought) > 0
+	})
+	if len(removers) == 0 {
+		return renames
+	}
+	out, _ := c.repo.Feed(ctx, strings.NewReader(strings.Join(slices.Compact(removers), "\n")+"\n"),
+		slices.Concat([]string{"diff-tree", "--stdin", "-r", "--no-commit-id"}, renameFlags)...)
+	for was, now := range renamesIn(out) {
+		if _, wanted := renames[was]; wanted {
+			renames[was] = now
+		}
+	}
+	return renames
+}
+
+// renamesIn reads what git prints for renameFlags.
+func renamesIn(out string) map[string]string {
 	renames := map[string]string{}
 	for fields := git.SplitNUL(out); len(fields) >= 2; {
 		was, now := fields[1], ""

@@ -30,9 +30,10 @@ type Checker struct {
 	fates   map[string]string
 	tasks   map[string]*manifest
 
-	hurried      bool
-	spent        time.Duration // in history
-	memo         func() *memo
+	pace         pace
+	spent        time.Duration // in history, on names
+	traced       time.Duration // and on fates
+	loaded       *memo         // see [Checker.memo]
 	habits       func() habit.Log
 	presences    map[string]presence      // by name
 	instructions map[string]*instructions // by folder
@@ -46,7 +47,6 @@ func New(ctx context.Context, repo *git.Repo) *Checker {
 			out, _ := repo.Run(ctx, "ls-files", "-z") // without a list, paths are unknown
 			return slices.Sorted(slices.Values(git.SplitNUL(out)))
 		})}
-	c.memo = sync.OnceValue(c.loadMemo)
 	c.habits = sync.OnceValue(func() habit.Log {
 		log, _ := habit.Load(repo) // without one, nothing was given up
 		return log
@@ -58,22 +58,46 @@ func New(ctx context.Context, repo *git.Repo) *Checker {
 // What git cannot tell at once is as an earlier checker found it.
 func Hurried(ctx context.Context, repo *git.Repo) *Checker {
 	c := New(ctx, repo)
-	c.hurried = true
+	c.pace = hurried
 	return c
 }
 
-// patiently bounds one question to the history, and all of them together. After that, a name is unknown.
-func (c *Checker) patiently() (context.Context, context.CancelFunc) {
-	const each, inAll, hurried = 2 * time.Second, 20 * time.Second, 100 * time.Millisecond
-	limit := min(each, inAll-c.spent)
-	if c.hurried {
-		limit = hurried - c.spent
+// Survey checks findings with no one waiting, so that later checkers find git's answers ready.
+func Survey(ctx context.Context, repo *git.Repo, findings []*format.Finding) {
+	c := New(ctx, repo)
+	c.pace = thorough
+	c.Check(findings)
+	if m := c.memo(); !m.pages[0].Surveyed {
+		m.pages[0].Surveyed, m.changed = true, true
+		c.saveMemo()
+	}
+}
+
+// A pace says how long a checker may wait for git.
+type pace int
+
+const (
+	patient pace = iota
+	hurried
+	thorough
+)
+
+// patiently bounds one question to the history, and all that have added to spent
+// together, which in a hurry may take only so long. After that, a name is unknown.
+func (c *Checker) patiently(spent *time.Duration, inHurry time.Duration) (context.Context, context.CancelFunc) {
+	const each, inAll = 2 * time.Second, 20 * time.Second
+	limit := min(each, inAll-*spent)
+	switch c.pace {
+	case thorough:
+		return context.WithCancel(c.ctx)
+	case hurried:
+		limit = inHurry - *spent
 	}
 	start := time.Now()
 	ctx, cancel := context.WithTimeout(c.ctx, limit)
 	return ctx, func() {
 		cancel()
-		c.spent += time.Since(start)
+		*spent += time.Since(start)
 	}
 }
 
@@ -109,6 +133,7 @@ func (c *Checker) Check(findings []*format.Finding) []State {
 	if c.repo.Top == "" {
 		return states
 	}
+	defer c.saveMemo()
 	var missing []string
 	for _, f := range findings {
 		for _, p := range append(scripts(f), f.Paths...) {
@@ -153,6 +178,19 @@ func (c *Checker) exists(p string) bool {
 	if c.onDisk(p) {
 		return true
 	}
+	key := "tracked " + p // to list the files takes long if they are many
+	answer, known := c.memo().now(key)
+	if !known || c.pace != hurried {
+		answer.Standing = gone
+		if c.isTracked(p) {
+			answer.Standing = present
+		}
+		c.memo().put(key, answer)
+	}
+	return answer.Standing == present
+}
+
+func (c *Checker) isTracked(p string) bool {
 	files := c.tracked()
 	_, isFile := slices.BinarySearch(files, p)
 	i, _ := slices.BinarySearch(files, p+"/")
