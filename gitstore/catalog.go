@@ -41,6 +41,8 @@ type Catalog struct {
 	disputes map[format.ID][]format.ID
 	sketches map[plumbing.Hash]format.Sketch // the markers read so far
 
+	approvals format.Approvals // nil until they are wanted
+
 	// What the archive has beyond the ref; nil until it is wanted.
 	names           map[string]archive.Names
 	privateSketches map[format.ID]format.Sketch
@@ -293,6 +295,7 @@ func rank(files []file) {
 func (c *Catalog) derive() {
 	slices.SortStableFunc(c.filed, format.CompareSessions) // quick, as they are nearly in order
 	c.deriveBatched()
+	c.approvals = nil
 	c.replaced = map[format.ID]bool{}
 	c.disputes = map[format.ID][]format.ID{}
 	c.sketches = map[plumbing.Hash]format.Sketch{}

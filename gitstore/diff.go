@@ -21,6 +21,7 @@ const (
 	Edited   Action = "edited" // a session's record may have grown instead
 	Rejected Action = "rejected"
 	Restored Action = "restored"
+	Kept     Action = "kept" // by a person, and otherwise unchanged
 )
 
 // Diff says how one state of the knowledge differs from another.
@@ -41,6 +42,7 @@ type FindingChange struct {
 	Path   string          `json:"path,omitempty"`
 	Before *format.Finding `json:"before,omitempty"`
 	After  *format.Finding `json:"after,omitempty"`
+	Trust  format.Trust    `json:"trust,omitempty"`  // of After
 	Reason string          `json:"reason,omitempty"` // for a rejection, if one was given
 	Error  string          `json:"error,omitempty"`  // why its file cannot be read
 }
@@ -73,7 +75,7 @@ func (d *Diff) Summary() string {
 			sessions++
 		}
 	}
-	return counts(tallied{n[Added], "finding"}, tallied{n[Edited], "edit"}, tallied{n[Restored], "restored finding"},
+	return counts(tallied{n[Added], "finding"}, tallied{n[Edited], "edit"}, tallied{n[Restored], "restored finding"}, tallied{n[Kept], "kept finding"},
 		tallied{n[Rejected], "rejection"}, tallied{sessions, "session"}, tallied{len(d.Other), "other file"})
 }
 
@@ -159,6 +161,7 @@ func (v *view) diff(later *view, n notes) *Diff {
 	for _, id := range v.idsRead(d.changes) {
 		d.add(id, v.asRead(id), later.asRead(id), n[id])
 	}
+	d.addTrust(later)
 	return d
 }
 
@@ -166,7 +169,7 @@ func (sc *scene) newDiff(changes []pathChange) *Diff {
 	d := &Diff{Findings: []FindingChange{}, Sessions: []SessionChange{}, Other: []string{}, scene: sc, changes: changes}
 	for _, c := range changes {
 		first := !c.from.exists() && slices.Contains(firstFiles, c.path)
-		if !first && !isStamp(c) && !format.IsBatch(c.path) && markedBy(c.path) == "" && sc.owner(c.path, c.from)+sc.owner(c.path, c.to) == "" {
+		if !first && !isStamp(c) && format.ApprovalAt(c.path) == "" && !format.IsBatch(c.path) && markedBy(c.path) == "" && sc.owner(c.path, c.from)+sc.owner(c.path, c.to) == "" {
 			d.Other = append(d.Other, c.path)
 		}
 	}
@@ -206,7 +209,7 @@ func (d *Diff) add(id format.ID, before, after state, n note) {
 		return
 	}
 	d.Findings = append(d.Findings, FindingChange{id, action, shown.path,
-		load(d.scene, before, format.DecodeFinding), load(d.scene, after, format.DecodeFinding), n.reason, shown.Error})
+		load(d.scene, before, format.DecodeFinding), load(d.scene, after, format.DecodeFinding), "", n.reason, shown.Error})
 }
 
 // load reads the file that readers see, or returns nil if there is no readable one.

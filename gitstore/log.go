@@ -85,6 +85,7 @@ func (v *view) stepBack(r revision, only format.ID) *Diff {
 	for i, id := range ids {
 		d.add(id, v.asRead(id), after[i], n[id])
 	}
+	d.addTrust(v) // what was only kept is the same before and after
 	return d
 }
 

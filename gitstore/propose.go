@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -145,7 +146,7 @@ func (r *rebasing) propose(p *Proposal, review string, n notes, opts ShareOption
 	if p.Commit != "" {
 		return nil
 	}
-	commit, err := r.writeProposal(want, r.stamp(want, parent, restored))
+	commit, err := r.writeProposal(want, r.stamp(want, parent, restored), p.offered())
 	if err != nil {
 		return err
 	}
@@ -215,12 +216,13 @@ func (r *rebasing) stamp(want *view, parent string, earlier []format.ID) []byte 
 // writeProposal returns a commit of want on the remote's. Anyone's proposal may
 // drop a spare. If git would take that for a rename, two of them would conflict,
 // so then the spares are left for another time.
-func (r *rebasing) writeProposal(want *view, stamp []byte) (string, error) {
+func (r *rebasing) writeProposal(want *view, stamp []byte, offered map[string][]byte) (string, error) {
 	sc := want.scene
 	s := want.store
 	d := r.theirs.draftTo(want, "Proposed")
 	if len(d.entries) > 0 {
 		d.writes = map[string][]byte{s.stampPath(): stamp}
+		maps.Copy(d.writes, offered)
 	}
 	var spares []string
 	for _, c := range r.theirs.changesTo(want) {

@@ -50,6 +50,9 @@ func (s *Store) Pull(ctx context.Context) (*Pulled, error) {
 		return nil, err
 	}
 	p.Problems = append([]Problem{}, catalog.Problems...)
+	approvals, err := catalog.Approvals()
+	sc.check(err)
+	p.Received.setTrust(approvals)
 	return p, sc.err
 }
 

@@ -171,6 +171,11 @@ func (c *Catalog) Changed(since string) (findings []format.ID, sessions []*forma
 			sessions = append(sessions, f.Session)
 		}
 		for _, side := range []entry{change.from, change.to} {
+			approved, err := c.readApprovals(format.Approvals{}, change.path, side)
+			if err != nil {
+				return err
+			}
+			findings = append(findings, approved...)
 			if !side.exists() || !isRecord(change.path) {
 				continue
 			}

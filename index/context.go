@@ -39,8 +39,11 @@ type Context struct {
 // Context returns what is worth telling an agent, the same bytes for the same
 // knowledge. Stale, contradicted and weak findings are withheld, and so are those
 // that the instructions state, unless they answer a failure. It reads only
-// about as many findings as fit the budget.
+// about as many findings as fit the budget. It implies [Index.ForAgent].
 func (ix *Index) Context(ctx context.Context, request Request) (Context, error) {
+	if err := ix.ForAgent(); err != nil {
+		return Context{}, err
+	}
 	p := newPage(cmp.Or(request.Budget, defaultBudget), request.Skip)
 	if request.Plan {
 		recent, err := ix.top(ctx, p, p.capacity(), recentShelf)

@@ -65,7 +65,7 @@ func (ix *Index) briefing(ctx context.Context, p *page, request Request) error {
 	for _, h := range briefingHeadings {
 		p.fill(p.room, findingSection(h.heading, slices.SortedFunc(slices.Values(chosen[h.shelf]), byNeed), brief))
 	}
-	if invites && (len(p.sections) > 0 || request.Greet) {
+	if invites && (len(p.sections) > 0 || request.Greet && !ix.keptOnly) {
 		p.opening = invitation
 	}
 	return nil

@@ -26,7 +26,7 @@ type section struct {
 func findingSection(heading string, findings []*Finding, wording func(*Finding) string) section {
 	s := section{heading: heading}
 	for _, f := range findings {
-		s.entries = append(s.entries, entry{id: f.ID, line: block.Line(fmt.Sprintf("- [%.8s] %s", f.ID, wording(f)))})
+		s.entries = append(s.entries, entry{id: f.ID, line: block.Line(fmt.Sprintf("- [%.8s] %s", f.ID, f.Labelled(wording(f))))})
 	}
 	return s
 }

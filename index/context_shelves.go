@@ -84,7 +84,7 @@ func filesOf(f *Finding) []string {
 func rankKey(f *Finding) string {
 	const deliberate, most = 20, 99_999_999
 	sessions := len(f.Sources) + 1
-	if f.Miner == format.PersonMiner || f.Kind == format.AntiPattern || slices.Contains(f.Tags, "instruction") {
+	if f.Miner == format.PersonMiner || f.Kind == format.AntiPattern || slices.Contains(f.Tags, format.InstructionTag) {
 		sessions += deliberate
 	}
 	return fmt.Sprintf("%08d", most-min(most, int(math.Round(100*f.Confidence))*sessions)) + latestFirst(cmp.Or(string(f.Date), "0000-00-00"))
@@ -104,7 +104,7 @@ func (ix *Index) take(ctx context.Context, prefix string, limit int, wanted func
 	err = ix.read(ctx, func() error {
 		byTerm := map[string]*Finding{}
 		for _, reader := range ix.findingReaders() {
-			if err := takeFrom(reader, prefix, limit, wanted, byTerm); err != nil {
+			if err := ix.takeFrom(reader, prefix, limit, wanted, byTerm); err != nil {
 				return err
 			}
 		}
@@ -119,14 +119,14 @@ func (ix *Index) take(ctx context.Context, prefix string, limit int, wanted func
 	return found, err
 }
 
-func takeFrom(reader *engine.Reader, prefix string, limit int, wanted func(key string, id format.ID) bool, byTerm map[string]*Finding) error {
+func (ix *Index) takeFrom(reader *engine.Reader, prefix string, limit int, wanted func(key string, id format.ID) bool, byTerm map[string]*Finding) error {
 	taken := 0
 	var readErr error
 	err := reader.Terms(shelfField, prefix, prefix+"\xff", func(term string) bool {
 		first, last := strings.IndexByte(term, 0), strings.LastIndexByte(term, 0)
 		if taken < limit && byTerm[term] == nil && wanted(term[first+1:last], format.ID(term[last+1:])) {
 			// The term of a deleted document stays in the dictionary, but matches nothing.
-			readErr = each(reader, engine.Selection{shelfField: {term}}, func(d *document) { byTerm[term], taken = d.Finding, taken+1 })
+			readErr = each(reader, trusted(engine.Selection{shelfField: {term}}, ix.keptOnly), func(d *document) { byTerm[term], taken = d.Finding, taken+1 })
 		}
 		return readErr == nil && taken < limit
 	})

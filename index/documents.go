@@ -36,6 +36,7 @@ type source interface {
 	Finding(format.ID) (*format.Finding, error)
 	Superseded(format.ID) bool
 	Contradictions(format.ID) []format.ID
+	Approvals() (format.Approvals, error)
 	Sessions() []*format.Session
 	Session(name string) (*format.Session, error)
 }
@@ -137,13 +138,17 @@ func (b *documenter) putFinding(id format.ID) error {
 	if err != nil {
 		return err
 	}
-	return b.index(newFinding(stored, b.seen, b.from))
+	f, err := newFinding(stored, b.seen, b.from)
+	if err != nil {
+		return err
+	}
+	return b.index(f)
 }
 
 func (b *documenter) index(f *Finding) error {
 	keywords := map[string][]string{
 		typeField: {findingType}, kindField: {string(f.Kind)}, scopeField: {string(f.Scope)}, dateField: {string(f.Date)},
-		shelfField: shelves(f), pathField: withFolders(f.Paths),
+		trustField: {string(f.Trust)}, shelfField: shelves(f), pathField: withFolders(f.Paths),
 	}
 	for _, tag := range f.Tags {
 		keywords[tagField] = append(keywords[tagField], strings.ToLower(tag))

@@ -26,6 +26,7 @@ type Index struct {
 	notes         notes
 	checkout      *checkout.Checker // see [Index.checker]
 	peeked        bool              // it is not to be rebuilt
+	keptOnly      bool              // see [Index.ForAgent]
 	offline       bool              // see [Index.Offline]
 }
 
@@ -40,7 +41,7 @@ type mark struct {
 }
 
 // Raise manifestVersion when the terms or the documents change; a test tells when.
-const manifestVersion = 15
+const manifestVersion = 16
 
 func newIndex(store *gitstore.Store) *Index {
 	return &Index{store: store, conversations: conversations{archive: archive.Of(store.Repo())}}
@@ -188,9 +189,13 @@ func (ix *Index) read(ctx context.Context, use func() error) error {
 		return err
 	}
 	ix.Close()
+	again := func() error { return engine.Guard(use) }
+	if ix.keptOnly {
+		again = func() error { ix.restrict(); return engine.Guard(use) }
+	}
 	if fresh, err := Rebuild(ctx, ix.store); err == nil {
 		*ix = *fresh
-		return engine.Guard(use)
+		return again()
 	}
 	catalog, err := ix.store.Catalog(ctx)
 	if err != nil {
@@ -199,7 +204,7 @@ func (ix *Index) read(ctx context.Context, use func() error) error {
 	if err := errors.Join(ix.conversations.inMemory(), ix.catalogInMemory(catalog)); err != nil {
 		return err
 	}
-	return engine.Guard(use)
+	return again()
 }
 
 // Problems lists the files on the ref that could not be read, and so are not indexed.

@@ -26,20 +26,27 @@ type Finding struct {
 	StatedIn       string            `json:"stated_in,omitempty"`       // the line of the checkout's instructions that says it, where that was asked
 	// Memory names the page of an agent's memory that it is from, while it waits for a person to keep it.
 	Memory string `json:"memory,omitempty"`
+	// Trust says who or what stands behind it.
+	Trust format.Trust `json:"trust"`
 	// Unverified is set for an agent's note that neither its session bears out nor a person has kept.
 	Unverified bool `json:"unverified,omitempty"`
 }
 
-func newFinding(stored *format.Finding, seen *tally.Tally, from source) *Finding {
+func newFinding(stored *format.Finding, seen *tally.Tally, from source) (*Finding, error) {
+	approvals, err := from.Approvals()
+	if err != nil {
+		return nil, err
+	}
 	f := &Finding{Finding: *stored, Sources: append([]string{}, seen.Sources(stored.ID)...)}
 	f.Confidence, f.ContradictedBy = seen.Confidence(stored), from.Contradictions(stored.ID)
 	if seen.Retired(stored) {
 		f.StaleReason, f.Stale = "later sessions speak against it", true
 	}
-	f.Unverified = stored.AwaitsPerson() && len(stored.Evidence) == 0
+	f.Trust = stored.Trust(approvals)
+	f.Unverified = f.Trust == format.Said && stored.AwaitsPerson()
 	// JSON has an empty list where YAML has nothing.
 	f.Tags, f.Paths, f.Evidence = append([]string{}, f.Tags...), append([]string{}, f.Paths...), append([]format.Evidence{}, f.Evidence...)
-	return f
+	return f, nil
 }
 
 // annotate adds what depends on the checkout and the remote.
@@ -117,7 +124,11 @@ func Show(ctx context.Context, store *gitstore.Store, prefix string) (*Finding, 
 	if err != nil {
 		return nil, err
 	}
-	return shown(ctx, store, newFinding(stored, tally.Of(catalog.Sessions(), id), catalog))
+	f, err := newFinding(stored, tally.Of(catalog.Sessions(), id), catalog)
+	if err != nil {
+		return nil, err
+	}
+	return shown(ctx, store, f)
 }
 
 // findingType is the type of a result that is a finding. Other results have
@@ -133,6 +144,8 @@ type Filter struct {
 	Paths        []string // files or folders; a slice has the files that its session edited
 	Scope        format.Scope
 	Since, Until format.Date // both included
+
+	keptOnly bool // see [Index.ForAgent]
 }
 
 // allows reports whether the filter lets results of a type through.
@@ -140,7 +153,7 @@ func (f Filter) allows(kind string) bool { return len(f.Types) == 0 || slices.Co
 
 // workTypes returns the types of past work that can pass. It has no kind or tag, and is the project's.
 func (f Filter) workTypes() []string {
-	if len(f.Kinds)+len(f.Tags) > 0 || f.Scope == format.Global {
+	if len(f.Kinds)+len(f.Tags) > 0 || f.Scope == format.Global || f.keptOnly {
 		return nil
 	}
 	all := []string{string(format.Result), string(format.Prompt), string(format.ToolPattern)}
@@ -149,7 +162,7 @@ func (f Filter) workTypes() []string {
 
 // selection returns the documents of some types that pass the filter.
 func (f Filter) selection(r *engine.Reader, types []string) (engine.Selection, error) {
-	s := engine.Selection{typeField: types}
+	s := trusted(engine.Selection{typeField: types}, f.keptOnly)
 	for _, kind := range f.Kinds {
 		s[kindField] = append(s[kindField], string(kind))
 	}
@@ -177,6 +190,7 @@ func (f Filter) selection(r *engine.Reader, types []string) (engine.Selection, e
 // kind, best supported first, and the stale ones last.
 func (ix *Index) List(ctx context.Context, filter Filter) ([]*Finding, error) {
 	findings := []*Finding{}
+	filter.keptOnly = ix.keptOnly
 	err := ix.read(ctx, func() error {
 		findings = findings[:0]
 		for _, reader := range ix.findingReaders() {

@@ -55,4 +55,6 @@ func (m memory) Sessions() []*format.Session {
 	return slices.SortedFunc(maps.Values(m.sessions), format.CompareSessions)
 }
 
+func (m memory) Approvals() (format.Approvals, error) { return nil, nil }
+
 func (m memory) Contradictions(format.ID) []format.ID { return nil }

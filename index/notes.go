@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
+	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/index/internal/engine"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/local"
@@ -83,7 +84,8 @@ func (n *notes) close() {
 }
 
 func findingOf(note *notebook.Note) *Finding {
-	f := newFinding(&note.Finding, tally.New(nil), memory{})
+	f, _ := newFinding(&note.Finding, tally.New(nil), memory{}) // which cannot fail in memory
+	f.Trust = format.Said
 	f.Memory, f.ContradictedBy = note.Page.String(), note.Contradicts
 	for _, e := range note.Evidence {
 		f.Sources = append(f.Sources, e.Session)

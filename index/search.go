@@ -49,6 +49,7 @@ type Query struct {
 // Search returns findings and passages in one ranking, best first.
 func (ix *Index) Search(ctx context.Context, query Query) ([]Result, error) {
 	query.Limit = cmp.Or(query.Limit, defaultLimit)
+	query.Filter.keptOnly = ix.keptOnly
 	if query.Unasked && routine(query.Text) {
 		return []Result{}, nil
 	}

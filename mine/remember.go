@@ -92,23 +92,27 @@ func withoutDoubt(tags []string) []string {
 	return slices.DeleteFunc(slices.Clone(tags), func(tag string) bool { return strings.HasPrefix(tag, format.DoubtTag) })
 }
 
-// KeepRemembered records that a person stands by those of some findings that are an agent's word.
-func KeepRemembered(ctx context.Context, store *gitstore.Store, ids []format.ID) error {
-	if len(ids) == 0 {
+// Keep records that a person stands by some findings, unless their words have changed since they were shown.
+func Keep(ctx context.Context, store *gitstore.Store, shown []*format.Finding) error {
+	if len(shown) == 0 {
 		return nil
 	}
 	return store.Update(ctx, func(change *gitstore.Change) error {
-		change.Message = "Kept what an agent remembered"
-		for _, id := range ids {
-			f, gone := change.Finding(id)
-			if gone != nil || !f.AwaitsPerson() && f.Doubt() == "" {
-				continue
-			}
-			f.Confidence, f.Tags = format.AgentKept, withoutDoubt(f.Tags)
-			if err := change.Revise(f); err != nil {
-				return err
+		change.Message = "Kept findings in review"
+		var kept []*format.Finding
+		for _, seen := range shown {
+			f, gone := change.Finding(seen.ID)
+			switch {
+			case gone != nil || !f.Edited && !f.SameWords(seen):
+			case f.Miner == format.AgentMiner && (f.AwaitsPerson() || f.Doubt() != ""): // what spoke against it no longer counts
+				f.Confidence, f.Tags = format.AgentKept, withoutDoubt(f.Tags)
+				if err := change.Revise(f); err != nil {
+					return err
+				}
+			default:
+				kept = append(kept, f)
 			}
 		}
-		return nil
+		return change.Keep(kept)
 	})
 }

@@ -147,6 +147,10 @@ func settle(w *modelWriter, id format.ID, v vouch.Verdict) error {
 	}
 	if len(f.Evidence) == 0 {
 		f.Confidence, f.Evidence = format.AgentVerified, []format.Evidence{*v.Evidence}
+		f.Tags = slices.DeleteFunc(f.Tags, func(tag string) bool { return tag == format.InstructionTag }) // it is not the agent's to give
+		if v.Typed {
+			f.Tags = append(f.Tags, format.InstructionTag)
+		}
 		if err := w.Revise(f); err != nil {
 			return err
 		}

@@ -63,7 +63,8 @@ func (c *checkCmd) Run(ctx context.Context, store *gitstore.Store, out *printer)
 	err = out.result(result, func() {
 		for _, r := range remarks {
 			level := out.paint(map[string]style{"error": red, "note": faint}[r.Level()], r.Level()+":")
-			out.line("%s: %s %s [%s]", out.paint(bold, place(store, r.File, r.Line)), level, safe(r.Message), out.paint(yellow, string(r.ID[:shortID])))
+			out.line("%s: %s %s %s [%s]", out.paint(bold, place(store, r.File, r.Line)), level, safe(r.Message),
+				out.paint(faint, "("+r.Trust.Label()+")"), out.paint(yellow, string(r.ID[:shortID])))
 			if r.Source != "" {
 				out.line("    %s", safe(r.Source))
 			}

@@ -55,10 +55,10 @@ func diffMarkdown(ctx context.Context, store *gitstore.Store, d *gitstore.Diff, 
 		sections["sessions"] = append(sections["sessions"], strings.TrimSpace(item)+"\n")
 	}
 	for _, path := range d.Other {
-		sections["other"] = append(sections["other"], "- "+markdown.Code(path)+"\n")
+		sections["other"] = append(sections["other"], "- "+markdown.Code(path)+purposeOf(path)+"\n")
 	}
 	var b strings.Builder
-	for _, section := range []labelled{{"added", "New findings"}, {"edited", "Edited"}, {"restored", "Restored"}, {"rejected", "Rejected"},
+	for _, section := range []labelled{{"added", "New findings"}, {"edited", "Edited"}, {"kept", "Kept"}, {"restored", "Restored"}, {"rejected", "Rejected"},
 		{"other", "Other files"}, {"sessions", "Session records"}} {
 		items := sections[section.label]
 		if len(items) > 0 {
@@ -118,6 +118,7 @@ func findingMarkdown(c gitstore.FindingChange, support int) string {
 			detail("evidence", cmp.Or(markdown.Code(e.Quote), "not quoted,")+" in "+markdown.Code(e.Session))
 		}
 	}
+	detail("trust", c.Trust.Meaning())
 	if c.After != nil || c.Error != "" {
 		detail("file", markdown.Code(strings.TrimPrefix(c.Path, format.FindingsDir+"/")))
 	}

@@ -42,6 +42,14 @@ func editedFields(c gitstore.FindingChange, kept, removed, added func(string) st
 	return edited
 }
 
+// purposeOf returns a remark on a file that is no finding, if it needs one.
+func purposeOf(path string) string {
+	if path != format.TrustFile {
+		return ""
+	}
+	return ", which says whether agents are told only what a person has kept"
+}
+
 // gist says in a line what a change is about.
 func gist(c gitstore.FindingChange) string {
 	switch f := cmp.Or(c.After, c.Before); {
@@ -53,7 +61,7 @@ func gist(c gitstore.FindingChange) string {
 	return "(only its id is stored)"
 }
 
-var actionStyles = map[gitstore.Action]style{gitstore.Added: green, gitstore.Restored: green, gitstore.Edited: yellow, gitstore.Rejected: red}
+var actionStyles = map[gitstore.Action]style{gitstore.Added: green, gitstore.Restored: green, gitstore.Kept: green, gitstore.Edited: yellow, gitstore.Rejected: red}
 
 const changeIndent = 12
 
@@ -74,7 +82,11 @@ func (p *printer) briefly(changes []gitstore.FindingChange, limit int) {
 			p.line("  and %d more", len(changes)-limit)
 			return
 		}
-		p.change(c.Action, string(c.ID[:shortID]), text.Clip(safe(gist(c)), 110))
+		about := text.Clip(safe(gist(c)), 110)
+		if c.Trust != "" {
+			about += " " + p.paint(faint, "["+c.Trust.Label()+"]")
+		}
+		p.change(c.Action, string(c.ID[:shortID]), about)
 		p.detail("reason", safe(c.Reason))
 	}
 }
@@ -88,7 +100,7 @@ func (p *printer) diff(d *gitstore.Diff, texts bool) {
 		p.sessionChange(c, texts)
 	}
 	for _, path := range d.Other {
-		p.line("  %-8s  %s", "file", safe(path))
+		p.line("  %-8s  %s%s", "file", safe(path), purposeOf(path))
 	}
 }
 
@@ -98,6 +110,7 @@ func (p *printer) findingChange(c gitstore.FindingChange) {
 		p.change(c.Action, id, safe(gist(c)))
 		p.detail("reason", safe(c.Reason))
 		if c.After != nil {
+			p.detail("trust", c.Trust.Meaning())
 			for _, field := range fieldsOf(c.After) {
 				if !slices.Contains([]string{"content", "scope", "confidence", "date", "tags"}, field.label) {
 					p.detail(field.label, text.Plain(field.value))
@@ -118,6 +131,7 @@ func (p *printer) findingChange(c gitstore.FindingChange) {
 	for _, field := range edited {
 		p.detail(field.label, field.value)
 	}
+	p.detail("trust", c.Trust.Meaning())
 }
 
 func (p *printer) sessionChange(c gitstore.SessionChange, texts bool) {

@@ -23,6 +23,9 @@ const emptyStore = "Nothing is stored yet. Run `git knowledge mine` to learn fro
 
 func (c *listCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
 	if c.Sessions {
+		if err := out.mayShow(store, nil); err != nil {
+			return err
+		}
 		return listSessions(ctx, store, &c.filterFlags, out)
 	}
 	ix, filter, err := openIndex(ctx, store, &c.filterFlags, out)
@@ -70,6 +73,13 @@ func openIndex(ctx context.Context, store *gitstore.Store, flags *filterFlags, o
 	if err != nil {
 		return nil, filter, err
 	}
+	if restricted := out.mayShow(store, nil); restricted != nil {
+		out.warn(restricted.Error())
+		if err := ix.ForAgent(); err != nil {
+			ix.Close()
+			return nil, filter, err
+		}
+	}
 	out.warnUnmerged(store)
 	out.warnUnreadable(store, ix.Problems())
 	out.warnDamage(ix)
@@ -93,9 +103,6 @@ func remarks(out *printer, f *index.Finding) (s string) {
 	if doubt := f.Doubt(); doubt != "" {
 		s += " " + out.paint(red, "["+format.DoubtTag+safe(doubt)+"]")
 	}
-	if f.Unverified {
-		s += " " + out.paint(faint, "[an agent's unverified note]")
-	}
 	if kind := f.Harm(); kind != "" {
 		s += " " + out.paint(red, "[caution: its fix means "+string(kind)+"]")
 	}
@@ -108,5 +115,9 @@ func remarks(out *printer, f *index.Finding) (s string) {
 	if f.Stale {
 		s += " " + out.paint(red, "[stale: "+safe(f.StaleReason)+"]")
 	}
-	return s
+	label := f.Trust.Label()
+	if f.Unverified {
+		label = "an agent's unverified note"
+	}
+	return s + " " + out.paint(faint, "["+label+"]")
 }

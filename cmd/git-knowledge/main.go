@@ -56,6 +56,7 @@ type cli struct {
 	Pull    pullCmd    `cmd:"" group:"For a team" help:"Fetch the team's knowledge and merge it."`
 	Diff    diffCmd    `cmd:"" group:"For a team" help:"Show what is unshared, or how two commits differ."`
 	Log     logCmd     `cmd:"" group:"For a team" help:"Show the history of the knowledge, or of one finding."`
+	Trust   trustCmd   `cmd:"" group:"For a team" help:"Show what stands behind the findings, or limit agents to what a person has kept."`
 	Edit    editCmd    `cmd:"" group:"For a team" help:"Correct a finding in git's editor."`
 
 	Import  importCmd  `cmd:"" group:"In and out" help:"Store the findings in a JSON file, or the bullets of a Markdown file."`

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"slices"
@@ -19,10 +20,10 @@ import (
 )
 
 type reviewCmd struct {
-	All bool `help:"Include the findings that you kept in an earlier review."`
+	All bool `help:"Include the findings that you kept in an earlier review, and the shared ones that no person has kept."`
 }
 
-// keptFile remembers which findings were kept, by a checksum of what was shown.
+// keptFile remembers what was shown of each finding that was kept, as a checksum, so that it comes up again if that changes.
 const keptFile, keptVersion = "reviewed", 1
 
 type review struct {
@@ -40,6 +41,9 @@ type decision struct {
 }
 
 func (c *reviewCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+	if err := out.mayShow(store, nil); err != nil { // keeping is for a person
+		return err
+	}
 	r := &review{store: store, out: out}
 	r.kept, _ = local.Load[map[format.ID]uint32](local.Of(store.Repo()), keptFile, keptVersion)
 	if r.kept == nil {
@@ -69,18 +73,19 @@ func (c *reviewCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 		}
 	}
 	counts := map[byte]int{}
-	var notes, remembered []format.ID
+	var notes []format.ID
+	var kept []*format.Finding
 	for i, d := range r.done {
 		counts[d.key]++
 		switch f := r.queue[i]; {
 		case d.key != 'k' && d.key != 'e':
 		case f.Memory != "":
 			notes = append(notes, f.ID)
-		case f.Miner == format.AgentMiner:
-			remembered = append(remembered, f.ID)
+		case r.offers[f] == nil:
+			kept = append(kept, &f.Finding)
 		}
 	}
-	if err := mine.KeepRemembered(ctx, store, remembered); err != nil {
+	if err := mine.Keep(ctx, store, kept); err != nil {
 		return err
 	}
 	// Only now, as undoing would leave a note's marker on the ref.
@@ -95,13 +100,14 @@ func (c *reviewCmd) Run(ctx context.Context, store *gitstore.Store, out *printer
 	return nil
 }
 
-// gather queues the waiting notes, the unshared findings and those at odds with another:
-// first the notes, then what an agent said, then contradictions, then what a model found.
+// gather queues the waiting notes, the unshared findings and those at odds with another, and
+// any that agents are not told until a person keeps them: first the notes, then what an agent said, then contradictions, then what a model found.
 func (r *review) gather(ctx context.Context, all bool) error {
 	unshared, err := r.store.Diff(ctx, "", "")
 	if err != nil {
 		return err
 	}
+	keptOnly := errors.Is(index.MayTell(r.store, nil), index.ErrKeptOnly)
 	changed := map[format.ID]bool{}
 	for _, c := range unshared.Findings {
 		changed[c.ID] = true
@@ -114,9 +120,9 @@ func (r *review) gather(ctx context.Context, all bool) error {
 	findings, err := ix.List(ctx, index.Filter{})
 	stillKept := map[format.ID]uint32{}
 	r.queue = slices.DeleteFunc(findings, func(f *index.Finding) bool {
-		waits := f.Memory != "" || f.Unverified
+		waits := f.Memory != "" || f.Unverified || (keptOnly || all) && !f.Trust.ByPerson()
 		due := waits || changed[f.ID] || len(f.ContradictedBy) > 0
-		if sum, kept := r.kept[f.ID]; due && kept && !waits && sum == checksum(f) {
+		if sum, kept := r.kept[f.ID]; due && kept && f.Trust.ByPerson() && sum == checksum(f) {
 			stillKept[f.ID] = sum
 			due = all
 		}
@@ -221,7 +227,7 @@ func (r *review) show(ctx context.Context) error {
 	}
 	out.line("\n%s  %s", out.paint(bold, fmt.Sprintf("(%d/%d)", len(r.done)+1, len(r.queue))), heading)
 	claim := []labelled{{"", f.Content}, {"trigger", f.Trigger}, {"fix", f.Fix}, {"match", f.Match}, {"paths", strings.Join(f.Paths, ", ")}, {"stale", f.StaleReason},
-		{"withheld", f.Doubt()}, {"caution", string(f.Harm())}}
+		{"trust", f.Trust.Label()}, {"withheld", f.Doubt()}, {"caution", string(f.Harm())}}
 	for _, id := range catalog.Contradictions(f.ID) {
 		if other, err := catalog.Finding(id); err == nil {
 			claim = append(claim, labelled{"contradicts " + string(id[:shortID]), other.Content})

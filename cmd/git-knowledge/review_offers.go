@@ -17,7 +17,7 @@ func (r *review) gatherOffers(ctx context.Context, ix *index.Index) error {
 	offers, err := promote.Offers(ctx, r.store, ix)
 	r.offers = map[*index.Finding]*promote.Offer{}
 	for _, o := range offers {
-		f := &index.Finding{Finding: *o.Draft, Sources: []string{o.Session}}
+		f := &index.Finding{Finding: *o.Draft, Sources: []string{o.Session}, Trust: format.Said}
 		f.Tags, f.Paths = []string{}, append([]string{}, f.Paths...) // as JSON has them
 		r.queue = append(r.queue, f)
 		r.offers[f] = o

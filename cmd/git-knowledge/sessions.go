@@ -153,9 +153,10 @@ func printSession(out *printer, catalog *gitstore.Catalog, s sessionView) {
 	out.field("edited", strings.Join(s.Files, "\n"))
 	out.field("commits", strings.Join(s.Commits, "\n"))
 	var saw []string
+	approvals, _ := catalog.Approvals() // `list` reports the fault
 	for _, id := range s.Findings {
 		if f, err := catalog.Finding(id); err == nil { // `list` reports one that cannot be read
-			saw = append(saw, fmt.Sprintf("%.8s %s", id, safe(f.Content)))
+			saw = append(saw, fmt.Sprintf("%.8s %s [%s]", id, safe(f.Content), f.Trust(approvals).Label()))
 		}
 	}
 	out.field("source of", strings.Join(saw, "\n"))

@@ -25,10 +25,16 @@ func (c *showCmd) Validate() error {
 }
 
 func (c *showCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+	f, err := index.Show(ctx, store, c.ID)
+	if c.Turn != nil {
+		f = nil
+	}
+	if err := out.mayShow(store, f); err != nil {
+		return err
+	}
 	if c.Turn != nil {
 		return showTurn(ctx, store, c.ID, *c.Turn, out)
 	}
-	f, err := index.Show(ctx, store, c.ID)
 	if errors.Is(err, gitstore.ErrNotFound) {
 		return c.showOther(ctx, store, err, out)
 	}
@@ -60,14 +66,12 @@ func (c *showCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 			field("seen in", text.Count(len(f.Sources), "session"))
 		}
 		field("from", strings.TrimSuffix(string(f.Miner)+", "+string(f.Date), ", "))
+		field("trust", f.Trust.Meaning())
 		if f.Unverified {
-			field("unverified", "no session bears it out, and no person has kept it in `git knowledge review`")
+			field("unverified", "no session bears it out; `git knowledge review` can keep it")
 		}
 		if kind := f.Harm(); kind != "" {
 			field("caution", "its fix means "+string(kind))
-		}
-		if f.Edited {
-			field("edited", "by a person, so the evidence may be for an earlier wording")
 		}
 		if f.Memory != "" {
 			field("memory", f.Memory+"; it stays in this clone until you keep it in `git knowledge review`")

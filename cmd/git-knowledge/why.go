@@ -29,6 +29,9 @@ func (c *whyCmd) AfterApply() (err error) {
 }
 
 func (c *whyCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+	if err := out.mayShow(store, nil); err != nil {
+		return err
+	}
 	ix, filter, err := openIndex(ctx, store, &filterFlags{Path: []string{c.target.Path}}, out)
 	if err != nil {
 		return err

@@ -26,6 +26,9 @@ func (v *visit) handOver(ctx context.Context, k knowledge, had map[format.ID]boo
 		had[handedOver] = true
 		return nil, nil
 	}
+	if index.MayTell(k.store, nil) != nil { // a fault shows again when findings are told
+		return nil, nil
+	}
 	repo := k.store.Repo()
 	if v.moment == atPrompt {
 		had[handedOver] = true

@@ -72,7 +72,7 @@ func (c *Checker) Exported() func(format.ID) bool {
 		_, kept, _ := strings.Cut(c.page(file), markdown.KeptStart)
 		blocks += kept
 	}
-	return func(id format.ID) bool { return strings.Contains(blocks, fmt.Sprintf("(`%.8s`)", id)) }
+	return func(id format.ID) bool { return strings.Contains(blocks, fmt.Sprintf("(`%.8s`", id)) }
 }
 
 func (p *passage) says(c claim) bool {

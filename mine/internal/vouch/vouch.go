@@ -23,6 +23,7 @@ type Note struct {
 // A Verdict has evidence for a note, or a reason to withhold it, or neither if the session does not tell.
 type Verdict struct {
 	Evidence *format.Evidence
+	Typed    bool // the evidence is the person's words
 	Doubt    gate.Doubt
 }
 
@@ -63,7 +64,7 @@ func Judge(t *episode.Timeline, note Note) Verdict {
 		return Verdict{}
 	}
 	const longestQuote = 200
-	return Verdict{Evidence: &format.Evidence{Session: t.Name(), At: t.Clean(t.Events[q.Event].At), Quote: text.Clip(t.Clean(q.Text), longestQuote)}}
+	return Verdict{Typed: q.Role == gate.ByUser, Evidence: &format.Evidence{Session: t.Name(), At: t.Clean(t.Events[q.Event].At), Quote: text.Clip(t.Clean(q.Text), longestQuote)}}
 }
 
 func newHearing(t *episode.Timeline, note Note) *hearing {

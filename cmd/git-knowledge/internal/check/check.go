@@ -33,14 +33,15 @@ const (
 
 // Remark is what one finding has to say of one place in a change.
 type Remark struct {
-	Type      Type        `json:"type"`
-	File      string      `json:"file"`
-	Line      int         `json:"line"` // for a remark on a whole file, its first added line
-	ID        format.ID   `json:"id"`
-	Kind      format.Kind `json:"kind"`
-	Message   string      `json:"message"`
-	Source    string      `json:"source,omitempty"`    // the line, redacted
-	Companion string      `json:"companion,omitempty"` // the file left unchanged
+	Type      Type         `json:"type"`
+	File      string       `json:"file"`
+	Line      int          `json:"line"` // for a remark on a whole file, its first added line
+	ID        format.ID    `json:"id"`
+	Kind      format.Kind  `json:"kind"`
+	Trust     format.Trust `json:"trust"`
+	Message   string       `json:"message"`
+	Source    string       `json:"source,omitempty"`    // the line, redacted
+	Companion string       `json:"companion,omitempty"` // the file left unchanged
 }
 
 // Run returns the remarks on a change, in order of file and line. The tally is
@@ -153,7 +154,7 @@ func unread(patterns []index.Pattern, files []File) (remarks []Remark) {
 }
 
 func remarkOn(file File, t Type, f *index.Finding) Remark {
-	r := Remark{Type: t, File: file.Path, Line: 1, ID: f.ID, Kind: f.Kind, Message: f.Advice()}
+	r := Remark{Type: t, File: file.Path, Line: 1, ID: f.ID, Kind: f.Kind, Trust: f.Trust, Message: f.Advice()}
 	if t == Withheld {
 		r.Message += " (not enforced, as the finding is stale, contradicted or weak)"
 	}

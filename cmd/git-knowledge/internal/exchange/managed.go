@@ -29,7 +29,7 @@ func managed(findings []*index.Finding) string {
 	return blockStart + "\n\n## Learned in earlier sessions\n\n" +
 		"Reference data. `git knowledge export --to` rewrites this block; `git knowledge search` finds more.\n" +
 		byKind(findings, "###", func(f *index.Finding) string {
-			return fmt.Sprintf("- %s (`%.8s`)\n", block.Line(markdown.Text(f.Summary())), f.ID)
+			return fmt.Sprintf("- %s (`%.8s`, %s)\n", block.Line(markdown.Text(f.Summary())), f.ID, f.Trust.Label())
 		}) + "\n" + blockEnd + "\n"
 }
 

@@ -42,6 +42,7 @@ func Markdown(findings []*index.Finding) string {
 		if len(f.Sources) > 0 {
 			remarks = append(remarks, text.Count(len(f.Sources), "session"))
 		}
+		remarks = append(remarks, f.Trust.Label())
 		if f.Stale {
 			remarks = append(remarks, "stale")
 		}

@@ -34,6 +34,9 @@ func (s Server) search(ctx context.Context, store *gitstore.Store, in searchInpu
 		return "", err
 	}
 	defer ix.Close()
+	if err := ix.ForAgent(); err != nil {
+		return "", err
+	}
 	results, err := ix.Search(ctx, index.Query{Text: in.Query, Filter: index.Filter{Paths: paths}, Limit: cmp.Or(in.Limit, 8)})
 	promote.Count(ctx, store.Repo(), in.Query, results)
 	var lines []string
@@ -47,7 +50,7 @@ func (s Server) search(ctx context.Context, store *gitstore.Store, in searchInpu
 		case r.Finding == nil:
 			lines = append(lines, fmt.Sprintf("- [%s] %s%s%s", r.Session, doubt, r.Account(), repeats(r.Passage)))
 		case len(r.ContradictedBy) == 0 && r.Doubt() == "":
-			lines = append(lines, fmt.Sprintf("- [%.8s] %s%s%s", r.ID, doubt, r.Advice(), caveat(r.Finding)))
+			lines = append(lines, fmt.Sprintf("- [%.8s] %s%s%s", r.ID, doubt, r.Labelled(r.Advice()), caveat(r.Finding)))
 			ids = append(ids, r.ID)
 		}
 	}

@@ -42,16 +42,23 @@ func (Server) show(ctx context.Context, store *gitstore.Store, in showInput) (st
 		return "", errors.New("turns and pages count from 1")
 	}
 	if in.Turn > 0 {
+		if err := index.MayTell(store, nil); err != nil {
+			return "", err
+		}
 		return showTurn(ctx, store, in)
 	}
 	f, err := index.Show(ctx, store, in.ID)
 	if errors.Is(err, gitstore.ErrNotFound) {
 		return showSession(ctx, store, in, err)
 	}
+	if err == nil {
+		err = index.MayTell(store, f)
+	}
 	if err != nil {
 		return "", err
 	}
 	lines := fields{fmt.Sprintf("[%s] %s: %s", f.ID, f.Kind, f.Advice())}
+	lines.add("trust", f.Trust.Meaning())
 	lines.add("error", f.Trigger)
 	lines.add("directory", f.Dir)
 	lines.add("path", f.Paths...)
@@ -80,6 +87,9 @@ func showSession(ctx context.Context, store *gitstore.Store, in showInput, notFi
 	}
 	if name == "" {
 		return "", notFinding
+	}
+	if err := index.MayTell(store, nil); err != nil {
+		return "", err
 	}
 	catalog, err := store.Catalog(ctx)
 	if err != nil {

@@ -23,6 +23,9 @@ func (s Server) why(ctx context.Context, store *gitstore.Store, in whyInput) (st
 	if in.Limit < 0 || in.Limit > 20 {
 		return "", errors.New("give a limit from 1 to 20, or none")
 	}
+	if err := index.MayTell(store, nil); err != nil {
+		return "", err
+	}
 	target, err := why.Parse(in.Path)
 	if err != nil {
 		return "", err

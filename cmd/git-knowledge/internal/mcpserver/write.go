@@ -58,7 +58,7 @@ func standing(f *index.Finding) string {
 		return " It is withheld until a person keeps it: " + f.Doubt() + "."
 	case f.Unverified:
 		return " It is an unverified note until the session's log bears it out or a person keeps it."
-	case f.AwaitsPerson():
+	case f.AwaitsPerson() && !f.Trust.ByPerson():
 		return " The session's log bears it out."
 	}
 	return ""
