@@ -20,7 +20,7 @@ const (
 	editLimit     = 2 << 10
 	briefLimit    = 1 << 10
 	leastLimit    = 400
-	sessionBudget = 32 << 20
+	sessionBudget = 16 << 20
 )
 
 // A Builder is a Session while its log is read. Readers set the session's fields

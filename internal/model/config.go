@@ -61,7 +61,7 @@ func providerNames() string { return strings.Join(slices.Sorted(maps.Keys(provid
 // Configure reads the settings through get, which returns "" for one that is not set.
 func Configure(get func(key string) string) (Config, error) {
 	const defaultBudget, defaultTimeout, leastContext = 200000, 300, 4096
-	const wholeShare = 4
+	const wholeShare = 10
 	c := Config{Provider: strings.ToLower(get(ProviderKey)), Name: get("knowledge.model.name"), Command: get("knowledge.model.command")}
 	p, known := providers()[c.Provider]
 	if !known && c.Provider != "" {
