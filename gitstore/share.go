@@ -45,6 +45,9 @@ func (s *Store) Pull(ctx context.Context) (*Pulled, error) {
 		sameWords := c.Before != nil && c.After != nil && c.Before.Content == c.After.Content
 		return c.Action == Edited && sameWords && (!r.merged.state(c.ID).files[0].Edited || reflect.DeepEqual(c.Before, c.After))
 	})
+	p.Received.Sessions = slices.DeleteFunc(p.Received.Sessions, func(c SessionChange) bool {
+		return c.Before != nil && reflect.DeepEqual(c.Before, c.After)
+	})
 	catalog, err := s.current(ctx)
 	if err != nil {
 		return nil, err
