@@ -166,19 +166,18 @@ func (ix *Index) demoteStale(ctx context.Context, results []Result) error {
 }
 
 // withoutPadding sorts results and keeps at most limit of them, without those
-// that miss or lie far below the best. What was set back keeps its place.
+// that miss or lie far below the best.
 func withoutPadding(results []Result, limit int) []Result {
 	slices.SortStableFunc(results, func(a, b Result) int {
 		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.Date, a.Date), cmp.Compare(a.ID, b.ID))
 	})
 	kept := []Result{}
 	for _, r := range results {
-		least, setBack := greyScore, r.Finding != nil && r.Stale
+		least := greyScore
 		if r.Passage != nil {
-			least, setBack = greyWork, r.OverruledBy != nil
+			least = greyWork
 		}
-		padding := r.Score < results[0].Score*paddingFactor && !setBack
-		if len(kept) < limit && r.Score >= least && !padding {
+		if len(kept) < limit && r.Score >= least && !r.Pads(results[0]) {
 			kept = append(kept, r)
 		}
 	}
