@@ -117,7 +117,7 @@ func readLarge(log logfile.Log, into *transcript.Builder) error {
 	r := &reader{Builder: into, chat: chat{ID: log.Part}}
 	err := log.Text(func(in *bufio.Reader) error {
 		decoder := stdjson.NewDecoder(in)
-		if err := r.chat.stream(decoder); err != nil {
+		if err := r.chat.stream(decoder, true); err != nil {
 			return err
 		}
 		for record := (stdjson.RawMessage{}); decoder.Decode(&record) == nil; { // the last may be half written
@@ -131,14 +131,15 @@ func readLarge(log logfile.Log, into *transcript.Builder) error {
 	return err
 }
 
-func (c *chat) stream(decoder *stdjson.Decoder) error {
+// stream reads a chat or, if it is the outermost value, a change that holds one.
+func (c *chat) stream(decoder *stdjson.Decoder, outermost bool) error {
 	var value stdjson.RawMessage
 	return within(decoder, func() error {
 		switch key, err := decoder.Token(); {
 		case err != nil:
 			return err
-		case key == "v":
-			return c.stream(decoder)
+		case key == "v" && outermost:
+			return c.stream(decoder, false)
 		case key == "requests":
 			return within(decoder, func() error {
 				var q request
