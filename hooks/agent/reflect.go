@@ -25,7 +25,7 @@ const request = `In this turn %s. If that would spare the next agent in this rep
 	`or none if it was about this task only, is a guess, or is already in the repository's files.
 Use git-knowledge's remember tool if you have it, or else run, with single quotes:
 %s add --from-agent --kind KIND --quote 'QUOTE' --trigger 'ERROR' --fix 'COMMAND' 'LESSON'
-LESSON: one or two sentences that stand alone, with the reason. KIND: convention (the user's rule), pitfall or fact. ` +
+LESSON: one or two sentences that stand alone: the user's rule, close to their words, or else what happens and why. KIND: convention (the user's rule), pitfall or fact. ` +
 	`QUOTE: the user's words or a line of a command's output that shows it, copied exactly. ` +
 	`ERROR and COMMAND, for a failure only: the error line, copied exactly, and the command that worked.
 Do nothing else, and do not repeat your answer. End with one short line that says what you recorded, if anything.`
