@@ -57,7 +57,7 @@ function start(form) {
     /** @param {HTMLElement} card */
     const rank = (card) => Number(card.dataset[String(asked.get("order"))]?.replaceAll("-", "") ?? 0);
     matches = cards
-      .filter((card, n) => chosen(card, "kind") && words.every((word) => (texts ??= cards.map(textOf))[n].includes(word)))
+      .filter((card, n) => chosen(card, "kind") && chosen(card, "trust") && words.every((word) => (texts ??= cards.map(textOf))[n].includes(word)))
       .sort((a, b) => rank(b) - rank(a));
     showAll.hidden = matches.length === cards.length;
     shown.textContent = showAll.hidden ? "" : `${matches.length} of ${cards.length} match.`;

@@ -35,6 +35,7 @@ type page struct {
 	Plot   *plot // nil if nothing came back
 	Cards  []*card
 	Kinds  []choice
+	Trusts []choice
 
 	Policy string
 	Style  template.CSS
@@ -65,7 +66,7 @@ func Write(w io.Writer, name string, findings []*index.Finding, report *stats.Re
 	for _, f := range report.Failures {
 		failures[f.ID] = f
 	}
-	kinds := map[format.Kind]int{}
+	kinds, trusts := map[format.Kind]int{}, map[string]int{}
 	for _, f := range findings {
 		c := &card{Finding: f, Failure: failures[f.ID]}
 		if c.Failure != nil && p.Plot != nil {
@@ -73,15 +74,21 @@ func Write(w io.Writer, name string, findings []*index.Finding, report *stats.Re
 		}
 		p.Cards = append(p.Cards, c)
 		kinds[f.Kind]++
+		trusts[c.Backing()]++
 	}
 	for _, kind := range format.Kinds() {
 		if kinds[kind] > 0 {
 			p.Kinds = append(p.Kinds, choice{string(kind), exchange.Heading(kind), kinds[kind]})
 		}
 	}
+	for _, b := range backings {
+		if b.Count = trusts[b.Value]; b.Count > 0 {
+			p.Trusts = append(p.Trusts, b)
+		}
+	}
 	t, err := template.New("").Funcs(template.FuncMap{
 		"plain": func(value any) string { return text.Plain(fmt.Sprint(value)) },
-		"spans": spans, "count": text.Count, "times": stats.Times,
+		"spans": spans, "count": text.Count, "times": stats.Times, "sentence": text.Sentence,
 	}).Parse(layout)
 	if err != nil {
 		return err
@@ -125,6 +132,19 @@ func (c *card) Warnings() (warnings []string) {
 		warnings = append(warnings, "Caution: its fix means "+string(kind))
 	}
 	return warnings
+}
+
+var backings = []choice{{Value: "person", Label: "A person stands behind it"}, {Value: "output", Label: "Borne out"}, {Value: "word", Label: "Only said or imported"}}
+
+// Backing sorts the degrees of trust into the three of [backings].
+func (c *card) Backing() string {
+	switch {
+	case c.Trust.ByPerson():
+		return "person"
+	case c.Trust == format.BorneOut:
+		return "output"
+	}
+	return "word"
 }
 
 // Steps returns what its repeats cost.

@@ -126,13 +126,14 @@ test("all of it works by keyboard", async (t) => {
   assert.deepEqual(await claims(page), all);
   assert.equal(await covered(page), bars);
 
-  await press("Tab", "End");
+  await press("Tab", "ArrowDown");
+  assert.deepEqual(await page.$$eval(".trust", (all) => all.map((e) => e.textContent)), ["borne out"]);
+  await press("Home", "Tab", "End");
   assert.match((await claims(page))[0], /build constraints/);
   await press("Home");
   assert.deepEqual(await claims(page), all);
 
-  for (let n = 0; n < 3 && !(await page.evaluate(() => document.activeElement.name === "kind")); n++) await press("Tab");
-  await press("Space");
+  await press("Tab", "Space");
   assert.deepEqual(await claims(page), [all[0]]);
   await press("Tab", "Tab", "Tab", "Tab", "Enter");
   assert.ok(await page.$eval("#findings blockquote", (e) => e.checkVisibility()));
