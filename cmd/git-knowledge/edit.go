@@ -137,6 +137,7 @@ func runEditor(ctx context.Context, store *gitstore.Store, path string, out *pri
 		return hint.With(errors.New("git has no editor to use here"), "set one with `git config --global core.editor nano`, or set EDITOR")
 	}
 	_ = out.flush() // a write error shows again at the end
+	out.stopPulse()
 	cmd := exec.CommandContext(ctx, "sh", "-c", editor+` "$@"`, editor, path)
 	cmd.Stdout, cmd.Stderr = out.stderr, out.stderr
 	if out.interactive { // or it might take what is meant for us

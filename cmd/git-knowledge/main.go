@@ -103,6 +103,9 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	out.json = root.JSON
 	command := parsed.Selected().Name
+	if command != "hook" && command != "mcp" { // their silence is no delay
+		out.keepPulse(stdout)
+	}
 	var store *gitstore.Store
 	parsed.BindTo(ctx, (*context.Context)(nil))
 	var openErr error
@@ -120,12 +123,13 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		store.Close()
 		out.standInForHooks(ctx, store.Repo(), command)
 	}
+	out.stopPulse()
 	err = errors.Join(err, out.flush())
 	if err == nil {
 		return exitOK
 	}
 	if !errors.Is(err, errFault) {
-		out.fail(blameOldGit(ctx, err))
+		out.fail(blameFullDisk(blameOldGit(ctx, err), store))
 	}
 	return exitError
 }

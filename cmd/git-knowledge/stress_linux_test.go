@@ -179,8 +179,8 @@ func TestStressFullAndReadOnlyDisk(t *testing.T) {
 		for words, args := range map[string][]string{due: {"git-knowledge", "mine"}, added: {"git-knowledge", "add", added}} {
 			if _, err := s.try("shop", args...); err == nil {
 				want = append(want, words)
-			} else if failures++; !strings.Contains(err.Error(), "hint: ") {
-				t.Errorf("no next step is given: %v", err)
+			} else if failures++; !strings.Contains(err.Error(), "hint: the disk is full") {
+				t.Errorf("the cause is not named: %v", err)
 			}
 		}
 		s.sound("shop", want)
