@@ -11,6 +11,9 @@ import (
 // Episodes calls visit for each conversation in the archive, with its episodes in
 // order and the number of conversations. What was forgotten is left out or withheld.
 func (ix *Index) Episodes(ctx context.Context, visit func(h archive.Header, episodes []archive.Episode, total int)) error {
+	if ix.keptOnly {
+		return nil
+	}
 	names, err := ix.conversations.archive.Sessions()
 	if err != nil {
 		return err

@@ -120,10 +120,10 @@ func (p statsPage) repeats() {
 }
 
 func solved(r stats.Repeated) string {
-	switch {
-	case r.Solved == 0:
+	switch r.Solved {
+	case 0:
 		return ""
-	case r.Solved == r.Repeats:
+	case r.Repeats:
 		return " An earlier session had already found what works."
 	}
 	return fmt.Sprintf(" For %d of those %d, an earlier session had already found what works.", r.Solved, r.Repeats)
@@ -251,7 +251,7 @@ func (p statsPage) unused() {
 		return
 	}
 	p.heading("Never handed over")
-	p.say("%d of %s. One about a file or an error waits until that comes up; `git knowledge review --all` lets you drop the rest.", len(unused), text.Count(len(p.Findings), "finding"))
+	p.say("%d of %s. One about a file or an error waits until that comes up; `git knowledge forget ID` drops one that is of no use.", len(unused), text.Count(len(p.Findings), "finding"))
 	for _, u := range unused[:min(len(unused), p.Limit)] {
 		line := p.finding(u.ID, u.Content, reminder)
 		if u.Held != "" {

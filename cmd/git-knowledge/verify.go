@@ -1,16 +1,15 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"fmt"
+	"os"
 
 	"github.com/git-knowledge/git-knowledge/cmd/git-knowledge/internal/replay"
 	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
-	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 type verifyCmd struct {
@@ -56,12 +55,12 @@ func (c *verifyCmd) readLabels() (replay.Labels, error) {
 	if c.Labels == "" {
 		return nil, nil
 	}
-	const megabytes = 16
-	data, err := text.ReadFile(c.Labels, megabytes)
+	file, err := os.Open(c.Labels)
 	if err != nil {
-		return nil, hint.With(err, "give --labels a file of tab-separated rows")
+		return nil, err
 	}
-	return replay.ReadLabels(bytes.NewReader(data))
+	defer func() { _ = file.Close() }()
+	return replay.ReadLabels(file)
 }
 
 // printVerdict writes comment lines, which readers of the table pass over.

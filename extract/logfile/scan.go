@@ -134,13 +134,17 @@ func scanLines(in *bufio.Reader, visit func([]byte) error) (damaged int, err err
 
 // readOn adds the rest of a line to its start. It passes over one that is too long, and returns nil.
 func readOn(in *bufio.Reader, line []byte) ([]byte, error) {
+	const longest = MaxRecord + len("\r\n")
 	for size := len(line); size <= maxSkip; {
 		more, err := in.ReadSlice('\n')
 		size += len(more)
-		if size <= MaxRecord+len("\r\n") {
-			line = append(line, more...)
-		} else {
+		switch {
+		case size > longest:
 			line = nil
+		case size > cap(line): // append's own small steps would leave five times the line as garbage
+			line = append(append(make([]byte, 0, min(4*size, longest)), line...), more...)
+		default:
+			line = append(line, more...)
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
 			return line, err

@@ -16,6 +16,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/block"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/markdown"
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 const blockStart, blockEnd = markdown.KeptStart, block.Close
@@ -36,7 +37,8 @@ func managed(findings []*index.Finding) string {
 // Keep makes a file hold one managed block of the findings, or none if there
 // are none. The rest of the file keeps its bytes.
 func Keep(file string, findings []*index.Finding) (changed bool, err error) {
-	old, err := os.ReadFile(file)
+	const megabytes = 16
+	old, err := text.ReadFile(file, megabytes)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return false, err
 	}

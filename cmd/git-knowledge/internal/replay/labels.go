@@ -20,7 +20,8 @@ var judgements = map[string]bool{"yes": true, "y": true, "true": true, "1": true
 // end with yes or no. So a replay's own output, with a column added, will do.
 // A first row of headings, comments and rows left unjudged are passed over.
 func ReadLabels(in io.Reader) (Labels, error) {
-	data, err := io.ReadAll(text.Reader(in))
+	const megabytes = 16
+	data, err := text.ReadAll(text.Reader(in), megabytes)
 	if err != nil {
 		return nil, err
 	}
