@@ -10,6 +10,7 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/handover"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/text"
@@ -136,7 +137,7 @@ func showSessions(ctx context.Context, store *gitstore.Store, name string, notFi
 }
 
 func printSession(out *printer, catalog *gitstore.Catalog, s sessionView) {
-	out.line("%s  %s\n", out.paint(yellow, s.Name), safe(s.Outcome))
+	out.line("%s  %s\n", out.paint(yellow, s.Name), safe(s.Outcome+archive.Credit(s.Author)))
 	out.field("task", s.Task)
 	for _, end := range s.Open {
 		out.field("open", end.String())

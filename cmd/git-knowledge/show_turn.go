@@ -96,7 +96,7 @@ func showSession(ctx context.Context, store *gitstore.Store, name string, notFin
 	case record == nil:
 		outline := recall.OutlineOf(c)
 		return out.result(outline, func() {
-			out.line("%s  %s\n", out.paint(yellow, name), safe(c.Outcome))
+			out.line("%s  %s\n", out.paint(yellow, name), safe(c.Outcome+archive.Credit(c.Author)))
 			out.field("started", string(format.DateOf(c.Started)))
 			out.field("branch", c.Branch)
 			printOutline(out, outline, 0)
@@ -117,7 +117,6 @@ func showSession(ctx context.Context, store *gitstore.Store, name string, notFin
 
 // printOutline lists the turns after one, and says how to read on.
 func printOutline(out *printer, outline recall.Outline, after int) {
-	out.field("shared by", outline.Author)
 	gap := "\n"
 	for _, e := range outline.Turns {
 		if e.Turn > after {
