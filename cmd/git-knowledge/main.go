@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"reflect"
 	"slices"
 	"strings"
@@ -129,7 +128,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return exitOK
 	}
 	if !errors.Is(err, errFault) {
-		out.fail(blameFullDisk(blameOldGit(ctx, err), store))
+		out.fail(blameFullDisk(git.BlameVersion(ctx, err), store))
 	}
 	return exitError
 }
@@ -174,18 +173,6 @@ func usageHint(command string, err error) string {
 		return fmt.Sprintf("put -- before text that starts with a dash; `git knowledge %s -h` lists the flags", command)
 	}
 	return "`git knowledge -h` lists the commands, and `git knowledge COMMAND -h` their flags"
-}
-
-// blameOldGit replaces the next step of an error that an old git may have caused.
-// Asking for the version only now spares every other run a process.
-func blameOldGit(ctx context.Context, err error) error {
-	if _, fromGit := errors.AsType[*exec.ExitError](err); fromGit {
-		if tooOld := git.CheckVersion(ctx); tooOld != nil {
-			cause, _, _ := strings.Cut(err.Error(), "\n") // without git's usage
-			return hint.With(fmt.Errorf("%w (%s)", tooOld, cause), "%s", hint.Of(tooOld))
-		}
-	}
-	return err
 }
 
 // fail prints an error and the next step.
