@@ -40,6 +40,7 @@ type Catalog struct {
 	replaced map[format.ID]bool
 	disputes map[format.ID][]format.ID
 	sketches map[plumbing.Hash]format.Sketch // the markers read so far
+	wordings map[format.Sketch][]format.ID   // see [Catalog.worded]
 
 	approvals format.Approvals // nil until they are wanted
 
@@ -70,6 +71,7 @@ type summary struct {
 	Supersedes  []format.ID
 	Contradicts []format.ID
 	Session     *format.Session // without its texts
+	Excerpted   bool            // it has some
 	Error       string
 }
 
@@ -248,10 +250,11 @@ func (f *file) parse(data []byte, decoded *decodedSessions) error {
 	}
 	session, err := decoded.decode(data)
 	if err == nil {
+		excerpted := session.Task != "" || len(session.Slices) > 0
 		session.Task = ""
 		session.Slices = nil
 		session.Tools = nil
-		f.summary = summary{ID: format.SessionID(session.Name), Session: session, Edited: format.Edited(f.path, data)}
+		f.summary = summary{ID: format.SessionID(session.Name), Session: session, Excerpted: excerpted, Edited: format.Edited(f.path, data)}
 	}
 	return err
 }
@@ -298,6 +301,7 @@ func (c *Catalog) derive() {
 	c.approvals = nil
 	c.replaced = map[format.ID]bool{}
 	c.disputes = map[format.ID][]format.ID{}
+	c.wordings = nil
 	c.sketches = map[plumbing.Hash]format.Sketch{}
 	for _, files := range c.findings {
 		for _, id := range files[0].Supersedes {

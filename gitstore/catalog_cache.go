@@ -19,7 +19,7 @@ import (
 // which is several times faster than gob. It is saved whole only now and then;
 // in between, a journal says what has changed. Raise catalogVersion when the
 // encoding or the meaning of a summary changes.
-const catalogFile, journalFile, catalogVersion = "catalog", "catalog.journal", 14
+const catalogFile, journalFile, catalogVersion = "catalog", "catalog.journal", 15
 
 // A journal leads from the catalog that was saved whole to a later one.
 type journal struct {
@@ -141,6 +141,7 @@ func codeFile(w *codec, f *file) {
 			f.Session = new(format.Session)
 		}
 		codeSession(w, f.Session)
+		codeBool(w, &f.Excerpted)
 	}
 }
 

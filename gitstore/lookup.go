@@ -109,6 +109,14 @@ func (c *Catalog) Session(name string) (*format.Session, error) {
 	return c.withNames(s), nil
 }
 
+// Excerpted is like [Catalog.Session], but does not read a record that has no task or slices.
+func (c *Catalog) Excerpted(name string) (*format.Session, error) {
+	if files := c.record(format.SessionID(name)); !readable(files) || !files[0].Excerpted {
+		return nil, nil
+	}
+	return c.Session(name)
+}
+
 // Resolve returns the id of the finding that starts with prefix. The error
 // wraps [ErrNotFound] if none does, and lists the candidates if several do.
 func (c *Catalog) Resolve(prefix string) (format.ID, error) {
@@ -157,26 +165,54 @@ func (c *Catalog) Identify(content string) (format.ID, error) {
 	if c.Has(own) {
 		return own, nil
 	}
-	var alike []format.ID
-	for id, files := range c.findings {
-		if files[0].Wording.Resembles(sketches...) {
-			alike = append(alike, id)
-		}
+	wordings, err := c.worded()
+	if err != nil {
+		return "", err
 	}
-	for id := range c.markers {
-		sketch, err := c.sketch(id)
-		if err != nil {
-			return "", err
-		}
-		if sketch.Resembles(sketches...) {
-			alike = append(alike, id)
-		}
+	var alike []format.ID
+	for _, sketch := range sketches {
+		alike = append(alike, wordings[sketch.Bare()]...)
 	}
 	slices.Sort(alike)
 	if i := slices.IndexFunc(alike, c.Has); i >= 0 {
 		return alike[i], nil
 	}
 	return append(alike, own)[0], nil
+}
+
+// worded returns the ids of the findings and the markers, by their bare sketches.
+func (c *Catalog) worded() (map[format.Sketch][]format.ID, error) {
+	if c.wordings != nil {
+		return c.wordings, nil
+	}
+	wordings := make(map[format.Sketch][]format.ID, len(c.findings))
+	add := func(id format.ID, sketch format.Sketch) {
+		if bare := sketch.Bare(); bare != "" {
+			wordings[bare] = append(wordings[bare], id)
+		}
+	}
+	for id, files := range c.findings {
+		add(id, files[0].Wording)
+	}
+	const atOnce = 64
+	for ids := range slices.Chunk(slices.Collect(maps.Keys(c.markers)), atOnce) {
+		var unread []string
+		for _, id := range ids {
+			if _, read := c.sketches[c.markers[id]]; !read {
+				unread = append(unread, c.store.objects.name(c.markers[id]))
+			}
+		}
+		c.store.objects.readAhead(unread, format.MaxSessionSize)
+		for _, id := range ids {
+			sketch, err := c.sketch(id)
+			if err != nil {
+				return nil, err
+			}
+			add(id, sketch)
+		}
+	}
+	c.wordings = wordings
+	return wordings, nil
 }
 
 // sketch returns that of an id's marker, even if it was kept off the ref; or "" if it has none.

@@ -38,7 +38,7 @@ type source interface {
 	Contradictions(format.ID) []format.ID
 	Approvals() (format.Approvals, error)
 	Sessions() []*format.Session
-	Session(name string) (*format.Session, error)
+	Excerpted(name string) (*format.Session, error)
 }
 
 // document is the stored part of a document: a finding, or a place.
@@ -161,7 +161,7 @@ func (b *documenter) index(f *Finding) error {
 }
 
 func (b *documenter) putSession(name string) error {
-	s, err := b.from.Session(name)
+	s, err := b.from.Excerpted(name)
 	if err != nil || s == nil {
 		return err
 	}

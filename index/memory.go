@@ -47,10 +47,10 @@ type memory struct {
 	sessions map[string]*format.Session
 }
 
-func (m memory) Findings() []format.ID                         { return slices.Sorted(maps.Keys(m.findings)) }
-func (m memory) Finding(id format.ID) (*format.Finding, error) { return m.findings[id], nil }
-func (m memory) Superseded(format.ID) bool                     { return false }
-func (m memory) Session(name string) (*format.Session, error)  { return m.sessions[name], nil }
+func (m memory) Findings() []format.ID                          { return slices.Sorted(maps.Keys(m.findings)) }
+func (m memory) Finding(id format.ID) (*format.Finding, error)  { return m.findings[id], nil }
+func (m memory) Superseded(format.ID) bool                      { return false }
+func (m memory) Excerpted(name string) (*format.Session, error) { return m.sessions[name], nil }
 func (m memory) Sessions() []*format.Session {
 	return slices.SortedFunc(maps.Values(m.sessions), format.CompareSessions)
 }

@@ -85,6 +85,9 @@ func (s Sketch) Resembles(others ...Sketch) bool {
 	return words != "" && slices.ContainsFunc(others, func(other Sketch) bool { return other.words() == words })
 }
 
+// Bare returns what is the same for all sketches that resemble each other, or "" for one that resembles none.
+func (s Sketch) Bare() Sketch { return Sketch(s.words()) }
+
 // Words returns the hash of each word that matters, in order.
 func (s Sketch) Words() []string { return strings.Fields(s.words()) }
 
