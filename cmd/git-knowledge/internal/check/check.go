@@ -45,7 +45,7 @@ type Remark struct {
 }
 
 // Run returns the remarks on a change, in order of file and line. The tally is
-// asked for only if a companion is missing.
+// asked for only if a companion is missing. It takes the moved lines out of files.
 func Run(ctx context.Context, ix *index.Index, files []File, sessions func() (*tally.Tally, error)) ([]Remark, error) {
 	remarks := []Remark{}
 	if len(files) == 0 {
@@ -63,16 +63,20 @@ func Run(ctx context.Context, ix *index.Index, files []File, sessions func() (*t
 	if err != nil {
 		return nil, err
 	}
-	files = withoutMovedLines(files)
+	dropMovedLines(files)
 	patterns := index.Patterns(about)
 	remarks = append(remarks, slices.Concat(onLines(Match, patterns, files), onLines(Withheld, index.Withheld(laidDown), files),
 		onLines(Mention, index.Mentions(laidDown), files), unread(patterns, files))...)
+	remarked := map[format.ID]bool{}
+	for _, r := range remarks {
+		remarked[r.ID] = true
+	}
 	for _, f := range about {
 		var more []Remark
 		switch {
 		case slices.Contains(f.Tags, "co-change") && len(f.Paths) == 2:
 			more, err = companion(f, files, sessions)
-		case !slices.ContainsFunc(remarks, func(r Remark) bool { return r.ID == f.ID }):
+		case !remarked[f.ID]:
 			more = note(f, files)
 		}
 		if err != nil {
@@ -84,37 +88,6 @@ func Run(ctx context.Context, ix *index.Index, files []File, sessions func() (*t
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.ID, b.ID))
 	})
 	return remarks, nil
-}
-
-// withoutMovedLines drops each added line that the change also removes: to move
-// or indent a line is not to write it. A file's own removals are paired first.
-func withoutMovedLines(files []File) []File {
-	files = slices.Clone(files)
-	pair := func(file *File, removed map[string]int) {
-		file.Added = slices.DeleteFunc(slices.Clone(file.Added), func(line index.Line) bool {
-			key := path.Ext(file.Path) + " " + strings.TrimSpace(line.Text)
-			moved := removed[key] > 0
-			if moved {
-				removed[key]--
-			}
-			return moved
-		})
-	}
-	spare := map[string]int{}
-	for i, file := range files {
-		own := map[string]int{}
-		for _, line := range file.Removed {
-			own[path.Ext(file.Path)+" "+strings.TrimSpace(line)]++
-		}
-		pair(&files[i], own)
-		for key, n := range own {
-			spare[key] += n
-		}
-	}
-	for i := range files {
-		pair(&files[i], spare)
-	}
-	return files
 }
 
 func onLines(t Type, patterns []index.Pattern, files []File) (remarks []Remark) {

@@ -1,10 +1,12 @@
 package check
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -21,8 +23,9 @@ type File struct {
 	Path    string
 	Deleted bool
 	Added   []index.Line
-	Removed []string
 	Unread  error // why its lines are not known
+
+	removed []lineKey
 }
 
 // Staged returns the changes that a commit would record.
@@ -118,23 +121,52 @@ func diff(ctx context.Context, repo *git.Repo, env []string, toWorkTree bool, wh
 	var stderr strings.Builder
 	cmd.Env = append(cmd.Env, env...)
 	cmd.Stderr = &stderr
-	patch, err := cmd.Output()
-	if err != nil {
-		return nil, fmt.Errorf("git diff: %s (%w)", strings.TrimSpace(stderr.String()), err)
+	patch, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
 	}
-	parsed, _, err := gitdiff.Parse(bytes.NewReader(patch))
 	if err != nil {
-		return nil, fmt.Errorf("read git's diff: %w", err)
+		return nil, fmt.Errorf("start git diff: %w", err)
 	}
 	var files []File
-	for _, p := range parsed {
+	readErr := eachFile(patch, func(p *gitdiff.File) {
 		file := fileOf(p)
 		if p.IsBinary && !p.IsDelete {
 			file.readWhole(ctx, repo, p, toWorkTree)
 		}
 		files = append(files, file)
+	})
+	_ = patch.Close() // git ends when it cannot write the rest
+	switch err := cmd.Wait(); {
+	case readErr != nil:
+		return nil, fmt.Errorf("read git's diff: %w", readErr)
+	case err != nil:
+		return nil, fmt.Errorf("git diff: %s (%w)", strings.TrimSpace(stderr.String()), err)
 	}
 	return files, nil
+}
+
+// eachFile parses a patch a file at a time, as the whole would take several times its size.
+func eachFile(patch io.Reader, visit func(*gitdiff.File)) error {
+	var one bytes.Buffer
+	for lines := bufio.NewReaderSize(patch, 64<<10); ; {
+		line, readErr := lines.ReadBytes('\n')
+		if readErr != nil && !errors.Is(readErr, io.EOF) {
+			return readErr
+		}
+		// A file's own lines all have a sign or a space in front.
+		if len(line) == 0 || bytes.HasPrefix(line, []byte("diff --git ")) {
+			parsed, _, err := gitdiff.Parse(&one)
+			for _, p := range parsed {
+				visit(p)
+			}
+			if err != nil || len(line) == 0 {
+				return err
+			}
+			one.Reset()
+		}
+		one.Write(line)
+	}
 }
 
 // readWhole is for a file of which git shows no lines, though it may be text: a
@@ -153,7 +185,7 @@ func (f *File) readWhole(ctx context.Context, repo *git.Repo, p *gitdiff.File, i
 	f.Added = index.Lines(content)
 	before, _ := readBlob(ctx, repo, p.OldOIDPrefix) // then every line is new
 	for _, line := range index.Lines(before) {
-		f.Removed = append(f.Removed, line.Text)
+		f.Remove(line.Text)
 	}
 }
 
@@ -169,7 +201,7 @@ func fileOf(p *gitdiff.File) File {
 			text := strings.TrimPrefix(strings.TrimRight(line.Line, "\r\n"), "\ufeff")
 			switch line.Op {
 			case gitdiff.OpDelete:
-				file.Removed = append(file.Removed, text)
+				file.Remove(text)
 				continue
 			case gitdiff.OpAdd:
 				file.Added = append(file.Added, index.Line{Number: number, Text: text, Above: above})

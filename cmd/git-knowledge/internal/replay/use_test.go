@@ -117,9 +117,12 @@ func (c counts) matches(t *testing.T, p past, s *transcript.Session, name string
 			continue
 		}
 		c[name+": edits"]++
-		file := check.File{Path: path, Added: index.Lines(e.New), Removed: strings.Split(e.Old, "\n")}
+		file := check.File{Path: path, Added: index.Lines(e.New)}
+		for line := range strings.Lines(e.Old) {
+			file.Remove(line)
+		}
 		for _, r := range p.check(t, check.Match, file) {
-			c.row(t, name+": "+fate(s.Events[i+1:], e.Path, file.Added[r.Line-1].Text, r), path, r.Source)
+			c.row(t, name+": "+fate(s.Events[i+1:], e.Path, index.Lines(e.New)[r.Line-1].Text, r), path, r.Source)
 		}
 	}
 }
