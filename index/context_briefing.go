@@ -71,20 +71,6 @@ func (ix *Index) briefing(ctx context.Context, p *page, request Request) error {
 	return nil
 }
 
-// Survey checks the leading findings against the checkout, so that hooks find git's answers ready.
-func (ix *Index) Survey(ctx context.Context) error {
-	const mostEach = 200
-	var findings []*Finding
-	for _, h := range briefingHeadings {
-		more, err := ix.take(ctx, exactly(h.shelf), mostEach, anyFinding)
-		if err != nil {
-			return err
-		}
-		findings = append(findings, more...)
-	}
-	return annotate(ix.store, ix.checker(ctx), findings)
-}
-
 // briefingKey sets back a fact that is told anyway once its file is read, and
 // still further a command, which the build files give.
 func briefingKey(f *Finding) string {

@@ -151,8 +151,14 @@ func (c *Checker) instructionsIn(dir string) *instructions {
 }
 
 func (c *Checker) instructionFiles(dir string) (files []string) {
+	// Most of what is asked about is a file, or has none of them.
+	if info, err := os.Stat(filepath.Join(c.repo.Top, dir)); err != nil || !info.IsDir() {
+		return nil
+	}
 	for _, name := range folderInstructions {
-		files = append(files, path.Join(dir, name))
+		if file := path.Join(dir, name); c.onDisk(file) {
+			files = append(files, file)
+		}
 	}
 	if dir == "." && c.repo.Top != "" {
 		for _, pattern := range rootInstructions {
