@@ -63,9 +63,15 @@ func (b *bench) freshClone() {
 			func() usage { return origin.run("git", "grep", "-i", word(2000), "knowledge") })
 		work := "A fresh clone's first `search`, with 10,000 findings, CPU"
 		if sessions > 0 {
-			work = "… and 10,000 sessions"
+			work = "The same with 10,000 sessions too"
 		}
 		row(work, timed(m[0].cpu, ""), timed(m[1].cpu, "for `git grep`"), 0)
+		const patience = 2 * time.Second // after which a hook says nothing
+		start := b.cloneOf(origin).sessionStart()
+		if start.wall < patience {
+			start.saying("- [")
+		}
+		row("… session start, before there is an index, wall time", timed(start.wall, ""), timed(patience, "allowed"), 1)
 	}
 }
 
