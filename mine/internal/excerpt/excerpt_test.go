@@ -117,3 +117,12 @@ func TestAnyTextStaysTextWithinItsTokens(t *testing.T) {
 		}
 	}
 }
+
+func TestACauseComesWithWhatBecameOfIt(t *testing.T) {
+	story := "> Why do old tests run?\n< The root cause is that `dist/` is never cleaned, so deleted tests silently keep running.\n" +
+		"$ ls\n< Reading `dist/` again.\n$ ls\n< Reading the manifest now.\n$ ls\n< The build now empties `dist/` first.\n$ ls\n< Done."
+	got := shown(New(sessionOf(t, story), all, fresh), 1000)
+	if !strings.Contains(got, "never cleaned") || !strings.Contains(got, "now empties") || strings.Contains(got, "Reading") {
+		t.Errorf("got:\n%s", got)
+	}
+}

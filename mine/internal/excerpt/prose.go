@@ -122,6 +122,7 @@ var proseWeights = []weight{
 func (x *Excerpt) addParagraphs(talk []*message) {
 	const byRule = 2
 	found := moment.Find(x.session)
+	named := mentionsIn(talk)
 	for _, m := range talk {
 		if m.Role == archive.Prompt || m.Role == archive.Choice {
 			continue
@@ -151,7 +152,7 @@ func (x *Excerpt) addParagraphs(talk []*message) {
 			if n+1 < len(m.paragraphs) && cure().MatchString(m.paragraphs[n+1].heading+" "+m.paragraphs[n+1].text) {
 				remedy = m.paragraphs[n+1].line
 			}
-			x.add(p.key(), worth, subject, p.line, remedy)
+			x.add(p.key(), worth, subject, p.line, remedy, named.lastWord(p))
 		}
 	}
 }
