@@ -43,7 +43,7 @@ func tokens(bytes int) int { return (bytes + 2) / 3 }
 func (c *counter) countHanded(entries []ledger.Entry, findings []*index.Finding) {
 	uses := map[format.ID]*Use{}
 	for _, f := range findings {
-		uses[f.ID] = &Use{ID: f.ID, Content: f.Content, Held: held(f)}
+		uses[f.ID] = &Use{ID: f.ID, Content: f.Content, Held: c.held(f)}
 	}
 	h, shares, sessions := &c.Handed, map[Share]*Share{}, map[string]bool{}
 	for _, e := range entries {
@@ -69,7 +69,7 @@ func (c *counter) countHanded(entries []ledger.Entry, findings []*index.Finding)
 	c.Findings = sorted(uses, func(a, b *Use) int { return cmp.Or(b.Times-a.Times, cmp.Compare(a.ID, b.ID)) })
 }
 
-func held(f *index.Finding) string {
+func (c *counter) held(f *index.Finding) string {
 	switch {
 	case f.Stale:
 		return "stale"
@@ -77,6 +77,8 @@ func held(f *index.Finding) string {
 		return "contradicted"
 	case !f.Sound():
 		return "weakly supported"
+	case c.keptOnly && !f.Trust.ByPerson():
+		return "not kept by a person"
 	case f.StatedIn != "":
 		return "stated in " + f.StatedIn
 	}

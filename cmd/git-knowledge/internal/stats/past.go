@@ -3,6 +3,7 @@ package stats
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -17,6 +18,7 @@ type past struct {
 	sessions map[string]*session
 	meetings []*meeting // in order of time
 	findings map[format.ID]*index.Finding
+	keptOnly bool // agents are told only what a person stands behind
 }
 
 type session struct {
@@ -41,6 +43,7 @@ type key struct {
 
 func gather(ctx context.Context, store *gitstore.Store, ix *index.Index, findings []*index.Finding, progress func(done, total int)) (*past, error) {
 	p := newPast(findings)
+	p.keptOnly = errors.Is(index.MayTell(store, nil), index.ErrKeptOnly)
 	done := 0
 	err := ix.Episodes(ctx, func(h archive.Header, episodes []archive.Episode, total int) {
 		p.addConversation(h, episodes)
