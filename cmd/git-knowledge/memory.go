@@ -1,8 +1,10 @@
 package main
 
 import (
+	"os"
 	"runtime/debug"
 	"runtime/metrics"
+	"slices"
 	"time"
 )
 
@@ -15,6 +17,9 @@ const ballastSize = 48 << 20
 // From largeHeap live bytes on, the collector trades time for memory, and lets the heap grow by only frugalPercent.
 const largeHeap, frugalPercent = 56 << 20, 20
 
+// lookUps make no such trade. Their heap is large only while they build a missing index, for which a person is waiting.
+var lookUps = []string{"search", "inject", "list", "show", "why"}
+
 func tuneCollector() {
 	const interval = 100 * time.Millisecond
 	// Most commands end before the first, and so never collect.
@@ -22,6 +27,9 @@ func tuneCollector() {
 	time.AfterFunc(interval, func() {
 		ballast = make([]byte, ballastSize)
 		debug.SetGCPercent(percent)
+		if len(os.Args) > 1 && slices.Contains(lookUps, os.Args[1]) {
+			return
+		}
 		for range time.Tick(interval) {
 			if heapIsLarge() {
 				debug.SetGCPercent(min(percent, frugalPercent))

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	segment "github.com/blugelabs/bluge_segment_api"
 )
 
@@ -34,6 +36,7 @@ type field struct {
 // A vocabulary makes fields. It holds each term's bytes once, and counts without sorting.
 type vocabulary struct {
 	entries map[string]*entry
+	counted []occurrence // room to count in, so that a field keeps none to spare
 }
 
 // An entry says where a term stands in the last field that had it.
@@ -48,7 +51,7 @@ func (v *vocabulary) field(name string, texts ...string) *field {
 	if v.entries == nil {
 		v.entries = map[string]*entry{}
 	}
-	f := &field{name: name, terms: make([]occurrence, 0, len(texts)/2+1)}
+	f := &field{name: name, terms: v.counted[:0]}
 	for _, text := range texts {
 		if text == "" {
 			continue
@@ -65,6 +68,7 @@ func (v *vocabulary) field(name string, texts ...string) *field {
 		f.terms[e.at].count++
 		f.length++
 	}
+	v.counted, f.terms = f.terms, slices.Clone(f.terms)
 	return f
 }
 
