@@ -89,7 +89,7 @@ func (b *bench) withHistory(commits int) place {
 		}
 		stream.commit("main", 1)
 		for i := 0; i < departed; i += 10 {
-			fmt.Fprintf(stream, "R %s moved/file%d.go\n", departedFile(i), i)
+			fmt.Fprintf(&stream.Buffer, "R %s moved/file%d.go\n", departedFile(i), i)
 		}
 		stream.WriteString("D old\n")
 		for n := 2; n < commits; n++ {
@@ -276,14 +276,14 @@ type stream struct{ bytes.Buffer }
 func streamOnto(branch string) *stream {
 	s := new(stream)
 	s.commit(branch, 0)
-	fmt.Fprintf(s, "from refs/heads/%s^0\n", branch)
+	fmt.Fprintf(&s.Buffer, "from refs/heads/%s^0\n", branch)
 	return s
 }
 
 func (s *stream) commit(branch string, n int) {
-	fmt.Fprintf(s, "commit refs/heads/%s\ncommitter dev <dev@example.com> %d +0000\ndata 4\nwork\n", branch, sessionStart(0).Unix()+int64(n))
+	fmt.Fprintf(&s.Buffer, "commit refs/heads/%s\ncommitter dev <dev@example.com> %d +0000\ndata 4\nwork\n", branch, sessionStart(0).Unix()+int64(n))
 }
 
 func (s *stream) put(file, content string) {
-	fmt.Fprintf(s, "M 644 inline %s\ndata %d\n%s\n", file, len(content), content)
+	fmt.Fprintf(&s.Buffer, "M 644 inline %s\ndata %d\n%s\n", file, len(content), content)
 }
