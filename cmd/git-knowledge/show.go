@@ -80,8 +80,12 @@ func (c *showCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) 
 		if len(f.Evidence) > 0 {
 			out.line("\n%s", out.paint(bold, "Evidence"))
 		}
+		last := ""
 		for _, e := range f.Evidence {
-			out.line("  %s", out.paint(faint, safe(strings.TrimSuffix(e.Session+" at "+e.At, " at "))))
+			if place := strings.TrimSuffix(e.Session+" at "+e.At, " at "); place != last {
+				out.line("  %s", out.paint(faint, safe(place)))
+				last = place
+			}
 			if e.Quote != "" {
 				out.line("    %s", out.wrap(safe(e.Quote), 4))
 			}
