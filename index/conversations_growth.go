@@ -21,12 +21,14 @@ const mostExtents = 32
 
 func extentOf(c *archive.Conversation, turns int) extent {
 	digest := fnv.New64a()
-	fmt.Fprint(digest, c.Started.Unix())
+	words := fmt.Append(nil, c.Started.Unix())
 	for _, turn := range c.Turns[:max(0, turns-1)] {
-		fmt.Fprintf(digest, "\x00%d\x00%s", turn.Number, turn.Steps)
+		words = fmt.Appendf(words, "\x00%d\x00%s", turn.Number, turn.Steps)
 		for _, m := range turn.Messages {
-			fmt.Fprintf(digest, "\x00%v\x00%s", m.Role, m.Text)
+			words = fmt.Appendf(words, "\x00%v\x00%s", m.Role, m.Text)
 		}
+		digest.Write(words)
+		words = words[:0]
 	}
 	return extent{c.Session, turns, digest.Sum64()}
 }

@@ -48,7 +48,7 @@ const mostSightings = 60
 // most to tell, and the last few. The session except is left out.
 func (ix *Index) recognise(ctx context.Context, call diagnose.Call, except string) (*recognition, error) {
 	const mostBytes = 24 << 10 // as the miner keeps
-	r := &recognition{ix: ix} // all that an empty index gives
+	r := &recognition{ix: ix}  // all that an empty index gives
 	call.Output = text.Plain(text.Ends(call.Output, mostBytes))
 	wanted := func(session string) bool { return session != except && !ix.mark.Rejections.Session(session) }
 	err := ix.read(ctx, func() (err error) {
