@@ -75,8 +75,12 @@ func (d *Diff) Summary() string {
 			sessions++
 		}
 	}
+	trust := 0
+	if slices.Contains(d.Other, format.TrustFile) {
+		trust = 1
+	}
 	return counts(tallied{n[Added], "finding"}, tallied{n[Edited], "edit"}, tallied{n[Restored], "restored finding"}, tallied{n[Kept], "kept finding"},
-		tallied{n[Rejected], "rejection"}, tallied{sessions, "session"}, tallied{len(d.Other), "other file"})
+		tallied{n[Rejected], "rejection"}, tallied{sessions, "session"}, tallied{trust, "change of trust"}, tallied{len(d.Other) - trust, "other file"})
 }
 
 type tallied struct {

@@ -56,6 +56,9 @@ func (c *addCmd) Validate() error {
 }
 
 func (c *addCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+	if err := out.mayShow(store, nil); err != nil && !c.FromAgent {
+		return hint.With(errors.New("this would count as a person's word, and an agent is running it"), "add --from-agent; a person can then keep it in `git knowledge review`")
+	}
 	// Cleaning a path can take away what marks a secret in it, such as the // of a URL.
 	if slices.ContainsFunc(c.Path, func(p string) bool { return strings.Contains(p, "://") }) {
 		return hint.With(errors.New("--path takes a file or folder, not a URL"), "put the URL in the text")

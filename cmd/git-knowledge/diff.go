@@ -17,6 +17,9 @@ type diffCmd struct {
 }
 
 func (c *diffCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+	if err := out.mayShow(store, nil); err != nil {
+		return err
+	}
 	if from, to, isRange := strings.Cut(c.From, ".."); isRange && c.To == "" {
 		c.From, c.To = from, to
 	}

@@ -22,6 +22,9 @@ type editCmd struct {
 }
 
 func (c *editCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+	if err := out.mayShow(store, nil); err != nil { // an edit counts as a person's
+		return err
+	}
 	catalog, err := store.Catalog(ctx)
 	if err != nil {
 		return err

@@ -21,6 +21,9 @@ func (c *logCmd) Validate() error {
 }
 
 func (c *logCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+	if err := out.mayShow(store, nil); err != nil {
+		return err
+	}
 	commits, err := store.Log(ctx, c.ID, c.Limit)
 	if err != nil {
 		return err

@@ -79,7 +79,8 @@ func (c *searchCmd) here(ctx context.Context, store *gitstore.Store, out *printe
 		case c.any() || len(c.Type) > 0:
 			out.note("Nothing matches. Try again without the filters.")
 		default:
-			out.note("Nothing matches. Try other words, or `git knowledge list`.\nOnce you know the answer, `git knowledge add` it.")
+			asAgent := map[bool]string{true: " --from-agent"}[out.readByAgent()]
+			out.note("Nothing matches. Try other words, or `git knowledge list`.\nOnce you know the answer, `git knowledge add%s` it.", asAgent)
 		}
 	})
 }

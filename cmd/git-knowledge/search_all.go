@@ -45,7 +45,7 @@ func (c *searchCmd) everywhere(ctx context.Context, out *printer) error {
 	var found []located
 	searched := 0
 	for _, entry := range entries {
-		results, wanted, err := c.searchIn(ctx, entry, entry == here)
+		results, wanted, err := c.searchIn(ctx, entry, entry == here, out)
 		if err != nil {
 			out.warn(fmt.Sprintf("%s was not searched: %v", entry.Dir, err))
 		} else if wanted {
@@ -58,7 +58,7 @@ func (c *searchCmd) everywhere(ctx context.Context, out *printer) error {
 }
 
 // searchIn reports too whether the repository is one to search.
-func (c *searchCmd) searchIn(ctx context.Context, entry roster.Entry, isHere bool) (found []located, wanted bool, err error) {
+func (c *searchCmd) searchIn(ctx context.Context, entry roster.Entry, isHere bool, out *printer) (found []located, wanted bool, err error) {
 	dir := "."
 	if !isHere {
 		dir = entry.Dir
@@ -86,6 +86,12 @@ func (c *searchCmd) searchIn(ctx context.Context, entry roster.Entry, isHere boo
 	}
 	defer ix.Close()
 	ix.Offline()
+	if restricted := out.mayShow(store, nil); restricted != nil {
+		out.warn(entry.Dir + ": " + restricted.Error())
+		if err := ix.ForAgent(); err != nil {
+			return nil, false, err
+		}
+	}
 	results, err := ix.Search(ctx, c.query(filter))
 	for _, r := range results {
 		found = append(found, located{r, entry.Dir, cmp.Or(repo.Config("remote."+store.Remote()+".url"), entry.Dir)})
