@@ -92,6 +92,7 @@ func mineAndIndex(ctx context.Context, store *gitstore.Store, opts mine.Options,
 	kept := archive.Of(store.Repo())
 	before := kept.Mark()
 	run, err := mineUntilInterrupted(ctx, store, opts)
+	opts.Progress(0, 0) // clears a bar that stopped short, as when logs were passed over
 	report := &mined{Report: run}
 	if run != nil {
 		out.warn(mine.SumUp(report.Warnings)...)

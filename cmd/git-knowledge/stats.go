@@ -181,7 +181,7 @@ func (p statsPage) handed() {
 		p.say("Nothing in this period.")
 		return
 	case h.Times == 0:
-		p.say("Nothing yet in this clone. `git knowledge init --agent NAME` wires an agent up, and `git knowledge status` shows which are.")
+		p.say("Nothing yet in this clone. `git knowledge status` shows which agents are wired up, and `init --agent NAME` adds one.")
 		return
 	}
 	p.say("This clone has answered %s since %s, last at %s. That added about %s, estimated at three bytes each.",

@@ -10,6 +10,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore"
 	"github.com/git-knowledge/git-knowledge/hooks"
 	"github.com/git-knowledge/git-knowledge/hooks/agent"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/git"
 )
 
@@ -43,6 +44,9 @@ func (*uninstallCmd) here(ctx context.Context, store *gitstore.Store, out *print
 	}{store.Ref(), unwired}
 	return out.result(result, func() {
 		out.line("Hooks removed%s. Any findings stay on %s.", alsoFrom(unwired), store.Ref())
+		if sessions, _ := archive.Of(repo).Sessions(); len(sessions) > 0 { // `fsck` would give any error
+			out.line("The archive of conversations stays too, in %s.", safe(string(archive.Of(repo))))
+		}
 		if covered {
 			out.line("%s", out.wrap("`init --global` now leaves this repository alone; `git knowledge uninstall --global` removes it from all.", 0))
 		}
