@@ -38,7 +38,7 @@ func (c *addCmd) Validate() error {
 	if !(c.Confidence >= 0 && c.Confidence <= 1) {
 		return errors.New("--confidence must be from 0 to 1")
 	}
-	if c.FromAgent && (c.Restore || c.Match != "" || len(c.Supersedes) > 0) {
+	if c.FromAgent && c.curates() {
 		return errors.New("--restore, --match and --supersedes are for a person, and do not go with --from-agent")
 	}
 	if c.Quote != "" && !c.FromAgent {
@@ -55,7 +55,13 @@ func (c *addCmd) Validate() error {
 	return c.validateSource()
 }
 
+// curates reports whether a flag is given that only a person may use.
+func (c *addCmd) curates() bool { return c.Restore || c.Match != "" || len(c.Supersedes) > 0 }
+
 func (c *addCmd) Run(ctx context.Context, store *gitstore.Store, out *printer) error {
+	if out.readByAgent() && !c.curates() && c.From == "" {
+		c.FromAgent = true
+	}
 	if err := out.mayShow(store, nil); err != nil && !c.FromAgent {
 		return hint.With(errors.New("this would count as a person's word, and an agent is running it"), "add --from-agent; a person can then keep it in `git knowledge review`")
 	}

@@ -47,5 +47,5 @@ func choreIn(s sentence) (Moment, bool) {
 	if chore == "" || workInHand().MatchString(chore) || cue.OfLesson(chore).Has(cue.Points|cue.Speaks) {
 		return Moment{}, false
 	}
-	return Moment{Kind: Rule, Text: "Requested with a " + occasion + ": " + chore + ".", Claim: s.text, Quote: s.raw, Chore: true}, true
+	return Moment{Kind: Rule, Text: "Expected with a " + occasion + ": " + chore + ".", Claim: s.text, Quote: s.raw, Chore: true}, true
 }
