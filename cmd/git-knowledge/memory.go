@@ -15,7 +15,7 @@ var ballast []byte //nolint:unused // it only has to stay reachable
 const ballastSize = 48 << 20
 
 // From largeHeap live bytes on, the collector trades time for memory, and lets the heap grow by only frugalPercent.
-const largeHeap, frugalPercent = 56 << 20, 20
+const largeHeap, frugalPercent = 56 << 20, 33
 
 // lookUps make no such trade. Their heap is large only while they build a missing index, for which a person is waiting.
 var lookUps = []string{"search", "inject", "list", "show", "why"}

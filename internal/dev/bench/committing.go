@@ -66,6 +66,6 @@ func (b *bench) pileUp() {
 	row("… packs", counted(count("find .git/objects/pack -name '*.pack'"), ""), counted(50, "make git repack"), 1)
 	state := place(repo.path(".git/knowledge"))
 	worn := state.size()
-	repo.sh("rm -r .git/knowledge && git-knowledge mine && git-knowledge reindex")
+	repo.settle("sh", "-c", "rm -r .git/knowledge && git-knowledge mine && git-knowledge reindex")
 	row("… the index, caches and log", sized(worn, ""), sized(state.size(), "when made afresh"), 2)
 }

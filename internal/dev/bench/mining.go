@@ -50,7 +50,7 @@ func (b *bench) corpus() (repo, logs place, kind string) {
 func (b *bench) firstMine() {
 	repo, logs, kind := b.corpus()
 	m := medians(3, mineAfresh(repo, logs), func() usage { return logs.run("sh", "-c", `cat *.jsonl | jq -R 'fromjson? | empty'`) })
-	row("First `mine` of "+sized(logs.size(), "of "+kind+" logs").text+", CPU", timed(m[0].cpu, ""), timed(m[1].cpu, "for `jq` to parse them"), 0.6)
+	row("First `mine` of "+sized(logs.size(), "of "+kind+" logs").text+", CPU", timed(m[0].cpu, ""), timed(m[1].cpu, "for `jq` to parse them"), 0.45)
 	row("… wall time, on all cores", timed(m[0].wall, ""), timed(m[0].cpu, "of CPU"), 0)
 	row("… memory", sized(m[0].memory, ""), sized(200e6, "allowed"), 1)
 	packed := must(strconv.ParseInt(repo.sh("echo knowledge | git pack-objects -q --revs --stdout | wc -c"), 10, 64))
