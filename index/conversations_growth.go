@@ -33,6 +33,12 @@ func extentOf(c *archive.Conversation, turns int) extent {
 	return extent{c.Session, turns, digest.Sum64()}
 }
 
+// opens reports whether a conversation still starts with the turns of the extent.
+func (e extent) opens(c *archive.Conversation) bool {
+	reaches := e.Turns > 0 && len(c.Turns) >= e.Turns && c.Turns[e.Turns-1].Number == e.Turns
+	return reaches && extentOf(c, e.Turns) == e
+}
+
 // makeRoom deletes the documents of a conversation that no longer hold, and returns how many of its turns keep theirs.
 func (m *archiveMark) makeRoom(w *engine.Writer, session string, c *archive.Conversation) (kept int) {
 	at := slices.IndexFunc(m.Extents, func(e extent) bool { return e.Session == session })
@@ -41,7 +47,7 @@ func (m *archiveMark) makeRoom(w *engine.Writer, session string, c *archive.Conv
 		old = m.Extents[at]
 		m.Extents = slices.Delete(m.Extents, at, at+1)
 	}
-	if c == nil || old.Turns == 0 || len(c.Turns) < old.Turns || c.Turns[old.Turns-1].Number != old.Turns || extentOf(c, old.Turns) != old {
+	if c == nil || !old.opens(c) {
 		w.Delete(session)
 		return 0
 	}

@@ -24,7 +24,7 @@ func (f *Finding) episodes() (episodes []archive.Episode) {
 	if f.Fix != "" {
 		e.Ending, e.Worked = archive.Cured, strings.Split(f.Fix, " && ")
 	}
-	for _, span := range codeSpans(f.Content) {
+	for _, span := range text.CodeSpans(f.Content) {
 		switch name := strings.TrimSuffix(span, "/"); {
 		case strings.Contains(name, "/") && !strings.Contains(name, " "):
 			if strings.Contains(f.Trigger, name) {
@@ -53,15 +53,6 @@ func (f *Finding) errorLines() (lines []string) {
 		}
 	}
 	return lines
-}
-
-var codeSpan = text.Pattern("`([^`]+)`")
-
-func codeSpans(statement string) (spans []string) {
-	for _, match := range codeSpan().FindAllStringSubmatch(statement, -1) {
-		spans = append(spans, match[1])
-	}
-	return spans
 }
 
 // marksOf returns those of the signs of a finding's failures, each once.
@@ -99,8 +90,12 @@ func (r *recognition) alikeFindings(ctx context.Context, limit int) ([]*Finding,
 
 func (r *recognition) resembles(f *Finding) (bool, error) {
 	for _, e := range f.episodes() {
-		if likeness, err := r.likeness(&e); err != nil || likeness > 0 && r.sameTool(&e) {
-			return err == nil, err
+		likeness, err := r.likeness(&e)
+		if err != nil {
+			return false, err
+		}
+		if likeness > 0 && r.sameTool(&e) {
+			return true, nil
 		}
 	}
 	return false, nil

@@ -98,10 +98,7 @@ func bannedIn(sentence string) (commands []habit.Command) {
 		if hedged().MatchString(sentence) || !outright().MatchString(found[4]) {
 			continue
 		}
-		lines := []string{found[1] + found[2]}
-		for _, more := range codeSpan().FindAllStringSubmatch(found[3], -1) {
-			lines = append(lines, more[1])
-		}
+		lines := append([]string{found[1] + found[2]}, text.CodeSpans(found[3])...)
 		for _, line := range lines {
 			if strings.HasPrefix(line, "--") && !strings.Contains(line, " ") {
 				commands = append(commands, habit.Command{Flags: line})

@@ -45,7 +45,7 @@ func namesIn(statement string) (names []name) {
 		if !slices.ContainsFunc(strings.Fields(sentence), mayBeName) {
 			continue
 		}
-		prose := codeSpan().ReplaceAllString(sentence, "it")
+		prose := text.CodeSpan().ReplaceAllString(sentence, "it")
 		if absence().MatchString(prose) || cue.Of(prose).Has(cue.Reverses) {
 			continue
 		}
@@ -54,7 +54,7 @@ func namesIn(statement string) (names []name) {
 			if !ok {
 				continue
 			}
-			before := codeSpan().ReplaceAllString(sentence[:at[0]], "it")
+			before := text.CodeSpan().ReplaceAllString(sentence[:at[0]], "it")
 			spared := n.isPath && touches().MatchString(before)
 			if rulesOut().MatchString(before) && !spared {
 				continue

@@ -198,16 +198,12 @@ func (c *Checker) isTracked(p string) bool {
 	return len(files) == 0 || isFile || isFolder
 }
 
-var codeSpan = text.Pattern("`([^`]+)`")
-
 // recommended returns the commands that a finding tells its reader to run: its
 // fix or, unless it is about a failure, the commands in its content.
 func recommended(f *format.Finding) (commands []shell.Command) {
 	lines := []string{f.Fix}
 	if f.Fix == "" && f.Trigger == "" && f.Kind != format.AntiPattern {
-		for _, span := range codeSpan().FindAllStringSubmatch(strings.SplitN(f.Content, "; it runs ", 2)[0], -1) {
-			lines = append(lines, span[1])
-		}
+		lines = append(lines, text.CodeSpans(strings.SplitN(f.Content, "; it runs ", 2)[0])...)
 	}
 	for _, line := range lines {
 		if strings.Contains(line, " ") || strings.HasPrefix(line, "./") || line == f.Fix {

@@ -11,3 +11,14 @@ func Unmarked(line string) string {
 	}
 	return markup().ReplaceAllString(line, "$1$2$3")
 }
+
+// CodeSpan matches what stands between two backticks.
+var CodeSpan = Pattern("`([^`]+)`")
+
+// CodeSpans returns those of a text, without their backticks.
+func CodeSpans(s string) (spans []string) {
+	for _, match := range CodeSpan().FindAllStringSubmatch(s, -1) {
+		spans = append(spans, match[1])
+	}
+	return spans
+}

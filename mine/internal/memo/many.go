@@ -79,7 +79,7 @@ func topicOf(item *markdown.Item) string {
 func (d *draft) isWorthKeeping() bool {
 	const fewestWords, fewestBytes = 4, 20
 	content := d.content()
-	prose := codeSpan().ReplaceAllString(content, "it")
+	prose := text.CodeSpan().ReplaceAllString(content, "it")
 	tells := cue.Of(prose).Has(cue.Explains|cue.Directs|cue.Forbids|cue.Denies|cue.Reverses) || directs().MatchString(prose) || breaks().MatchString(prose)
 	spaced := strings.Contains(content, " ")
 	switch {

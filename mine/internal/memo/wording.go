@@ -8,10 +8,9 @@ import (
 
 // What a sentence does.
 var (
-	codeSpan = text.Pattern("`[^`]+`")
-	forbids  = text.Pattern(`(?i)^(?:[^:.]{0,40}: )?(?:never|avoid|don['’]t|do not|no new)\b`)
-	directs  = text.Pattern(`(?i)\b(?:must|should|always|never|avoid|prefer\w*|requires?d?|needs? to|instead|rather than|only|before|don['’]t|do not)\b|(?:^|[:,] )(?:use|run|keep|call|set|pass|check)\b`)
-	breaks   = text.Pattern(`(?i)\b(?:fail(?:s|ed|ure)?|breaks?|broke\w*|crash\w*|hangs?|times out|silently|flaky|deadlocks?|leaks?|gotcha|ignores|can['’]t|cannot|(?:does|do|will|wo)(?: not|n['’]t) work)\b`)
+	forbids = text.Pattern(`(?i)^(?:[^:.]{0,40}: )?(?:never|avoid|don['’]t|do not|no new)\b`)
+	directs = text.Pattern(`(?i)\b(?:must|should|always|never|avoid|prefer\w*|requires?d?|needs? to|instead|rather than|only|before|don['’]t|do not)\b|(?:^|[:,] )(?:use|run|keep|call|set|pass|check)\b`)
+	breaks  = text.Pattern(`(?i)\b(?:fail(?:s|ed|ure)?|breaks?|broke\w*|crash\w*|hangs?|times out|silently|flaky|deadlocks?|leaks?|gotcha|ignores|can['’]t|cannot|(?:does|do|will|wo)(?: not|n['’]t) work)\b`)
 	// goesOn opens what is part of the item before it.
 	goesOn = text.Pattern(`(?i)^(?:(?:root )?cause|why|reason|fix(?:ed)?|solution|workaround|how to apply|result|impact|lesson|example|instead|correct|right|rationale)\s*[:：]|` +
 		`^(?:this|that|these|those|it|they|so|but|instead|otherwise|then|without (?:it|this)|the (?:fix|solution|cause))\b`)
