@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 	"time"
 
@@ -103,7 +102,6 @@ func TestStressWritersOfConversations(t *testing.T) {
 
 // A few objects can stand for billions of files, and a few kilobytes for gigabytes.
 func TestStressHostileConversations(t *testing.T) {
-	const mostKilobytes, mostSeconds = 300 << 10, "20"
 	const file = `; t=$(printf '100644 blob %s\tclaude-code.x.jsonl\n' $b | git mktree)`
 	const header = `echo '{"version":1,"session":"claude-code/x","author":"Eve","turns":1}'`
 	for name, c := range map[string]struct{ plant, want string }{
@@ -120,11 +118,7 @@ func TestStressHostileConversations(t *testing.T) {
 				f=$(echo git-knowledge conversations 1 | git hash-object -w --stdin)
 				top=$(printf '040000 tree %%s\t%.2s\n100644 blob %%s\tformat\n' $t $f | git mktree)
 				git update-ref refs/knowledge-conversations/knowledge $(git commit-tree -m planted $top)`, format.SessionID("claude-code/x")))
-			cmd := s.command("shop", "sh", "-c", "ulimit -t "+mostSeconds+"; exec git-knowledge pull")
-			out, _ := cmd.CombinedOutput()
-			if used := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss; !strings.Contains(string(out), c.want) || used > mostKilobytes {
-				t.Errorf("pull took %d kB and said:\n%s", used, out)
-			}
+			pullWithinLimits(t, s, c.want)
 			s.sound("shop", nil)
 		})
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -307,7 +308,6 @@ func TestStressDamagedLocalFiles(t *testing.T) {
 // What a hostile remote holds is refused or skipped within a cap on memory and
 // processor time; share_refuse.txtar has the messages.
 func TestStressHostileRemote(t *testing.T) {
-	const mostKilobytes, mostSeconds = 300 << 10, "20"
 	bomb := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
 	for n := range 30 {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", n+1, strings.Repeat(fmt.Sprintf("*a%d, ", n), 9))
@@ -338,14 +338,26 @@ func TestStressHostileRemote(t *testing.T) {
 			s.run("shop", "git", "remote", "add", "origin", "../origin")
 			s.run("shop", "git-knowledge", "add", "Releases are cut on Tuesdays")
 			s.run("shop", "git", "fetch", "-q") // what that takes is up to git
-			cmd := s.command("shop", "sh", "-c", "ulimit -t "+mostSeconds+"; exec git-knowledge pull")
-			out, _ := cmd.CombinedOutput()
-			if used := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss; !strings.Contains(string(out), c.want) || used > mostKilobytes {
-				t.Errorf("pull took %d kB and said:\n%s", used, out)
-			}
+			pullWithinLimits(t, s, c.want)
 			if out := s.run("shop", "git-knowledge", "search", "releases tuesdays"); !strings.Contains(out, "Tuesdays") {
 				t.Errorf("search then gives %q", out)
 			}
 		})
+	}
+}
+
+// pullWithinLimits pulls in the shop, which must say what is wanted within 300 MB and 20 s of CPU.
+func pullWithinLimits(t *testing.T, s *sandbox, want string) {
+	t.Helper()
+	const mostKilobytes, mostSeconds = 300 << 10, "20"
+	// A child's peak starts from ours, which an earlier test may have raised.
+	debug.FreeOSMemory()
+	if err := os.WriteFile("/proc/self/clear_refs", []byte("5"), 0); err != nil {
+		t.Log("this process's peak memory counts too:", err)
+	}
+	cmd := s.command("shop", "sh", "-c", "ulimit -t "+mostSeconds+"; exec git-knowledge pull")
+	out, _ := cmd.CombinedOutput()
+	if used := cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss; !strings.Contains(string(out), want) || used > mostKilobytes {
+		t.Errorf("pull took %d kB and said:\n%s", used, out)
 	}
 }
