@@ -1,7 +1,6 @@
 package diagnose
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/internal/text"
@@ -14,7 +13,7 @@ var (
 	location    = text.Pattern("^(?:at )?\\S+\\.\\w+(?:(?::\\d+)+(?::in [`'][^']*')?:?|\\(\\d+,\\d+\\):) +")
 	volatile    = []struct {
 		word    string // every match holds it
-		pattern func() *regexp.Regexp
+		pattern func() *text.Regexp
 		with    string
 	}{
 		{"://", text.Pattern(`\w+://[^\s'")]+`), "<url>"},

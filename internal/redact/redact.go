@@ -4,7 +4,6 @@
 package redact
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -171,4 +170,4 @@ func cutOut(s string, spans []span) string {
 	return out.String() + s[done:]
 }
 
-type pattern = func() *regexp.Regexp
+type pattern = func() *text.Regexp

@@ -1,9 +1,10 @@
 package toolchain
 
 import (
-	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // Meaning is what a line of output tells.
@@ -63,7 +64,7 @@ type Pattern struct {
 	Want         []string // the groups of that match that are not empty
 
 	once     sync.Once
-	compiled *regexp.Regexp
+	compiled *text.Regexp
 }
 
 // Pieces of patterns.
@@ -78,7 +79,7 @@ func (p *Pattern) Match(line string) []string {
 	if p.If != nil && !p.If(line) || !strings.Contains(line, p.Word) {
 		return nil
 	}
-	p.once.Do(func() { p.compiled = regexp.MustCompile(p.Expr) })
+	p.once.Do(func() { p.compiled = text.MustCompile(p.Expr) })
 	return p.compiled.FindStringSubmatch(line)
 }
 

@@ -1,22 +1,19 @@
 package gate
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/internal/cue"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
+const inClause = `(?:[^.;:!?\n—]|\.\w)*`
+
 // retraction matches a clause that takes something back.
-var retraction = sync.OnceValue(func() *regexp.Regexp {
-	const inClause = `(?:[^.;:!?\n—]|\.\w)*`
-	return regexp.MustCompile(inClause + `(?:\b(?:i|that|diagnosis|theory|guess|hypothesis|assumption|analysis)(?: about [^.;:\n]{1,60})? (?:was|is) (?:wrong|mistaken|incorrect)|red herring|` +
+var retraction = text.Pattern(inClause + `(?:\b(?:i|that|diagnosis|theory|guess|hypothesis|assumption|analysis)(?: about [^.;:\n]{1,60})? (?:was|is) (?:wrong|mistaken|incorrect)|red herring|` +
 		`scratch that|take (?:that|it) back|misdiagnos|(?:has|have|had|is|was) nothing to do with|(?:\bnot|n't) (?:actually |really )?the (?:real |root |actual )?(?:cause|problem|issue|culprit|reason))` + inClause)
-})
 
 // withdraws reports whether a message after the quote takes the claim back. It
 // does if it rejects the claim's subject or, naming none, the agent's last
