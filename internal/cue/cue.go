@@ -141,18 +141,31 @@ func restOfWord(found, after string) string {
 
 // lower is [strings.ToLower] for the letters that keep their size, so that offsets hold.
 func lower(s string) string {
-	return strings.Map(func(r rune) rune {
-		if small := unicode.ToLower(r); utf8.RuneLen(small) == utf8.RuneLen(r) {
-			return small
+	if !utf8.ValidString(s) {
+		s = strings.ToValidUTF8(s, "")
+	}
+	lowered := []byte(s)
+	for i, r := range s {
+		if 'A' <= r && r <= 'Z' {
+			lowered[i] += 'a' - 'A'
+		} else if r >= utf8.RuneSelf && utf8.RuneLen(unicode.ToLower(r)) == utf8.RuneLen(r) {
+			utf8.EncodeRune(lowered[i:], unicode.ToLower(r))
 		}
-		return r
-	}, strings.ToValidUTF8(s, ""))
+	}
+	return string(lowered)
 }
 
 // joined reports whether a word runs on from one text into the next. In scripts without spaces none does.
 func joined(left, right string) bool {
 	last, _ := utf8.DecodeLastRuneInString(left)
 	first, _ := utf8.DecodeRuneInString(right)
-	spaced := func(r rune) bool { return r == '_' || unicode.In(r, unicode.Latin, unicode.Cyrillic) }
 	return spaced(last) && spaced(first)
+}
+
+// spaced reports whether r is of a script that has spaces between words.
+func spaced(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r == '_' || unicode.IsLetter(r)
+	}
+	return unicode.In(r, unicode.Latin, unicode.Cyrillic)
 }

@@ -2,14 +2,11 @@
 // that a slow pattern need only run where its word is.
 package keywords
 
-import (
-	"iter"
-	"strings"
-)
+import "iter"
 
 // A Set holds words, each with a value. The zero Set is empty.
 type Set[T any] struct {
-	slots   [1 << slotBits]uint16 // by the hash of three bytes: one more than the number of a bucket, or 0
+	slots   [slotCount]uint16 // by three bytes: one more than the number of a bucket, or 0
 	buckets [][]entry[T]
 }
 
@@ -18,31 +15,28 @@ type entry[T any] struct {
 	value T
 }
 
-const slotBits = 14
+// A slot's number is the low five bits of each of three bytes, which tell all letters apart.
+const byteBits, slotCount = 5, 1 << 15
 
-func slot(window uint32) uint32 { return (window & 0xffffff) * 0x9e3779b1 >> (32 - slotBits) }
+// slide moves the three bytes of a slot on by one.
+func slide(slot uint, next byte) uint { return (slot<<byteBits | uint(next)%(1<<byteBits)) % slotCount }
 
 // Add adds a word, which must not be empty. It may be added with several values.
 func (s *Set[T]) Add(word string, value T) {
-	var start uint32
+	var first uint
 	known := min(len(word), 3)
 	for i := range known {
-		start = start<<8 | uint32(word[i])
+		first = slide(first, word[i])
 	}
 	// A short word stands for every three bytes that start with it.
-	open := 8 * (3 - known)
-	filled := map[uint32]bool{}
-	for rest := range uint32(1) << open {
-		at := slot(start<<open | rest)
+	open := byteBits * (3 - known)
+	for at := first << open; at < (first+1)<<open; at++ {
 		if s.slots[at] == 0 {
 			s.buckets = append(s.buckets, nil)
 			s.slots[at] = uint16(len(s.buckets))
 		}
-		if !filled[at] {
-			bucket := &s.buckets[s.slots[at]-1]
-			*bucket = append(*bucket, entry[T]{word, value})
-			filled[at] = true
-		}
+		bucket := &s.buckets[s.slots[at]-1]
+		*bucket = append(*bucket, entry[T]{word, value})
 	}
 }
 
@@ -55,19 +49,25 @@ type Match[T any] struct {
 // In yields every occurrence of every word, by its start.
 func (s *Set[T]) In(text string) iter.Seq[Match[T]] {
 	return func(yield func(Match[T]) bool) {
-		var window uint32
+		var slot uint
 		for i := range len(text) + 2 {
-			window <<= 8
+			var next byte
 			if i < len(text) {
-				window |= uint32(text[i])
+				next = text[i]
 			}
-			bucket := s.slots[slot(window)]
+			slot = slide(slot, next)
+			bucket := s.slots[slot]
 			start := i - 2
 			if bucket == 0 || start < 0 {
 				continue
 			}
-			for _, e := range s.buckets[bucket-1] {
-				if strings.HasPrefix(text[start:], e.word) && !yield(Match[T]{start, start + len(e.word), e.value}) {
+			entries := s.buckets[bucket-1]
+			for n := range entries {
+				e := &entries[n]
+				end := start + len(e.word)
+				// The last byte is quick to compare, and tells most words of a bucket apart.
+				found := end <= len(text) && text[end-1] == e.word[len(e.word)-1] && text[start:end] == e.word
+				if found && !yield(Match[T]{start, end, e.value}) {
 					return
 				}
 			}

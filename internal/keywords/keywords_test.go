@@ -11,7 +11,7 @@ func TestFindsWhatAPlainSearchFinds(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	spell := func(length int) (s string) {
 		for range length {
-			s += []string{"a", "b", "\x00", "\xff"}[random.IntN(4)]
+			s += []string{"a", "A", "b", "\x00", "\xff"}[random.IntN(5)]
 		}
 		return s
 	}
