@@ -20,8 +20,7 @@ func IDF(all, holders uint64) float64 {
 }
 
 // A field's norm is its length, in the bits of a float.
-func normOf(_ string, length int) float32 { return math.Float32frombits(uint32(length)) }
-func lengthOf(norm float64) float64       { return float64(math.Float32bits(float32(norm))) }
+func lengthOf(norm float64) float64 { return float64(math.Float32bits(float32(norm))) }
 
 // textLength is a term that each document holds as often as its text has terms.
 // bluge's own statistics count deleted documents, and change when segments merge.

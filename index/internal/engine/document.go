@@ -15,23 +15,13 @@ const IDField = "_id"
 
 const textField, storedField = "text", "stored"
 
+// largestDraft bounds the memory of a writer. It shows in scores too, as [Reader.Recurrence] samples each segment.
+const largestDraft = 400_000
+
 // Add indexes a document.
 func (w *Writer) Add(d Document) error {
-	doc := fields{
-		w.terms.field(IDField, d.ID),
-		{name: storedField, stored: d.Stored},
-	}
-	if len(d.Text) > 0 {
-		length := &field{name: textLength.field, terms: []occurrence{{textLength.Term(), len(d.Text)}}, length: 1}
-		doc = append(doc, w.terms.field(textField, d.Text...), length)
-	}
-	for field, values := range d.Keywords {
-		doc = append(doc, w.terms.field(field, values...))
-	}
-	w.batch.Insert(doc)
-	const ofDocument, batchSize = 50, 400_000 // in terms; a batch takes some 100 bytes for each
-	w.batched += ofDocument + len(d.Text)
-	if w.batched < batchSize {
+	w.draft.add(d)
+	if w.draft.size() < largestDraft {
 		return nil
 	}
 	return w.flush()
@@ -44,9 +34,11 @@ func (w *Writer) Delete(id string) { w.DeleteBy(IDField, id) }
 func (w *Writer) DeleteBy(field, keyword string) { w.batch.Delete(term{field, keyword}) }
 
 func (w *Writer) flush() error {
+	if len(w.draft.stored) > 0 {
+		w.batch.Insert(w.draft)
+	}
 	err := w.bluge.Batch(w.batch)
-	w.batch, w.batched = blugeindex.NewBatch(), 0
-	w.terms = vocabulary{}
+	w.batch, w.draft = blugeindex.NewBatch(), newDraft()
 	return err
 }
 
@@ -56,3 +48,11 @@ func (w *Writer) apply(change func(*Writer) error) error {
 	}
 	return w.flush()
 }
+
+// A term is a word or a keyword of a field.
+type term struct {
+	field, text string
+}
+
+func (t term) Field() string { return t.field }
+func (t term) Term() []byte  { return []byte(t.text) }

@@ -15,14 +15,13 @@ import (
 type Writer struct {
 	bluge   *blugeindex.Writer
 	batch   *blugeindex.Batch
-	batched int // the size of batch
-	terms   vocabulary
+	draft   *draft
 	allowed atomic.Int64 // how many segments there may be
 	merged  chan error   // signals a round of merging
 }
 
 func openWriter(config blugeindex.Config) (w *Writer, err error) {
-	w = &Writer{batch: blugeindex.NewBatch(), merged: make(chan error, 1)}
+	w = &Writer{batch: blugeindex.NewBatch(), draft: newDraft(), merged: make(chan error, 1)}
 	w.allowed.Store(math.MaxInt32)
 	config.MergePlanOptions.SegmentsPerMergeTask = math.MaxInt32
 	config.MergePlanOptions.MaxSegmentSize = math.MaxInt32
@@ -51,7 +50,7 @@ func openWriter(config blugeindex.Config) (w *Writer, err error) {
 	}
 	// Readers may still be opening the files of the last snapshot; see [files.prune].
 	config.DeletionPolicyFunc = func() blugeindex.DeletionPolicy { return keepAll{} }
-	w.bluge, err = blugeindex.OpenWriter(config.WithNormCalc(normOf))
+	w.bluge, err = blugeindex.OpenWriter(config.WithSegmentPlugin(&segmentPlugin))
 	return w, err
 }
 
