@@ -33,19 +33,11 @@ type Error struct {
 }
 
 // invocationErrors are tried in order.
-var invocationErrors = []struct {
-	class   Class
-	meaning toolchain.Meaning
-}{
-	{MissingTool, toolchain.MissingTool},
-	{BadFlag, toolchain.BadFlag},
-	{BadValue, toolchain.BadValue},
-	{BadSubcommand, toolchain.BadSubcommand},
-	{ExtraArgument, toolchain.ExtraArgument},
-	{BadGlob, toolchain.BadGlob},
-	{ReadOnlyName, toolchain.ReadOnlyName},
-	{MissingPath, toolchain.MissingPath},
-}
+var invocationErrors = toolchain.SieveFor(toolchain.MissingTool, toolchain.BadFlag, toolchain.BadValue, toolchain.BadSubcommand,
+	toolchain.ExtraArgument, toolchain.BadGlob, toolchain.ReadOnlyName, toolchain.MissingPath)
+
+var classes = [...]Class{toolchain.MissingTool: MissingTool, toolchain.BadFlag: BadFlag, toolchain.BadValue: BadValue, toolchain.BadSubcommand: BadSubcommand,
+	toolchain.ExtraArgument: ExtraArgument, toolchain.BadGlob: BadGlob, toolchain.ReadOnlyName: ReadOnlyName, toolchain.MissingPath: MissingPath}
 
 // complaintWords are looser, for output that has no line announcing itself as an error.
 var complaintWords = sync.OnceValue(func() *keywords.Set[struct{}] {
@@ -152,25 +144,9 @@ func InvocationErrors(output string) []Error {
 	return found
 }
 
-// invocationWords are those of all invocationErrors. Few lines hold one.
-var invocationWords = sync.OnceValue(func() *keywords.Set[struct{}] {
-	set := new(keywords.Set[struct{}])
-	for _, kind := range invocationErrors {
-		for _, p := range kind.meaning.Patterns() {
-			set.Add(p.Word, struct{}{})
-		}
-	}
-	return set
-})
-
 func invocationError(line string) (Error, bool) {
-	if !invocationWords().AnyIn(line) {
-		return Error{}, false
-	}
-	for _, kind := range invocationErrors {
-		if match := kind.meaning.Match(line); match != nil {
-			return Error{kind.class, subject(match), line}, true
-		}
+	for meaning, match := range invocationErrors().In(line) {
+		return Error{classes[meaning], subject(match), line}, true
 	}
 	return Error{}, false
 }

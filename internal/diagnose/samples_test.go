@@ -12,9 +12,9 @@ import (
 // its kind, and so fail if one ecosystem's pattern takes the line of another.
 
 func TestInvocationSamples(t *testing.T) {
-	for _, kind := range invocationErrors {
-		for _, p := range kind.meaning.Patterns() {
-			want := []Error{{Class: kind.class, Subject: strings.Join(p.Want, ""), Line: p.Sample}}
+	for meaning, class := range classes {
+		for _, p := range toolchain.Meaning(meaning).Patterns() {
+			want := []Error{{Class: class, Subject: strings.Join(p.Want, ""), Line: p.Sample}}
 			if got := InvocationErrors(p.Sample); !slices.Equal(got, want) {
 				t.Errorf("%s: got %+v, want %+v", p.From, got, want)
 			}

@@ -14,6 +14,8 @@ type FailedTest struct {
 	Message string // why, if the output says so nearby
 }
 
+var testReports = toolchain.SieveFor(toolchain.FailedTest, toolchain.FailedSuite)
+
 // FailedTests returns the tests that output reports as failing, each once.
 func FailedTests(output string) []FailedTest {
 	var found []FailedTest
@@ -22,12 +24,16 @@ func FailedTests(output string) []FailedTest {
 		test := FailedTest{Line: line}
 		next := all[i+1 : min(len(all), i+4)]
 		nameGoesOn := len(next) > 1 && strings.HasSuffix(next[0], ":")
-		if g := toolchain.FailedTest.Match(line); g != nil {
-			test.Name = g[1]
-			test.Message = strings.Join(g[2:], "")
-		} else if g := toolchain.FailedSuite.Match(line); g != nil && nameGoesOn {
-			test.Name = g[1] + " " + strings.TrimSuffix(next[0], ":")
-			test.Line = next[0]
+		for meaning, g := range testReports().In(line) {
+			if meaning == toolchain.FailedTest {
+				test.Name = g[1]
+				test.Message = strings.Join(g[2:], "")
+				break
+			}
+			if nameGoesOn {
+				test.Name = g[1] + " " + strings.TrimSuffix(next[0], ":")
+				test.Line = next[0]
+			}
 		}
 		if test.Name == "" || slices.ContainsFunc(found, func(t FailedTest) bool { return t.Name == test.Name }) {
 			continue

@@ -5,11 +5,8 @@ package diagnose
 import (
 	"cmp"
 	"iter"
-	"slices"
 	"strings"
-	"sync"
 
-	"github.com/git-knowledge/git-knowledge/internal/keywords"
 	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
@@ -55,37 +52,31 @@ func (v Verdict) failed() bool {
 	return reported || v.crash && !v.Passed
 }
 
-// verdictWords tells which meanings a line may have.
-var verdictWords = sync.OnceValue(func() *keywords.Set[toolchain.Meaning] {
-	set := new(keywords.Set[toolchain.Meaning])
-	for _, meaning := range []toolchain.Meaning{toolchain.TestsFailed, toolchain.TypesFailed, toolchain.LayoutFailed,
-		toolchain.CodeFailed, toolchain.Crashed, toolchain.Passed, toolchain.Footer} {
-		for _, p := range meaning.Patterns() {
-			set.Add(p.Word, meaning)
-		}
-	}
-	return set
-})
+var verdicts = toolchain.SieveFor(toolchain.TestsFailed, toolchain.TypesFailed, toolchain.LayoutFailed,
+	toolchain.CodeFailed, toolchain.Crashed, toolchain.Passed, toolchain.Footer)
 
 // judge reads the verdict in the output of a command.
 func judge(output string) Verdict {
 	var v Verdict
-	var cued []toolchain.Meaning
 	for line := range lines(output) {
-		cued = cued[:0]
-		for match := range verdictWords().In(line) {
-			cued = append(cued, match.Value)
-		}
-		says := func(meaning toolchain.Meaning) bool { return slices.Contains(cued, meaning) && meaning.In(line) }
-		v.Tests = v.Tests || says(toolchain.TestsFailed)
-		v.types = v.types || says(toolchain.TypesFailed)
-		v.layout = v.layout || says(toolchain.LayoutFailed)
-		v.Code = v.Code || says(toolchain.CodeFailed)
-		v.crash = v.crash || says(toolchain.Crashed)
-		v.Passed = v.Passed || says(toolchain.Passed)
-		if says(toolchain.Footer) {
-			v.footer = true
-			v.task = cmp.Or(subject(toolchain.Footer.Match(line)), v.task)
+		for meaning, match := range verdicts().In(line) {
+			switch meaning {
+			case toolchain.TestsFailed:
+				v.Tests = true
+			case toolchain.TypesFailed:
+				v.types = true
+			case toolchain.LayoutFailed:
+				v.layout = true
+			case toolchain.CodeFailed:
+				v.Code = true
+			case toolchain.Crashed:
+				v.crash = true
+			case toolchain.Passed:
+				v.Passed = true
+			case toolchain.Footer:
+				v.footer = true
+				v.task = cmp.Or(subject(match), v.task)
+			}
 		}
 	}
 	v.Code = v.Code || v.types || v.layout

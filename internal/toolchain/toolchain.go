@@ -103,7 +103,7 @@ type Words string
 
 // Has reports whether word is in the list. It suits a short one.
 func (w Words) Has(word string) bool {
-	return strings.Contains(string(w), word) && slices.Contains(w.list(), word)
+	return word != "" && strings.Contains(string(w), word) && slices.Contains(w.list(), word)
 }
 
 func (w Words) list() []string { return strings.Fields(string(w)) }

@@ -1,0 +1,41 @@
+package toolchain
+
+import (
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestASieveFindsWhatEachMeaningFinds(t *testing.T) {
+	var all []Meaning
+	var lines []string
+	for meaning := range meanings {
+		if meaning != AboutCode {
+			all = append(all, meaning)
+		}
+		for _, p := range meaning.Patterns() {
+			lines = append(lines, strings.Split(p.Sample, "\n")...)
+		}
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, line := range slices.Clone(lines) {
+		lines = append(lines, strings.TrimSpace(line), line+" "+lines[random.IntN(len(lines))])
+	}
+	sieve := SieveFor(all...)()
+	for _, line := range lines {
+		var got, want []any
+		for meaning, match := range sieve.In(line) {
+			got = append(got, meaning, match)
+		}
+		for _, meaning := range all {
+			if match := meaning.Match(line); match != nil {
+				want = append(want, meaning, match)
+			}
+		}
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("in %q: got %v, want %v", line, got, want)
+		}
+	}
+}
