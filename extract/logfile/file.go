@@ -118,6 +118,8 @@ func (f File) Text(use func(*bufio.Reader) error) error {
 		content = &capped{plain, maxLog, errLongLog}
 	case f.Size > maxLog && string(magic) != "SQLi":
 		return errLongLog
+	case !text.HasByteOrderMark(string(magic)):
+		return use(stored)
 	}
 	in := buffered(text.Reader(content))
 	defer buffers.Put(in)

@@ -39,6 +39,9 @@ func (s *Scanner) Text() string {
 		return ""
 	}
 	rest := s.quoted()
+	if bytes.IndexByte(rest, '\\') < 0 && utf8.Valid(rest) {
+		return string(rest)
+	}
 	var text strings.Builder
 	text.Grow(len(rest))
 	for {
