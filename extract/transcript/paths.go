@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"cmp"
-	"path"
 	"strings"
 
 	"github.com/git-knowledge/git-knowledge/extract/internal/logpath"
@@ -29,7 +28,7 @@ func outOfWorktree(p string) string {
 func (s *Session) Path(dir, p string) (string, bool) {
 	p = logpath.Join(logpath.Join(cmp.Or(s.Dir, s.root), dir), p)
 	if s.root == "" {
-		return path.Clean(p), !logpath.IsAbs(p) && !strings.HasPrefix(p, "..")
+		return logpath.Clean(p), !logpath.IsAbs(p) && !strings.HasPrefix(p, "..")
 	}
 	if logpath.HasDrive(s.root) && logpath.Within(gitBash(s.root), p) {
 		p = s.root + p[len(s.root):]
@@ -38,7 +37,7 @@ func (s *Session) Path(dir, p string) (string, bool) {
 		return p, false
 	}
 	p = strings.TrimPrefix(p[len(s.root):], "/")
-	return path.Clean(outOfWorktree(p)), true
+	return logpath.Clean(outOfWorktree(p)), true
 }
 
 // Relative returns text with paths inside the repository made relative to it.

@@ -45,6 +45,9 @@ func (r *Redactor) LearnHome(dir string) {
 // withoutThese replaces the given home directories.
 func withoutThese(s string, homes []string) string {
 	for _, dir := range homes {
+		if !strings.Contains(s, dir) {
+			continue
+		}
 		parts := strings.SplitAfter(s, dir)
 		for i, part := range parts[:len(parts)-1] {
 			before, after := strings.TrimSuffix(part, dir), strings.TrimPrefix(parts[i+1], ".")

@@ -3,6 +3,7 @@
 package logpath
 
 import (
+	"cmp"
 	"net/url"
 	"path"
 	"strings"
@@ -26,7 +27,15 @@ func Slashed(p string) string {
 	if HasDrive(p) {
 		p = strings.ToUpper(p[:1]) + p[1:]
 	}
-	return path.Clean(strings.ReplaceAll(p, `\`, "/"))
+	return Clean(strings.ReplaceAll(p, `\`, "/"))
+}
+
+// Clean is [path.Clean], but quick for a path that is clean already, as most are.
+func Clean(p string) string {
+	if p == "" || p[0] == '.' || p[len(p)-1] == '/' || strings.Contains(p, "//") || strings.Contains(p, "/.") {
+		return path.Clean(p)
+	}
+	return p
 }
 
 // Join returns p as seen from dir, slashed.
@@ -35,7 +44,10 @@ func Join(dir, p string) string {
 	if IsAbs(p) || strings.HasPrefix(p, "~") {
 		return p
 	}
-	return path.Join(Slashed(dir), p)
+	if dir == "" || p == "" {
+		return cmp.Or(p, Slashed(dir))
+	}
+	return Clean(Slashed(dir) + "/" + p)
 }
 
 // Within reports whether p is dir or lies below it. Both must be slashed.
