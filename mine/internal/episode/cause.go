@@ -98,11 +98,13 @@ func (e *Episode) about(said *transcript.Event, near nearness, terms terms, expl
 		if s.takesBack() {
 			found, rest, retracts = nil, nil, true
 		}
-		switch s.score = e.worth(s, shared, near); {
-		case harm.InText(words):
+		s.score = e.worth(s, shared, near)
+		observes := near > later && !s.Cues.Has(cue.Intends|cue.Narrates|cue.Offers|cue.Speaks) && len(found) == 0
+		switch {
+		case s.score <= 0 && !observes || harm.InText(words):
 		case s.score > 0:
 			found = append(found, s)
-		case near > later && !s.Cues.Has(cue.Intends|cue.Narrates|cue.Offers|cue.Speaks) && len(found) == 0:
+		default:
 			rest = append(rest, s)
 		}
 	}

@@ -23,6 +23,7 @@ type Timeline struct {
 
 	passes []pass
 	spoken map[string]int // see firstSpoken
+	heard  int            // how many events that has read
 }
 
 // An Episode is a step that failed, and what followed.

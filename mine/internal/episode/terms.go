@@ -29,28 +29,27 @@ func (t *Timeline) termsOf(e *Episode) terms {
 	if e.Run != nil && e.Pass != nil {
 		said += " " + strings.Join(without(slices.Concat(e.Pass.Run.Env, e.Pass.Run.Args[:e.Pass.Run.Tool.At]), e.Run.Args), " ")
 	}
-	found := terms{}
+	found, firstSpoken := terms{}, t.firstSpoken(e.event)
 	for stem := range stems(t.Relative(said)) {
 		found[stem] = fresh
-		if first, spoken := t.firstSpoken()[stem]; spoken && first < e.event {
+		if first, spoken := firstSpoken[stem]; spoken && first < e.event {
 			found[stem] = old
 		}
 	}
 	return found
 }
 
-// firstSpoken returns the position of the first message that has each stem.
-func (t *Timeline) firstSpoken() map[string]int {
+// firstSpoken returns the position of the first message that has each stem. It reads the events before end, at least.
+func (t *Timeline) firstSpoken(end int) map[string]int {
 	const longest = 4000 // bytes of a message; the rest is pasted, or a plan
-	if t.spoken != nil {
-		return t.spoken
+	if t.spoken == nil {
+		t.spoken = map[string]int{}
 	}
-	t.spoken = map[string]int{}
-	for i := range t.Events {
-		if e := &t.Events[i]; e.Kind == transcript.Prompt || e.Kind == transcript.Reply {
+	for ; t.heard < end; t.heard++ {
+		if e := &t.Events[t.heard]; e.Kind == transcript.Prompt || e.Kind == transcript.Reply {
 			for stem := range stems(e.Text[:min(len(e.Text), longest)]) {
 				if _, known := t.spoken[stem]; !known {
-					t.spoken[stem] = i
+					t.spoken[stem] = t.heard
 				}
 			}
 		}
