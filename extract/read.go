@@ -47,27 +47,31 @@ func superseded(log logfile.Log, logs []logfile.Log) bool {
 	})
 }
 
-func readLog(log logfile.Log, into *transcript.Builder) (err error) {
+func readLog(log logfile.Log, into *transcript.Builder) error {
 	switch a := agentNamed(log.Agent); {
 	case a == nil:
 		return ErrUnknownFormat
 	case log.Part != "":
-		err = a.Read(log, into)
+		return cmp.Or(a.Read(log, into), unnamed(into))
 	default:
-		err = readRecords(log.File, a.NewReader(into), into)
+		r, records := a.NewReader(into), 0
+		damaged, err := logfile.Scan(log.File, func(record []byte) error {
+			records++
+			return r.Record(record)
+		})
+		return finishRecords(r, into, records, damaged, err)
 	}
-	if err == nil && into.ID == "" {
-		return ErrUnknownFormat
-	}
-	return err
 }
 
-func readRecords(file logfile.File, r agent.Reader, into *transcript.Builder) error {
-	records := 0
-	damaged, err := logfile.Scan(file, func(record []byte) error {
-		records++
-		return r.Record(record)
-	})
+func unnamed(b *transcript.Builder) error {
+	if b.ID == "" {
+		return ErrUnknownFormat
+	}
+	return nil
+}
+
+// finishRecords ends the reading of a log, given how its scan went.
+func finishRecords(r agent.Reader, into *transcript.Builder, records, damaged int, err error) error {
 	r.Finish()
 	// A lone record may only open the session, unless it lists messages that its reader counted as damaged.
 	barren := !into.Understood && (records > 1 || into.Damaged > 0)
@@ -75,12 +79,18 @@ func readRecords(file logfile.File, r agent.Reader, into *transcript.Builder) er
 	if err == nil && barren {
 		return logfile.ErrNoMessages
 	}
-	return err
+	return cmp.Or(err, unnamed(into))
 }
 
-// ReadAll reads and locates families on several cores. It calls visit, from
-// several goroutines at once, with the number and the outcome of each.
-func (p *Project) ReadAll(ctx context.Context, families [][]logfile.Log, visit func(n int, sessions []*transcript.Session, errs []error)) error {
+// A Visit is given the number of a family, and what came of reading it.
+type Visit = func(n int, sessions []*transcript.Session, errs []error)
+
+// ReadAll reads and locates families on several cores. It calls visit from several goroutines at once.
+func (p *Project) ReadAll(ctx context.Context, families [][]logfile.Log, visit Visit) error {
+	return p.readEach(ctx, families, visit, func(n int) ([]*transcript.Session, []error) { return p.readWhole(families[n]) })
+}
+
+func (p *Project) readEach(ctx context.Context, families [][]logfile.Log, visit Visit, read func(n int) ([]*transcript.Session, []error)) error {
 	const mostAtOnce = 4 // each holds a family in memory
 	var group errgroup.Group
 	group.SetLimit(min(runtime.GOMAXPROCS(0), mostAtOnce))
@@ -95,21 +105,31 @@ func (p *Project) ReadAll(ctx context.Context, families [][]logfile.Log, visit f
 					visit(n, nil, []error{fmt.Errorf("%s: internal error, please report it: %v", family[0].Path, cause)})
 				}
 			}()
-			read, errs := readFamily(family)
-			if p.Unwanted != nil {
-				for _, name := range read.Unwanted() {
-					p.Unwanted(name)
-				}
-			}
-			sessions := read.Sessions()
-			for _, s := range sessions {
-				p.Locate(s)
-			}
-			visit(n, slices.DeleteFunc(sessions, p.passesOver), errs)
+			sessions, errs := read(n)
+			visit(n, sessions, errs)
 			return nil
 		})
 	}
 	return group.Wait()
+}
+
+func (p *Project) readWhole(logs []logfile.Log) ([]*transcript.Session, []error) {
+	family, errs := readFamily(logs)
+	return p.sessionsOf(family), errs
+}
+
+// sessionsOf ends a family, and returns those of its sessions that are wanted, located.
+func (p *Project) sessionsOf(family *transcript.Family) []*transcript.Session {
+	if p.Unwanted != nil {
+		for _, name := range family.Unwanted() {
+			p.Unwanted(name)
+		}
+	}
+	sessions := family.Sessions()
+	for _, s := range sessions {
+		p.Locate(s)
+	}
+	return slices.DeleteFunc(sessions, p.passesOver)
 }
 
 // passesOver reports whether a located session was kept out, or has nothing of this repository left.

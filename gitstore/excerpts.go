@@ -23,7 +23,7 @@ func (c *Catalog) addExcerpts(s *format.Session, forgotten *format.Phrases) {
 	for _, t := range conversation.Turns {
 		turns = append(turns, format.Gist{Turn: t.Number, Prompt: t.Request(), Pattern: t.Steps, Result: t.Answer()})
 	}
-	s.SetExcerpts(turns, func(raw string, limit int) string {
+	s.AddExcerpts(turns, func(raw string, limit int) string {
 		// The cut may fall within a forgotten claim, which is known only whole.
 		start := text.Clip(raw, limit+2*format.MaxContent)
 		return text.Clip(text.OneLine(forgotten.Withhold(start)), limit)

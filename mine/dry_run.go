@@ -65,7 +65,7 @@ func (d *DryRun) add(subject string, req model.Request) error {
 func (m *modelRun) assumeWritten(ctx context.Context, catalog *gitstore.Catalog) {
 	links := m.links(ctx)
 	for _, mined := range m.mined {
-		record := mined.record
+		record := mined.Record
 		if old := m.records[record.Name]; old != nil {
 			record.ModelRead = old.ModelRead
 			record.Observed = old.Observed

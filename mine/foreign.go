@@ -13,17 +13,26 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
-// readOwn is [extract.Project.ReadAll] without the sessions that are kept out, or
+// readOwn is [extract.Project.FollowAll] without the sessions that are kept out, or
 // are of a repository that stood in this one's folder before. Old sessions that
 // show nothing either way go with the greater number of those that do.
-func (r *run) readOwn(ctx context.Context, project *extract.Project, families [][]logfile.Log, visit func(int, []*transcript.Session, []error)) error {
+func (r *run) readOwn(ctx context.Context, project *extract.Project, families [][]logfile.Log, follower func(n int) extract.Follower, visit extract.Visit) error {
 	if !r.dry {
 		project.Unwanted = r.keeper.keepOut
 	}
 	tenancies := make([]extract.Tenancy, len(families))
+	adopted := func(n int) bool {
+		return !r.opts.named() && slices.ContainsFunc(families[n], func(log logfile.Log) bool { return r.logs.entryOf(log).Adopted })
+	}
+	follow := func(n int) extract.Follower {
+		if adopted(n) { // it is judged by all of its work
+			return nil
+		}
+		return follower(n)
+	}
 	take := func(n int, sessions []*transcript.Session, errs []error) {
 		// One session of a family may be ours by its work, and its fork not.
-		if !r.opts.named() && slices.ContainsFunc(families[n], func(log logfile.Log) bool { return r.logs.entryOf(log).Adopted }) {
+		if adopted(n) {
 			sessions = slices.DeleteFunc(sessions, func(s *transcript.Session) bool { return !r.logs.claims(project, project.Examine(ctx, s)) })
 		}
 		sessions = slices.DeleteFunc(sessions, func(s *transcript.Session) bool {
@@ -35,7 +44,7 @@ func (r *run) readOwn(ctx context.Context, project *extract.Project, families []
 		})
 		visit(n, sessions, errs)
 	}
-	err := project.ReadAll(ctx, families, func(n int, sessions []*transcript.Session, errs []error) {
+	err := project.FollowAll(ctx, families, stretchLength, follow, func(n int, sessions []*transcript.Session, errs []error) {
 		tenancies[n] = r.tenancyOf(ctx, project, families[n], sessions)
 		if tenancies[n] <= extract.Returning {
 			take(n, sessions, errs)
@@ -64,7 +73,8 @@ func (r *run) readOwn(ctx context.Context, project *extract.Project, families []
 	if len(former) > 0 && project.Empty() {
 		r.logs.Place = pathHash{} // so the next run judges them again
 	}
-	return project.ReadAll(ctx, rest, func(i int, sessions []*transcript.Session, errs []error) { take(numbers[i], sessions, errs) })
+	return project.FollowAll(ctx, rest, stretchLength, func(i int) extract.Follower { return follow(numbers[i]) },
+		func(i int, sessions []*transcript.Session, errs []error) { take(numbers[i], sessions, errs) })
 }
 
 // tenancyOf judges a family by the session that is most surely ours. One that a person has named is ours.

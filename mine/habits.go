@@ -13,8 +13,10 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/habit"
 )
 
-func habitsOf(s *transcript.Session) habit.Session {
-	ran := habit.Session{Name: s.Name(), Started: cmp.Or(s.Start, s.Log.Modified)}
+// habitsOf returns what a session ran, with what its earlier stretches did.
+func habitsOf(s *transcript.Session, earlier habit.Session) habit.Session {
+	ran := habit.Session{Name: s.Name(), Started: cmp.Or(earlier.Started, s.Start, s.Log.Modified),
+		Commands: slices.Clone(earlier.Commands), Passed: slices.Clone(earlier.Passed)}
 	for i := range s.Events {
 		for _, run := range s.Events[i].Runs() {
 			if !run.Filter && !run.Tool.Inspects() {
@@ -32,7 +34,7 @@ func (r *run) recordHabits() {
 	}
 	var sessions []habit.Session
 	for _, m := range r.mined {
-		sessions = append(sessions, m.habits)
+		sessions = append(sessions, m.Habits)
 	}
 	_ = habit.Record(r.store.Repo(), sessions, r.keeper.rejected)
 }

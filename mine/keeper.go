@@ -62,20 +62,32 @@ func (k *keeper) lacks(session string) bool {
 
 // keep puts a session that was just read in the archive, and reports whether it
 // is there. Several goroutines may call it at once.
-func (k *keeper) keep(m *mined, turns []archive.Turn) (kept bool) {
+func (k *keeper) keep(m *mined) (kept bool) {
 	if !k.on {
 		return false
 	}
-	if k.rejected(m.record.Name) {
+	if k.rejected(m.Record.Name) {
 		return true // should it be restored, its file is found missing
 	}
-	c := &archive.Conversation{Header: archive.HeaderOf(m.record), Turns: turns}
+	c := &archive.Conversation{Header: archive.HeaderOf(m.Record), Turns: m.turns}
 	if c.Started.IsZero() { // as in [writer.putSession]
-		recorded, _ := k.catalog.Ended(m.record.Name)
+		recorded, _ := k.catalog.Ended(m.Record.Name)
 		c.Started = cmp.Or(recorded, m.modified.UTC().Truncate(time.Second))
 		c.Ended = c.Started
 	}
+	if len(c.Turns) > 0 && c.Turns[0].Number > 1 {
+		return k.clear(c.Session) && k.succeeded(k.archive.Continue(c, c.Turns[0].Number-1))
+	}
 	return k.clear(c.Session) && k.put(c)
+}
+
+// canContinue reports whether the archive has all that it needs of a log's earlier stretches.
+func (k *keeper) canContinue(b *bookmark) bool {
+	record := b.Gleaning.Record
+	if record == nil || !k.on || k.rejected(record.Name) {
+		return true
+	}
+	return b.Archived && !k.lacks(record.Name) && k.archive.Opens(archive.HeaderOf(record), b.Mark.Turns)
 }
 
 // clear lets a session be shared if it is first mined while conversations are.

@@ -145,8 +145,8 @@ func (r *run) expand(ctx context.Context) {
 	var ids []*string
 	var request strings.Builder
 	for _, m := range r.mined {
-		for i, id := range m.record.Commits {
-			ids = append(ids, &m.record.Commits[i])
+		for i, id := range m.Record.Commits {
+			ids = append(ids, &m.Record.Commits[i])
 			request.WriteString(id + "\n")
 		}
 	}

@@ -22,7 +22,7 @@ import (
 
 // Raise cacheVersion when a reader or a rule changes what it finds, so that
 // every log is mined again. TestCacheVersion fails until then.
-const logsFile, cacheVersion = "logs", 11
+const logsFile, cacheVersion = "logs", 12
 
 // logCache remembers each log file, so that an unchanged one is never opened.
 // It holds no paths of other repositories, which are none of our business.

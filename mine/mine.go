@@ -16,14 +16,11 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract/logfile"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore"
-	"github.com/git-knowledge/git-knowledge/gitstore/format"
-	"github.com/git-knowledge/git-knowledge/internal/habit"
+	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/hint"
 	"github.com/git-knowledge/git-knowledge/internal/local"
 	"github.com/git-knowledge/git-knowledge/internal/notebook"
-	"github.com/git-knowledge/git-knowledge/mine/internal/episode"
 	"github.com/git-knowledge/git-knowledge/mine/internal/insight"
-	"github.com/git-knowledge/git-knowledge/mine/internal/rules"
 	"github.com/git-knowledge/git-knowledge/mine/internal/vouch"
 )
 
@@ -143,15 +140,12 @@ type run struct {
 
 // mined is what remains of a session once it has been read.
 type mined struct {
-	record     *format.Session
-	candidates []rules.Candidate
-	memory     []notebook.Write
-	habits     habit.Session
-	outcomes   rules.Outcomes
-	verdicts   []verdict
-	family     []string  // the sessions that share its history, itself included
-	modified   time.Time // of its log
-	kept       bool      // the archive has all that it should of it
+	gleaning
+	turns    []archive.Turn // those that were read, until they are archived
+	verdicts []verdict
+	family   []string  // the sessions that share its history, itself included
+	modified time.Time // of its log
+	kept     bool      // the archive has all that it should of it
 }
 
 // gather reads the logs that are due, and writes nothing.
@@ -201,37 +195,21 @@ func (r *run) gather(ctx context.Context) (err error) {
 
 func (r *run) read(ctx context.Context, project *extract.Project, families [][]logfile.Log) error {
 	results := make([][]*mined, len(families))
+	followers := make([]*follower, len(families))
+	follow := func(n int) extract.Follower {
+		followers[n] = &follower{run: r}
+		return followers[n]
+	}
 	roots := r.logs.roots()
 	var mu sync.Mutex
 	done := 0
-	err := r.readOwn(ctx, project, families, func(n int, sessions []*transcript.Session, errs []error) {
+	err := r.readOwn(ctx, project, families, follow, func(n int, sessions []*transcript.Session, errs []error) {
 		sessions = slices.DeleteFunc(sessions, insight.OwnCall)
-		open := map[string][]touch{}
-		var names []string
-		for _, s := range sessions {
-			names = append(names, s.Name())
-		}
-		conversations := transcript.Conversations(sessions) // first, for the secrets that they give away
-		for i, s := range sessions {
-			timeline := episode.Read(s)
-			m := &mined{record: r.recordOf(s), candidates: rules.Observe(timeline), family: names, modified: families[n][0].Modified}
-			// A fork mined without its origin still counts as the same source.
-			for _, link := range families[n][0].Links {
-				if root := roots[link]; root != "" && root != m.record.Name {
-					m.record.Root = root
-				}
-			}
-			m.memory, m.habits = memoryWrites(s), habitsOf(s)
-			m.outcomes = rules.OutcomesOf(timeline)
-			m.verdicts = judge(timeline, r.notes)
-			timeline.AddTo(conversations[i])
-			m.kept = r.keeper.keep(m, conversations[i])
-			results[n] = append(results[n], m)
-			open[s.Name()] = touches(s)
-		}
+		results[n] = r.mineFamily(families[n], sessions, followers[n], roots)
+		followers[n] = nil
 		mu.Lock()
 		defer mu.Unlock()
-		r.finished(families[n], results[n], open, errs)
+		r.finished(families[n], results[n], errs)
 		for _, s := range sessions {
 			r.report.Damaged += s.Damaged
 			if s.Damaged > 0 {
@@ -249,9 +227,33 @@ func (r *run) read(ctx context.Context, project *extract.Project, families [][]l
 	return err
 }
 
-func (r *run) recordOf(s *transcript.Session) *format.Session {
-	if r.slices {
-		return s.Record()
+// mineFamily mines a family's sessions, unless its follower has, and archives them.
+// The follower may be nil, and roots is as from [logCache.roots].
+func (r *run) mineFamily(logs []logfile.Log, sessions []*transcript.Session, f *follower, roots map[string]string) (family []*mined) {
+	if len(sessions) > 0 && f.reachedEnd() {
+		family = append(family, f.last)
+	} else {
+		for i, turns := range transcript.Conversations(sessions) { // all at once, for the secrets that they give away
+			family = append(family, r.mineSession(sessions[i], turns, gleaning{}))
+		}
 	}
-	return s.BareRecord()
+	var names []string
+	for _, s := range sessions {
+		names = append(names, s.Name())
+	}
+	for _, m := range family {
+		m.family, m.modified = names, logs[0].Modified
+		// A fork mined without its origin still counts as the same source.
+		for _, link := range logs[0].Links {
+			if root := roots[link]; root != "" && root != m.Record.Name {
+				m.Record.Root = root
+			}
+		}
+		m.kept = r.keeper.keep(m)
+		m.turns = nil
+	}
+	if len(family) == 1 {
+		f.leaveBookmark(family[0].kept && !r.keeper.rejected(names[0]))
+	}
+	return family
 }

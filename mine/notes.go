@@ -21,7 +21,7 @@ import (
 // memoryWrites returns what a session wrote to its agent's memory. It marks the
 // notes that the session took back, or that only pass on what an output ordered.
 func memoryWrites(s *transcript.Session) []notebook.Write {
-	writes := s.MemoryWrites()
+	writes := s.Own().MemoryWrites()
 	if len(writes) == 0 {
 		return nil
 	}
@@ -52,15 +52,15 @@ func memoryWrites(s *transcript.Session) []notebook.Write {
 func (r *run) writeWithNotes(ctx context.Context) error {
 	writes := map[string][]notebook.Write{}
 	for _, m := range r.mined {
-		if len(m.memory) > 0 {
-			writes[m.record.Name] = m.memory
+		if len(m.Memory) > 0 {
+			writes[m.Record.Name] = m.Memory
 		}
 	}
 	before, _ := notebook.Read(r.store.Repo()) // drawing names the fault
 	book, notesErr := drawNotes(ctx, r.store, r.project, writes)
 	echoes := echoOf(book)
 	for _, m := range r.mined {
-		m.candidates = slices.DeleteFunc(m.candidates, func(c rules.Candidate) bool { return echoes(&c.Finding) })
+		m.Candidates = slices.DeleteFunc(m.Candidates, func(c rules.Candidate) bool { return echoes(&c.Finding) })
 	}
 	if err := r.write(ctx); err != nil {
 		return err

@@ -27,8 +27,8 @@ func (w *writer) putOutcomes(sessions []*mined, fresh []*format.Finding) error {
 		}
 	}
 	for _, m := range sessions {
-		record := w.fresh[m.record.Name]
-		if record == nil || !speakAgainst(record, m.outcomes, findings, lastMet) {
+		record := w.fresh[m.Record.Name]
+		if record == nil || !speakAgainst(record, m.Outcomes, findings, lastMet) {
 			continue
 		}
 		if _, err := w.putRecord(record); err != nil {

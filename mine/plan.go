@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/git-knowledge/git-knowledge/extract"
@@ -77,7 +76,7 @@ func (r *run) due(entry *logEntry, catalog *gitstore.Catalog) bool {
 }
 
 // finished notes that a family was read. It stays due if any of it failed.
-func (r *run) finished(family []logfile.Log, sessions []*mined, open map[string][]touch, errs []error) {
+func (r *run) finished(family []logfile.Log, sessions []*mined, errs []error) {
 	for _, err := range errs {
 		r.skip(err)
 	}
@@ -91,11 +90,13 @@ func (r *run) finished(family []logfile.Log, sessions []*mined, open map[string]
 		entry.Kept = !slices.ContainsFunc(sessions, func(m *mined) bool { return !m.kept })
 		entry.Sessions = map[string]int64{}
 		for _, m := range sessions {
-			entry.Sessions[m.record.Name] = m.record.Ended.Unix()
-			entry.Source = m.record.Source()
+			entry.Sessions[m.Record.Name] = m.Record.Ended.Unix()
+			entry.Source = m.Record.Source()
 		}
 	}
-	maps.Copy(r.logs.Open, open)
+	for _, m := range sessions {
+		r.logs.Open[m.Record.Name] = m.Touches
+	}
 	r.logs.changed = true
 }
 

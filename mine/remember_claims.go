@@ -92,6 +92,10 @@ type verdict struct {
 func judge(t *episode.Timeline, notes []vouch.Note) (verdicts []verdict) {
 	for _, note := range notes {
 		over := t.Log.Modified.Before(note.Made.Add(-underWay))
+		if goesOn := t.Events[len(t.Events)-1].Context; goesOn { // the next stretch judges what was noted in it
+			own := t.Own().Events
+			over = len(own) == 0 || own[len(own)-1].Time.Before(note.Made)
+		}
 		if over || t.Start.After(note.Made.Add(underWay)) {
 			continue
 		}
@@ -115,7 +119,7 @@ func (r *run) settleClaims(ctx context.Context) error {
 			for _, v := range m.verdicts {
 				earlier, heard := best[v.id]
 				outweighs := !heard || earlier.Doubt == "" && v.Doubt != ""
-				if outweighs && !change.Rejected(format.SessionID(m.record.Name)) {
+				if outweighs && !change.Rejected(format.SessionID(m.Record.Name)) {
 					best[v.id] = v.Verdict
 				}
 			}

@@ -33,8 +33,8 @@ func reword(ctx context.Context, store *gitstore.Store, ids []format.ID) (rest [
 	}
 	var sightings []rules.Candidate
 	for _, m := range r.mined {
-		if r.again[m.record.Name] {
-			sightings = append(sightings, m.candidates...)
+		if r.again[m.Record.Name] {
+			sightings = append(sightings, m.Candidates...)
 		}
 	}
 	err = store.Update(ctx, func(change *gitstore.Change) error {

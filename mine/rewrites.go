@@ -87,7 +87,7 @@ func (r *run) recentLinks(ctx context.Context, links map[string][]string) map[st
 		add(s.Name, s.Commits)
 	}
 	for _, m := range r.mined {
-		add(m.record.Name, m.record.Commits)
+		add(m.Record.Name, m.Record.Commits)
 	}
 	for name, ids := range links {
 		add(name, ids)

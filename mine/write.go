@@ -82,7 +82,7 @@ func (w *writer) apply(sessions []*mined, earlier []rules.Candidate) error {
 	}
 	var candidates [][]rules.Candidate
 	for _, m := range sessions {
-		candidates = append(candidates, m.candidates)
+		candidates = append(candidates, m.Candidates)
 	}
 	if err := rules.Unite(candidates, earlier, w.records, w.gate); err != nil {
 		return err
@@ -95,7 +95,7 @@ func (w *writer) apply(sessions []*mined, earlier []rules.Candidate) error {
 			return err
 		}
 		sightings = append(sightings, fresh...)
-		reread[m.record.Name] = fresh != nil
+		reread[m.Record.Name] = fresh != nil
 	}
 	if err := w.putLinks(); err != nil {
 		return err
@@ -175,7 +175,7 @@ func (w *writer) tallies(stored []*format.Session, sightings []rules.Candidate) 
 // putSession writes a session's record and returns its sightings, or nil if the
 // session was rejected or the stored record reaches further.
 func (w *writer) putSession(m *mined) ([]rules.Candidate, error) {
-	record := *m.record
+	record := *m.Record
 	old, err := w.Session(record.Name)
 	if err != nil {
 		return nil, err
@@ -199,7 +199,7 @@ func (w *writer) putSession(m *mined) ([]rules.Candidate, error) {
 	}
 	record.Commits = uniteCommits(record.Commits, w.links[record.Name])
 	delete(w.links, record.Name)
-	sightings := append([]rules.Candidate{}, m.candidates...)
+	sightings := append([]rules.Candidate{}, m.Candidates...)
 	for _, c := range sightings {
 		if w.Rejected(c.ID) && !c.Failed {
 			w.suppressed[c.ID] = true
@@ -230,14 +230,14 @@ func (w *writer) putSession(m *mined) ([]rules.Candidate, error) {
 // rootOf returns the root for a new record. If one of its family is stored,
 // that decides, as a fork may have been mined before its origin.
 func (w *writer) rootOf(m *mined) string {
-	root := m.record.Root
+	root := m.Record.Root
 	for _, name := range append([]string{root}, m.family...) {
 		if stored := w.records[name]; stored != nil {
 			root = stored.Source()
 			break
 		}
 	}
-	if root == m.record.Name {
+	if root == m.Record.Name {
 		return ""
 	}
 	return root

@@ -20,7 +20,9 @@ func Scan(file File, visit func(record []byte) error) (damaged int, err error) {
 		if start, _ := in.Peek(256); spansLines().Match(start) { // a read error comes back at the next read
 			damaged, err = scanValues(in, visit)
 		} else {
-			damaged, err = scanLines(in, visit)
+			var at Place
+			err = scanLines(in, &at, visit)
+			damaged = at.Damaged
 		}
 		return err
 	})
@@ -99,43 +101,46 @@ func skipToRecord(pending []byte, in *bufio.Reader, opening string) ([]byte, err
 	}
 }
 
-func scanLines(in *bufio.Reader, visit func([]byte) error) (damaged int, err error) {
+// scanLines moves at along with the lines that it visits.
+func scanLines(in *bufio.Reader, at *Place, visit func([]byte) error) error {
 	var long []byte
-	for first := true; ; first = false {
+	for {
 		line, err := in.ReadSlice('\n')
+		size := len(line)
 		if errors.Is(err, bufio.ErrBufferFull) {
-			long, err = readOn(in, append(long[:0], line...))
+			long, size, err = readOn(in, append(long[:0], line...))
 			line = long
 			if long == nil {
-				damaged++
-				if _, end := in.Peek(1); first && end != nil { // the log is that one record
-					return damaged, ErrLongRecord
+				at.Damaged++
+				if _, end := in.Peek(1); at.Offset == 0 && end != nil { // the log is that one record
+					return ErrLongRecord
 				}
 			}
 		}
 		if err != nil && !errors.Is(err, io.EOF) {
-			return damaged, err
+			return err
 		}
 		// A crash can leave zeros where the file had grown but was not yet written.
 		line = bytes.Trim(line, "\x00 \t\r\n")
 		last := err != nil
 		failure := visitLine(line, visit)
 		if errors.Is(failure, ErrStop) {
-			return damaged, nil
+			return nil
 		}
 		if failure != nil && (!last || line[0] != '{') {
-			damaged++
+			at.Damaged++
 		}
+		at.Offset += int64(size)
 		if last {
-			return damaged, nil
+			return nil
 		}
 	}
 }
 
 // readOn adds the rest of a line to its start. It passes over one that is too long, and returns nil.
-func readOn(in *bufio.Reader, line []byte) ([]byte, error) {
+func readOn(in *bufio.Reader, line []byte) (whole []byte, size int, err error) {
 	const longest = MaxRecord + len("\r\n")
-	for size := len(line); size <= maxSkip; {
+	for size = len(line); size <= maxSkip; {
 		more, err := in.ReadSlice('\n')
 		size += len(more)
 		switch {
@@ -147,10 +152,10 @@ func readOn(in *bufio.Reader, line []byte) ([]byte, error) {
 			line = append(line, more...)
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
-			return line, err
+			return line, size, err
 		}
 	}
-	return nil, ErrLongRecord
+	return nil, size, ErrLongRecord
 }
 
 var (

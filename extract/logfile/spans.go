@@ -17,12 +17,14 @@ func ScanSpans(file File, visit func(record []byte, from, to int64) error) (dama
 		counter := &capped{in, maxLog, errLongLog}
 		lines := bufio.NewReaderSize(counter, in.Size())
 		var from, to int64
-		damaged, err = scanLines(lines, func(record []byte) error {
+		var at Place
+		err = scanLines(lines, &at, func(record []byte) error {
 			if end := maxLog - counter.left - int64(lines.Buffered()); end > to {
 				from, to = to, end
 			}
 			return visit(record, from, to)
 		})
+		damaged = at.Damaged
 		return err
 	})
 	return damaged, err
@@ -35,8 +37,7 @@ func ScanSpan(file File, from, to int64, visit func(record []byte) error) error 
 		return err
 	}
 	return section(file, from, func(in io.Reader) error {
-		_, err := scanLines(bufio.NewReaderSize(io.LimitReader(in, to-from), 64<<10), visit)
-		return err
+		return scanLines(bufio.NewReaderSize(io.LimitReader(in, to-from), 64<<10), new(Place), visit)
 	})
 }
 

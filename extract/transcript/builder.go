@@ -38,6 +38,10 @@ type Builder struct {
 	// Kept counts the bytes of text held. A reader that replaces events subtracts theirs.
 	Kept int
 
+	// Of a log that is read in stretches.
+	RecordsBefore int  // those before the first that the reader is given
+	Indivisible   bool // what was read cannot be understood apart from the rest
+
 	reflecting bool // see [Builder.SentBack]
 }
 

@@ -14,7 +14,7 @@ import (
 )
 
 // Conversations returns the turns of each session of a family as the archive keeps
-// them, numbered as in [Session.Turns]. A secret that any message gives away is
+// them, numbered as in [Session.Turns] and after any earlier stretches. A secret that any message gives away is
 // removed from all of them, and from whatever the sessions redact from now on.
 func Conversations(family []*Session) [][]archive.Turn {
 	if len(family) == 0 {
@@ -24,9 +24,13 @@ func Conversations(family []*Session) [][]archive.Turn {
 	var texts []*string
 	for n, s := range family {
 		prompts := s.prompts()
-		for i, turn := range s.Turns() {
+		number := s.TurnsBefore
+		for _, turn := range s.Turns() {
 			t := s.work(&turn)
-			t.Number = i + 1
+			if !turn.Events[0].Context {
+				number++
+				t.Number = number
+			}
 			t.Messages = turn.messages(prompts)
 			conversations[n] = append(conversations[n], t)
 		}

@@ -14,7 +14,7 @@ import (
 
 // describeTools says what each tool was used for, and how that went.
 func (d *describer) describeTools() {
-	for _, use := range d.tools() {
+	for _, use := range d.tools(nil) {
 		d.Meta.Tools = append(d.Meta.Tools, d.clean(use.Name, maxName))
 		var first *Event
 		statuses := map[Status]int{}

@@ -61,6 +61,10 @@ type Event struct {
 	Afterword   bool // it follows the turn's answer, at our request to reflect
 	Provisional bool // its reader drops it, unless the rest of the log calls for it
 
+	// Of a session that is read in stretches.
+	Context bool  // it belongs to the stretch before or after
+	Offset  int64 // of the line that began it; 0 in a subagent's own log
+
 	runs    *[]diagnose.Run // see [Event.Runs]; a pointer, so that events can be compared
 	words   *words          // nil for most
 	written string          // of an Edit until it is added: the whole file, if it gives that

@@ -185,11 +185,8 @@ func (s *Session) adopt(sub *Session) {
 		e.Thread = cmp.Or(e.Thread, sub.ID)
 		merged = append(merged, e)
 	}
-	if s.Damaged == 0 && sub.Damaged > 0 {
-		s.file = sub.file
-	}
 	s.Events = append(merged, own...)
-	s.Damaged += sub.Damaged
+	s.AddDamage(sub)
 }
 
 func (s *Session) setSpan() {

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
@@ -18,37 +19,62 @@ const (
 
 // Record is [Session.BareRecord] with excerpts of the turns.
 func (s *Session) Record() *format.Session {
-	r := s.BareRecord()
-	var gists []format.Gist
-	for n, turn := range s.Turns() {
-		gists = append(gists, format.Gist{Turn: n + 1, Prompt: turn.Request(), Pattern: turn.ToolPattern(), Result: turn.Answer})
-	}
-	r.SetExcerpts(gists, s.cleaner())
+	r := s.BareRecord(nil)
+	s.AddExcerpts(r)
 	return r
 }
 
-// BareRecord returns the session's record, without observations or any words of
-// its conversation. Every string in it is redacted, then shortened.
-func (s *Session) BareRecord() *format.Session {
+// AddExcerpts gives a record those of the session's turns.
+func (s *Session) AddExcerpts(r *format.Session) {
+	var gists []format.Gist
+	for n, turn := range s.Turns() {
+		gists = append(gists, format.Gist{Turn: s.TurnsBefore + n + 1, Prompt: turn.Request(), Pattern: turn.ToolPattern(), Result: turn.Answer})
+	}
+	r.AddExcerpts(gists, s.cleaner())
+}
+
+// BareRecord returns the session's record, without observations or any words of its turns. It goes
+// on from that of its earlier stretches, which may be nil. Every string in it is redacted, then shortened.
+func (s *Session) BareRecord(earlier *format.Session) *format.Session {
+	earlier = cmp.Or(earlier, new(format.Session))
 	clean := s.cleaner()
 	r := &format.Session{
 		Name: s.Name(), Agent: s.Agent, Model: clean(s.Model, maxName), Branch: clean(s.Branch, maxName),
-		Started: s.Start, Ended: s.End, Commits: s.Commits(),
+		Started: cmp.Or(earlier.Started, s.Start), Ended: s.End, Commits: slices.Concat(earlier.Commits, s.Commits()),
+		Task: earlier.Task, Slices: slices.Clone(earlier.Slices),
 	}
 	if s.Root != "" {
 		r.Root = s.Agent + "/" + s.Root
 	}
-	r.Outcome, _ = s.outcome()
-	for _, use := range s.tools() {
+	for _, use := range s.tools(slices.Clone(earlier.Tools)) {
 		use.Name = clean(use.Name, maxName)
 		r.Tools = append(r.Tools, use)
 	}
 	for _, file := range s.Edited(s.Events) {
 		r.Files = append(r.Files, clean(file, maxName))
 	}
+	r.Outcome = s.outcomeAfter(earlier)
+	if len(earlier.Files) > 0 {
+		r.Files = slices.Compact(slices.Sorted(slices.Values(slices.Concat(earlier.Files, r.Files))))
+	}
 	r.Tools = r.Tools[:min(len(r.Tools), maxTools)]
 	r.Files = r.Files[:min(len(r.Files), maxFiles)]
 	return r
+}
+
+// outcomeAfter is [Session.outcome], had the earlier stretches of a record come first.
+func (s *Session) outcomeAfter(earlier *format.Session) string {
+	outcome, _ := s.outcome()
+	if outcome == "unknown" && earlier.Outcome != "" {
+		outcome = earlier.Outcome
+		if outcome != "unknown" && len(s.Edited(s.Events)) > 0 {
+			return "partial"
+		}
+	}
+	if outcome == "failure" && len(earlier.Commits) > 0 {
+		return "partial"
+	}
+	return outcome
 }
 
 // cleaner returns a function that makes a text of this session fit to store or
@@ -60,9 +86,8 @@ func (s *Session) cleaner() func(raw string, limit int) string {
 	}
 }
 
-// tools counts the calls of each tool, most used first.
-func (s *Session) tools() []format.ToolUse {
-	var uses []format.ToolUse
+// tools adds to uses the calls of each tool, and puts the most used first.
+func (s *Session) tools(uses []format.ToolUse) []format.ToolUse {
 	for i := range s.Events {
 		e := &s.Events[i]
 		if !e.IsCall() {

@@ -25,10 +25,11 @@ type Session struct {
 	Remote string // the repository's URL, if the agent records it
 	Dir    string // the working directory at the start, as recorded
 
-	Start, End time.Time // zero if the log has no times
-	Events     []Event   // in order; history repeated from another session is left out
-	Unattended bool      // the log says that a program runs the agent, and no person
-	Damaged    int       // lines that could not be read
+	Start, End  time.Time // zero if the log has no times
+	Events      []Event   // in order; history repeated from another session is left out
+	Unattended  bool      // the log says that a program runs the agent, and no person
+	Damaged     int       // lines that could not be read
+	TurnsBefore int       // in earlier stretches; see [Session.Cut]
 
 	Log logfile.Log // where it was read from
 
@@ -39,6 +40,14 @@ type Session struct {
 
 // Name returns the name by which findings cite the session: agent/id.
 func (s *Session) Name() string { return s.Agent + "/" + s.ID }
+
+// AddDamage counts the damaged lines of another part of the session.
+func (s *Session) AddDamage(part *Session) {
+	if s.Damaged == 0 && part.Damaged > 0 {
+		s.file = part.file
+	}
+	s.Damaged += part.Damaged
+}
 
 // Warning returns an error that counts the damaged lines, or nil if there were none.
 func (s *Session) Warning() error {

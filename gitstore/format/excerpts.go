@@ -21,12 +21,14 @@ type Gist struct {
 	Prompt, Pattern, Result string
 }
 
-// SetExcerpts makes the task and the slices of a session's turns. shorten puts a
+// AddExcerpts makes the task and the slices of a session's next turns. shorten puts a
 // text on one line of at most limit characters.
-func (s *Session) SetExcerpts(turns []Gist, shorten func(raw string, limit int) string) {
+func (s *Session) AddExcerpts(turns []Gist, shorten func(raw string, limit int) string) {
 	const overhead = 80
-	s.DropExcerpts()
 	size := 0
+	for _, slice := range s.Slices {
+		size += len(slice.Content) + overhead
+	}
 	for _, turn := range turns {
 		if size >= slicesSize {
 			break

@@ -7,9 +7,11 @@
 package archive
 
 import (
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -170,20 +172,26 @@ func (a Archive) Put(c *Conversation) error {
 	if old != nil {
 		c = c.after(old, err == nil)
 	}
-	data, err := encode(firstLine{Header: c.Header}, c.Turns)
-	if err != nil {
-		return err
-	}
+	// A first file that a loss of power tears is found damaged, and written again from the log that was just read.
+	flush := c.Excerpt || local.Exists(path)
+	return a.write(c.Session, flush, c.encode)
+}
+
+func (c *Conversation) encode(out io.Writer) error {
+	return encode(out, firstLine{Header: c.Header}, c.Turns)
+}
+
+// write replaces a session's own file with what fill writes.
+func (a Archive) write(session string, flush bool, fill func(io.Writer) error) error {
 	if err := a.Make(); err != nil {
 		return err
 	}
-	// A first file that a loss of power tears is found damaged, and written again from the log that was just read.
-	flush := c.Excerpt || local.Exists(path)
-	if err := errors.Join(makeFolder(filepath.Dir(path)), replace(path, data, flush)); err != nil {
+	path := a.Path(session)
+	if err := errors.Join(makeFolder(filepath.Dir(path)), replace(path, flush, fill)); err != nil {
 		return a.explain(err)
 	}
-	a.forgetDamage(c.Session)
-	return a.note(c.Session)
+	a.forgetDamage(session)
+	return a.note(session)
 }
 
 // after returns what to store when c follows old, which is whole unless its file was damaged.
@@ -216,12 +224,15 @@ func (t *Turn) endsBefore(moment time.Time) bool { return !t.Ended.IsZero() && t
 // that removing a session also finds what a killed writer left of it.
 const unfinished = ".new"
 
-func replace(path string, data []byte, flush bool) error {
+const bufferSize = 32 << 10
+
+func replace(path string, flush bool, fill func(io.Writer) error) error {
 	file, err := os.OpenFile(path+unfinished, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, fileMode)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
+	out := bufio.NewWriterSize(file, bufferSize)
+	err = cmp.Or(fill(out), out.Flush())
 	if flush {
 		err = errors.Join(err, file.Sync())
 	}

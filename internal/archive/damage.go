@@ -36,7 +36,7 @@ func (a Archive) Suspects() (names []string) {
 // Check reads the sessions' files, and returns the errors of those that cannot be read whole.
 func (a Archive) Check(sessions []string) (faults []*FileError) {
 	for _, name := range sessions {
-		_, fault := a.load(name, 0)
+		_, fault := a.load(name, nil)
 		if fault != nil {
 			faults = append(faults, fault)
 		}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -28,35 +29,59 @@ type firstLine struct {
 // ErrNewer means that a later release wrote a file.
 var ErrNewer = errors.New("its format is newer than this build reads")
 
-func encode(first firstLine, turns []Turn) ([]byte, error) {
+func encode(out io.Writer, first firstLine, turns []Turn) error {
 	first.Version, first.Turns = Version, len(turns)
-	var data bytes.Buffer
-	encoder := json.NewEncoder(&data)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(first)
-	for i := range turns {
-		err = errors.Join(err, encoder.Encode(&turns[i]))
+	if err := encodeLine(out, first); err != nil {
+		return err
 	}
-	return data.Bytes(), err
+	return encodeTurns(out, turns)
+}
+
+func encodeTurns(out io.Writer, turns []Turn) error {
+	for i := range turns {
+		if err := encodeLine(out, &turns[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func encodeLine[T firstLine | *Turn](out io.Writer, line T) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(line)
 }
 
 // Read returns a session's conversation, or nil if it has none. The error names
 // a file that is damaged, and comes with whatever turns could still be read.
-func (a Archive) Read(session string) (*Conversation, error) { return a.read(session, 0) }
+func (a Archive) Read(session string) (*Conversation, error) { return explained(a.load(session, nil)) }
 
 // ReadTurn is like [Archive.Read], but decodes only the turn with this number, or all for 0.
 func (a Archive) ReadTurn(session string, number int) (*Conversation, error) {
-	return a.read(session, number)
+	if number == 0 {
+		return a.Read(session)
+	}
+	wanted := fmt.Appendf(nil, `{"turn":%d,`, number)
+	c, err := explained(a.load(session, func(_ Header, lines [][]byte) {
+		for i, line := range lines {
+			if i+1 != number && !bytes.HasPrefix(line, wanted) {
+				lines[i] = nil
+			}
+		}
+	}))
+	if c != nil {
+		c.Turns = slices.DeleteFunc(c.Turns, func(t Turn) bool { return t.Number != number })
+	}
+	return c, err
 }
 
 // ReadOwn is like [Archive.Read], but never returns a conversation that was received.
 func (a Archive) ReadOwn(session string) (*Conversation, error) {
-	return explained(a.loadFrom(sessionsDir, session, 0))
+	return explained(a.loadFrom(sessionsDir, session, nil))
 }
 
-func (a Archive) read(session string, only int) (*Conversation, error) {
-	return explained(a.load(session, only))
-}
+// A sieve sets to nil the lines of the turns that need not be decoded. A nil sieve leaves all.
+type sieve func(h Header, lines [][]byte)
 
 func explained(c *Conversation, fault *FileError) (*Conversation, error) {
 	if fault == nil {
@@ -66,7 +91,7 @@ func explained(c *Conversation, fault *FileError) (*Conversation, error) {
 }
 
 // load prefers this clone's own conversation, unless that is only an excerpt of one that was received.
-func (a Archive) load(session string, only int) (*Conversation, *FileError) {
+func (a Archive) load(session string, only sieve) (*Conversation, *FileError) {
 	own, fault := a.loadFrom(sessionsDir, session, only)
 	if fault != nil || own != nil && !own.Excerpt {
 		return own, fault
@@ -75,7 +100,7 @@ func (a Archive) load(session string, only int) (*Conversation, *FileError) {
 	return cmp.Or(received, own), fault
 }
 
-func (a Archive) loadFrom(dir, session string, only int) (*Conversation, *FileError) {
+func (a Archive) loadFrom(dir, session string, only sieve) (*Conversation, *FileError) {
 	data, err := os.ReadFile(a.pathIn(dir, session))
 	if errors.Is(err, fs.ErrNotExist) || err != nil && !a.Exists() {
 		return nil, nil
@@ -134,7 +159,7 @@ func decodeFirst(line []byte, unmarshal func([]byte, any) error) (first firstLin
 	return first, nil
 }
 
-func decode(data []byte, session string, only int, unmarshal func([]byte, any) error) (*Conversation, error) {
+func decode(data []byte, session string, only sieve, unmarshal func([]byte, any) error) (*Conversation, error) {
 	line, rest, _ := bytes.Cut(data, []byte("\n"))
 	first, err := decodeFirst(line, unmarshal)
 	if err != nil || first.Session != session {
@@ -145,15 +170,17 @@ func decode(data []byte, session string, only int, unmarshal func([]byte, any) e
 	if len(lines) != first.Turns {
 		err = fmt.Errorf("it has %d of %d turns", len(lines), first.Turns)
 	}
-	wanted := fmt.Appendf(nil, `{"turn":%d,`, only)
+	if only != nil {
+		only(first.Header, lines)
+	}
 	for i, line := range lines {
-		if only != 0 && i+1 != only && !bytes.HasPrefix(line, wanted) {
+		if line == nil {
 			continue
 		}
 		var t Turn
 		if unmarshal(line, &t) != nil || t.Number < 1 {
 			err = fmt.Errorf("line %d is not a turn", i+2)
-		} else if only == 0 || t.Number == only {
+		} else {
 			c.Turns = append(c.Turns, t)
 		}
 	}

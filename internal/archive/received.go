@@ -21,15 +21,11 @@ func (a Archive) Receive(c *Conversation) error {
 	if path == "" || c.Author == "" {
 		return fmt.Errorf("session %q is not a shared one", c.Session)
 	}
-	data, err := encode(firstLine{Header: c.Header}, c.Turns)
-	if err != nil {
-		return err
-	}
 	if err := errors.Join(a.Make(), a.make(filepath.Join(string(a), receivedDir), filepath.Dir(path))); err != nil {
 		return err
 	}
 	// A file that a loss of power tears is found damaged, and received again.
-	if err := replace(path, data, false); err != nil {
+	if err := replace(path, false, c.encode); err != nil {
 		return a.explain(err)
 	}
 	if !a.Owns(c.Session) {

@@ -48,11 +48,12 @@ func tooLarge(data []byte) bool {
 func Offer(c *Conversation, name, email string) ([]byte, error) {
 	first := firstLine{Header: c.Header, Email: email}
 	first.Author = name
-	data, err := encode(first, c.Turns)
-	if err == nil && tooLarge(data) {
+	var data bytes.Buffer
+	err := encode(&data, first, c.Turns)
+	if err == nil && tooLarge(data.Bytes()) {
 		return nil, ErrTooLarge
 	}
-	return data, err
+	return data.Bytes(), err
 }
 
 // Offered returns the header of a shared file, and its author's address.
@@ -68,7 +69,7 @@ func Accept(data []byte, session string, now time.Time) (*Conversation, error) {
 	if tooLarge(data) {
 		return nil, ErrTooLarge
 	}
-	c, err := decode(data, session, 0, json.Unmarshal) // slower than the archive's own, and uses no unsafe pointers
+	c, err := decode(data, session, nil, json.Unmarshal) // slower than the archive's own, and uses no unsafe pointers
 	if err != nil {
 		return nil, err
 	}

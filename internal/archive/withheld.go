@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 
@@ -61,5 +62,8 @@ func (a Archive) WriteFile(name string, data []byte) error {
 	if err := a.make(); err != nil {
 		return err
 	}
-	return a.explain(replace(filepath.Join(string(a), name), data, true))
+	return a.explain(replace(filepath.Join(string(a), name), true, func(out io.Writer) error {
+		_, err := out.Write(data)
+		return err
+	}))
 }

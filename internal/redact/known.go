@@ -39,6 +39,23 @@ func (m *memory) add(secret string) {
 	m.opens[word] |= bit
 }
 
+// Secrets returns those that r remembers, sorted.
+func (r *Redactor) Secrets() []string {
+	if r.secrets == nil {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(r.secrets.secrets))
+}
+
+// Knowing returns a Redactor that remembers what [Redactor.Secrets] returned.
+func Knowing(secrets []string) *Redactor {
+	r := new(Redactor)
+	for _, secret := range secrets {
+		r.remember(secret)
+	}
+	return r
+}
+
 func newMemory() *memory { return &memory{secrets: map[string]bool{}, lengths: map[string][]int{}} }
 
 func (m *memory) clone() *memory {

@@ -44,6 +44,9 @@ type Agent struct {
 	// Identify reports whether a record starts such a log, and if so fills in log.
 	Identify  func(record []byte, log *logfile.Log) bool
 	NewReader func(*transcript.Builder) Reader
+	// InStretches says that the reader can start at any line of a long log, with a
+	// builder that has the session's fields. Where it cannot, it sets Indivisible.
+	InStretches bool
 	// Housekeeping, if set, recognises a record, of the given "type", that a log
 	// may hold before its first message.
 	Housekeeping func(kind string, record []byte) bool

@@ -15,12 +15,14 @@ type Witness struct {
 	*transcript.Session
 	everything func() string // all of its text, with single spaces
 	orders     func() []order
+	takeBacks  func() []takeBack
 }
 
 // NewWitness returns the witness for a session. It reads no more of it than it is asked about.
 func NewWitness(s *transcript.Session) *Witness {
 	w := &Witness{Session: s}
 	w.orders = sync.OnceValue(w.findOrders)
+	w.takeBacks = sync.OnceValue(w.findTakeBacks)
 	w.everything = sync.OnceValue(func() string {
 		var all strings.Builder
 		for i := range s.Events {

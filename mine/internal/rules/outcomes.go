@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -12,15 +13,18 @@ import (
 
 // Outcomes is what a session shows of the findings about failures, whoever mined those.
 type Outcomes struct {
-	passed []string            // the work that passed
-	inVain map[string][]string // by trigger, the commands that did not get past it
+	Passed []string            // the work that passed, sorted
+	InVain map[string][]string // by trigger, the commands that did not get past it
 }
 
-// OutcomesOf returns those of a session.
-func OutcomesOf(t *episode.Timeline) Outcomes {
-	o := Outcomes{passed: t.Passes(), inVain: map[string][]string{}}
+// With returns the outcomes with those of a session, or of its next stretch.
+func (o Outcomes) With(t *episode.Timeline) Outcomes {
+	earlier := o.InVain
+	o.Passed = slices.Compact(slices.Sorted(slices.Values(slices.Concat(o.Passed, t.Passes()))))
+	o.InVain = map[string][]string{}
+	maps.Copy(o.InVain, earlier)
 	for _, f := range t.Episodes {
-		if f.Run == nil {
+		if f.Run == nil || f.Context {
 			continue
 		}
 		for _, s := range append([]*episode.Step{f.Step}, f.Tried...) {
@@ -28,7 +32,7 @@ func OutcomesOf(t *episode.Timeline) Outcomes {
 			helped := slices.ContainsFunc(f.Setup, func(step *episode.Step) bool { return example(step.Run) == command })
 			sameAsCure := f.Pass != nil && example(f.Pass.Run) == command
 			if !helped && !sameAsCure {
-				o.inVain[f.Trigger] = append(o.inVain[f.Trigger], t.Clean(command))
+				o.InVain[f.Trigger] = append(slices.Clip(o.InVain[f.Trigger]), t.Clean(command))
 			}
 		}
 	}
@@ -43,7 +47,7 @@ func AboutFailure(key format.Key) bool {
 
 // Refutes reports whether the session met a finding's failure, ran its cure, and still failed.
 func (o Outcomes) Refutes(f *format.Finding) bool {
-	return f.Fix != "" && !slices.ContainsFunc(strings.Split(f.Fix, " && "), func(command string) bool { return !slices.Contains(o.inVain[f.Trigger], command) })
+	return f.Fix != "" && !slices.ContainsFunc(strings.Split(f.Fix, " && "), func(command string) bool { return !slices.Contains(o.InVain[f.Trigger], command) })
 }
 
 // metBy is the claim that some work meets a finding's failure. A record holds only its id.
@@ -56,7 +60,7 @@ const maxWork = 120 // characters, so that the key is not cut
 // Disproves returns the claims of which any, if a record has it, shows that the
 // session passed the work that used to meet a finding's failure.
 func (o Outcomes) Disproves(f *format.Finding) (ids []format.ID) {
-	for _, work := range o.passed {
+	for _, work := range o.Passed {
 		ids = append(ids, metBy(f.ID, work).ID())
 	}
 	return ids

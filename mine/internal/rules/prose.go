@@ -15,6 +15,7 @@ var proseKinds = map[moment.Kind]format.Kind{moment.Rule: format.Convention, mom
 // prose keeps what the person and the agent said of a moment, in their own words.
 func prose(o *observer) {
 	witness := gate.NewWitness(o.Session)
+	o.withdrawEarlier(witness)
 	moments := moment.Find(o.Session)
 	slices.SortStableFunc(moments, func(a, b moment.Moment) int { return b.Weight - a.Weight })
 	var lessons []*lesson
@@ -45,6 +46,23 @@ func prose(o *observer) {
 		}
 		o.rule = string(l.Kind)
 		o.report(c, &o.Events[l.Event], l.Quote, l.Beside...)
+	}
+}
+
+// withdrawEarlier turns against each lesson of an earlier stretch that this one takes back.
+func (o *observer) withdrawEarlier(witness *gate.Witness) {
+	for i, c := range o.found {
+		if c.Key != "" || c.Content == "" {
+			continue
+		}
+		speaker := gate.ByAgent
+		if slices.Contains(c.Tags, string(moment.Rule)) {
+			speaker = gate.ByUser
+		}
+		if witness.TakesBack(gate.NewStatement("", c.Content), speaker) {
+			evidence := []format.Evidence{{Session: o.Name(), At: c.Evidence[0].At}}
+			o.found[i] = Candidate{Finding: format.Finding{ID: c.ID, Evidence: evidence}, Failed: true, Rank: -1}
+		}
 	}
 }
 

@@ -53,9 +53,13 @@ type observer struct {
 	index map[format.ID]int
 }
 
-// Observe returns the session's candidates, one for each claim, redacted.
-func Observe(t *episode.Timeline) []Candidate {
-	o := &observer{Timeline: t, explained: map[*episode.Episode]bool{}, index: map[format.ID]int{}}
+// Observe returns the session's candidates, one for each claim, redacted. Those of
+// its earlier stretches are among them, as far as they still stand.
+func Observe(t *episode.Timeline, earlier ...Candidate) []Candidate {
+	o := &observer{Timeline: t, explained: map[*episode.Episode]bool{}, found: slices.Clone(earlier), index: map[format.ID]int{}}
+	for i, c := range earlier {
+		o.index[c.ID] = i
+	}
 	for _, r := range all {
 		o.rule = r.name
 		r.observe(o)
@@ -86,6 +90,9 @@ const (
 // report records a sighting whose evidence is quote, and any more, from event e. Of
 // several sightings of one claim, the session keeps the first that ranks highest.
 func (o *observer) report(c Candidate, e *transcript.Event, quote string, more ...string) {
+	if e.Context {
+		return
+	}
 	if c.Key != "" {
 		c.Key = o.cleanKey(c.Key)
 	} else {

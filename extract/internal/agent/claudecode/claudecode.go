@@ -19,7 +19,7 @@ import (
 // Agent is Claude Code.
 var Agent = agent.Agent{
 	Name: "claude-code", HomeEnv: "CLAUDE_CONFIG_DIR", Home: ".claude", Logs: []string{"projects"}, Memories: memories,
-	Identify: identify, NewReader: newReader, Housekeeping: isHousekeeping,
+	Identify: identify, NewReader: newReader, Housekeeping: isHousekeeping, InStretches: true,
 	Companions:   subagents,
 	OtherFiles:   []string{".meta.json", "sessions-index.json"},
 	OtherFolders: []string{"tool-results", "memory"},
@@ -172,6 +172,7 @@ func (c *reader) message(r *record) {
 
 func (c *reader) Finish() {
 	c.Events = c.tree.withoutRewound(c.Events)
+	c.Indivisible = c.RecordsBefore > 0 && c.tree.reachesBack
 	c.settleSideSession()
 	// A log can repeat its own records, and those of a subagent.
 	seen := map[string]bool{}

@@ -100,7 +100,7 @@ func (c *reader) settleSideSession() {
 	if !observes && !cast {
 		return
 	}
-	c.Unwanted = c.Unwanted || !acted
+	c.Unwanted, c.Indivisible = c.Unwanted || !acted, true
 	for i := range c.Events {
 		c.Events[i].Relayed = c.Events[i].Kind == transcript.Prompt
 	}

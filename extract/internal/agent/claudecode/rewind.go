@@ -18,6 +18,8 @@ type tree struct {
 	ofEvent []*turn // for each of the session's events; nil before the first prompt
 	current *turn
 	line    int
+	// A prompt follows a record that was not read, and so may take back turns that were not.
+	reachesBack bool
 }
 
 type node struct {
@@ -59,6 +61,7 @@ func (t *tree) addNode(r *record, added []transcript.Event) {
 			n.turn.parent = nil
 		} else if !known {
 			n.turn.place = strings.Clone(r.uuid) // which no other shares
+			t.reachesBack = t.reachesBack || r.namesParent && len(t.nodes) > 0
 		}
 		t.turns = append(t.turns, n.turn)
 	}

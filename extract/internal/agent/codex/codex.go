@@ -15,7 +15,7 @@ import (
 // Agent is Codex CLI.
 var Agent = agent.Agent{
 	Name: "codex", HomeEnv: "CODEX_HOME", Home: ".codex", Logs: []string{"sessions", "archived_sessions"}, Memories: memories,
-	Identify: identify, NewReader: newReader, HookPatch: hookPatch,
+	Identify: identify, NewReader: newReader, InStretches: true, HookPatch: hookPatch,
 }
 
 func identify(data []byte, log *logfile.Log) bool {
@@ -53,7 +53,7 @@ type reader struct {
 }
 
 func newReader(b *transcript.Builder) agent.Reader {
-	return &reader{Builder: b, calls: map[string][]step{}, cells: map[string][]step{},
+	return &reader{Builder: b, line: b.RecordsBefore, now: transcript.Event{Dir: b.Dir}, calls: map[string][]step{}, cells: map[string][]step{},
 		processes: map[int]int{}, settled: map[int]bool{}, undone: map[int]bool{}, told: map[transcript.Kind]bool{}}
 }
 
@@ -101,6 +101,7 @@ func (c *reader) header(p *payload) {
 	c.Unwanted = p.servesHarness()
 	c.Unattended = string(p.Source) == `"exec"` || string(p.Source) == `"mcp"`
 	c.historyStart = p.HistoryStart
+	c.Indivisible = c.Delegate && p.ForkedFrom != "" && p.HistoryStart == 0 // only its parent's turns show which are repeated
 	c.Opened = c.now.Time
 	agent.SetOnce(&c.ID, p.ID)
 	agent.SetOnce(&c.Root, cmp.Or(parent, p.ForkedFrom))

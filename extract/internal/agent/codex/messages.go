@@ -63,6 +63,7 @@ func (c *reader) rollBack(prompts int) {
 		}
 		c.undone[i] = true
 	}
+	c.Indivisible = c.Indivisible || prompts > 0 && c.RecordsBefore > 0
 }
 
 // byUser returns the blocks of a user message that Codex marks as a person's,

@@ -1,0 +1,141 @@
+package extract
+
+import (
+	"time"
+
+	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
+	"github.com/git-knowledge/git-knowledge/extract/logfile"
+	"github.com/git-knowledge/git-knowledge/extract/transcript"
+)
+
+// A Length says how long stretches are. One ends at the first request after so many
+// events, or after so many bytes of their text.
+type Length struct {
+	Events, Text int
+	Context      int // the events that are also read on either side of it
+}
+
+// A window is what is read of a log for one stretch: that, and its context.
+type window struct {
+	*transcript.Builder
+	reader agent.Reader
+	mark   *Bookmark
+	length Length
+
+	at      logfile.Place
+	current line
+	records int    // that the reader took, from the log's start
+	visits  int    // that it was given
+	lines   []line // for each event that the reader added
+	cut     int    // the one of those that is to begin the next stretch; 0 until there is one
+	counted int    // the damaged lines that an earlier window has met
+	full    bool   // it ended before the log did
+}
+
+func readWindow(b *transcript.Builder, mark *Bookmark, length Length) (*window, error) {
+	mark.Head.giveTo(b.Session)
+	b.RecordsBefore = mark.Context.Records
+	w := &window{Builder: b, reader: agentNamed(b.Agent).NewReader(b), mark: mark, length: length,
+		at: logfile.Place{Offset: mark.Context.Offset}, current: mark.Context, records: mark.Context.Records}
+	err := logfile.ScanFrom(b.Log.File, &w.at, w.record)
+	return w, finishRecords(w.reader, b, w.visits, w.at.Damaged-w.counted, err)
+}
+
+func (w *window) record(data []byte) error {
+	if w.at.Offset > w.current.Offset {
+		w.current = line{w.at.Offset, w.records}
+	}
+	if w.at.Offset <= w.mark.Reach && w.mark.Reach > 0 {
+		w.counted = w.at.Damaged
+	}
+	w.full = w.cut > 0 && len(w.Events) >= w.cut+w.length.Context
+	if w.full {
+		return logfile.ErrStop
+	}
+	w.visits++
+	if err := w.reader.Record(data); err != nil {
+		return err
+	}
+	w.records++
+	for i := len(w.lines); i < len(w.Events); i++ {
+		w.Events[i].Offset = w.current.Offset
+		w.lines = append(w.lines, w.current)
+		if w.cut == 0 && w.mayEndAt(i) {
+			w.cut = i
+		}
+	}
+	return nil
+}
+
+func (w *window) mayEndAt(event int) bool {
+	long := event >= w.length.Events || event >= 3*w.length.Context && w.Kept >= w.length.Text
+	return long && w.lines[event-w.length.Context].Offset > max(w.mark.Begins, w.mark.Uncut) && w.Events[event].OpensTurn()
+}
+
+func (w *window) first() bool { return w.mark.Begins == 0 }
+
+// times returns between which the subagents' events belong in the window. A zero time leaves that side open.
+func (w *window) times() (start, end time.Time) {
+	if !w.first() && len(w.Events) > 0 {
+		start = w.Events[0].Time
+	}
+	if w.full {
+		end = spanOf(w.Builder).End
+	}
+	return start, end
+}
+
+// replays reports whether the log goes on with events from before the window, as when it repeats its history.
+func (w *window) replays() bool {
+	start, _ := w.times()
+	for i := range w.Events {
+		if e := &w.Events[i]; e.Offset >= w.mark.Begins && !e.Time.IsZero() && e.Time.Before(start) {
+			return true
+		}
+	}
+	return false
+}
+
+// follows reports whether the window's session goes on from the stretch before, as that was when it was read.
+func (w *window) follows(s *transcript.Session) bool {
+	if w.first() {
+		return true
+	}
+	same := s.ID == w.mark.Head.ID && s.Checkout() == w.mark.Head.Checkout
+	return same && boundaryAt(s, w.mark.Begins, w.mark.Context).lastEvent == w.mark.LastEvent
+}
+
+// next returns the bookmark of the stretch after that of a full window, whose session s is.
+// It reports false if the request that was to begin it has been dropped, and no other follows.
+func (w *window) next(s *transcript.Session) (Bookmark, bool) {
+	mark := *w.mark
+	mark.Context = w.lines[w.cut-w.length.Context]
+	b := boundaryAt(s, w.lines[w.cut].Offset, mark.Context)
+	mark.Begins, mark.LastEvent, mark.Reach, mark.Head = b.offset, b.lastEvent, w.at.Offset, headOf(s)
+	mark.Turns += b.turns - boundaryAt(s, w.mark.Begins, w.mark.Context).turns
+	return mark, b.offset > 0
+}
+
+// A boundary lies between two turns.
+type boundary struct {
+	offset    int64 // of the later turn; 0 if there is none
+	turns     int   // before it
+	lastEvent int64 // the offset of the last event before it; 0 if that is outside the context
+}
+
+// boundaryAt returns that before the first turn which begins at an offset or later.
+func boundaryAt(s *transcript.Session, offset int64, context line) (b boundary) {
+	for _, turn := range s.Turns() {
+		if begins := turn.Events[0].Offset; begins >= offset {
+			b.offset = begins
+			break
+		}
+		b.turns++
+		for i := range turn.Events {
+			if at := turn.Events[i].Offset; at >= context.Offset {
+				b.lastEvent = max(b.lastEvent, at)
+			}
+		}
+	}
+	return b
+}
