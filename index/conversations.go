@@ -126,26 +126,34 @@ func (c *conversations) lacks(session string) bool { return !c.archive.Has(sessi
 // put indexes sessions, and adds to the mark. If the index may hold them already, it replaces what changed.
 func (c *conversations) put(w *engine.Writer, mark archiveMark, names []string, held bool) (archiveMark, error) {
 	var analyzer words.Analyzer
-	for n, name := range names {
-		conversation := c.read(name, 0)
+	for _, name := range names {
+		had := mark.takeExtent(name)
+		g := c.readGrowth(name, had)
+		if held {
+			makeRoom(w, name, len(had), g.Kept)
+		}
 		if c.damage[name] != nil {
 			mark.Damaged = append(mark.Damaged, name)
+		} else {
+			mark.note(g)
 		}
-		kept := 0
-		if held {
-			kept = mark.makeRoom(w, name, conversation)
-		}
-		if conversation == nil {
+		if g.Conversation == nil {
 			continue
 		}
-		if err := putConversation(w.Add, conversation, kept, &analyzer); err != nil {
+		if err := putConversation(w.Add, g, &analyzer); err != nil {
 			return mark, err
-		}
-		if held || len(names)-n <= mostExtents {
-			mark.note(conversation)
 		}
 	}
 	return mark, nil
+}
+
+func (c *conversations) readGrowth(session string, has []archive.Block) archive.Growth {
+	if c.given != nil {
+		return archive.GrowthOf(c.given[session])
+	}
+	g, err := c.archive.ReadGrowth(session, has)
+	c.noteDamage(session, err)
+	return g
 }
 
 // read returns a conversation, with only one turn unless that is 0, and notes any damage.
@@ -154,13 +162,18 @@ func (c *conversations) read(session string, turn int) *archive.Conversation {
 		return copyOf(c.given[session], turn)
 	}
 	conversation, err := c.archive.ReadTurn(session, turn)
-	if err != nil {
-		if c.damage == nil {
-			c.damage = map[string]error{}
-		}
-		c.damage[session] = err
-	}
+	c.noteDamage(session, err)
 	return conversation
+}
+
+func (c *conversations) noteDamage(session string, err error) {
+	if err == nil {
+		return
+	}
+	if c.damage == nil {
+		c.damage = map[string]error{}
+	}
+	c.damage[session] = err
 }
 
 // name differs for another archive, and whenever other files of it are damaged. It is "" if there is none.
@@ -192,7 +205,8 @@ func (c *conversations) selection(filter Filter, types []string) (engine.Selecti
 
 func (c *conversations) editing(paths []string) (sessions []string, err error) {
 	err = each(c.reader, engine.Selection{pathField: paths}, func(d *document) { sessions = append(sessions, d.Place.Session) })
-	return sessions, err
+	slices.Sort(sessions)
+	return slices.Compact(sessions), err
 }
 
 func (c *conversations) latest(branch string, limit int) (sessions []string, err error) {

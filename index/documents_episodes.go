@@ -30,8 +30,8 @@ func (s sighting) term(shelf string) string {
 
 func whenOf(moment time.Time) string { return latestFirst(moment.UTC().Format("20060102150405")) }
 
-// episodeShelves returns a conversation's terms on those shelves.
-func episodeShelves(c *archive.Conversation) (terms []string) {
+// episodeShelves returns the terms on those shelves of some turns, whose passes count as of their end.
+func episodeShelves(c *archive.Conversation, ended time.Time) (terms []string) {
 	for i := range c.Turns {
 		turn := &c.Turns[i]
 		key := documentKey{c.Session, turn.Number}
@@ -44,7 +44,7 @@ func episodeShelves(c *archive.Conversation) (terms []string) {
 				}
 			}
 		}
-		seen := sighting{documentKey: key, when: whenOf(c.Ended)}
+		seen := sighting{documentKey: key, when: whenOf(ended)}
 		for _, p := range turn.Passes {
 			if p.Work != "" {
 				terms = append(terms, seen.term(workShelf(p.Work)))

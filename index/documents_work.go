@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 
@@ -11,7 +12,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/internal/words"
 )
 
-// A place says which turn a document is of. That of a session as a whole has none.
+// A place says which turn a document is of. That of a block of turns has none.
 type place struct {
 	Session  string
 	Turn     int      `json:",omitempty"`
@@ -23,28 +24,48 @@ func (p *place) key() documentKey { return documentKey{p.Session, p.Turn} }
 // branchShelf, followed by a branch or by nothing, lists this clone's own sessions, latest first.
 const branchShelf = "branch:"
 
-// putConversation makes the documents of an archived session: one for its files
-// and its branch, and those of its turns but for the first few, which are kept.
-func putConversation(add func(engine.Document) error, c *archive.Conversation, kept int, analyzer *words.Analyzer) error {
-	var edited []string
-	for i := range c.Turns {
-		edited = append(edited, c.Turns[i].Edited()...)
-		if i < kept {
-			continue
+// putConversation makes the documents of an archived session's blocks, but for those that are kept.
+func putConversation(add func(engine.Document) error, g archive.Growth, analyzer *words.Analyzer) error {
+	rest := g.Turns
+	for n := g.Kept; n < len(g.Blocks); n++ {
+		block := &archive.Conversation{Header: g.Header, Turns: rest[:min(len(rest), g.Blocks[n].Turns)]} // a damaged file has fewer
+		rest = rest[len(block.Turns):]
+		inBlock := func(d engine.Document) error {
+			d.Keywords[turnField] = append(d.Keywords[turnField][:1], blockTerm(g.Session, n)) // a turn's parts share their keywords
+			return add(d)
 		}
-		if err := putTurn(add, &exchange{c.Header, c.Turns[i]}, false, analyzer); err != nil {
+		for _, turn := range block.Turns {
+			if err := putTurn(inBlock, &exchange{g.Header, turn}, false, analyzer); err != nil {
+				return err
+			}
+		}
+		if err := putBlock(inBlock, block, n == len(g.Blocks)-1); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+// putBlock makes the document for the files and the episodes of some turns. That of a session's last also has its branch.
+func putBlock(add func(engine.Document) error, c *archive.Conversation, last bool) error {
 	stored, err := json.Marshal(document{Place: &place{Session: c.Session}})
 	if err != nil {
 		return err
 	}
-	key := latestFirst(c.Ended.UTC().Format("20060102150405")) + "\x00" + c.Session
-	shelves := episodeShelves(c)
-	if c.Author == "" { // what another clone left unfinished is not this one's to take up
-		shelves = append([]string{exactly(branchShelf) + key, exactly(branchShelf+c.Branch) + key}, shelves...)
+	var edited, shelves []string
+	ended := c.Started
+	for i := range c.Turns {
+		edited = append(edited, c.Turns[i].Edited()...)
+		ended = cmp.Or(c.Turns[i].Ended, ended)
 	}
+	if last {
+		ended = c.Ended
+	}
+	if last && c.Author == "" { // what another clone left unfinished is not this one's to take up
+		key := whenOf(ended) + "\x00" + c.Session
+		shelves = []string{exactly(branchShelf) + key, exactly(branchShelf+c.Branch) + key}
+	}
+	shelves = append(shelves, episodeShelves(c, ended)...)
 	keywords := map[string][]string{pathField: withFolders(edited), shelfField: shelves, turnField: {documentKey{c.Session, 0}.term()}}
 	return add(engine.Document{ID: c.Session, Keywords: keywords, Stored: stored})
 }

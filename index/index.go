@@ -41,7 +41,7 @@ type mark struct {
 }
 
 // Raise manifestVersion when the terms or the documents change; a test tells when.
-const manifestVersion = 16
+const manifestVersion = 17
 
 func newIndex(store *gitstore.Store) *Index {
 	return &Index{store: store, conversations: conversations{archive: archive.Of(store.Repo())}}
