@@ -1,6 +1,7 @@
 package cue
 
 import (
+	"maps"
 	"slices"
 	"sync"
 
@@ -38,11 +39,31 @@ const (
 // Harms is a fault of any weight.
 const Harms = Fails | Ruins
 
+func lessonLanguages() []language {
+	return slices.Concat(languages(), []language{englishLessons(), germanLessons(), russianLessons(), chineseLessons(), japaneseLessons(),
+		frenchLessons(), spanishLessons()})
+}
+
 // lessonPhrases is a set of its own, so that a search does not pay for building it.
-var lessonPhrases = sync.OnceValue(func() *keywords.Set[phrase] {
-	return phrasesOf(slices.Concat(languages(), []language{englishLessons(), germanLessons(), russianLessons(), chineseLessons(), japaneseLessons(),
-		frenchLessons(), spanishLessons()}))
-})
+var lessonPhrases = sync.OnceValue(func() *keywords.Set[phrase] { return phrasesOf(lessonLanguages()) })
+
+// AnyOf returns a test of whether [OfLesson] gives a text any of the cues.
+// It looks for their phrases alone, and so suits long texts.
+func AnyOf(cues Cue) func(text string) bool {
+	set := sync.OnceValue(func() *keywords.Set[phrase] {
+		all := lessonLanguages()
+		for _, l := range all {
+			maps.DeleteFunc(l, func(cue Cue, _ string) bool { return !cue.Has(cues) })
+		}
+		return phrasesOf(all)
+	})
+	return func(text string) bool {
+		for range in(set(), text) {
+			return true
+		}
+		return false
+	}
+}
 
 // OfLesson returns all the cues of a sentence.
 func OfLesson(sentence string) (cues Cue) {

@@ -15,14 +15,14 @@ func (f *finder) lessonsIn(m message) (found []Moment) {
 	if !f.actedOn(m) {
 		return nil
 	}
-	wanted := telling
+	wanted := tells
 	if m.Role == archive.Remark {
-		wanted = cue.Behaves | cue.Limits | cue.Insists
+		wanted = tellsInRemark
 	}
 	blocks := blocksOf(m.Text, false)
 	for i, b := range blocks {
 		// Sentences are costly, and most paragraphs have none that matters.
-		if !cue.OfLesson(b.text).Has(wanted) {
+		if !wanted(b.text) {
 			continue
 		}
 		all := b.sentences()
@@ -38,6 +38,8 @@ func (f *finder) lessonsIn(m message) (found []Moment) {
 
 // telling are the cues of which a lesson has at least one.
 const telling = cue.Behaves | cue.Limits | cue.Diagnoses | cue.Chooses | cue.Insists | cue.Binds
+
+var tells, tellsInRemark = cue.AnyOf(telling), cue.AnyOf(cue.Behaves | cue.Limits | cue.Insists)
 
 // actedOn reports whether files were changed for the request in which something was said,
 // or for the next. What is only talked about was never put to the test.

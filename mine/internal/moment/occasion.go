@@ -12,35 +12,40 @@ import (
 
 // An occasion is what the person's words answer.
 type occasion struct {
-	subject  string // a stopped command or the agent's question, as it reads after "About "
-	command  string // the one that was stopped, if any
-	corrects bool   // they turned a call down, broke in, or began by objecting
+	subject  func() string // a stopped command or the agent's question, as it reads after "About "; few rules need it
+	command  string        // the one that was stopped, if any
+	corrects bool          // they turned a call down, broke in, or began by objecting
 }
 
 // occasion returns what the prompt at a position answers, as far as that is plain.
 func (f *finder) occasion(position int) occasion {
 	const room = 120
 	event := f.messages[position].event
-	var o occasion
+	o := occasion{subject: func() string { return f.askedBefore(position) }}
 	for i := event; i >= max(0, event-2); i-- {
 		e := &f.Events[i]
 		o.corrects = o.corrects || e.Kind == transcript.Interrupt || e.Status == transcript.Refused
 		if target := e.Command + e.Path; e.Status == transcript.Refused && target != "" {
 			o.command = e.Command
-			o.subject = text.Code(text.Clip(text.FirstLine(condense.Clean(f.Session, target)), room))
+			o.subject = func() string { return text.Code(text.Clip(text.FirstLine(condense.Clean(f.Session, target)), room)) }
 			return o
 		}
 	}
+	return o
+}
+
+// askedBefore returns the question with which the agent ended before the prompt at a position, or "".
+func (f *finder) askedBefore(position int) (subject string) {
 	if position == 0 || f.messages[position-1].Role != archive.Answer {
-		return o
+		return ""
 	}
 	if said := strings.TrimSpace(f.messages[position-1].Text); strings.HasSuffix(said, "?") || strings.HasSuffix(said, "？") {
 		said = condense.Clean(f.Session, said)
 		for _, s := range (block{text: said[strings.LastIndex(said, "\n")+1:]}).sentences() {
-			o.subject = question(s.text) // that of the last stays
+			subject = question(s.text) // that of the last stays
 		}
 	}
-	return o
+	return subject
 }
 
 // question returns the agent's question as a subject, or "" if it is too long to be one.
@@ -59,7 +64,7 @@ func (f *finder) rulesInAnswers(m message) (found []Moment) {
 		if strings.HasSuffix(answer, ")") { // the agent's own description of an option
 			answer, _, _ = strings.Cut(answer, " (")
 		}
-		found = append(found, f.rulesIn(m, answer, occasion{subject: question(text.OneLine(asked))})...)
+		found = append(found, f.rulesIn(m, answer, occasion{subject: func() string { return question(text.OneLine(asked)) }})...)
 	}
 	return found
 }

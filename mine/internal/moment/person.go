@@ -80,7 +80,7 @@ func ruleAt(all []sentence, i int) (rule, bool) {
 // or is the point of the prompt.
 func (r rule) moment(o occasion) (m Moment, ok bool) {
 	const longest, brief = 250, 6 // characters, and words
-	if r.asks() || r.reports() || personal().MatchString(r.bare) || r.has(cue.Passing) || leadsIn(r.text) || utf8.RuneCountInString(r.text) > longest || r.leans && o.subject == "" {
+	if r.asks() || r.reports() || personal().MatchString(r.bare) || r.has(cue.Passing) || leadsIn(r.text) || utf8.RuneCountInString(r.text) > longest || r.leans && o.subject() == "" {
 		return m, false
 	}
 	m = Moment{Kind: Rule, Claim: r.text, Text: r.before + closed(strings.TrimSuffix(strings.TrimRight(r.text, ".!"), " please")) + r.after}
@@ -112,7 +112,7 @@ func (r rule) moment(o occasion) (m Moment, ok bool) {
 		m.Weight++
 	}
 	if r.leans {
-		m.Text = "About " + o.subject + ": " + m.Text
+		m.Text = "About " + o.subject() + ": " + m.Text
 	}
 	return m, utf8.RuneCountInString(m.Text) <= format.MaxContent
 }

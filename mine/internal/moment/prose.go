@@ -87,8 +87,6 @@ type sentence struct {
 	cues cue.Cue
 }
 
-var quoted = text.Pattern("`[^`]+`|\"[^\"]+\"|“[^”]+”|„[^“]+“|«[^»]+»|「[^」]+」|\\B'[^']+'\\B")
-
 var decided = text.Pattern(`^I (?:chose|decided|opted|went with|kept|used|avoided|tried|removed|reverted|disabled|pinned|deliberately|intentionally) `)
 
 func newSentence(raw string) sentence {
@@ -99,10 +97,7 @@ func newSentence(raw string) sentence {
 	if strings.HasPrefix(s.text, "I ") && decided().MatchString(s.text) {
 		s.text = s.text[len("I "):] // a reader does not know who that is
 	}
-	s.bare = s.text
-	if strings.ContainsAny(s.text, "`\"“«「'") {
-		s.bare = quoted().ReplaceAllStringFunc(s.text, func(span string) string { return strings.Repeat("X", len(span)) })
-	}
+	s.bare = blanked(s.text)
 	s.cues = cue.OfLesson(s.bare)
 	return s
 }
@@ -140,7 +135,7 @@ func pieces(s string) iter.Seq[string] {
 			case r == ')':
 				depth = max(0, depth-1)
 			case depth > 0 || inQuote:
-			case strings.ContainsRune("。！？", r) || unicode.IsSpace(r) && endsSentence(s[start:i]):
+			case r == '。' || r == '！' || r == '？' || unicode.IsSpace(r) && endsSentence(s[start:i]):
 				if !yield(s[start:next]) {
 					return
 				}
