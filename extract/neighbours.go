@@ -10,7 +10,6 @@ import (
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
 	"github.com/git-knowledge/git-knowledge/extract/internal/logpath"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
-	"github.com/git-knowledge/git-knowledge/internal/git"
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
@@ -49,14 +48,14 @@ func (n *neighbours) judge(dir string) bool {
 		return false
 	}
 	if inside && !n.local { // the checkout here shows which of its folders are repositories
-		top, common, found := git.Enclosing(filepath.Join(n.repo.Top, below))
+		top, common, found := n.enclosing(filepath.Join(n.repo.Top, below))
 		return n.repo.Top != "" && found && len(top) > len(n.repo.Top) && !n.isPart(common)
 	}
 	if _, ours := n.localRoot(filepath.FromSlash(dir)); ours {
 		return false
 	}
 	if n.local {
-		top, common, found := git.Enclosing(filepath.FromSlash(dir))
+		top, common, found := n.enclosing(filepath.FromSlash(dir))
 		if found && !logpath.Within(logpath.Slashed(top), n.root) {
 			return !n.isPart(common) && !n.isCheckout(dir, inside)
 		}

@@ -28,6 +28,22 @@ type Project struct {
 	firstCommit func() time.Time
 	subjects    func() map[string][]time.Time
 	received    func(logfile.Log) bool
+	checkouts   sync.Map // see [Project.enclosing]
+}
+
+// enclosing is [git.Enclosing], remembered: most sessions visit the same folders.
+func (p *Project) enclosing(dir string) (top, commonDir string, ok bool) {
+	type checkout struct {
+		top, commonDir string
+		ok             bool
+	}
+	known, _ := p.checkouts.Load(dir)
+	c, seen := known.(checkout)
+	if !seen {
+		c.top, c.commonDir, c.ok = git.Enclosing(dir)
+		p.checkouts.Store(dir, c)
+	}
+	return c.top, c.commonDir, c.ok
 }
 
 // ProjectOf returns the project of a repository.
@@ -98,7 +114,7 @@ func (p *Project) localRoot(dir string) (string, bool) {
 	if err != nil {
 		real = filepath.Clean(dir)
 	}
-	top, common, found := git.Enclosing(real)
+	top, common, found := p.enclosing(real)
 	ours := found && agent.SameFile(common, p.repo.CommonDir)
 	// A worktree deleted from disk, or one with no .git, is known only to git.
 	if err != nil || p.repo.Top != "" && logpath.Within(logpath.Slashed(p.repo.Top), logpath.Slashed(real)) {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/extract/internal/logpath"
 	"github.com/git-knowledge/git-knowledge/extract/logfile"
-	"github.com/git-knowledge/git-knowledge/internal/git"
 )
 
 // A Reason says why a log is not taken as the repository's. Its values are stored.
@@ -70,7 +69,7 @@ func (p *Project) repositoryOf(dir string) (top string, claimed bool) {
 	if !filepath.IsAbs(dir) { // it is of another system
 		return "", false
 	}
-	top, _, found := git.Enclosing(resolved(dir))
+	top, _, found := p.enclosing(resolved(dir))
 	around := found && p.isAbove(top) && (p.isAbove(dir) || isGone(dir))
 	return top, found && !around
 }
