@@ -59,7 +59,12 @@ var credit = text.Pattern(`(?im)^(?:Co-Authored-By:|Signed-off-by:|(?:🤖 )?Gen
 
 // commitMessages returns the messages of the commits that a Shell call made.
 func (e *Event) commitMessages() (messages []string) {
-	commits := slices.DeleteFunc(slices.Clone(e.Runs()), func(run diagnose.Run) bool { return run.Tool.Name != "git" || run.Tool.Head() != "git commit" })
+	var commits []diagnose.Run
+	for _, run := range e.Runs() {
+		if run.Tool.Name == "git" && run.Tool.Head() == "git commit" {
+			commits = append(commits, run)
+		}
+	}
 	for _, run := range commits {
 		message := run.CommitMessage(e.Command)
 		if e.committed(&run, text.FirstLine(message), len(commits) == 1) {

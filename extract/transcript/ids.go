@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"hash/fnv"
-	"io"
 	"strconv"
 	"strings"
 )
@@ -11,7 +10,7 @@ import (
 func Fingerprint(parts ...string) string {
 	hash := fnv.New64a()
 	for _, part := range parts {
-		_, _ = io.WriteString(hash, part) // a hash accepts every write
+		_, _ = hash.Write([]byte(part)) // a hash accepts every write
 	}
 	return strconv.FormatUint(hash.Sum64(), 36)
 }

@@ -42,6 +42,10 @@ func withoutData(s string) string {
 	var kept strings.Builder
 	done := 0
 	for start := 0; start+shortest <= len(s); {
+		if space := strings.LastIndexByte(s[start:start+shortest], ' '); space >= 0 { // no run holds one
+			start += space + 1
+			continue
+		}
 		length := dataLength(s[start:])
 		if length >= shortest {
 			kept.WriteString(s[done:start])

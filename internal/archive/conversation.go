@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 )
@@ -100,11 +102,18 @@ func LineHash(line string) uint32 {
 	const shortest, bits = 8, 24
 	const basis, prime = 2166136261, 16777619 // of FNV-1a
 	hash, size := uint32(basis), 0
-	for word := range strings.FieldsSeq(line) {
-		for i := range len(word) {
-			hash = (hash ^ uint32(word[i])) * prime
+	for i, r := range line {
+		switch {
+		case r > ' ' && r < utf8.RuneSelf:
+			hash = (hash ^ uint32(r)) * prime
+			size++
+		case !unicode.IsSpace(r):
+			_, width := utf8.DecodeRuneInString(line[i:])
+			for _, c := range []byte(line[i : i+width]) {
+				hash = (hash ^ uint32(c)) * prime
+			}
+			size += width
 		}
-		size += len(word)
 	}
 	if size < shortest {
 		return 0

@@ -41,7 +41,10 @@ func (r *Redactor) LearnSettings(s string) {
 		if i < 0 {
 			return
 		}
-		start := len(strings.TrimRight(s[:i], capitals+digits+"_"))
+		start := i
+		for start > 0 && (isUpper(s[start-1]) || isDigit(s[start-1]) || s[start-1] == '_') {
+			start--
+		}
 		if !secretName(s[start:i]) {
 			s = s[i+1:]
 			continue

@@ -74,9 +74,21 @@ func invisible(r rune) bool {
 // separator reports whether r is Unicode's own end of a line or paragraph.
 func separator(r rune) bool { return r == '\u2028' || r == '\u2029' }
 
+// plainASCII is 1 for the bytes that need no second look, and 0 for the others.
+var plainASCII = func() (plain [256]uint8) {
+	for c := ' '; c <= '~'; c++ {
+		plain[c] = 1
+	}
+	plain['\n'], plain['\t'] = 1, 1
+	return plain
+}()
+
 func isPlain(s string) bool {
 	for i := 0; i < len(s); i++ {
-		if c := s[i]; c-' ' < 0x7f-' ' || c == '\n' || c == '\t' {
+		for i+4 < len(s) && plainASCII[s[i]]&plainASCII[s[i+1]]&plainASCII[s[i+2]]&plainASCII[s[i+3]] != 0 {
+			i += 4
+		}
+		if plainASCII[s[i]] != 0 {
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(s[i:])

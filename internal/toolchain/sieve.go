@@ -33,7 +33,7 @@ func SieveFor(meanings ...Meaning) func() *Sieve {
 // In yields the meanings of a line, in the sieve's order, each with what [Meaning.Match] returns.
 func (s *Sieve) In(line string) iter.Seq2[Meaning, []string] {
 	return func(yield func(Meaning, []string) bool) {
-		cued := make([]int, 0, 16)
+		var cued []int
 		for word := range s.words.In(line) {
 			cued = append(cued, word.Value)
 		}

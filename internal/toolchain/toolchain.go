@@ -8,7 +8,6 @@
 package toolchain
 
 import (
-	"slices"
 	"strings"
 	"sync"
 )
@@ -103,7 +102,15 @@ type Words string
 
 // Has reports whether word is in the list. It suits a short one.
 func (w Words) Has(word string) bool {
-	return word != "" && strings.Contains(string(w), word) && slices.Contains(w.list(), word)
+	if word == "" || !strings.Contains(string(w), word) {
+		return false
+	}
+	for listed := range strings.FieldsSeq(string(w)) {
+		if listed == word {
+			return true
+		}
+	}
+	return false
 }
 
 func (w Words) list() []string { return strings.Fields(string(w)) }

@@ -32,7 +32,7 @@ func Slashed(p string) string {
 
 // Clean is [path.Clean], but quick for a path that is clean already, as most are.
 func Clean(p string) string {
-	if p == "" || p[0] == '.' || p[len(p)-1] == '/' || strings.Contains(p, "//") || strings.Contains(p, "/.") {
+	if p == "" || p[len(p)-1] == '.' || p[len(p)-1] == '/' || strings.Contains(p, "//") || strings.Contains(p, "./") {
 		return path.Clean(p)
 	}
 	return p

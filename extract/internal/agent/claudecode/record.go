@@ -172,7 +172,9 @@ func (r *record) scanAttachment(s *jsonscan.Scanner) {
 		}
 	})
 	if kind == "hook_additional_context" && event == "Stop" {
-		_ = jsonval.Decode(content, &r.atStop) // in another shape it is not ours
+		var told []string                  // decoding into r would put every record on the heap
+		_ = jsonval.Decode(content, &told) // in another shape it is not ours
+		r.atStop = told
 	}
 	typed := (mode == "" || mode == "prompt") && !injected
 	if kind == "queued_command" && typed {
