@@ -18,7 +18,7 @@ const textField, storedField = "text", "stored"
 // largestDraft bounds the memory of a writer. It shows in scores too, as [Reader.Recurrence] samples each segment.
 const largestDraft = 400_000
 
-// Add indexes a document.
+// Add indexes a document. It keeps Stored, but none of the lists.
 func (w *Writer) Add(d Document) error {
 	w.draft.add(d)
 	if w.draft.size() < largestDraft {

@@ -1,20 +1,30 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 
 	segment "github.com/blugelabs/bluge_segment_api"
 )
 
-// A draft holds the documents of the next segment, inverted as they are added.
+// A draft holds the documents of the next segment.
 type draft struct {
 	stored [][]byte // by document
-	fields map[string]field
-	terms  int // in the texts, repeats too
+	fields map[string]*field
+	words  int // the length of all texts
 }
 
-// A field lists the documents that hold each of its terms.
-type field map[string]*[]posting
+// A field lists each occurrence of its terms. A list for each term would be
+// simpler, but adding to those misses the processor's cache at nearly every word.
+type field struct {
+	numbers     map[string]uint32 // of the terms, as they first came
+	occurrences []occurrence      // by document
+}
+
+type occurrence struct {
+	term uint32
+	posting
+}
 
 type posting struct {
 	doc, frequency uint32
@@ -22,60 +32,79 @@ type posting struct {
 }
 
 func newDraft() *draft {
-	return &draft{fields: map[string]field{IDField: {}, storedField: {}}}
-}
-
-func (d *draft) add(doc Document) {
-	d.index(IDField, doc.ID)
-	if len(doc.Text) > 0 {
-		d.index(textField, doc.Text...)
-		d.count(d.field(textLength.field), textLength.text, len(doc.Text), 1)
-	}
-	for name, keywords := range doc.Keywords {
-		d.index(name, keywords...)
-	}
-	d.stored = append(d.stored, doc.Stored)
-	d.terms += len(doc.Text)
+	d := &draft{fields: map[string]*field{}}
+	d.field(storedField) // it has no terms, but needs a number
+	return d
 }
 
 // size is in terms, and counts each document's keywords and stored value as some more.
-func (d *draft) size() int { return d.terms + 50*len(d.stored) }
+func (d *draft) size() int { return d.words + 50*len(d.stored) }
 
-func (d *draft) field(name string) field {
+func (d *draft) add(doc Document) {
+	n := uint32(len(d.stored))
+	d.field(IDField).add(n, 1, doc.ID)
+	if len(doc.Text) > 0 {
+		d.field(textField).add(n, 1, doc.Text...)
+		d.field(textLength.field).add(n, len(doc.Text), textLength.text)
+	}
+	for name, keywords := range doc.Keywords {
+		d.field(name).add(n, 1, keywords...)
+	}
+	d.stored = append(d.stored, doc.Stored)
+	d.words += len(doc.Text)
+}
+
+func (d *draft) field(name string) *field {
 	if d.fields[name] == nil {
-		d.fields[name] = field{}
+		d.fields[name] = &field{numbers: map[string]uint32{}}
 	}
 	return d.fields[name]
 }
 
-// index gives the next document a field. Empty terms are left out.
-func (d *draft) index(name string, terms ...string) {
-	f, length := d.field(name), 0
-	for _, text := range terms {
-		if text != "" {
-			length++
-		}
+// add notes all the terms that a document has in the field, each so many times. Empty ones are left out.
+func (f *field) add(doc uint32, times int, terms ...string) {
+	if slices.Contains(terms, "") {
+		terms = slices.DeleteFunc(slices.Clone(terms), func(text string) bool { return text == "" })
+	}
+	if cap(f.occurrences) < len(f.occurrences)+len(terms) { // append would copy a long list more often
+		f.occurrences = slices.Grow(f.occurrences, len(f.occurrences)+len(terms))
 	}
 	for _, text := range terms {
-		if text != "" {
-			d.count(f, text, 1, length)
+		n, known := f.numbers[text]
+		if !known {
+			n = uint32(len(f.numbers))
+			f.numbers[text] = n
 		}
+		f.occurrences = append(f.occurrences, occurrence{n, posting{doc, uint32(times), uint32(len(terms))}})
 	}
 }
 
-// count notes that the next document holds a term so many times more, in a field of some length.
-func (d *draft) count(f field, text string, times, length int) {
-	list := f[text]
-	if list == nil {
-		list = new([]posting)
-		f[strings.Clone(text)] = list // it may be part of a long text
+// A list has the postings of a term.
+type list struct {
+	text     string
+	postings []posting
+}
+
+// inverted returns the lists in the order of their terms.
+func (f *field) inverted() []list {
+	sizes := make([]int32, len(f.numbers))
+	for _, o := range f.occurrences {
+		sizes[o.term]++
 	}
-	doc := uint32(len(d.stored))
-	if n := len(*list); n > 0 && (*list)[n-1].doc == doc {
-		(*list)[n-1].frequency += uint32(times)
-		return
+	lists, room := make([]list, len(f.numbers)), make([]posting, len(f.occurrences))
+	for text, n := range f.numbers {
+		lists[n], room = list{text, room[:0]}, room[sizes[n]:]
 	}
-	*list = append(*list, posting{doc, uint32(times), uint32(length)})
+	for _, o := range f.occurrences {
+		l := &lists[o.term]
+		if last := len(l.postings) - 1; last >= 0 && l.postings[last].doc == o.doc {
+			l.postings[last].frequency += o.frequency
+		} else {
+			l.postings = append(l.postings, o.posting)
+		}
+	}
+	slices.SortFunc(lists, func(a, b list) int { return strings.Compare(a.text, b.text) })
+	return lists
 }
 
 // A draft passes through a batch of bluge's as its one document, to reach [newSegment].

@@ -50,8 +50,11 @@ func (d *draft) encode() ([]byte, error) {
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(d.fields)), func(name string) bool { return name == IDField })
 	names = slices.Insert(names, 0, IDField)
 
-	const bytesPerTerm = 12 // for most drafts, enough
-	e := &encoder{out: make([]byte, 0, bytesPerTerm*d.size()), docs: len(d.stored)}
+	room := 8 * d.size() // for most drafts, enough
+	for _, value := range d.stored {
+		room += len(value)
+	}
+	e := &encoder{out: make([]byte, 0, room), docs: len(d.stored)}
 	stored := e.stored(d.stored, slices.Index(names, storedField))
 	var fields []uint64
 	for _, name := range names {
@@ -97,15 +100,16 @@ func (e *encoder) stored(values [][]byte, field int) uint64 {
 }
 
 // dictionary writes a field's postings and then the automaton that maps terms to them, and returns where that is.
-func (e *encoder) dictionary(f field) (uint64, error) {
+func (e *encoder) dictionary(f *field) (uint64, error) {
 	var automaton bytes.Buffer
-	builder, err := vellum.New(&automaton, &vellum.BuilderOpts{Encoder: 1, RegistryTableSize: 1000, RegistryMRUSize: 1})
+	// A registry finds the endings that terms share, which saves little room and costs much time.
+	builder, err := vellum.New(&automaton, &vellum.BuilderOpts{Encoder: 1, RegistryTableSize: 1, RegistryMRUSize: 1})
 	if err != nil {
 		return 0, err
 	}
-	for _, text := range slices.Sorted(maps.Keys(f)) {
-		value, err := e.postings(*f[text])
-		if err := errors.Join(err, builder.Insert([]byte(text), value)); err != nil {
+	for _, l := range f.inverted() {
+		value, err := e.postings(l.postings)
+		if err := errors.Join(err, builder.Insert([]byte(l.text), value)); err != nil {
 			return 0, err
 		}
 	}
