@@ -6,6 +6,7 @@ package format
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -22,7 +23,23 @@ const idLength = 16
 // Valid reports whether id is well formed.
 func (id ID) Valid() bool { return len(id) == idLength && isHex(string(id)) }
 
-func isHex(s string) bool { return strings.Trim(s, "0123456789abcdef") == "" }
+func isHex(s string) bool {
+	return consistsOf(s, func(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c && c <= 'f' })
+}
+
+// isPlain reports whether a word has only the letters a to z.
+func isPlain(word string) bool {
+	return consistsOf(word, func(c byte) bool { return 'a' <= c && c <= 'z' })
+}
+
+func consistsOf(s string, allowed func(byte) bool) bool {
+	for i := range len(s) {
+		if !allowed(s[i]) {
+			return false
+		}
+	}
+	return true
+}
 
 func hash(fields ...string) ID {
 	sum := sha256.Sum256([]byte(strings.Join(fields, "\x00")))
@@ -46,18 +63,17 @@ func SessionID(name string) ID { return hash("session", sessionStem(name)) }
 // words splits a statement into its normalised words. Flags keep their case,
 // as -c and -C differ.
 func words(content string) []string {
-	var list []string
-	for word := range strings.FieldsSeq(norm.NFKC.String(content)) {
-		word = strings.ReplaceAll(word, "’", "'")
-		word = trimPunctuation(word)
-		if !strings.HasPrefix(word, "-") {
-			word = strings.ToLower(word)
+	list := strings.Fields(norm.NFKC.String(content))
+	for i, word := range list {
+		if isPlain(word) {
+			continue
 		}
-		if word != "" {
-			list = append(list, word)
+		list[i] = trimPunctuation(strings.ReplaceAll(word, "’", "'"))
+		if !strings.HasPrefix(list[i], "-") {
+			list[i] = strings.ToLower(list[i])
 		}
 	}
-	return list
+	return slices.DeleteFunc(list, func(word string) bool { return word == "" })
 }
 
 // hasWords spares most statements the splitting.

@@ -1,6 +1,13 @@
 package format
 
-import "testing"
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/unicode/norm"
+)
 
 // Ids are shared between machines and releases, so these may never change.
 // Each is `printf INPUT | sha256sum | cut -c1-16`.
@@ -64,6 +71,30 @@ func TestOneIDHasOneSketch(t *testing.T) {
 	for _, other := range []string{"Before pushing, lint.", "BEFORE pushing， `lint`", "Before  pushing: lint!"} {
 		if ContentID(other) != ContentID(plain) || NewSketch(other) != NewSketch(plain) {
 			t.Errorf("%q has id %s and %q; want %s and %q", other, ContentID(other), NewSketch(other), ContentID(plain), NewSketch(plain))
+		}
+	}
+}
+
+func TestPlainWordsNeedNoNormalising(t *testing.T) {
+	pieces := []string{"a", "z", "go", " ", " ", "\n", "`", "{", "-", "C", ".", "/", "’", "Ｔ", "é", "。", "9"}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		var content string
+		for range random.IntN(12) {
+			content += pieces[random.IntN(len(pieces))]
+		}
+		var want []string
+		for word := range strings.FieldsSeq(norm.NFKC.String(content)) {
+			word = trimPunctuation(strings.ReplaceAll(word, "’", "'"))
+			if !strings.HasPrefix(word, "-") {
+				word = strings.ToLower(word)
+			}
+			if word != "" {
+				want = append(want, word)
+			}
+		}
+		if got := words(content); !slices.Equal(got, want) {
+			t.Fatalf("words(%q) = %q, want %q", content, got, want)
 		}
 	}
 }

@@ -72,12 +72,24 @@ func (r *quickReader) block(v reflect.Value) bool {
 	if v.Kind() != reflect.Slice || !strings.HasPrefix(r.rest, "\n  - ") {
 		return r.skip(" ") && r.value(v) && r.skip("\n")
 	}
+	v.Grow(r.listed())
 	for r.skip("\n  - ") {
 		if !r.value(appended(v)) {
 			return false
 		}
 	}
 	return r.skip("\n")
+}
+
+// listed counts the items on the next lines.
+func (r *quickReader) listed() (items int) {
+	for line := range strings.Lines(r.rest[1:]) {
+		if !strings.HasPrefix(line, "  - ") {
+			break
+		}
+		items++
+	}
+	return items
 }
 
 func appended(list reflect.Value) reflect.Value {

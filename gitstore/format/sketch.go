@@ -15,14 +15,22 @@ type Sketch string
 const sketchTag = "sketch1"
 
 // filler words do not change what a statement claims.
-const filler = " a an the is are was be been it its this that these those to of in on for at by with and so as " +
-	"please always should must need needs have has do does you we our your here make sure just also remember "
+var filler = setOf("a an the is are was be been it its this that these those to of in on for at by with and so as " +
+	"please always should must need needs have has do does you we our your here make sure just also remember")
 
 // negations all count as the word "not".
-const negations = " no not never don't dont doesn't didn't can't cannot won't isn't aren't shouldn't mustn't avoid without "
+var negations = setOf("no not never don't dont doesn't didn't can't cannot won't isn't aren't shouldn't mustn't avoid without")
 
 // openers start a clause that means the same at either end of a statement.
-const openers = " after at before during for if in on to unless until when whenever while with without "
+var openers = setOf("after at before during for if in on to unless until when whenever while with without")
+
+func setOf(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
 
 // NewSketch returns the sketch of a statement: a short hash of each word that
 // matters, in order. Statements with one [ContentID] have one sketch, so two
@@ -34,12 +42,11 @@ func NewSketch(content string) Sketch { return sketchOf(words(content)) }
 // pushing, lint" and "Lint before pushing".
 func Sketches(content string) []Sketch {
 	all := words(content)
-	opens := func(i int) bool { return strings.Contains(openers, " "+all[i]+" ") }
 	clause, _, _ := strings.Cut(strings.Join(strings.Fields(content), " "), ", ")
 	comma := len(words(clause))
 	sketches := []Sketch{sketchOf(all)}
 	for i := 1; i < len(all); i++ {
-		if opens(i) || opens(0) && i == comma {
+		if openers[all[i]] || openers[all[0]] && i == comma {
 			sketches = append(sketches, sketchOf(slices.Concat(all[i:], all[:i])))
 		}
 	}
@@ -50,11 +57,11 @@ func sketchOf(words []string) Sketch {
 	sketch := append(make([]byte, 0, 256), sketchTag...)
 	for i, word := range words {
 		switch {
-		case strings.Contains(negations, " "+word+" "):
+		case negations[word]:
 			word = "not"
-		case strings.Contains(filler, " "+word+" ") && (i > 0 || !strings.Contains(openers, " "+word+" ")):
+		case filler[word] && (i > 0 || !openers[word]):
 			continue
-		case strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "":
+		case isPlain(word):
 			word = stem(word)
 		}
 		sum := sha256.Sum256([]byte("word\x00" + word))
