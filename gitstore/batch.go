@@ -52,7 +52,7 @@ func (c *Catalog) members(path string, at entry) ([]file, error) {
 	var members []file
 	for _, part := range format.SplitBatch(data) {
 		f := file{entry: at, path: path, part: part}
-		if err := f.parse(part.Of(data), &c.store.decoded); err != nil {
+		if err := f.parse(part.Of(data), c.store); err != nil {
 			f.Error = redact.String(err.Error())
 		}
 		f.Edited = false // a batch's name says nothing of one record

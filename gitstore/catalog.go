@@ -157,9 +157,6 @@ func (c *Catalog) advance(ctx context.Context, tip string) (*Catalog, error) {
 	return next, err
 }
 
-// idAt returns the id of the record that the catalog has at a path, if it has one there.
-func (c *Catalog) idAt(path string) format.ID { return cmp.Or(c.strays[path], format.PathID(path)) }
-
 // put makes f what the catalog has at its path; without an entry, nothing.
 func (c *Catalog) put(f file) {
 	if id := markedBy(f.path); id != "" {
@@ -170,7 +167,8 @@ func (c *Catalog) put(f file) {
 		return
 	}
 	group := c.group(f.path)
-	old := c.idAt(f.path)
+	named := format.PathID(f.path)
+	old := cmp.Or(c.strays[f.path], named)
 	c.setFiles(group, old, slices.DeleteFunc(slices.Clone(group[old]), func(other file) bool { return other.path == f.path }))
 	delete(c.strays, f.path)
 	delete(c.problems, f.path)
@@ -180,7 +178,7 @@ func (c *Catalog) put(f file) {
 		if f.Error != "" {
 			c.problems[f.path] = f.Error
 		}
-		if f.ID != format.PathID(f.path) {
+		if f.ID != named {
 			c.strays[f.path] = f.ID
 		}
 		if f.ID != "" {
@@ -220,7 +218,7 @@ func (c *Catalog) describe(path string, at entry) (file, error) {
 		f.Error = "not a regular file"
 		return f, nil
 	}
-	for _, known := range c.group(path)[c.idAt(path)] {
+	for _, known := range c.group(path)[cmp.Or(c.strays[path], f.ID)] {
 		if known.path == path && known.entry == at {
 			return known, nil
 		}
@@ -233,26 +231,26 @@ func (c *Catalog) describe(path string, at entry) (file, error) {
 	if err != nil {
 		return f, err
 	}
-	if err := f.parse(data, &c.store.decoded); err != nil {
+	if err := f.parse(data, c.store); err != nil {
 		f.Error = redact.String(err.Error())
 	}
 	return f, nil
 }
 
-func (f *file) parse(data []byte, decoded *decodedSessions) error {
+func (f *file) parse(data []byte, store *Store) error {
 	if isFinding(f.path) {
 		finding, err := format.DecodeFinding(f.path, data)
 		if err == nil {
 			f.summary = summary{ID: finding.ID, Key: finding.Key, Edited: format.EditedFinding(f.path, data, finding),
-				Wording: format.NewSketch(finding.Content), Supersedes: finding.Supersedes, Contradicts: finding.Contradicts}
+				Wording: format.NewSketch(finding.Content), Supersedes: slices.Clone(finding.Supersedes), Contradicts: slices.Clone(finding.Contradicts)}
+			store.unclaimed.keep(f, len(data), finding)
 		}
 		return err
 	}
-	session, err := decoded.decode(data)
+	session, err := store.decoded.decode(data)
 	if err == nil {
-		excerpted := session.Task != "" || len(session.Slices) > 0
-		session.Task = ""
-		session.Slices = nil
+		excerpted := session.HasExcerpts()
+		session.DropExcerpts()
 		session.Tools = nil
 		f.summary = summary{ID: format.SessionID(session.Name), Session: session, Excerpted: excerpted, Edited: format.Edited(f.path, data)}
 	}
@@ -334,7 +332,7 @@ func (c *Catalog) deletedUpTo(ctx context.Context, tip string) (map[format.ID]bo
 
 // addDeleted adds the ids whose files were deleted after one commit, up to another.
 func (s *Store) addDeleted(ctx context.Context, deleted map[format.ID]bool, since, until string) error {
-	args := []string{"-c", "log.diffMerges=separate", "log", "-m", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature", "--diff-filter=D"}
+	args := []string{"-c", "log.diffMerges=separate", "log", "-m", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature", "--diff-filter=D", notFirst}
 	out, err := s.repo.Run(ctx, append(args, between(since, until)...)...)
 	for _, path := range git.SplitNUL(out) {
 		id := format.PathID(path)

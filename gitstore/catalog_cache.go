@@ -56,7 +56,7 @@ func (s *Store) loadCatalog() *Catalog {
 }
 
 func (c *Catalog) save() {
-	const journalShare = 20
+	const journalShare, bytesPerID = 20, 450
 	w := new(codec)
 	name := journalFile
 	if c.journal.since != "" && len(c.journal.files) < len(c.markers)/journalShare {
@@ -65,6 +65,7 @@ func (c *Catalog) save() {
 	} else {
 		name = catalogFile
 		c.journal = journal{since: c.Tip}
+		w.out = make([]byte, 0, bytesPerID*len(c.markers))
 		c.codeWhole(w)
 	}
 	_ = local.Of(c.store.repo).SaveBytes(name, catalogVersion, w.out) // where .git is read-only, go without

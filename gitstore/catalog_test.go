@@ -172,3 +172,36 @@ func TestUpkeepJoinsPinnedPacks(t *testing.T) {
 		runGit(t, dir, "fsck", "--strict")
 	})
 }
+
+func TestEachReaderGetsAFindingOfItsOwn(t *testing.T) {
+	eachBackend(t, func(t *testing.T, dir string) {
+		store, replaced := open(t, dir), format.KeyID("old")
+		text := []byte("content: one\ntags: [a]\nsupersedes: [" + replaced + "]\n")
+		twin := []byte("content: two\n") // its kind and id are in its path alone
+		tip, err := store.write(t.Context(), "", draft{message: "by hand", writes: map[string][]byte{
+			format.FindingsDir + "/fact/one.yaml":                   text,
+			format.FindingsDir + "/fact/a-0000000000000001.yaml":    twin,
+			format.FindingsDir + "/pitfall/b-0000000000000002.yaml": twin,
+			format.VersionFile: []byte("1\n"),
+		}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		runGit(t, dir, "update-ref", store.ref, tip)
+		c, err := store.Catalog(t.Context())
+		if err != nil || len(c.Findings()) != 3 {
+			t.Fatal(c, err)
+		}
+		for _, id := range c.Findings() {
+			first, firstErr := c.Finding(id)
+			second, secondErr := c.Finding(id)
+			if err := errors.Join(firstErr, secondErr); err != nil || first == second || !reflect.DeepEqual(first, second) {
+				t.Fatalf("read %+v and then %+v (%v)", first, second, err)
+			}
+			clear(first.Supersedes)
+		}
+		if c.derive(); !c.Superseded(replaced) {
+			t.Error("a reader changed the catalog")
+		}
+	})
+}

@@ -39,6 +39,9 @@ type revision struct {
 // rawDiff makes git print changes in one way, whatever the user's settings.
 var rawDiff = []string{"-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--no-ext-diff", "--no-color", "--ignore-submodules=none"}
 
+// notFirst makes `git log` skip the first commit, which is often the largest. It deletes nothing and brings nothing back.
+const notFirst = "--min-parents=1"
+
 // compare returns the files that differ between two commits; "" is empty.
 func (s *Store) compare(ctx context.Context, from, to string) ([]pathChange, error) {
 	if from == to {

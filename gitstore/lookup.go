@@ -66,6 +66,9 @@ func (c *Catalog) Finding(id format.ID) (*format.Finding, error) {
 	if !readable(files) {
 		return nil, hint.With(unreadableError{files[0].path, files[0].Error}, "mend it with `git knowledge edit %.8s`, or run `git knowledge forget %.8[1]s`", id)
 	}
+	if f := c.store.unclaimed.take(&files[0]); f != nil {
+		return f, nil
+	}
 	data, err := c.read(files[0])
 	if err != nil {
 		return nil, err

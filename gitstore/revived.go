@@ -10,7 +10,7 @@ import (
 // revivedSince returns what the view has only because a proposal that did not
 // know of its rejection was merged after a commit. Git sees no conflict in that.
 func (v *view) revivedSince(since string) map[format.ID]bool {
-	commits, err := v.store.history(v.ctx, since, v.commit)
+	commits, err := v.store.history(v.ctx, since, v.commit, notFirst)
 	v.check(err)
 	revived := map[format.ID]bool{}
 	arrived := map[format.ID]bool{} // those whose latest arrival has been met

@@ -40,6 +40,7 @@ type Store struct {
 	objects   *objects
 	catalog   *Catalog // the last one read
 	decoded   decodedSessions
+	unclaimed unclaimedFindings
 	lastBatch lastBatch
 	guess     identity // see [Store.guessed]
 

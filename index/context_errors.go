@@ -71,8 +71,10 @@ func shapeOf(message string) string {
 	if cut, clipped := strings.CutSuffix(message, "…"); clipped { // perhaps within a word
 		message = strings.TrimRightFunc(cut, words.IsLetter)
 	}
-	return strings.NewReplacer("=<n>", gap, "<path>", gap, "<n>", gap, "<id>", gap, "<url>", gap, "…", gap).Replace(strings.TrimSpace(message))
+	return placeholdersToGaps.Replace(strings.TrimSpace(message))
 }
+
+var placeholdersToGaps = strings.NewReplacer("=<n>", gap, "<path>", gap, "<n>", gap, "<id>", gap, "<url>", gap, "…", gap)
 
 // restated words an error that each shell or tool puts in its own way.
 func restated(e diagnose.Error) string {

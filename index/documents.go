@@ -127,6 +127,7 @@ type documenter struct {
 	archived *conversations // its turns need no slices
 	seen     *tally.Tally
 	analyzer words.Analyzer
+	terms    []string // of the last finding, whose room the next one takes
 }
 
 // putFinding indexes a finding, unless it is gone or replaced.
@@ -157,7 +158,8 @@ func (b *documenter) index(f *Finding) error {
 	if err != nil {
 		return err
 	}
-	return b.add(engine.Document{ID: string(f.ID), Text: appendTerms(nil, &b.analyzer, f.text()+"\n"+f.quotes()), Keywords: keywords, Stored: data})
+	b.terms = appendTerms(b.terms[:0], &b.analyzer, f.text()+"\n"+f.quotes())
+	return b.add(engine.Document{ID: string(f.ID), Text: b.terms, Keywords: keywords, Stored: data})
 }
 
 func (b *documenter) putSession(name string) error {
