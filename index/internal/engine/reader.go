@@ -83,22 +83,6 @@ func (r *Reader) holders(t term) (count uint64, err error) {
 	return count, nil
 }
 
-// Terms calls visit with a field's terms from first to last, in order, until it
-// returns false. That of a deleted document may be among them.
-func (r *Reader) Terms(field, first, last string, visit func(string) bool) error {
-	terms, err := r.snapshot.DictionaryIterator(field, nil, []byte(first), []byte(last+"\x00"))
-	if err != nil {
-		return err
-	}
-	defer func() { _ = terms.Close() }()
-	for {
-		entry, err := terms.Next()
-		if err != nil || entry == nil || !visit(entry.Term()) {
-			return err
-		}
-	}
-}
-
 // A Selection is the documents that hold, in each of its fields, any of the keywords.
 type Selection map[string][]string
 
