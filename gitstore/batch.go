@@ -104,8 +104,11 @@ func (c *Catalog) deriveBatched() {
 
 // record returns the files of a session, or else its records in batches. The one that readers see comes first.
 func (c *Catalog) record(id format.ID) []file {
-	if _, marked := c.markers[id]; marked || c.deleted[id] || len(c.sessions[id]) > 0 {
-		return c.sessions[id]
+	if files := c.sessions[id]; len(files) > 0 {
+		return files
+	}
+	if _, marked := c.markers[id]; marked || c.deleted[id] {
+		return nil
 	}
 	return c.batched[id]
 }

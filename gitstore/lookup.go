@@ -17,7 +17,7 @@ import (
 )
 
 // Has reports whether a finding or a session record with this id is present.
-func (c *Catalog) Has(id format.ID) bool { return len(c.findings[id])+len(c.record(id)) > 0 }
+func (c *Catalog) Has(id format.ID) bool { return len(c.findings[id]) > 0 || len(c.record(id)) > 0 }
 
 // Rejected reports whether id was once written and is now absent.
 func (c *Catalog) Rejected(id format.ID) bool {
@@ -85,6 +85,9 @@ func (c *Catalog) Sessions() []*format.Session {
 	}
 	return sessions
 }
+
+// Records is [Catalog.Sessions] without the branches and files that only this clone knows of, and far cheaper.
+func (c *Catalog) Records() []*format.Session { return slices.Clone(c.records) }
 
 // Ended returns how far the record of a session reaches, or false if it is absent or unreadable.
 func (c *Catalog) Ended(name string) (time.Time, bool) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -35,7 +34,9 @@ func (c *Catalog) withNames(s *format.Session) *format.Session {
 	}
 	whole := *s
 	whole.Branch = cmp.Or(names.Branch, s.Branch)
-	whole.Files = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Files, names.Files))))
+	whole.Files = slices.Concat(s.Files, names.Files)
+	slices.Sort(whole.Files)
+	whole.Files = slices.Compact(whole.Files)
 	return &whole
 }
 
@@ -72,7 +73,7 @@ func (c *Change) NameWhatWasPushed() error {
 			continue
 		}
 		stored := files[0].Session
-		if reflect.DeepEqual(c.unknownNames(c.withNames(stored), stored), names) {
+		if sameNames(c.unknownNames(c.withNames(stored), stored), names) {
 			continue
 		}
 		record, err := c.Session(name)
@@ -84,6 +85,10 @@ func (c *Change) NameWhatWasPushed() error {
 		}
 	}
 	return nil
+}
+
+func sameNames(a, b archive.Names) bool {
+	return a.Branch == b.Branch && slices.Equal(a.Files, b.Files)
 }
 
 // keepNames stores what the change leaves out of records, and drops the names of rejected sessions.
@@ -100,7 +105,7 @@ func (c *Change) keepNames() error {
 		return names.Empty() || !put && c.Rejected(format.SessionID(session))
 	})
 	c.names = after
-	if reflect.DeepEqual(before, after) {
+	if maps.EqualFunc(before, after, sameNames) {
 		return nil
 	}
 	return kept.SetNames(after)

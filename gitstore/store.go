@@ -161,7 +161,7 @@ func (s *Store) tree(commit string) (*object.Tree, error) {
 
 // Changed returns the ids of the findings and sessions whose files differ
 // between an earlier commit and the catalog's, and of those that this bears on:
-// superseded and contradicted findings, and sessions of the same root.
+// superseded and contradicted findings, and sessions of the same root. Sessions are as in [Catalog.Records].
 func (c *Catalog) Changed(since string) (findings []format.ID, sessions []*format.Session, err error) {
 	err = c.store.walkChanges(since, c.Tip, func(change pathChange) error {
 		batched, err := c.batchedIn(change)
@@ -205,7 +205,7 @@ func (c *Catalog) Changed(since string) (findings []format.ID, sessions []*forma
 	for _, s := range sessions {
 		roots[s.Source()] = true
 	}
-	for _, s := range c.Sessions() {
+	for _, s := range c.records {
 		if roots[s.Source()] {
 			sessions = append(sessions, s)
 		}

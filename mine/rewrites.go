@@ -83,7 +83,7 @@ func (r *run) recentLinks(ctx context.Context, links map[string][]string) map[st
 			}
 		}
 	}
-	for _, s := range catalog.Sessions() {
+	for _, s := range catalog.Records() {
 		add(s.Name, s.Commits)
 	}
 	for _, m := range r.mined {
