@@ -68,7 +68,7 @@ func identifyRecords(file logfile.File) ([]logfile.Log, error) {
 	log := logfile.Log{File: file}
 	records := 0
 	housekeeping := 0
-	damaged, err := logfile.Scan(file, func(record []byte) error {
+	skipped, err := logfile.Scan(file, func(record []byte) error {
 		var head struct {
 			Type string `json:"type"`
 		}
@@ -103,7 +103,7 @@ func identifyRecords(file logfile.File) ([]logfile.Log, error) {
 		return logs, err
 	case log.Agent != "":
 		return []logfile.Log{log}, nil
-	case records+damaged == 0 || housekeeping > 0 && records < fewRecords:
+	case records+skipped.Damaged == 0 || housekeeping > 0 && records < fewRecords:
 		return nil, ErrEmpty
 	}
 	return nil, ErrUnknownFormat

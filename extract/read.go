@@ -55,11 +55,11 @@ func readLog(log logfile.Log, into *transcript.Builder) error {
 		return cmp.Or(a.Read(log, into), unnamed(into))
 	default:
 		r, records := a.NewReader(into), 0
-		damaged, err := logfile.Scan(log.File, func(record []byte) error {
+		skipped, err := logfile.Scan(log.File, func(record []byte) error {
 			records++
 			return r.Record(record)
 		})
-		return finishRecords(r, into, records, damaged, err)
+		return finishRecords(r, into, records, skipped, err)
 	}
 }
 
@@ -71,11 +71,12 @@ func unnamed(b *transcript.Builder) error {
 }
 
 // finishRecords ends the reading of a log, given how its scan went.
-func finishRecords(r agent.Reader, into *transcript.Builder, records, damaged int, err error) error {
+func finishRecords(r agent.Reader, into *transcript.Builder, records int, skipped logfile.Skipped, err error) error {
 	r.Finish()
 	// A lone record may only open the session, unless it lists messages that its reader counted as damaged.
 	barren := !into.Understood && (records > 1 || into.Damaged > 0)
-	into.Damaged += damaged
+	into.Damaged += skipped.Damaged
+	into.Long = skipped.Long
 	if err == nil && barren {
 		return logfile.ErrNoMessages
 	}

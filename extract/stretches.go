@@ -176,7 +176,7 @@ func (r *stretcher) addLogs(family *transcript.Family, w *window) (errs []error)
 				continue
 			}
 			if when.Start.Before(r.mark.Time) { // an earlier window has counted it
-				b.Damaged = 0
+				b.Skipped = logfile.Skipped{}
 			}
 			b.Between(start, end)
 			family.Add(b)

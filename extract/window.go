@@ -24,12 +24,12 @@ type window struct {
 
 	at      logfile.Place
 	current line
-	records int    // that the reader took, from the log's start
-	visits  int    // that it was given
-	lines   []line // for each event that the reader added
-	cut     int    // the one of those that is to begin the next stretch; 0 until there is one
-	counted int    // the damaged lines that an earlier window has met
-	full    bool   // it ended before the log did
+	records int             // that the reader took, from the log's start
+	visits  int             // that it was given
+	lines   []line          // for each event that the reader added
+	cut     int             // the one of those that is to begin the next stretch; 0 until there is one
+	counted logfile.Skipped // by an earlier window
+	full    bool            // it ended before the log did
 }
 
 func readWindow(b *transcript.Builder, mark *Bookmark, length Length) (*window, error) {
@@ -38,7 +38,8 @@ func readWindow(b *transcript.Builder, mark *Bookmark, length Length) (*window, 
 	w := &window{Builder: b, reader: agentNamed(b.Agent).NewReader(b), mark: mark, length: length,
 		at: logfile.Place{Offset: mark.Context.Offset}, current: mark.Context, records: mark.Context.Records}
 	err := logfile.ScanFrom(b.Log.File, &w.at, w.record)
-	return w, finishRecords(w.reader, b, w.visits, w.at.Damaged-w.counted, err)
+	skipped := logfile.Skipped{Damaged: w.at.Damaged - w.counted.Damaged, Long: w.at.Long - w.counted.Long}
+	return w, finishRecords(w.reader, b, w.visits, skipped, err)
 }
 
 func (w *window) record(data []byte) error {
@@ -46,7 +47,7 @@ func (w *window) record(data []byte) error {
 		w.current = line{w.at.Offset, w.records}
 	}
 	if w.at.Offset <= w.mark.Reach && w.mark.Reach > 0 {
-		w.counted = w.at.Damaged
+		w.counted = w.at.Skipped
 	}
 	w.full = w.cut > 0 && len(w.Events) >= w.cut+w.length.Context
 	if w.full {

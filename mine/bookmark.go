@@ -22,6 +22,9 @@ type bookmark struct {
 	Gleaning gleaning // of the stretches before that
 	Slices   bool     // its record has excerpts
 	Archived bool     // the archive has the turns of those stretches
+
+	seal    cipher.AEAD // by which it was opened
+	through int64       // as in [sealedBookmark]
 }
 
 // A sealedBookmark is one as it is stored. It has the log's secrets, which later
@@ -61,24 +64,26 @@ func loadBookmark(kept archive.Archive, log logfile.Log) (b bookmark, ok bool) {
 	}
 	data, err := seal.Open(nil, nil, stored.Sealed, nil)
 	ok = err == nil && gob.NewDecoder(bytes.NewReader(data)).Decode(&b) == nil
+	b.seal, b.through = seal, stored.Through
 	return b, ok
 }
 
-func (b *bookmark) save(kept archive.Archive, log logfile.Log) error {
+func (b *bookmark) save(kept archive.Archive, log logfile.Log) (err error) {
 	var data bytes.Buffer
 	if err := gob.NewEncoder(&data).Encode(b); err != nil {
 		return err
 	}
-	through := min(max(b.Mark.Reach, b.Mark.Uncut), log.Size)
-	seal, err := cipherOf(log, through)
-	if err != nil {
-		return err
+	if through := min(max(b.Mark.Reach, b.Mark.Uncut), log.Size); through != b.through || b.seal == nil {
+		b.through = through
+		if b.seal, err = cipherOf(log, through); err != nil {
+			return err
+		}
 	}
 	if err := kept.MakeCache(); err != nil {
 		return err
 	}
 	dropOldBookmarks(kept.Cache())
-	return kept.Cache().Save(bookmarkFile(log), cacheVersion, sealedBookmark{through, seal.Seal(nil, nil, data.Bytes(), nil)})
+	return kept.Cache().Save(bookmarkFile(log), cacheVersion, sealedBookmark{b.through, b.seal.Seal(nil, nil, data.Bytes(), nil)})
 }
 
 // dropOldBookmarks removes the bookmarks of logs that have stopped growing.

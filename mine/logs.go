@@ -65,6 +65,7 @@ type fileEntry struct {
 	Size, Modified int64
 	Agent          string               // of its logs
 	Empty          bool                 // it holds no log yet, but may come to
+	Refusal        string               // the limit that it is over, if any
 	Logs           map[string]*logEntry // by part; none if the file is not a log
 }
 
@@ -184,10 +185,11 @@ func (c *logCache) entry(project *extract.Project, file logfile.File) (*fileEntr
 	}
 	logs, err := extract.Identify(file)
 	empty := errors.Is(err, extract.ErrEmpty)
-	if err != nil && !empty && !errors.Is(err, extract.ErrUnknownFormat) {
+	if err != nil && !empty && !errors.Is(err, extract.ErrUnknownFormat) && !logfile.OverLimit(err) {
 		return nil, err
 	}
 	entry := &fileEntry{Size: file.Size, Modified: file.Modified.UnixNano(), Empty: empty, Logs: map[string]*logEntry{}}
+	entry.noteRefusal(file, err)
 	for _, log := range logs {
 		now := &logEntry{Stamp: string(format.KeyID(log.Stamp))}
 		var before *logEntry
@@ -222,6 +224,13 @@ func (c *logCache) entry(project *extract.Project, file logfile.File) (*fileEntr
 	c.Entries[key] = entry
 	c.changed = true
 	return entry, nil
+}
+
+// noteRefusal keeps a file from being read again in vain, if err says that it is over a limit.
+func (e *fileEntry) noteRefusal(file logfile.File, err error) {
+	if logfile.OverLimit(err) {
+		e.Refusal = strings.TrimPrefix(err.Error(), file.Path+": ")
+	}
 }
 
 // roots maps the links of logs mined earlier to the source they count as.

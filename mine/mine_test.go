@@ -6,6 +6,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -220,4 +222,21 @@ func TestLearnAgreesWithRun(t *testing.T) {
 		must(t, err)
 		equal(t, path, string(data), s.git("show", s.tip()+":"+path)+"\n")
 	}
+}
+
+func TestLogOverALimitIsNamedOnce(t *testing.T) {
+	s := newShop(t)
+	must(t, os.Truncate(s.log("huge", march(1), repair), 5<<30))
+	r, err := Run(s.Context(), s.store, Options{})
+	must(t, err)
+	if len(r.Warnings) != 1 || !strings.Contains(r.Warnings[0], "huge.jsonl: the log is over the limit of 4 GB") {
+		t.Errorf("warnings: %q", r.Warnings)
+	}
+	s.mine(counts{})
+	homes, err := Survey(s.Context(), s.store)
+	must(t, err)
+	equal(t, "in the status", slices.ContainsFunc(homes, func(l Logs) bool { return slices.Equal(l.TooLarge, r.Warnings) }), true)
+
+	s.log("huge", march(1), repair)
+	s.mine(counts{Sessions: 1, New: 1})
 }

@@ -26,7 +26,7 @@ func (r *run) files(ctx context.Context, project *extract.Project) (files []logf
 	return append(files, more...), nil
 }
 
-func (e *fileEntry) unknownFormat() bool { return e.Agent == "" && !e.Empty }
+func (e *fileEntry) unknownFormat() bool { return e.Agent == "" && !e.Empty && e.Refusal == "" }
 
 // logsOf returns the logs in a file that are this repository's: all, if a person named it.
 func (e *fileEntry) logsOf(file logfile.File, named bool) []logfile.Log {
@@ -50,6 +50,10 @@ func (r *run) plan(ctx context.Context, project *extract.Project, files []logfil
 		case entry.Empty && named:
 			r.skip(fmt.Errorf("%s: %w", file.Path, extract.ErrEmpty))
 			usable += min(1, int(file.Size)) // its first line may be half written
+		case entry.Refusal != "":
+			if named || found.fresh {
+				r.skip(fmt.Errorf("%s: %s", file.Path, entry.Refusal))
+			}
 		case entry.unknownFormat() && (named || found.fresh): // a discovered file is reported once
 			r.skip(extract.UnknownFormat(file))
 		default:
@@ -82,6 +86,9 @@ func (r *run) finished(family []logfile.Log, sessions []*mined, errs []error) {
 	}
 	if len(sessions) == 0 && len(errs) > 0 {
 		r.unreadable += len(family)
+		if only := family[0]; len(family) == 1 && only.Part == "" {
+			r.logs.Entries[hashPath(only.Path)].noteRefusal(only.File, errs[0])
+		}
 	}
 	for _, log := range family {
 		entry := r.logs.entryOf(log)

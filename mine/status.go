@@ -79,6 +79,8 @@ type Logs struct {
 	// Unreadable counts the files in which nothing could be read, as happens
 	// when an agent changes its format.
 	Unreadable int `json:"unreadable"`
+	// TooLarge names each file that is over a limit, and that limit.
+	TooLarge []string `json:"too_large,omitempty"`
 	// PassedOver has the logs near this repository that are not taken as its own.
 	PassedOver []PassedOver `json:"passed_over,omitempty"`
 }
@@ -88,6 +90,9 @@ type PassedOver struct {
 	Reason string   `json:"reason"`
 	Paths  []string `json:"paths"` // a database is listed for each such session in it
 }
+
+// Files returns how many logs, and files that should be logs, there are.
+func (l *Logs) Files() int { return l.Total + l.Unreadable + len(l.TooLarge) }
 
 func (l *Logs) passOver(path string, why extract.Reason) {
 	if why == extract.Far {
@@ -102,6 +107,10 @@ func (l *Logs) passOver(path string, why extract.Reason) {
 }
 
 func (l *Logs) add(path string, entry *fileEntry) {
+	if entry.Refusal != "" {
+		l.TooLarge = append(l.TooLarge, path+": "+entry.Refusal)
+		return
+	}
 	if entry.unknownFormat() {
 		l.Unreadable++
 	}

@@ -117,8 +117,8 @@ func (s *status) print(out *printer) {
 	label := "Logs"
 	var absent []string
 	for _, logs := range s.Logs {
-		if logs.Total+logs.Unreadable == 0 {
-			hasLogs := func(other mine.Logs) bool { return other.Agent == logs.Agent && other.Total+other.Unreadable > 0 }
+		if logs.Files() == 0 {
+			hasLogs := func(other mine.Logs) bool { return other.Agent == logs.Agent && other.Files() > 0 }
 			if !slices.ContainsFunc(s.Logs, hasLogs) {
 				absent = append(absent, logs.Agent)
 			}
@@ -129,6 +129,9 @@ func (s *status) print(out *printer) {
 		label = ""
 		for _, passed := range logs.PassedOver {
 			row("", safe(fmt.Sprintf("passed over %d: %s, such as %s", len(passed.Paths), passed.Reason, passed.Paths[0])))
+		}
+		for _, refusal := range logs.TooLarge {
+			row("", out.paint(yellow, safe("warning: "+refusal)))
 		}
 		if logs.Unreadable > 0 {
 			row("", out.paint(yellow, fmt.Sprintf("warning: nothing could be read from %s of %s; its format may have changed, so try a newer git-knowledge",

@@ -46,6 +46,9 @@ var (
 	errLongLog    = errors.New("the log is over the limit of 4 GB; split it at a line end")
 )
 
+// OverLimit reports whether a log was refused for its size, and so will be again until it changes.
+func OverLimit(err error) bool { return errors.Is(err, ErrLongRecord) || errors.Is(err, errLongLog) }
+
 // Snapshot returns a File that is not on disk, and is one of many states of a
 // growing log. Its Size is the caller's to set.
 func Snapshot(name string, open func() (io.ReadCloser, error)) File {

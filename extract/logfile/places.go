@@ -12,7 +12,7 @@ import (
 // A Place is the start of a line of a log.
 type Place struct {
 	Offset  int64
-	Damaged int // lines before it, counted as by [Scan]
+	Skipped // before it
 }
 
 // Seekable reports whether the file is plain JSON lines on disk, which [ScanFrom] can read from any of them.

@@ -15,18 +15,22 @@ import (
 // record is a line or, where the JSON is pretty-printed or one list, a value.
 // It counts the lines that are not JSON or are over [MaxRecord], but for an unfinished
 // last line, which the agent is still writing. The record is valid only during the call.
-func Scan(file File, visit func(record []byte) error) (damaged int, err error) {
+func Scan(file File, visit func(record []byte) error) (skipped Skipped, err error) {
+	var at Place
 	err = file.Text(func(in *bufio.Reader) (err error) {
 		if start, _ := in.Peek(256); spansLines().Match(start) { // a read error comes back at the next read
-			damaged, err = scanValues(in, visit)
-		} else {
-			var at Place
-			err = scanLines(in, &at, visit)
-			damaged = at.Damaged
+			at.Damaged, err = scanValues(in, visit)
+			return err
 		}
-		return err
+		return scanLines(in, &at, visit)
 	})
-	return damaged, err
+	return at.Skipped, err
+}
+
+// Skipped counts the lines of a log that could not be read.
+type Skipped struct {
+	Damaged int
+	Long    int // of those, the ones over [MaxRecord]
 }
 
 var spansLines = text.Pattern(`\A\s*(?:\[\s*\{|\{[ \t\r]*\n\s*")`)
@@ -112,6 +116,7 @@ func scanLines(in *bufio.Reader, at *Place, visit func([]byte) error) error {
 			line = long
 			if long == nil {
 				at.Damaged++
+				at.Long++
 				if _, end := in.Peek(1); at.Offset == 0 && end != nil { // the log is that one record
 					return ErrLongRecord
 				}

@@ -8,6 +8,7 @@ package transcript
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/extract/logfile"
@@ -28,10 +29,10 @@ type Session struct {
 	Start, End  time.Time // zero if the log has no times
 	Events      []Event   // in order; history repeated from another session is left out
 	Unattended  bool      // the log says that a program runs the agent, and no person
-	Damaged     int       // lines that could not be read
 	TurnsBefore int       // in earlier stretches; see [Session.Cut]
 
 	Log logfile.Log // where it was read from
+	logfile.Skipped
 
 	root    string // see [Session.SetRoot]
 	file    string // the one to blame for damage
@@ -47,12 +48,20 @@ func (s *Session) AddDamage(part *Session) {
 		s.file = part.file
 	}
 	s.Damaged += part.Damaged
+	s.Long += part.Long
 }
 
-// Warning returns an error that counts the damaged lines, or nil if there were none.
+// Warning returns an error that counts the skipped lines, or nil if there were none.
 func (s *Session) Warning() error {
-	if s.Damaged == 0 {
+	var lines []string
+	if s.Damaged > s.Long {
+		lines = append(lines, text.Count(s.Damaged-s.Long, "damaged line"))
+	}
+	if s.Long > 0 {
+		lines = append(lines, fmt.Sprintf("%s over the limit of %d MB", text.Count(s.Long, "line"), logfile.MaxRecord>>20))
+	}
+	if lines == nil {
 		return nil
 	}
-	return fmt.Errorf("%s: skipped %s", s.file, text.Count(s.Damaged, "damaged line"))
+	return fmt.Errorf("%s: skipped %s", s.file, strings.Join(lines, " and "))
 }

@@ -3,31 +3,15 @@ package excerpt
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
-	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
-	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
 	"github.com/git-knowledge/git-knowledge/internal/model"
+	"github.com/git-knowledge/git-knowledge/mine/internal/storytest"
 )
-
-func sessionOf(t *testing.T, story string) *transcript.Session {
-	path := filepath.Join(t.TempDir(), "log.jsonl")
-	if err := os.WriteFile(path, testlog.Session{ID: "s", Dir: "/src/shop"}.Claude(story), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	logs, _ := new(extract.Project).Find([]string{path})
-	sessions, errs := extract.Read(logs)
-	if len(sessions) != 1 {
-		t.Fatal(errs)
-	}
-	return sessions[0]
-}
 
 func all(int) bool { return true }
 
@@ -56,7 +40,7 @@ const story = `> Add refunds to the shop
 	> ok`
 
 func TestMoments(t *testing.T) {
-	got := shown(New(sessionOf(t, story), all, fresh), 1000)
+	got := shown(New(storytest.Session(t, story), all, fresh), 1000)
 	for _, want := range []string{"USER: Add refunds", "FAILED $ make build\n  | error: the schema bundle", "\n$ make fetch-schemas\nPASSED $ make build",
 		"The gateway silently ignores", "Fix: send a fresh key", "USER: No, never round", "COMMIT: Round in the ledger"} {
 		if !strings.Contains(got, want) {
@@ -71,13 +55,13 @@ func TestMoments(t *testing.T) {
 }
 
 func TestTheBestGoFirst(t *testing.T) {
-	if got := shown(New(sessionOf(t, story), all, fresh), 90); !strings.Contains(got, "never round") || strings.Contains(got, "FAILED") {
+	if got := shown(New(storytest.Session(t, story), all, fresh), 90); !strings.Contains(got, "never round") || strings.Contains(got, "FAILED") {
 		t.Errorf("got:\n%s", got)
 	}
 }
 
 func TestWhatIsNotOpenIsNotShown(t *testing.T) {
-	s := sessionOf(t, story)
+	s := storytest.Session(t, story)
 	got := shown(New(s, func(i int) bool { return i >= len(s.Events)-4 }, fresh), 1000)
 	if !strings.HasPrefix(got, "USER: No, never round") || strings.Contains(got, "refund") {
 		t.Errorf("got:\n%s", got)
@@ -86,11 +70,11 @@ func TestWhatIsNotOpenIsNotShown(t *testing.T) {
 
 func TestAnErrorIsShownOnce(t *testing.T) {
 	often := func([]format.ID) (met, read int) { return 7, 0 }
-	newer, older := New(sessionOf(t, story), all, often), New(sessionOf(t, story), all, often)
+	newer, older := New(storytest.Session(t, story), all, often), New(storytest.Session(t, story), all, often)
 	if Choose([]*Excerpt{newer, older}, 2000); !strings.Contains(newer.String(), "FAILED in 7 sessions $") || older.String() != "" {
 		t.Errorf("got:\n%s\nand:\n%s", newer, older)
 	}
-	if got := shown(New(sessionOf(t, story), all, func([]format.ID) (met, read int) { return 7, 3 }), 1000); strings.Contains(got, "FAILED") {
+	if got := shown(New(storytest.Session(t, story), all, func([]format.ID) (met, read int) { return 7, 3 }), 1000); strings.Contains(got, "FAILED") {
 		t.Errorf("an error that was read three times is in:\n%s", got)
 	}
 }
@@ -121,7 +105,7 @@ func TestAnyTextStaysTextWithinItsTokens(t *testing.T) {
 func TestACauseComesWithWhatBecameOfIt(t *testing.T) {
 	story := "> Why do old tests run?\n< The root cause is that `dist/` is never cleaned, so deleted tests silently keep running.\n" +
 		"$ ls\n< Reading `dist/` again.\n$ ls\n< Reading the manifest now.\n$ ls\n< The build now empties `dist/` first.\n$ ls\n< Done."
-	got := shown(New(sessionOf(t, story), all, fresh), 1000)
+	got := shown(New(storytest.Session(t, story), all, fresh), 1000)
 	if !strings.Contains(got, "never cleaned") || !strings.Contains(got, "now empties") || strings.Contains(got, "Reading") {
 		t.Errorf("got:\n%s", got)
 	}

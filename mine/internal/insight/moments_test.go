@@ -12,6 +12,7 @@ import (
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
 	"github.com/git-knowledge/git-knowledge/internal/model"
 	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
+	"github.com/git-knowledge/git-knowledge/mine/internal/storytest"
 )
 
 func noHistory([]format.ID) (met, read int) { return 0, 0 }
@@ -112,7 +113,7 @@ func TestACutOffAnswerGetsMoreRoomFirst(t *testing.T) {
 }
 
 func TestTriggerAndFix(t *testing.T) {
-	s := sessionOf(t, `> Build it
+	s := storytest.Session(t, `> Build it
 		$ make bundle
 		$ make build
 		| error: the schema bundle is out of date
@@ -149,7 +150,7 @@ func TestTriggerAndFix(t *testing.T) {
 func TestWhatMayBeSuperseded(t *testing.T) {
 	const old = "The queue drops jobs when the worker restarts."
 	const byAgent, byPerson = "a restart of the worker loses unacknowledged jobs", "Acknowledge jobs late, as a worker may restart"
-	s := sessionOf(t, "> "+byPerson+".\n< So "+byAgent+" in the queue.")
+	s := storytest.Session(t, "> "+byPerson+".\n< So "+byAgent+" in the queue.")
 	for i := range s.Events {
 		s.Events[i].Time = s.Events[i].Time.AddDate(2025, 0, 0) // 2026
 	}
@@ -189,7 +190,7 @@ func TestWhatMayBeSuperseded(t *testing.T) {
 
 func TestAClaimInAnotherLanguageThanItsQuote(t *testing.T) {
 	const said = "Rechnungen dürfen nachträglich nie geändert werden"
-	s := sessionOf(t, "> "+said+".\n< Understood: an invoice stays as it is, and I will issue a credit note.")
+	s := storytest.Session(t, "> "+said+".\n< Understood: an invoice stays as it is, and I will issue a credit note.")
 	for fact, want := range map[string]int{"Never change an invoice; issue a credit note.": 1, "Deployments happen on Fridays by hand.": 0} {
 		if found, dropped := read(t, s, nil, item{Fact: fact, Category: "convention", Evidence: said, Confidence: 0.7}); len(found) != want {
 			t.Errorf("%q: dropped %v", fact, dropped)

@@ -5,32 +5,16 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/git-knowledge/git-knowledge/extract"
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
-	"github.com/git-knowledge/git-knowledge/internal/dev/testlog"
 	"github.com/git-knowledge/git-knowledge/internal/model"
 	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
+	"github.com/git-knowledge/git-knowledge/mine/internal/storytest"
 )
-
-func sessionOf(t *testing.T, story string) *transcript.Session {
-	path := filepath.Join(t.TempDir(), "log.jsonl")
-	if err := os.WriteFile(path, testlog.Session{ID: "s", Dir: "/src/shop"}.Claude(story), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	logs, _ := new(extract.Project).Find([]string{path})
-	sessions, errs := extract.Read(logs)
-	if len(sessions) != 1 {
-		t.Fatal(errs)
-	}
-	return sessions[0]
-}
 
 // An item is one of an answer's knowledge.
 type item struct {
@@ -96,7 +80,7 @@ const story = `> Fix the flaky cart test. We never mock the clock in this repo; 
 	< Done.`
 
 func TestEvidence(t *testing.T) {
-	s := sessionOf(t, story)
+	s := storytest.Session(t, story)
 	const zone, zoneQuote = "The cart total depends on the time zone", "the total depends on the time zone"
 	for _, c := range []struct {
 		fact, kind, quote string
@@ -169,7 +153,7 @@ func TestAPageProvesNothing(t *testing.T) {
 		"$ curl -s http://localhost:3000/health\n| " + remedy:                                0,
 		"$ curl -s https://example.com/docs\n| " + remedy + "\nedit go.mod|a|b\n< " + remedy: 0,
 	} {
-		_, dropped := read(t, sessionOf(t, "> Why is it slow?\n"+story), nil, item{Fact: remedy, Category: "fact", Evidence: remedy, Confidence: 0.9})
+		_, dropped := read(t, storytest.Session(t, "> Why is it slow?\n"+story), nil, item{Fact: remedy, Category: "fact", Evidence: remedy, Confidence: 0.9})
 		if dropped[gate.Hearsay] != want {
 			t.Errorf("%q: dropped %v", story, dropped)
 		}
@@ -181,7 +165,7 @@ func TestScriptsWithoutSpaces(t *testing.T) {
 		"测试之前必须先启动数据库服务":                   "运行测试前要启动数据库服务。",
 		"ต้องเปิดฐานข้อมูลก่อนรันการทดสอบ": "การทดสอบต้องใช้ฐานข้อมูลที่เปิดอยู่",
 	} {
-		found, dropped := read(t, sessionOf(t, "> "+said), nil, item{Fact: fact, Category: "fact", Evidence: said, Confidence: 0.7})
+		found, dropped := read(t, storytest.Session(t, "> "+said), nil, item{Fact: fact, Category: "fact", Evidence: said, Confidence: 0.7})
 		if len(found) != 1 {
 			t.Errorf("%q: dropped %v", fact, dropped)
 		}
@@ -190,7 +174,7 @@ func TestScriptsWithoutSpaces(t *testing.T) {
 
 func TestOnlyOutputVerifies(t *testing.T) {
 	for quote, want := range map[string]float64{"total differs after midnight": 0.9, "the total depends on the time zone": 0.7} {
-		found, _ := read(t, sessionOf(t, story), nil, item{Fact: "The total in `cart.go` depends on the time zone.", Category: "fact", Evidence: quote, Confidence: 1})
+		found, _ := read(t, storytest.Session(t, story), nil, item{Fact: "The total in `cart.go` depends on the time zone.", Category: "fact", Evidence: quote, Confidence: 1})
 		if f := found[0]; f.Confidence != want || !slices.Equal(f.Paths, []string{"cart/cart.go"}) {
 			t.Errorf("%q gives confidence %v and paths %v", quote, f.Confidence, f.Paths)
 		}
@@ -198,7 +182,7 @@ func TestOnlyOutputVerifies(t *testing.T) {
 }
 
 func TestPatterns(t *testing.T) {
-	s := sessionOf(t, story)
+	s := storytest.Session(t, story)
 	for _, c := range []struct{ match, glob, want string }{
 		{`time\.Now\(\)`, "*.go", `time\.Now\(\) [*.go]`},
 		{`time\.Now\(\)`, "*.py", `time\.Now\(\) []`},
@@ -238,7 +222,7 @@ func TestSameOrNot(t *testing.T) {
 	} {
 		id := format.ContentID(c.known)
 		said := map[string]links{"same_as": {SameAs: string(id[:8])}, "contradicts": {Contradicts: string(id[:8])}}[c.link]
-		found, dropped := read(t, sessionOf(t, "> "+c.said+" "+c.known), []string{c.known}, item{c.said, "fact", c.said, 0.7, said})
+		found, dropped := read(t, storytest.Session(t, "> "+c.said+" "+c.known), []string{c.known}, item{c.said, "fact", c.said, 0.7, said})
 		if len(found) != 1 {
 			t.Fatalf("%q: dropped %v", c.said, dropped)
 		}
@@ -323,7 +307,7 @@ func TestInstructionsStayShort(t *testing.T) {
 }
 
 func TestAModelThatRamblesIsGivenUpOn(t *testing.T) {
-	s := sessionOf(t, strings.Repeat("< "+strings.Repeat("It went well. ", 30)+"\n", 200))
+	s := storytest.Session(t, strings.Repeat("< "+strings.Repeat("It went well. ", 30)+"\n", 200))
 	calls := 0
 	r := readerOf(t, func(context.Context, string, model.Request, model.Answer) error { calls++; return model.ErrTruncated })
 	reading := unread(s)
