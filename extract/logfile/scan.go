@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"sync"
 
 	"github.com/git-knowledge/git-knowledge/internal/text"
 )
@@ -106,8 +107,13 @@ func skipToRecord(pending []byte, in *bufio.Reader, opening string) ([]byte, err
 }
 
 // scanLines moves at along with the lines that it visits.
+// longLines has room for the lines that are longer than a reader's buffer. Most logs have some.
+var longLines = sync.Pool{New: func() any { return new([1 << 20]byte) }}
+
 func scanLines(in *bufio.Reader, at *Place, visit func([]byte) error) error {
-	var long []byte
+	room := longLines.Get().(*[1 << 20]byte)
+	defer longLines.Put(room)
+	long := room[:0]
 	for {
 		line, err := in.ReadSlice('\n')
 		size := len(line)
