@@ -30,9 +30,11 @@ func touches(s *transcript.Session) (list []touch) {
 		for _, file := range s.Edited(s.Events[i : i+1]) {
 			list = append(list, touch{hashPath(file), e.Time.Unix()})
 		}
-		_, inside := s.Path(e.Dir, ".")
 		stillRunning := e.Status == transcript.Unknown && i >= len(s.Events)-3
-		if inside && stillRunning && strings.Contains(e.Command, "git commit") {
+		if !stillRunning || !strings.Contains(e.Command, "git commit") {
+			continue
+		}
+		if _, inside := s.Path(e.Dir, "."); inside {
 			list = append(list, touch{Time: e.Time.Unix()})
 		}
 	}

@@ -112,5 +112,11 @@ func (e *Event) Call() diagnose.Call {
 }
 
 func (e *Event) exit() diagnose.Result {
-	return map[Status]diagnose.Result{OK: diagnose.Passed, Failed: diagnose.Failed}[e.Status]
+	switch e.Status {
+	case OK:
+		return diagnose.Passed
+	case Failed:
+		return diagnose.Failed
+	}
+	return diagnose.Unclear
 }

@@ -53,8 +53,13 @@ func signsIn(output string, misuses []Error, failed bool) []Sign {
 	}
 	if failed && len(found) == 0 {
 		const last = 3
-		said := slices.DeleteFunc(slices.Collect(lines(output)), func(line string) bool { return !tells(line) })
-		for _, line := range said[max(0, len(said)-last):] {
+		var said []string
+		for _, line := range slices.Backward(slices.Collect(lines(output))) {
+			if len(said) < last && tells(line) {
+				said = append(said, line)
+			}
+		}
+		for _, line := range slices.Backward(said) {
 			found.addMessage(line, verdict.Code)
 		}
 	}

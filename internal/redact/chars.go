@@ -98,8 +98,9 @@ func lowerASCII(s string) []byte {
 	lower := []byte(s)
 	for i, c := range lower {
 		if isUpper(c) {
-			lower[i] = c + 'a' - 'A'
+			c += 'a' - 'A'
 		}
+		lower[i] = c
 	}
 	return lower
 }

@@ -10,10 +10,10 @@ func inTables(s string) (found []span) {
 	if !strings.Contains(s, "-|") && !strings.Contains(s, "- |") && !strings.Contains(s, "-:|") {
 		return nil
 	}
-	var above []string
+	var above, cells []string
 	column, offset := -1, 0
 	for line := range strings.Lines(s) {
-		cells := strings.Split(line, "|")
+		cells = slices.AppendSeq(cells[:0], strings.SplitSeq(line, "|"))
 		switch {
 		case len(cells) < 2:
 			column = -1
@@ -26,7 +26,7 @@ func inTables(s string) (found []span) {
 				found = append(found, v.span)
 			}
 		}
-		above = cells
+		above, cells = cells, above
 		offset += len(line)
 	}
 	return found

@@ -76,7 +76,7 @@ const (
 
 // Match returns the match in line and then its groups, or nil.
 func (p *Pattern) Match(line string) []string {
-	if p.If != nil && !p.If(line) || !strings.Contains(line, p.Word) {
+	if !strings.Contains(line, p.Word) || p.If != nil && !p.If(line) {
 		return nil
 	}
 	p.once.Do(func() { p.compiled = text.MustCompile(p.Expr) })

@@ -1,6 +1,7 @@
 package moment
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -70,13 +71,19 @@ func (p passage) String() string {
 	return strings.Join(parts, " ")
 }
 
-// announcement opens a sentence with words that say nothing to someone who has not seen the session.
-var announcement = text.Pattern(`^(?:[^:X"]{2,100}: +|(?i:(?:the )?(?:real |actual |underlying )?(?:root cause|cause|problem|issue|bug|reason) (?:is|was) that |(?:it )?turns out(?: that)?,? |(?:yes|yep|good|more precisely|in fact|however|also)[,—] ?|but ))`)
+// These open a sentence with words that say nothing to someone who has not seen the session.
+var (
+	leadIn       = text.Pattern(`^[^:X"]{2,100}: +`)
+	announcement = text.Pattern(`^(?i:(?:the )?(?:real |actual |underlying )?(?:root cause|cause|problem|issue|bug|reason) (?:is|was) that |(?:it )?turns out(?: that)?,? |(?:yes|yep|good|more precisely|in fact|however|also)[,—] ?|but )`)
+)
 
 // withoutAnnouncement returns what a sentence goes on to say, if that is a sentence too.
 func (s sentence) withoutAnnouncement() sentence {
 	const fewestWords = 7
 	opening := announcement().FindString(s.bare)
+	if strings.Contains(s.bare, ": ") {
+		opening = cmp.Or(leadIn().FindString(s.bare), opening)
+	}
 	labels := strings.HasSuffix(opening, ": ") && strings.Count(opening, " ") <= 5 && !cue.OfLesson(opening).Has(cue.Diagnoses|cue.Speaks|cue.Checks|cue.Changes) && !chatter().MatchString(opening)
 	if opening == "" || labels || namesCode(opening) || strings.Count(s.bare[len(opening):], " ") < fewestWords {
 		return s

@@ -2,7 +2,6 @@ package claudecode
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 )
@@ -50,7 +49,7 @@ func (t *tree) add(r *record, events []transcript.Event) {
 func (t *tree) addNode(r *record, added []transcript.Event) {
 	above, known := t.nodes[r.parent]
 	if !known {
-		above = node{place: strings.Clone(r.parent), turn: t.current}
+		above = node{place: r.parent, turn: t.current}
 	} else if above.turn != nil {
 		above.turn.linked = true
 	}
@@ -60,20 +59,19 @@ func (t *tree) addNode(r *record, added []transcript.Event) {
 		if r.parent == "" && r.namesParent {
 			n.turn.parent = nil
 		} else if !known {
-			n.turn.place = strings.Clone(r.uuid) // which no other shares
+			n.turn.place = r.uuid // which no other shares
 			t.reachesBack = t.reachesBack || r.namesParent && len(t.nodes) > 0
 		}
 		t.turns = append(t.turns, n.turn)
 	}
-	id := strings.Clone(r.uuid)
 	spoken := r.isMessage() && !r.meta
 	if spoken || !known {
-		n.place = id
+		n.place = r.uuid
 	}
 	if spoken && n.turn != nil {
 		n.turn.last = t.line
 	}
-	t.nodes[id] = n
+	t.nodes[r.uuid] = n
 	t.current = n.turn
 }
 
