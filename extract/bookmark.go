@@ -19,6 +19,7 @@ type Bookmark struct {
 	Turns     int       // in the earlier stretches
 
 	Head      head
+	Through   int64 // it rests on the log's text up to this offset
 	Uncut     int64 // only the first stretch reads the log up to this offset
 	Secrets   []string
 	Subagents map[string]span // by path
@@ -66,5 +67,5 @@ func spanOf(b *transcript.Builder) span {
 
 // startOver moves the bookmark to the log's start. What it knows of the whole log stays.
 func (m *Bookmark) startOver() {
-	*m = Bookmark{Uncut: m.Uncut, Secrets: m.Secrets, Subagents: m.Subagents}
+	*m = Bookmark{Through: m.Through, Uncut: m.Uncut, Secrets: m.Secrets, Subagents: m.Subagents}
 }

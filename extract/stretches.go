@@ -25,10 +25,10 @@ type Follower interface {
 // subagents goes to its follower, if it has one. Then visit is given only its last stretch.
 func (p *Project) FollowAll(ctx context.Context, families [][]logfile.Log, length Length, follower func(n int) Follower, visit Visit) error {
 	return p.readEach(ctx, families, visit, func(n int) ([]*transcript.Session, []error) {
-		logs := families[n]
+		logs := slices.DeleteFunc(slices.Clone(families[n]), func(log logfile.Log) bool { return superseded(log, families[n]) })
 		main := slices.MaxFunc(logs, func(a, b logfile.Log) int { return cmp.Compare(a.Size, b.Size) })
 		f := follower(n)
-		if a := agentNamed(main.Agent); f == nil || a == nil || !a.InStretches || !main.Seekable() {
+		if a := agentNamed(main.Agent); f == nil || a == nil || !a.InStretches {
 			return p.readWhole(logs)
 		}
 		s := &stretcher{Project: p, logs: logs, main: main, length: length, follower: f, mark: f.Resume(main)}
@@ -56,10 +56,12 @@ var (
 )
 
 func (r *stretcher) read(ctx context.Context) ([]*transcript.Session, []error) {
+	lines := &logfile.Lines{File: r.main.File}
+	defer lines.Close()
 	r.redacted = len(r.mark.Secrets)
 	for ctx.Err() == nil {
 		family := transcript.NewFamily(r.mark.Secrets)
-		w, err := readWindow(family.NewBuilder(r.main), r.mark, r.length)
+		w, err := readWindow(lines, family.NewBuilder(r.main), r.mark, r.length)
 		if err == nil && w.first() && !w.full { // as for most logs
 			errs := r.addLogs(family, w)
 			return r.sessionsOf(family), errs
@@ -129,11 +131,12 @@ func (r *stretcher) take(family *transcript.Family, w *window) (last *transcript
 
 // cutLater makes all up to a window's end one stretch. Its length at least doubles each time, so a log is not read over and over.
 func (r *stretcher) cutLater(w *window) error {
-	r.mark.Uncut = max(w.at.Offset, 2*r.mark.Uncut)
+	r.mark.Uncut, r.mark.Through = max(w.at.Offset, 2*r.mark.Uncut), max(w.at.Offset, r.mark.Through)
 	return errStartOver
 }
 
 // survey finds out when each subagent worked, unless the bookmark knows.
+// What is new in their logs must be too late for the earlier stretches.
 func (r *stretcher) survey() error {
 	if r.surveyed {
 		return nil
@@ -141,21 +144,25 @@ func (r *stretcher) survey() error {
 	var outdated error
 	spans := map[string]span{}
 	for _, log := range r.logs {
-		known, seen := r.mark.Subagents[log.Path]
 		if log.Path == r.main.Path {
 			continue
 		}
-		if !seen || known.Size != log.Size {
-			b := transcript.NewBuilder(log)
-			if readLog(log, b) != nil || !b.Delegate || b.Indivisible {
-				return errWhole
-			}
-			known = spanOf(b)
+		known, seen := r.mark.Subagents[log.Path]
+		if seen && known.Size == log.Size {
+			spans[log.Path] = known
+			continue
 		}
-		if !seen && !known.Start.IsZero() && known.Start.Before(r.mark.Time) {
+		b := transcript.NewBuilder(log)
+		if readLog(log, b) != nil || !b.Delegate || b.Indivisible {
+			return errWhole
+		}
+		spans[log.Path] = spanOf(b)
+		if log.Size < known.Size { // it was rewritten, so all of it is news
+			known = span{}
+		}
+		if slices.ContainsFunc(b.Events, func(e transcript.Event) bool { return e.Time.After(known.End) && e.Time.Before(r.mark.Time) }) {
 			outdated = errStartOver
 		}
-		spans[log.Path] = known
 	}
 	r.mark.Subagents, r.surveyed = spans, true
 	return outdated

@@ -32,12 +32,12 @@ type window struct {
 	full    bool            // it ended before the log did
 }
 
-func readWindow(b *transcript.Builder, mark *Bookmark, length Length) (*window, error) {
+func readWindow(log *logfile.Lines, b *transcript.Builder, mark *Bookmark, length Length) (*window, error) {
 	mark.Head.giveTo(b.Session)
 	b.RecordsBefore = mark.Context.Records
 	w := &window{Builder: b, reader: agentNamed(b.Agent).NewReader(b), mark: mark, length: length,
 		at: logfile.Place{Offset: mark.Context.Offset}, current: mark.Context, records: mark.Context.Records}
-	err := logfile.ScanFrom(b.Log.File, &w.at, w.record)
+	err := log.ScanFrom(&w.at, w.record)
 	skipped := logfile.Skipped{Damaged: w.at.Damaged - w.counted.Damaged, Long: w.at.Long - w.counted.Long}
 	return w, finishRecords(w.reader, b, w.visits, skipped, err)
 }
@@ -113,6 +113,7 @@ func (w *window) next(s *transcript.Session) (Bookmark, bool) {
 	mark.Context = w.lines[w.cut-w.length.Context]
 	b := boundaryAt(s, w.lines[w.cut].Offset, mark.Context)
 	mark.Begins, mark.LastEvent, mark.Reach, mark.Head = b.offset, b.lastEvent, w.at.Offset, headOf(s)
+	mark.Through = max(mark.Through, mark.Reach)
 	mark.Turns += b.turns - boundaryAt(s, w.mark.Begins, w.mark.Context).turns
 	return mark, b.offset > 0
 }

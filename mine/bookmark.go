@@ -73,9 +73,9 @@ func (b *bookmark) save(kept archive.Archive, log logfile.Log) (err error) {
 	if err := gob.NewEncoder(&data).Encode(b); err != nil {
 		return err
 	}
-	if through := min(max(b.Mark.Reach, b.Mark.Uncut), log.Size); through != b.through || b.seal == nil {
-		b.through = through
-		if b.seal, err = cipherOf(log, through); err != nil {
+	if b.through != b.Mark.Through {
+		b.through = b.Mark.Through
+		if b.seal, err = cipherOf(log, b.through); err != nil {
 			return err
 		}
 	}

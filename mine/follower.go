@@ -53,7 +53,7 @@ func (f *follower) reachedEnd() bool { return f != nil && f.Mark.Begins > 0 && f
 
 // leaveBookmark is best effort: without one, the log is read from its start.
 func (f *follower) leaveBookmark(archived bool) {
-	if f == nil || f.run.dry || f.Mark.Begins+f.Mark.Uncut == 0 {
+	if f == nil || f.run.dry || f.Mark.Through == 0 {
 		return
 	}
 	if f.Mark.Begins == 0 {

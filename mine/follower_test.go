@@ -2,6 +2,8 @@ package mine
 
 import (
 	"bytes"
+	"compress/gzip"
+	"errors"
 	"fmt"
 	"io/fs"
 	"math"
@@ -152,6 +154,29 @@ func TestGrowingLogGivesWhatTheWholeDoes(t *testing.T) {
 			if left, _ := filepath.Glob(w.archive().Cache().Path(bookmarkPrefix + "*")); len(left) != 1 {
 				t.Errorf("bookmarks: %v", left)
 			}
+			w.keptAsWhole()
+		})
+	}
+}
+
+func TestLongLogMayBeStoredInAnyWay(t *testing.T) {
+	for name, store := range map[string]func(log []byte) []byte{
+		"gzip": func(log []byte) []byte {
+			var packed bytes.Buffer
+			packer := gzip.NewWriter(&packed)
+			_, err := packer.Write(log)
+			must(t, errors.Join(err, packer.Close()))
+			return packed.Bytes()
+		},
+		"a byte order mark and CRLF": func(log []byte) []byte {
+			return append([]byte("\ufeff"), bytes.ReplaceAll(log, []byte("\n"), []byte("\r\n"))...)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			cutInto(t, short)
+			w := newWatch(t)
+			w.grow(store(claudeLog(chat(0, 90))))
+			equal(t, "resumed", w.resumes(store(claudeLog(chat(0, 120)))), true)
 			w.keptAsWhole()
 		})
 	}

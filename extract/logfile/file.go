@@ -82,7 +82,9 @@ func (f File) Stem() string {
 	return stem
 }
 
-var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 64<<10) }}
+const bufferSize = 64 << 10
+
+var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, bufferSize) }}
 
 // buffered returns r with a buffer, which the caller puts back in buffers.
 func buffered(r io.Reader) *bufio.Reader {

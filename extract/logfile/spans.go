@@ -37,23 +37,20 @@ func ScanSpan(file File, from, to int64, visit func(record []byte) error) error 
 		return err
 	}
 	return section(file, from, func(in io.Reader) error {
-		return scanLines(bufio.NewReaderSize(io.LimitReader(in, to-from), 64<<10), new(Place), visit)
+		return scanLines(bufio.NewReaderSize(io.LimitReader(in, to-from), bufferSize), new(Place), visit)
 	})
 }
 
 // section calls use with a file's text from an offset on. It seeks where it
 // can, so that reading every session of a large export takes linear time.
 func section(file File, from int64, use func(io.Reader) error) error {
-	if file.open == nil && from > 0 {
+	if from > 0 && file.plain() {
 		raw, err := os.Open(file.Path)
 		if err != nil {
 			return err
 		}
 		defer func() { _ = raw.Close() }()
-		var first [1]byte
-		if _, err := raw.Read(first[:]); err == nil && first[0] == '{' { // so neither compressed nor marked
-			return use(io.NewSectionReader(raw, from, maxLog))
-		}
+		return use(io.NewSectionReader(raw, from, maxLog))
 	}
 	return file.Text(func(in *bufio.Reader) error {
 		if _, err := io.CopyN(io.Discard, in, from); err != nil {
@@ -61,4 +58,19 @@ func section(file File, from int64, use func(io.Reader) error) error {
 		}
 		return use(in)
 	})
+}
+
+// plain reports whether the file is on disk, and its bytes are its text.
+func (f File) plain() bool {
+	if f.open != nil {
+		return false
+	}
+	raw, err := os.Open(f.Path)
+	if err != nil {
+		return false // reading it meets the same error
+	}
+	defer func() { _ = raw.Close() }()
+	var first [1]byte
+	_, err = raw.Read(first[:])
+	return err == nil && first[0] == '{' // so neither compressed nor marked
 }
