@@ -2,7 +2,7 @@
 // phrases that people and agents use for it. [Of] is the entry point; [OfLesson]
 // also tells whether it will last. It knows English, German, Russian, Chinese and
 // Japanese, and a person's rules in French and Spanish. A language
-// is a file, and a word in languages and in lessonPhrases.
+// is a file, and a word in languages and in lessonLanguages.
 package cue
 
 import (

@@ -33,7 +33,7 @@ type Error struct {
 }
 
 // invocationErrors are tried in order.
-var invocationErrors = toolchain.SieveFor(toolchain.MissingTool, toolchain.BadFlag, toolchain.BadValue, toolchain.BadSubcommand,
+var invocationErrors = sieveFor(toolchain.MissingTool, toolchain.BadFlag, toolchain.BadValue, toolchain.BadSubcommand,
 	toolchain.ExtraArgument, toolchain.BadGlob, toolchain.ReadOnlyName, toolchain.MissingPath)
 
 var classes = [...]Class{toolchain.MissingTool: MissingTool, toolchain.BadFlag: BadFlag, toolchain.BadValue: BadValue, toolchain.BadSubcommand: BadSubcommand,
@@ -145,7 +145,7 @@ func InvocationErrors(output string) []Error {
 }
 
 func invocationError(line string) (Error, bool) {
-	for meaning, match := range invocationErrors().In(line) {
+	for meaning, match := range invocationErrors().in(line) {
 		return Error{classes[meaning], subject(match), line}, true
 	}
 	return Error{}, false

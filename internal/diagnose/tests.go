@@ -14,7 +14,7 @@ type FailedTest struct {
 	Message string // why, if the output says so nearby
 }
 
-var testReports = toolchain.SieveFor(toolchain.FailedTest, toolchain.FailedSuite)
+var testReports = sieveFor(toolchain.FailedTest, toolchain.FailedSuite)
 
 // FailedTests returns the tests that output reports as failing, each once.
 func FailedTests(output string) []FailedTest {
@@ -24,7 +24,7 @@ func FailedTests(output string) []FailedTest {
 		test := FailedTest{Line: line}
 		next := all[i+1 : min(len(all), i+4)]
 		nameGoesOn := len(next) > 1 && strings.HasSuffix(next[0], ":")
-		for meaning, g := range testReports().In(line) {
+		for meaning, g := range testReports().in(line) {
 			if meaning == toolchain.FailedTest {
 				test.Name = g[1]
 				test.Message = strings.Join(g[2:], "")

@@ -52,14 +52,14 @@ func (v Verdict) failed() bool {
 	return reported || v.crash && !v.Passed
 }
 
-var verdicts = toolchain.SieveFor(toolchain.TestsFailed, toolchain.TypesFailed, toolchain.LayoutFailed,
+var verdicts = sieveFor(toolchain.TestsFailed, toolchain.TypesFailed, toolchain.LayoutFailed,
 	toolchain.CodeFailed, toolchain.Crashed, toolchain.Passed, toolchain.Footer)
 
 // judge reads the verdict in the output of a command.
 func judge(output string) Verdict {
 	var v Verdict
 	for line := range lines(output) {
-		for meaning, match := range verdicts().In(line) {
+		for meaning, match := range verdicts().in(line) {
 			switch meaning {
 			case toolchain.TestsFailed:
 				v.Tests = true

@@ -1,4 +1,4 @@
-package toolchain
+package diagnose
 
 import (
 	"math/rand/v2"
@@ -6,13 +6,15 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/git-knowledge/git-knowledge/internal/toolchain"
 )
 
 func TestASieveFindsWhatEachMeaningFinds(t *testing.T) {
-	var all []Meaning
+	var all []toolchain.Meaning
 	var lines []string
-	for meaning := range meanings {
-		if meaning != AboutCode {
+	for meaning := range toolchain.Label + 1 {
+		if meaning != toolchain.AboutCode {
 			all = append(all, meaning)
 		}
 		for _, p := range meaning.Patterns() {
@@ -23,10 +25,10 @@ func TestASieveFindsWhatEachMeaningFinds(t *testing.T) {
 	for _, line := range slices.Clone(lines) {
 		lines = append(lines, strings.TrimSpace(line), line+" "+lines[random.IntN(len(lines))])
 	}
-	sieve := SieveFor(all...)()
+	every := sieveFor(all...)()
 	for _, line := range lines {
 		var got, want []any
-		for meaning, match := range sieve.In(line) {
+		for meaning, match := range every.in(line) {
 			got = append(got, meaning, match)
 		}
 		for _, meaning := range all {
