@@ -37,7 +37,7 @@ type source interface {
 	Superseded(format.ID) bool
 	Contradictions(format.ID) []format.ID
 	Approvals() (format.Approvals, error)
-	Sessions() []*format.Session
+	Records() []*format.Session
 	Excerpted(name string) (*format.Session, error)
 }
 
@@ -200,10 +200,10 @@ func (b *documenter) put(findings []format.ID, sessions []string) error {
 // fill indexes everything.
 func (ix *Index) fill(add func(engine.Document) error, from source) error {
 	var names []string
-	for _, s := range from.Sessions() {
+	for _, s := range from.Records() {
 		names = append(names, s.Name)
 	}
-	b := documenter{archived: &ix.conversations, add: add, from: from, seen: tally.New(from.Sessions())}
+	b := documenter{archived: &ix.conversations, add: add, from: from, seen: tally.New(from.Records())}
 	return b.put(from.Findings(), names)
 }
 
@@ -228,7 +228,7 @@ func (ix *Index) update(w *engine.Writer, catalog *gitstore.Catalog, since strin
 	}
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
 	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
-	b := documenter{archived: &ix.conversations, add: w.Add, from: catalog, seen: tally.Of(catalog.Sessions(), ids...)}
+	b := documenter{archived: &ix.conversations, add: w.Add, from: catalog, seen: tally.Of(catalog.Records(), ids...)}
 	for _, id := range ids {
 		w.Delete(string(id))
 	}

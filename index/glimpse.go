@@ -23,7 +23,7 @@ func (ix *Index) Glimpse(ctx context.Context) error {
 	if err != nil || len(catalog.Findings()) == 0 {
 		return nil //nolint:nilerr // the run that builds the index says what is wrong
 	}
-	seen := tally.New(catalog.Sessions())
+	seen := tally.New(catalog.Records())
 	ids := catalog.Findings()
 	sources := map[format.ID]int{}
 	for _, id := range ids {

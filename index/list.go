@@ -124,7 +124,7 @@ func Show(ctx context.Context, store *gitstore.Store, prefix string) (*Finding, 
 	if err != nil {
 		return nil, err
 	}
-	f, err := newFinding(stored, tally.Of(catalog.Sessions(), id), catalog)
+	f, err := newFinding(stored, tally.Of(catalog.Records(), id), catalog)
 	if err != nil {
 		return nil, err
 	}

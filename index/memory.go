@@ -51,7 +51,7 @@ func (m memory) Findings() []format.ID                          { return slices.
 func (m memory) Finding(id format.ID) (*format.Finding, error)  { return m.findings[id], nil }
 func (m memory) Superseded(format.ID) bool                      { return false }
 func (m memory) Excerpted(name string) (*format.Session, error) { return m.sessions[name], nil }
-func (m memory) Sessions() []*format.Session {
+func (m memory) Records() []*format.Session {
 	return slices.SortedFunc(maps.Values(m.sessions), format.CompareSessions)
 }
 
