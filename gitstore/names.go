@@ -67,16 +67,15 @@ func (c *Change) withholdNames(s, fit *format.Session) {
 
 // NameWhatWasPushed gives the records those of their names that the remote has got since they were written.
 func (c *Change) NameWhatWasPushed() error {
-	for name, names := range c.withheldNames() {
-		files := c.record(format.SessionID(name))
-		if _, put := c.withheld[name]; put || !readable(files) {
+	for _, stored := range c.records {
+		names, lacks := c.withheldNames()[stored.Name]
+		if _, put := c.withheld[stored.Name]; put || !lacks {
 			continue
 		}
-		stored := files[0].Session
 		if sameNames(c.unknownNames(c.withNames(stored), stored), names) {
 			continue
 		}
-		record, err := c.Session(name)
+		record, err := c.Session(stored.Name)
 		if err != nil {
 			return err
 		}
@@ -97,18 +96,22 @@ func (c *Change) keepNames() error {
 		return nil
 	}
 	kept := archive.Of(c.store.repo)
-	before := kept.Names()
-	after := maps.Clone(before)
-	maps.Copy(after, c.withheld)
-	maps.DeleteFunc(after, func(session string, names archive.Names) bool {
+	c.names = kept.Names()
+	changed := false
+	for session, names := range c.withheld {
+		changed = changed || !sameNames(c.names[session], names)
+		c.names[session] = names
+	}
+	maps.DeleteFunc(c.names, func(session string, names archive.Names) bool {
 		_, put := c.withheld[session]
-		return names.Empty() || !put && c.Rejected(format.SessionID(session))
+		rejected := !put && c.Rejected(format.SessionID(session))
+		changed = changed || rejected
+		return names.Empty() || rejected
 	})
-	c.names = after
-	if maps.EqualFunc(before, after, sameNames) {
+	if !changed {
 		return nil
 	}
-	return kept.SetNames(after)
+	return kept.SetNames(c.names)
 }
 
 // remoteCode tells what the remote has of the code, as of the last fetch or

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"strings"
 	"sync"
 	"time"
@@ -132,8 +133,12 @@ func (k *keeper) put(c *archive.Conversation) (ok bool) {
 // removeRejected deletes the conversations of forgotten sessions. One that is
 // merely not on the ref stays, as the ref may have been reset or deleted.
 func (k *keeper) removeRejected() {
-	names, _ := k.archive.Sessions() // as in [keeper.open]
-	for _, name := range names {
+	held := maps.Clone(k.sound)
+	received, _ := k.archive.Received() // as in [keeper.open]
+	for _, name := range received {
+		held[name] = true
+	}
+	for name := range held {
 		if !k.rejected(name) {
 			continue
 		}

@@ -42,8 +42,12 @@ func consistsOf(s string, allowed func(byte) bool) bool {
 }
 
 func hash(fields ...string) ID {
-	sum := sha256.Sum256([]byte(strings.Join(fields, "\x00")))
-	return ID(hex.EncodeToString(sum[:idLength/2]))
+	joined := make([]byte, 0, 128) // on the stack
+	for _, field := range fields {
+		joined = append(append(joined, field...), 0)
+	}
+	sum := sha256.Sum256(joined[:len(joined)-1])
+	return ID(hex.AppendEncode(joined[:0], sum[:idLength/2]))
 }
 
 // KeyID returns the id of the claim that a rule names by key.

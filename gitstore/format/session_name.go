@@ -4,10 +4,11 @@ import "strings"
 
 // ValidSessionName reports whether name is of the form agent/id, and so safe in a path.
 func ValidSessionName(name string) bool {
-	const lower = "abcdefghijklmnopqrstuvwxyz0123456789-"
+	lower := func(c byte) bool { return 'a' <= c && c <= 'z' || '0' <= c && c <= '9' || c == '-' }
+	anyCase := func(c byte) bool { return lower(c) || 'A' <= c && c <= 'Z' || c == '_' }
 	agent, id, _ := strings.Cut(name, "/")
 	named := agent != "" && id != ""
-	return named && strings.Trim(agent, lower) == "" && strings.Trim(id, lower+"ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == ""
+	return named && consistsOf(agent, lower) && consistsOf(id, anyCase)
 }
 
 // SessionsNamed returns the names that prefix gives in full, with or without the
