@@ -17,6 +17,7 @@ type Bookmark struct {
 	Reach     int64     // the earlier stretches have read the log up to this offset
 	Time      time.Time // and its subagents' logs up to this time
 	Turns     int       // in the earlier stretches
+	Requests  []uint64  // hashes of theirs
 
 	Head      head
 	Through   int64 // it rests on the log's text up to this offset

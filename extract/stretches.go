@@ -93,7 +93,7 @@ func (r *stretcher) take(family *transcript.Family, w *window) (last *transcript
 	if w.Delegate || w.full && until.IsZero() && len(r.logs) > 1 {
 		return nil, errWhole
 	}
-	if w.Indivisible || w.replays() {
+	if w.Indivisible || w.replays() || len(r.logs) > 1 && w.goesBack() { // subagents are placed by time
 		return nil, r.cutLater(w)
 	}
 	errs := r.addLogs(family, w)

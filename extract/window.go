@@ -1,6 +1,10 @@
 package extract
 
 import (
+	"encoding/binary"
+	"hash/fnv"
+	"math"
+	"slices"
 	"time"
 
 	"github.com/git-knowledge/git-knowledge/extract/internal/agent"
@@ -86,15 +90,33 @@ func (w *window) times() (start, end time.Time) {
 	return start, end
 }
 
-// replays reports whether the log goes on with events from before the window, as when it repeats its history.
-func (w *window) replays() bool {
+// goesBack reports whether the window's stretch has events from before its start.
+func (w *window) goesBack() bool {
 	start, _ := w.times()
+	return slices.ContainsFunc(w.Events, func(e transcript.Event) bool {
+		return e.Offset >= w.mark.Begins && !e.Time.IsZero() && e.Time.Before(start)
+	})
+}
+
+// replays reports whether the window's stretch repeats a request of an earlier one, as a log that repeats its history does.
+func (w *window) replays() bool {
+	own := slices.Sorted(slices.Values(w.requests(math.MaxInt64)))
+	return slices.ContainsFunc(w.mark.Requests, func(earlier uint64) bool {
+		_, repeated := slices.BinarySearch(own, earlier)
+		return repeated
+	})
+}
+
+// requests returns a hash of the id and the time of each in the window's stretch, up to an offset.
+func (w *window) requests(end int64) (hashes []uint64) {
 	for i := range w.Events {
-		if e := &w.Events[i]; e.Offset >= w.mark.Begins && !e.Time.IsZero() && e.Time.Before(start) {
-			return true
+		if e := &w.Events[i]; e.Offset >= w.mark.Begins && e.Offset < end && e.Key != "" && e.OpensTurn() {
+			hash := fnv.New64a()
+			hash.Write(binary.BigEndian.AppendUint64([]byte(e.Key), uint64(e.Time.UnixNano())))
+			hashes = append(hashes, hash.Sum64())
 		}
 	}
-	return false
+	return hashes
 }
 
 // follows reports whether the window's session goes on from the stretch before, as that was when it was read.
@@ -115,6 +137,7 @@ func (w *window) next(s *transcript.Session) (Bookmark, bool) {
 	mark.Begins, mark.LastEvent, mark.Reach, mark.Head = b.offset, b.lastEvent, w.at.Offset, headOf(s)
 	mark.Through = max(mark.Through, mark.Reach)
 	mark.Turns += b.turns - boundaryAt(s, w.mark.Begins, w.mark.Context).turns
+	mark.Requests = append(mark.Requests, w.requests(mark.Begins)...)
 	return mark, b.offset > 0
 }
 

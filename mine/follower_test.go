@@ -326,6 +326,18 @@ func TestRepeatedHistoryCountsOnce(t *testing.T) {
 	w.keptAsWhole()
 }
 
+func TestClockThatGoesBackIsNoRepeat(t *testing.T) {
+	cutInto(t, short)
+	w := newWatch(t)
+	anew := func(n int) []byte {
+		return []byte(strings.NewReplacer(`"uuid":"`, fmt.Sprint(`"uuid":"`, n), "toolu_", fmt.Sprint("toolu_", n)).Replace(string(claudeLog(chat(1, 20)))))
+	}
+	log := slices.Concat(claudeLog(chat(0, 60)), anew(1))
+	w.grow(log)
+	equal(t, "resumed", w.resumes(slices.Concat(log, anew(2))), true)
+	w.keptAsWhole()
+}
+
 // subagent returns the log of one that starts so many seconds into the long session, and takes a second for each event.
 func subagent(id string, second int, story string) []byte {
 	log := testlog.Session{ID: "long", Dir: elsewhere, Start: march(1).Add(time.Duration(second) * time.Second)}.Claude(story)

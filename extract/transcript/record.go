@@ -43,6 +43,9 @@ func (s *Session) BareRecord(earlier *format.Session) *format.Session {
 		Started: cmp.Or(earlier.Started, s.Start), Ended: s.End, Commits: slices.Concat(earlier.Commits, s.Commits()),
 		Task: earlier.Task, Slices: slices.Clone(earlier.Slices),
 	}
+	if earlier.Ended.After(r.Ended) {
+		r.Ended = earlier.Ended
+	}
 	if s.Root != "" {
 		r.Root = s.Agent + "/" + s.Root
 	}

@@ -172,7 +172,7 @@ func (c *reader) message(r *record) {
 
 func (c *reader) Finish() {
 	c.Events = c.tree.withoutRewound(c.Events)
-	c.Indivisible = c.RecordsBefore > 0 && c.tree.reachesBack
+	c.Indivisible = c.RecordsBefore > 0 && c.tree.reachesBack()
 	c.settleSideSession()
 	// A log can repeat its own records, and those of a subagent.
 	seen := map[string]bool{}

@@ -17,8 +17,8 @@ type tree struct {
 	ofEvent []*turn // for each of the session's events; nil before the first prompt
 	current *turn
 	line    int
-	// A prompt follows a record that was not read, and so may take back turns that were not.
-	reachesBack bool
+	// Whether some prompt, but for the first record, follows one that was not read, or none.
+	followsUnread, followsNone bool
 }
 
 type node struct {
@@ -58,9 +58,10 @@ func (t *tree) addNode(r *record, added []transcript.Event) {
 		n.turn = &turn{parent: above.turn, place: above.place, first: t.line}
 		if r.parent == "" && r.namesParent {
 			n.turn.parent = nil
+			t.followsNone = t.followsNone || len(t.nodes) > 0
 		} else if !known {
 			n.turn.place = r.uuid // which no other shares
-			t.reachesBack = t.reachesBack || r.namesParent && len(t.nodes) > 0
+			t.followsUnread = t.followsUnread || r.namesParent && len(t.nodes) > 0
 		}
 		t.turns = append(t.turns, n.turn)
 	}
@@ -73,6 +74,11 @@ func (t *tree) addNode(r *record, added []transcript.Event) {
 	}
 	t.nodes[r.uuid] = n
 	t.current = n.turn
+}
+
+// reachesBack reports whether a prompt may take back turns from before the first record.
+func (t *tree) reachesBack() bool {
+	return t.followsUnread || t.followsNone && slices.ContainsFunc(t.turns, func(each *turn) bool { return each.linked })
 }
 
 // withoutRewound drops the turns that were taken back, and those that followed from them.
