@@ -224,7 +224,7 @@ func (t *Turn) endsBefore(moment time.Time) bool { return !t.Ended.IsZero() && t
 // that removing a session also finds what a killed writer left of it.
 const unfinished = ".new"
 
-const bufferSize = 32 << 10
+const bufferSize = 16 << 10
 
 func replace(path string, flush bool, fill func(io.Writer) error) error {
 	file, err := os.OpenFile(path+unfinished, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, fileMode)

@@ -18,12 +18,8 @@ type draft struct {
 // simpler, but adding to those misses the processor's cache at nearly every word.
 type field struct {
 	numbers     map[string]uint32 // of the terms, as they first came
-	occurrences []occurrence      // by document
-}
-
-type occurrence struct {
-	term uint32
-	posting
+	occurrences []uint32          // those numbers, by document
+	documents   []posting         // what each occurrence in them counts for; their lengths divide the occurrences
 }
 
 type posting struct {
@@ -75,8 +71,9 @@ func (f *field) add(doc uint32, times int, terms ...string) {
 			n = uint32(len(f.numbers))
 			f.numbers[text] = n
 		}
-		f.occurrences = append(f.occurrences, occurrence{n, posting{doc, uint32(times), uint32(len(terms))}})
+		f.occurrences = append(f.occurrences, n)
 	}
+	f.documents = append(f.documents, posting{doc, uint32(times), uint32(len(terms))})
 }
 
 // A list has the postings of a term.
@@ -88,20 +85,24 @@ type list struct {
 // inverted returns the lists in the order of their terms.
 func (f *field) inverted() []list {
 	sizes := make([]int32, len(f.numbers))
-	for _, o := range f.occurrences {
-		sizes[o.term]++
+	for _, term := range f.occurrences {
+		sizes[term]++
 	}
 	lists, room := make([]list, len(f.numbers)), make([]posting, len(f.occurrences))
 	for text, n := range f.numbers {
 		lists[n], room = list{text, room[:0]}, room[sizes[n]:]
 	}
-	for _, o := range f.occurrences {
-		l := &lists[o.term]
-		if last := len(l.postings) - 1; last >= 0 && l.postings[last].doc == o.doc {
-			l.postings[last].frequency += o.frequency
-		} else {
-			l.postings = append(l.postings, o.posting)
+	rest := f.occurrences
+	for _, p := range f.documents {
+		for _, term := range rest[:p.length] {
+			l := &lists[term]
+			if last := len(l.postings) - 1; last >= 0 && l.postings[last].doc == p.doc {
+				l.postings[last].frequency += p.frequency
+			} else {
+				l.postings = append(l.postings, p)
+			}
 		}
+		rest = rest[p.length:]
 	}
 	slices.SortFunc(lists, func(a, b list) int { return strings.Compare(a.text, b.text) })
 	return lists
