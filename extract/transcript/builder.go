@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -90,6 +91,9 @@ func (b *Builder) Add(e Event) int {
 	}
 	if e.Key != "" {
 		e.Key += " " + e.At + " " + Fingerprint(e.Text, e.Command, e.Path)
+	}
+	if len(b.Events) == cap(b.Events) { // events are large, and append would copy them more often
+		b.Events = slices.Grow(b.Events, max(len(b.Events), 64))
 	}
 	b.Events = append(b.Events, e)
 	return len(b.Events) - 1

@@ -48,6 +48,19 @@ func (c *Checker) Missing(statement string) (reason string) {
 	return state.Reason
 }
 
+// Foresee looks up at once what [Checker.Missing] will be asked of several statements, as each look reads the history.
+func (c *Checker) Foresee(statements []string) {
+	if c.repo.Top == "" || len(statements) == 0 {
+		return
+	}
+	defer c.saveMemo()
+	var names []name
+	for _, statement := range statements {
+		names = append(names, namesIn(statement)...)
+	}
+	c.lookUp(names)
+}
+
 // judgeNames follows a file that was renamed.
 func (c *Checker) judgeNames(names []name, state *State) {
 	for _, n := range names {

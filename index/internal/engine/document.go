@@ -38,7 +38,8 @@ func (w *Writer) flush() error {
 		w.batch.Insert(w.draft)
 	}
 	err := w.bluge.Batch(w.batch)
-	w.batch, w.draft = blugeindex.NewBatch(), newDraft()
+	w.batch = blugeindex.NewBatch()
+	w.draft.clear()
 	return err
 }
 

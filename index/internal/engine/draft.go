@@ -33,6 +33,15 @@ func newDraft() *draft {
 	return d
 }
 
+// clear empties a draft, and keeps its room for the next segment.
+func (d *draft) clear() {
+	d.stored, d.words = nil, 0
+	for _, f := range d.fields {
+		clear(f.numbers)
+		f.occurrences, f.documents = f.occurrences[:0], f.documents[:0]
+	}
+}
+
 // size is in terms, and counts each document's keywords and stored value as some more.
 func (d *draft) size() int { return d.words + 50*len(d.stored) }
 

@@ -114,6 +114,20 @@ func (g *Gate) Check(f *format.Finding) Doubt {
 	return ""
 }
 
+// Foresee spares [Gate.Check] a search of the checkout for each of these findings.
+func (g *Gate) Foresee(findings []*format.Finding) {
+	if g.checker == nil {
+		return
+	}
+	var statements []string
+	for _, f := range findings {
+		if f.Key == "" {
+			statements = append(statements, f.Content)
+		}
+	}
+	g.checker.Foresee(statements)
+}
+
 // PathsIn returns the files and folders of the checkout that a text names.
 func (g *Gate) PathsIn(content string) []string {
 	if g.checker == nil {

@@ -45,11 +45,14 @@ func Weigh(sightings []Candidate, seen *tally.Tally, history History, g *gate.Ga
 		}
 	}
 	ready := map[format.ID]*Candidate{}
+	var worded []*format.Finding
 	for id, group := range claims {
 		if group = slices.DeleteFunc(group, func(c *Candidate) bool { return !c.ready(seen) }); len(group) > 0 {
 			ready[id] = merge(group, seen.Support(id))
+			worded = append(worded, &ready[id].Finding)
 		}
 	}
+	g.Foresee(worded)
 	kept := map[format.Topic]int{} // so that no sort of finding crowds out the rest
 	if len(ready) > 0 {
 		for _, id := range history.Findings() {
