@@ -106,10 +106,10 @@ func skipToRecord(pending []byte, in *bufio.Reader, opening string) ([]byte, err
 	}
 }
 
-// scanLines moves at along with the lines that it visits.
 // longLines has room for the lines that are longer than a reader's buffer. Most logs have some.
 var longLines = sync.Pool{New: func() any { return new([1 << 20]byte) }}
 
+// scanLines moves at along with the lines that it visits.
 func scanLines(in *bufio.Reader, at *Place, visit func([]byte) error) error {
 	room := longLines.Get().(*[1 << 20]byte)
 	defer longLines.Put(room)
