@@ -374,6 +374,17 @@ func TestForkOfALongSessionKeepsOnlyItsOwn(t *testing.T) {
 	equal(t, "turns of both", turns, 62)
 }
 
+func TestOldSessionIsOursByAnEarlierStretch(t *testing.T) {
+	cutInto(t, short)
+	s := newShop(t)
+	must(t, os.WriteFile(filepath.Join(s.dir, "cart.go"), nil, 0o666))
+	s.git("add", ".")
+	s.git("commit", "-qm", "Add a cart")
+	drafts := "> Sketch\nedit one.go|a|b\nedit two.go|a|b\nedit three.go|a|b\n"
+	s.log("long", time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC), "> Tidy\nedit cart.go|a|b\n"+chat(0, 60)+drafts)
+	s.mine(counts{Sessions: 1})
+}
+
 func TestDamagedLinesCountOnce(t *testing.T) {
 	cutInto(t, short)
 	w := newWatch(t)

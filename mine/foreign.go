@@ -87,6 +87,11 @@ func (r *run) tenancyOf(ctx context.Context, project *extract.Project, family []
 	for _, s := range sessions {
 		tenancy = min(tenancy, project.TenancyOf(ctx, s))
 	}
+	if tenancy > extract.Returning && sessions[0].TurnsBefore > 0 { // only an earlier stretch may show that it is ours
+		_ = project.ReadAll(ctx, [][]logfile.Log{family}, func(_ int, whole []*transcript.Session, _ []error) { // an interrupted run saves no verdict
+			tenancy = r.tenancyOf(ctx, project, family, whole)
+		})
+	}
 	return tenancy
 }
 

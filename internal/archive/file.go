@@ -61,6 +61,9 @@ func (a Archive) ReadTurn(session string, number int) (*Conversation, error) {
 	if number == 0 {
 		return a.Read(session)
 	}
+	if c := a.seekTurn(session, number); c != nil {
+		return c, nil
+	}
 	wanted := fmt.Appendf(nil, `{"turn":%d,`, number)
 	c, err := explained(a.load(session, func(_ Header, lines [][]byte) {
 		for i, line := range lines {
