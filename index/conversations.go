@@ -10,7 +10,6 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/index/internal/engine"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
-	"github.com/git-knowledge/git-knowledge/internal/words"
 )
 
 // conversations is the index of the archive. It holds terms and places, and no
@@ -125,7 +124,7 @@ func (c *conversations) lacks(session string) bool { return !c.archive.Has(sessi
 
 // put indexes sessions, and adds to the mark. If the index may hold them already, it replaces what changed.
 func (c *conversations) put(w *engine.Writer, mark archiveMark, names []string, held bool) (archiveMark, error) {
-	var analyzer words.Analyzer
+	var split splitter
 	for _, name := range names {
 		had := mark.takeExtent(name)
 		g := c.readGrowth(name, had)
@@ -140,7 +139,7 @@ func (c *conversations) put(w *engine.Writer, mark archiveMark, names []string, 
 		if g.Conversation == nil {
 			continue
 		}
-		if err := putConversation(w.Add, g, &analyzer); err != nil {
+		if err := putConversation(w.Add, g, &split); err != nil {
 			return mark, err
 		}
 	}

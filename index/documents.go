@@ -14,7 +14,6 @@ import (
 	"github.com/git-knowledge/git-knowledge/index/internal/engine"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/tally"
-	"github.com/git-knowledge/git-knowledge/internal/words"
 )
 
 // The ref's index has a document for each finding and for each turn of a
@@ -126,8 +125,7 @@ type documenter struct {
 	from     source
 	archived *conversations // its turns need no slices
 	seen     *tally.Tally
-	analyzer words.Analyzer
-	terms    []string // of the last finding, whose room the next one takes
+	splitter splitter
 }
 
 // putFinding indexes a finding, unless it is gone or replaced.
@@ -158,8 +156,9 @@ func (b *documenter) index(f *Finding) error {
 	if err != nil {
 		return err
 	}
-	b.terms = appendTerms(b.terms[:0], &b.analyzer, f.text()+"\n"+f.quotes())
-	return b.add(engine.Document{ID: string(f.ID), Text: b.terms, Keywords: keywords, Stored: data})
+	b.splitter.reset()
+	b.splitter.add(f.text() + "\n" + f.quotes())
+	return b.add(engine.Document{ID: string(f.ID), Text: b.splitter.terms, Keywords: keywords, Stored: data})
 }
 
 func (b *documenter) putSession(name string) error {
@@ -176,7 +175,7 @@ func (b *documenter) putSession(name string) error {
 		if twin {
 			continue
 		}
-		if err := putTurn(b.add, &exchange{c.Header, turn}, true, &b.analyzer); err != nil {
+		if err := putTurn(b.add, &exchange{c.Header, turn}, true, &b.splitter); err != nil {
 			return err
 		}
 	}

@@ -25,7 +25,7 @@ func (p *place) key() documentKey { return documentKey{p.Session, p.Turn} }
 const branchShelf = "branch:"
 
 // putConversation makes the documents of an archived session's blocks, but for those that are kept.
-func putConversation(add func(engine.Document) error, g archive.Growth, analyzer *words.Analyzer) error {
+func putConversation(add func(engine.Document) error, g archive.Growth, split *splitter) error {
 	rest := g.Turns
 	for n := g.Kept; n < len(g.Blocks); n++ {
 		block := &archive.Conversation{Header: g.Header, Turns: rest[:min(len(rest), g.Blocks[n].Turns)]} // a damaged file has fewer
@@ -35,7 +35,7 @@ func putConversation(add func(engine.Document) error, g archive.Growth, analyzer
 			return add(d)
 		}
 		for _, turn := range block.Turns {
-			if err := putTurn(inBlock, &exchange{g.Header, turn}, false, analyzer); err != nil {
+			if err := putTurn(inBlock, &exchange{g.Header, turn}, false, split); err != nil {
 				return err
 			}
 		}
@@ -73,18 +73,18 @@ func putBlock(add func(engine.Document) error, c *archive.Conversation, last boo
 // putTurn makes the documents of a turn. A long one is cut into parts, so that
 // BM25 does not lose one sentence in it; each has the start of the request.
 // A turn that is recorded on the ref has its text and paths in its document.
-func putTurn(add func(engine.Document) error, e *exchange, recorded bool, analyzer *words.Analyzer) error {
+func putTurn(add func(engine.Document) error, e *exchange, recorded bool, split *splitter) error {
 	const partSize, requestSize = 1200, 300 // in terms, and in characters
 	turn := &e.Turn
-	terms := make([]string, 0, e.size()/6)
+	split.reset()
 	requestEnd := 0
 	for n, m := range turn.Messages {
-		terms = appendTerms(terms, analyzer, m.Text)
+		split.add(m.Text)
 		if n == 0 && turn.Request() != "" {
-			requestEnd = len(terms)
+			requestEnd = len(split.terms)
 		}
 	}
-	d := document{Place: &place{e.Header.Session, turn.Number, likenessOf(terms[:requestEnd], terms[requestEnd:])}}
+	d := document{Place: &place{e.Header.Session, turn.Number, likenessOf(split.terms[:requestEnd], split.terms[requestEnd:])}}
 	keywords := turnKeywords(e)
 	if recorded {
 		const mostFiles = 20 // enough to tell whether they have changed
@@ -96,7 +96,8 @@ func putTurn(add func(engine.Document) error, e *exchange, recorded bool, analyz
 	if err != nil {
 		return err
 	}
-	terms = appendTerms(terms, analyzer, turn.Steps)
+	split.add(turn.Steps)
+	terms := split.terms
 	parts := max(1, (len(terms)+partSize/2)/partSize)
 	if recorded {
 		parts = 1
@@ -104,7 +105,7 @@ func putTurn(add func(engine.Document) error, e *exchange, recorded bool, analyz
 	for n := range parts {
 		part := slices.Clip(terms[n*len(terms)/parts : (n+1)*len(terms)/parts])
 		if n > 0 {
-			part = appendTerms(part, analyzer, text.Clip(turn.Request(), requestSize))
+			part = appendTerms(part, &split.analyzer, text.Clip(turn.Request(), requestSize))
 		}
 		if err := add(engine.Document{ID: e.Header.Session, Text: part, Keywords: keywords, Stored: stored}); err != nil {
 			return err
@@ -112,6 +113,16 @@ func putTurn(add func(engine.Document) error, e *exchange, recorded bool, analyz
 	}
 	return nil
 }
+
+// A splitter gathers the terms of one document after another, each in the room of the last.
+type splitter struct {
+	analyzer words.Analyzer
+	terms    []string
+}
+
+func (s *splitter) reset() { s.terms = s.terms[:0] }
+
+func (s *splitter) add(text string) { s.terms = appendTerms(s.terms, &s.analyzer, text) }
 
 func appendTerms(terms []string, analyzer *words.Analyzer, text string) []string {
 	for w := range analyzer.Words(text) {

@@ -24,7 +24,8 @@ func (ix *Index) Episodes(ctx context.Context, visit func(h archive.Header, epis
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		c := ix.conversations.read(name, 0)
+		c, err := ix.conversations.archive.ReadFailures(name)
+		ix.conversations.noteDamage(name, err)
 		if c == nil { // [Index.Damage] names it
 			c = &archive.Conversation{Header: archive.Header{Session: name, Excerpt: true}}
 		}

@@ -15,14 +15,6 @@ type exchange struct {
 	Turn   archive.Turn
 }
 
-// size returns the bytes of all that was said.
-func (e *exchange) size() (size int) {
-	for _, m := range e.Turn.Messages {
-		size += len(m.Text)
-	}
-	return size
-}
-
 func (e *exchange) texts() []string {
 	texts := []string{e.Turn.Steps}
 	for _, m := range e.Turn.Messages {

@@ -12,7 +12,6 @@ import (
 	"github.com/git-knowledge/git-knowledge/index/internal/engine"
 	"github.com/git-knowledge/git-knowledge/internal/archive"
 	"github.com/git-knowledge/git-knowledge/internal/dev/golden"
-	"github.com/git-knowledge/git-knowledge/internal/words"
 )
 
 // An index is not built again until manifestVersion changes. So whatever changes
@@ -41,7 +40,7 @@ func TestManifestVersion(t *testing.T) {
 		return nil
 	}
 	long := talk("b", 1, edits("a/b.go", says("Why?", strings.Repeat(prose, 30))))
-	if err := errors.Join(new(Index).fill(add, from), putConversation(add, archive.GrowthOf(long), new(words.Analyzer))); err != nil {
+	if err := errors.Join(new(Index).fill(add, from), putConversation(add, archive.GrowthOf(long), new(splitter))); err != nil {
 		t.Fatal(err)
 	}
 	golden.Check(t, golden.Version{File: "testdata/documents.golden", Name: "manifestVersion", Package: "index", Number: manifestVersion}, results)

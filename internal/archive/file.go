@@ -78,6 +78,17 @@ func (a Archive) ReadTurn(session string, number int) (*Conversation, error) {
 	return c, err
 }
 
+// ReadFailures is like [Archive.Read], but leaves out most of the turns in which no episode began.
+func (a Archive) ReadFailures(session string) (*Conversation, error) {
+	return explained(a.load(session, func(_ Header, lines [][]byte) {
+		for i, line := range lines {
+			if !bytes.Contains(line, []byte(`"episodes"`)) {
+				lines[i] = nil
+			}
+		}
+	}))
+}
+
 // ReadOwn is like [Archive.Read], but never returns a conversation that was received.
 func (a Archive) ReadOwn(session string) (*Conversation, error) {
 	return explained(a.loadFrom(sessionsDir, session, nil))
