@@ -5,6 +5,8 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
+
+	"github.com/git-knowledge/git-knowledge/internal/text"
 )
 
 // Sketch stands for the wording of a claim without holding its text, so that a
@@ -15,22 +17,14 @@ type Sketch string
 const sketchTag = "sketch1"
 
 // filler words do not change what a statement claims.
-var filler = setOf("a an the is are was be been it its this that these those to of in on for at by with and so as " +
+var filler = text.Words("a an the is are was be been it its this that these those to of in on for at by with and so as " +
 	"please always should must need needs have has do does you we our your here make sure just also remember")
 
 // negations all count as the word "not".
-var negations = setOf("no not never don't dont doesn't didn't can't cannot won't isn't aren't shouldn't mustn't avoid without")
+var negations = text.Words("no not never don't dont doesn't didn't can't cannot won't isn't aren't shouldn't mustn't avoid without")
 
 // openers start a clause that means the same at either end of a statement.
-var openers = setOf("after at before during for if in on to unless until when whenever while with without")
-
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
+var openers = text.Words("after at before during for if in on to unless until when whenever while with without")
 
 // NewSketch returns the sketch of a statement: a short hash of each word that
 // matters, in order. Statements with one [ContentID] have one sketch, so two
@@ -100,8 +94,8 @@ func (s Sketch) Words() []string { return strings.Fields(s.words()) }
 
 // Valid reports whether s may be the content of a marker.
 func (s Sketch) Valid() bool {
-	text := strings.TrimSpace(string(s))
-	blank := text == "" || text == sketchTag
+	content := strings.TrimSpace(string(s))
+	blank := content == "" || content == sketchTag
 	hashes := s.words() != "" && isHex(strings.ReplaceAll(s.words(), " ", ""))
 	return blank || hashes
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/dev/storytest"
 	"github.com/git-knowledge/git-knowledge/internal/model"
-	"github.com/git-knowledge/git-knowledge/mine/internal/storytest"
 )
 
 func all(int) bool { return true }

@@ -10,9 +10,9 @@ import (
 
 	"github.com/git-knowledge/git-knowledge/extract/transcript"
 	"github.com/git-knowledge/git-knowledge/gitstore/format"
+	"github.com/git-knowledge/git-knowledge/internal/dev/storytest"
 	"github.com/git-knowledge/git-knowledge/internal/model"
 	"github.com/git-knowledge/git-knowledge/mine/internal/gate"
-	"github.com/git-knowledge/git-knowledge/mine/internal/storytest"
 )
 
 func noHistory([]format.ID) (met, read int) { return 0, 0 }
