@@ -37,6 +37,6 @@ func (r *run) mineSession(s *transcript.Session, turns []archive.Turn, earlier g
 	m.Outcomes = earlier.Outcomes.With(timeline)
 	m.Touches = slices.Concat(earlier.Touches, touches(own))
 	timeline.AddTo(turns)
-	m.turns = transcript.OwnTurns(s, turns)
+	m.turns = slices.DeleteFunc(turns, func(t archive.Turn) bool { return t.Number == 0 }) // those are context
 	return m
 }

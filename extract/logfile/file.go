@@ -155,3 +155,16 @@ func (c *capped) Read(p []byte) (int, error) {
 	}
 	return n, err
 }
+
+// tracked is a reader of a log's text that knows how far it has come.
+type tracked struct {
+	*bufio.Reader
+	counter *capped
+}
+
+func track(text io.Reader) tracked {
+	counter := &capped{text, maxLog, errLongLog}
+	return tracked{bufio.NewReaderSize(counter, bufferSize), counter}
+}
+
+func (t tracked) offset() int64 { return maxLog - t.counter.left - int64(t.Buffered()) }

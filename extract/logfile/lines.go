@@ -29,7 +29,7 @@ func (l *Lines) ScanFrom(at *Place, visit func(record []byte) error) error {
 	if at.Offset == 0 || l.plain() {
 		return section(l.File, at.Offset, func(text io.Reader) error {
 			in := bufio.NewReaderSize(text, bufferSize)
-			if start, _ := in.Peek(256); at.Offset == 0 && spansLines().Match(start) { // a read error comes back at the next read
+			if at.Offset == 0 && spansLines(in) {
 				return ErrNotLines
 			}
 			return scanLines(in, at, visit)
@@ -46,10 +46,10 @@ func (l *Lines) ScanFrom(at *Place, visit func(record []byte) error) error {
 			return err
 		}
 	}
-	if _, err := io.CopyN(io.Discard, p.in, at.Offset-p.offset()); err != nil {
+	if _, err := io.CopyN(io.Discard, p, at.Offset-p.offset()); err != nil {
 		return err
 	}
-	return scanLines(p.in, at, visit)
+	return scanLines(p.Reader, at, visit)
 }
 
 // Close ends the reading.
@@ -61,9 +61,8 @@ func (l *Lines) Close() {
 
 // A pass is one reading of a file's text, which can be put aside and taken up again.
 type pass struct {
-	in      *bufio.Reader
-	counter *capped
-	stop    func()
+	tracked
+	stop func()
 }
 
 func startPass(file File) (p *pass, err error) {
@@ -77,11 +76,8 @@ func startPass(file File) (p *pass, err error) {
 	if !open {
 		return nil, err
 	}
-	counter := &capped{text, maxLog, errLongLog}
-	return &pass{bufio.NewReaderSize(counter, bufferSize), counter, stop}, nil
+	return &pass{track(text), stop}, nil
 }
-
-func (p *pass) offset() int64 { return maxLog - p.counter.left - int64(p.in.Buffered()) }
 
 func (p *pass) close() {
 	if p != nil {

@@ -19,7 +19,7 @@ import (
 func Scan(file File, visit func(record []byte) error) (skipped Skipped, err error) {
 	var at Place
 	err = file.Text(func(in *bufio.Reader) (err error) {
-		if start, _ := in.Peek(256); spansLines().Match(start) { // a read error comes back at the next read
+		if spansLines(in) {
 			at.Damaged, err = scanValues(in, visit)
 			return err
 		}
@@ -34,7 +34,13 @@ type Skipped struct {
 	Long    int // of those, the ones over [MaxRecord]
 }
 
-var spansLines = text.Pattern(`\A\s*(?:\[\s*\{|\{[ \t\r]*\n\s*")`)
+var prettyStart = text.Pattern(`\A\s*(?:\[\s*\{|\{[ \t\r]*\n\s*")`)
+
+// spansLines reports whether the text that in is about to give is pretty-printed JSON, or one list.
+func spansLines(in *bufio.Reader) bool {
+	start, _ := in.Peek(256) // a read error comes back at the next read
+	return prettyStart().Match(start)
+}
 
 func scanValues(in *bufio.Reader, visit func([]byte) error) (damaged int, err error) {
 	start, _ := in.Peek(256)

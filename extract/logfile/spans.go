@@ -10,16 +10,15 @@ import (
 // line lies. Both are zero where records span lines.
 func ScanSpans(file File, visit func(record []byte, from, to int64) error) (damaged int, err error) {
 	err = file.Text(func(in *bufio.Reader) (err error) {
-		if start, _ := in.Peek(256); spansLines().Match(start) { // a read error comes back at the next read
+		if spansLines(in) {
 			damaged, err = scanValues(in, func(record []byte) error { return visit(record, 0, 0) })
 			return err
 		}
-		counter := &capped{in, maxLog, errLongLog}
-		lines := bufio.NewReaderSize(counter, in.Size())
+		lines := track(in)
 		var from, to int64
 		var at Place
-		err = scanLines(lines, &at, func(record []byte) error {
-			if end := maxLog - counter.left - int64(lines.Buffered()); end > to {
+		err = scanLines(lines.Reader, &at, func(record []byte) error {
+			if end := lines.offset(); end > to {
 				from, to = to, end
 			}
 			return visit(record, from, to)

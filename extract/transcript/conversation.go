@@ -14,8 +14,9 @@ import (
 )
 
 // Conversations returns the turns of each session of a family as the archive keeps
-// them, numbered as in [Session.Turns] and after any earlier stretches. A secret that any message gives away is
-// removed from all of them, and from whatever the sessions redact from now on.
+// them, numbered as in [Session.Turns] and after any earlier stretches; a turn that
+// is only context has no number. A secret that any message gives away is removed
+// from all of them, and from whatever the sessions redact from now on.
 func Conversations(family []*Session) [][]archive.Turn {
 	if len(family) == 0 {
 		return nil

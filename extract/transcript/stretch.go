@@ -38,16 +38,6 @@ func (s *Session) Own() *Session {
 	return &own
 }
 
-// OwnTurns returns, of something that there is for each of the session's turns, the part that is not context.
-func OwnTurns[T any](s *Session, each []T) (own []T) {
-	for i, turn := range s.Turns() {
-		if !turn.Events[0].Context {
-			own = append(own, each[i])
-		}
-	}
-	return own
-}
-
 // OpensTurn reports whether the event is a new request of the main conversation.
 func (e *Event) OpensTurn() bool { return e.Kind == Prompt && e.Thread == "" && e.asksAnew() }
 
